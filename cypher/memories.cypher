@@ -1,0 +1,88 @@
+// Reading memories. A filter arrives as $facets (groups, each of which must be met) and a range
+// of positions, $low to $high.
+
+// name: memories_by_uid
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid})
+WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
+RETURN m {.*, facets: null} AS memory;
+
+// name: memories_by_external_uid
+UNWIND $uids AS uid
+MATCH (m:Memory {externalUid: uid})
+RETURN m {.*, facets: null} AS memory;
+
+// name: memories_by_prefix
+MATCH (m:Memory)
+WHERE m.uid STARTS WITH $prefix
+  AND (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
+  AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+WITH m ORDER BY m.uid LIMIT 2
+RETURN m {.*, facets: null} AS memory;
+
+// name: newest_memories
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+CALL (scope) {
+  MATCH (m:Memory)
+  USING INDEX m:Memory(scope, position)
+  WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
+    AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  RETURN m ORDER BY m.scope DESC, m.position DESC LIMIT $limit
+}
+WITH m ORDER BY m.position DESC LIMIT $limit
+RETURN m {.*, facets: null} AS memory;
+
+// name: oldest_memories
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+CALL (scope) {
+  MATCH (m:Memory)
+  USING INDEX m:Memory(scope, position)
+  WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
+    AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  RETURN m ORDER BY m.scope, m.position LIMIT $limit
+}
+WITH m ORDER BY m.position LIMIT $limit
+RETURN m {.*, facets: null} AS memory;
+
+// name: matching_memories
+// Their number, and with $named their ids.
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+MATCH (m:Memory)
+USING INDEX m:Memory(scope, position)
+WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
+  AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+RETURN count(*) AS count, collect(CASE WHEN $named THEN m.uid END) AS uids;
+
+// name: adjacent_memories
+// The turn before and the turn after each memory, past any that have expired.
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid})
+WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
+OPTIONAL MATCH (m) ((:Memory)<-[:NEXT]-(gone:Memory) WHERE gone.expiresAt <= $now)* (:Memory)<-[:NEXT]-(previous:Memory)
+WHERE previous.expiresAt IS NULL OR previous.expiresAt > $now
+OPTIONAL MATCH (m) ((:Memory)-[:NEXT]->(over:Memory) WHERE over.expiresAt <= $now)* (:Memory)-[:NEXT]->(next:Memory)
+WHERE next.expiresAt IS NULL OR next.expiresAt > $now
+RETURN m.id AS id, previous {.*, facets: null} AS previous, next {.*, facets: null} AS next;
+
+// name: revisions_of
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid})
+WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
+RETURN m.id AS id, COLLECT {
+  MATCH (m)<-[:OF]-(revision:Revision)
+  WHERE revision.number < $before
+  RETURN revision {.*} ORDER BY revision.number DESC LIMIT $limit
+} AS revisions;
+
+// name: due_memories
+// Pending memories of every tenant, for the job that finishes them.
+MATCH (m:Memory)
+WHERE m.retryAt <= $now AND m.scope IS NOT NULL
+WITH m ORDER BY m.retryAt LIMIT $limit
+RETURN m {.*, facets: null} AS memory, coalesce(m.attempts, 0) AS attempts;

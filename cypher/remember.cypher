@@ -1,0 +1,89 @@
+// Writing memories. All of these run under the lock of $scope.
+
+// name: write_memories
+// An id that another scope holds is left out of `written`.
+MATCH (scope:Scope {key: $scope})
+SET scope.arrivals = scope.arrivals + $created,
+    scope.memories = scope.memories + $created,
+    scope.writtenAt = $now
+WITH scope
+UNWIND $memories AS row
+MERGE (m:Memory {uid: row.uid})
+ON CREATE SET m.scope = $scope
+WITH m, row WHERE m.scope = $scope
+SET m += row
+RETURN collect(m.id) AS written;
+
+// name: write_revisions
+UNWIND $revisions AS row
+MATCH (m:Memory {uid: row.uid})
+CREATE (revision:Revision)-[:OF]->(m)
+SET revision = row.revision;
+
+// name: leave_sessions
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid})-[link:IN|NEXT]-(other)
+WITH collect(DISTINCT link) AS links, collect(DISTINCT other) AS others
+FOREACH (link IN links | DELETE link)
+WITH others
+UNWIND others AS session
+WITH session WHERE session:Session AND NOT EXISTS { (session)<-[:IN]-() }
+DELETE session;
+
+// name: join_sessions
+// A turn is its session and its position. $turns are those that were taken or vacated, and
+// whatever stands at or just before one gets its successor anew.
+CALL () {
+  UNWIND $joined AS uid
+  MATCH (m:Memory {uid: uid})
+  MERGE (session:Session {uid: m.sessionUid})
+  ON CREATE SET session.scope = $scope, session.name = m.session
+  CREATE (m)-[:IN]->(session)
+}
+UNWIND $turns AS turn
+CALL (turn) {
+  MATCH (m:Memory)
+  WHERE m.turn <= turn AND m.turn > left(turn, 32)
+  RETURN m ORDER BY m.turn DESC LIMIT 2
+}
+WITH collect(DISTINCT m) AS turns
+UNWIND turns AS m
+CALL (m) {
+  MATCH (next:Memory)
+  WHERE next.turn > m.turn AND next.turn < m.sessionUid + '~'
+  RETURN next ORDER BY next.turn LIMIT 1
+}
+WITH m, next WHERE NOT EXISTS { (m)-[:NEXT]->(next) }
+OPTIONAL MATCH (m)-[old:NEXT]->()
+DELETE old
+CREATE (m)-[:NEXT]->(next);
+
+// name: drop_passages
+UNWIND $uids AS uid
+MATCH (:Memory {uid: uid})<-[:OF]-(p:Passage)
+DETACH DELETE p;
+
+// name: write_outlines
+// A server whose embedder is no longer the store's leaves the memory for one whose embedder is.
+MATCH (store:Store {name: 'synaptome'})
+UNWIND $outlines AS row
+MATCH (m:Memory {uid: row.uid})
+SET m += row,
+    m.retryAt = CASE WHEN store.fingerprint = $fingerprint THEN row.retryAt ELSE $now END
+RETURN collect(CASE WHEN m.retryAt IS NOT NULL THEN m.id END) AS pending;
+
+// name: write_passages
+UNWIND $passages AS row
+MATCH (m:Memory {uid: row.memory})
+CREATE (p:Passage {
+  uid: row.uid, memory: row.memory, scope: $scope, within: $within,
+  start: row.start, text: row.text, terms: row.terms
+})-[:OF]->(m)
+WITH p, row WHERE row.vector IS NOT NULL
+CALL db.create.setNodeVectorProperty(p, 'embedding', row.vector);
+
+// name: postpone_memories
+UNWIND $memories AS row
+MATCH (m:Memory {uid: row.uid})
+WHERE m.retryAt IS NOT NULL
+SET m += row;

@@ -1,0 +1,1 @@
+"""Types, errors and formulas. Nothing here does I/O."""

@@ -1,0 +1,40 @@
+"""What is read out of a memory before it is stored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.entities import Mention
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of a memory, short enough to embed. `terms` are what keyword search sees."""
+
+    start: int
+    text: str
+    terms: list[str]
+    vector: Vector | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`complete` is false when a model was skipped or failed; a job then finishes the memory."""
+
+    passages: list[Passage]
+    mentions: list[Mention]
+    asks: bool
+    personal: bool
+    complete: bool
+
+
+@dataclass(frozen=True)
+class EmbedderIdentity:
+    """Vectors are comparable exactly when their fingerprints are equal."""
+
+    name: str
+    dimensions: int
+    fingerprint: str

@@ -1,0 +1,56 @@
+"""What the indexes offer a recall, and what it returns."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.memories import Memory
+
+
+class Match(NamedTuple):
+    memory: str
+    passage: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Matches:
+    """One index's passages, best first. `exhausted` means that it has no more."""
+
+    passages: list[Match]
+    exhausted: bool
+
+    @cached_property
+    def best(self) -> dict[str, Match]:
+        """Each memory's best passage, best first."""
+        best: dict[str, Match] = {}
+        for match in self.passages:
+            best.setdefault(match.memory, match)
+        return best
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A memory, as far as ranking needs it. `passage` is the one nearest to the query."""
+
+    uid: str
+    passage: str
+    cosine: float | None
+    session: str | None
+    previous: str | None
+    opens: bool
+    speaker: str | None
+    position: str
+    said_on: date
+    length: int
+    passages: int
+    asks: bool
+    personal: bool
+
+
+@dataclass(frozen=True)
+class Hit:
+    score: float
+    excerpt: str
+    memory: Memory

@@ -1,0 +1,106 @@
+"""Filters on memories.
+
+Each filterable value of a memory becomes a facet: a hash of its field and value. A filter is
+then a few groups of facets, whatever its fields, and users' text never becomes query syntax.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from domain.checks import check_metadata, check_names
+from domain.digests import digest
+from domain.errors import InvalidInput
+from domain.limits import Limits
+from domain.memories import Content, MemoryKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoryFilter:
+    """Every field that is set must match. An empty list of alternatives matches nothing."""
+
+    kinds: Sequence[MemoryKind] | None = None
+    speakers: Sequence[str] | None = None
+    sessions: Sequence[str] | None = None
+    agent_ids: Sequence[str] | None = None
+    run_ids: Sequence[str] | None = None
+    any_tags: Sequence[str] | None = None
+    tags: Sequence[str] | None = None
+    metadata: Any = None
+    since: datetime | None = None
+    before: datetime | None = None
+
+    def check(self, limits: Limits) -> None:
+        for where, names in {
+            "speakers": self.speakers,
+            "sessions": self.sessions,
+            "agentIds": self.agent_ids,
+            "runIds": self.run_ids,
+            "anyTags": self.any_tags,
+            "tags": self.tags,
+        }.items():
+            check_names(names or (), f"filter.{where}", limits)
+        if self.metadata is not None and not isinstance(self.metadata, dict):
+            raise InvalidInput("filter.metadata must be an object")
+        check_metadata(self.metadata, "filter.metadata", limits)
+        values = len(_metadata_facets(self.metadata))
+        limits.check("list_items", values, "The number of values in filter.metadata")
+        if self.since and self.before and self.since > self.before:
+            raise InvalidInput("filter.since is later than filter.before")
+
+    @property
+    def groups(self) -> list[list[str]]:
+        """A memory matches when it has a facet of every group."""
+        alternatives = {
+            "kind": self.kinds and [kind.value for kind in set(self.kinds)],
+            "speaker": self.speakers,
+            "session": self.sessions,
+            "agent": self.agent_ids,
+            "run": self.run_ids,
+            "tag": self.any_tags,
+        }
+        required = [_facet("tag", tag) for tag in self.tags or ()]
+        return [
+            [_facet(field, value) for value in values]
+            for field, values in alternatives.items()
+            if values is not None
+        ] + [[facet] for facet in (*required, *_metadata_facets(self.metadata))]
+
+    @property
+    def narrows(self) -> bool:
+        return self != MemoryFilter()
+
+
+def facets_of(content: Content) -> list[str]:
+    values = [
+        ("kind", content.kind.value),
+        ("speaker", content.speaker),
+        ("session", content.session),
+        ("agent", content.agent_id),
+        ("run", content.run_id),
+        *(("tag", tag) for tag in content.tags),
+    ]
+    named = [_facet(field, value) for field, value in values if value is not None]
+    return named + _metadata_facets(content.metadata)
+
+
+def _facet(*parts: object) -> str:
+    return digest(*parts)[:16]
+
+
+def _metadata_facets(metadata: object) -> list[str]:
+    leaves = _leaves(metadata, ()) if isinstance(metadata, dict) else ()
+    return list({_facet("metadata", path, value): None for path, value in leaves})
+
+
+def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], object]]:
+    """A list's items share its path, so a filter finds a value anywhere in the list."""
+    if isinstance(value, dict):
+        for key, child in value.items():
+            yield from _leaves(child, (*path, key))
+    elif isinstance(value, list):
+        for child in value:
+            yield from _leaves(child, path)
+    else:
+        yield path, int(value) if isinstance(value, float) and value.is_integer() else value

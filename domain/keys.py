@@ -1,0 +1,76 @@
+"""API keys and what each allows."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.errors import Forbidden
+from domain.limits import Limits
+from domain.scopes import Reach, Scope, View, check_path
+
+
+@dataclass(frozen=True)
+class Grant:
+    """The rights of a key. The default is everything in the tenant."""
+
+    pin: str = ""
+    read_only: bool = False
+    reads_ancestors: bool = True
+    manages_keys: bool = True
+    expires_at: datetime | None = None
+
+    def excess_over(self, other: "Grant") -> str | None:
+        """How this grant is wider than `other`, if it is."""
+        if not Scope("", other.pin).contains(Scope("", self.pin)):
+            return f"reach outside {other.pin!r}"
+        if other.read_only and not self.read_only:
+            return "write"
+        if self.reads_ancestors and other.pin and not other.reads_ancestors:
+            return "read ancestors"
+        if self.manages_keys and not other.manages_keys:
+            return "manage keys"
+        if other.expires_at and (not self.expires_at or self.expires_at > other.expires_at):
+            return f"last beyond {other.expires_at.isoformat()}"
+        return None
+
+
+@dataclass(frozen=True)
+class Key:
+    id: str
+    tenant: str
+    name: str | None
+    grant: Grant
+    created_at: datetime
+    created_by: str | None = None
+    revoked_at: datetime | None = None
+
+    @property
+    def home(self) -> Scope:
+        return Scope(self.tenant, self.grant.pin)
+
+    @property
+    def horizon(self) -> View:
+        """Everything that this key may read."""
+        ancestors = self.home.ancestors if self.grant.reads_ancestors else []
+        return View(self.home, tuple(ancestors), subtree=True)
+
+    def reading(self, path: str | None, reach: Reach, limits: Limits) -> View:
+        scope = self._named(path, limits)
+        horizon = self.horizon
+        if not horizon.sees(scope) or (reach.downward and not self.home.contains(scope)):
+            raise Forbidden(f"This key is pinned to {self.grant.pin!r} and can't read there")
+        ancestors = filter(horizon.sees, scope.ancestors) if reach.upward else ()
+        return View(scope, tuple(ancestors), reach.downward)
+
+    def writing(self, path: str | None, limits: Limits) -> Scope:
+        if self.grant.read_only:
+            raise Forbidden("This key is read-only")
+        scope = self._named(path, limits)
+        if not self.home.contains(scope):
+            raise Forbidden(f"This key is pinned to {self.grant.pin!r} and can't write there")
+        return scope
+
+    def _named(self, path: str | None, limits: Limits) -> Scope:
+        if path is None:
+            return self.home
+        check_path(path, limits)
+        return Scope(self.tenant, path)

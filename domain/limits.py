@@ -1,0 +1,39 @@
+"""How much one request may ask for."""
+
+from pydantic import Field, PositiveInt
+
+from domain.errors import LimitExceeded
+from domain.settings import Section
+
+
+class Limits(Section):
+    body_bytes: PositiveInt = Field(
+        16 * 2**20, description="A request body or a WebSocket message."
+    )
+    text_characters: PositiveInt = Field(1_000_000, description="A memory's text.")
+    batch_items: PositiveInt = Field(1_000, description="Memories or texts in one call.")
+    query_characters: PositiveInt = Field(32_000, description="A query, or a text to embed.")
+    metadata_bytes: PositiveInt = Field(64 * 2**10, description="Metadata, as compact JSON.")
+    metadata_levels: PositiveInt = Field(32, description="Nesting in metadata.")
+    name_characters: PositiveInt = Field(
+        512, description="A speaker, session, tag, id or other name."
+    )
+    list_items: PositiveInt = Field(200, description="Tags on a memory, or values in a filter.")
+    page_size: PositiveInt = Field(200, description="Items in a page, or hits in a recall.")
+    document_levels: PositiveInt = Field(15, description="Nesting in a GraphQL document.")
+    document_fields: PositiveInt = Field(1_000, description="Fields in a GraphQL document.")
+    document_tokens: PositiveInt = Field(
+        50_000, description="Tokens in a GraphQL document. Variables don't count."
+    )
+    document_cost: PositiveInt = Field(
+        50_000,
+        description="Objects that an operation may return, with nested pages multiplied out. "
+        "A top-level field counts as 500.",
+    )
+    scope_segments: PositiveInt = Field(8, description="Segments in a scope path.")
+    scope_characters: PositiveInt = Field(512, description="A scope path.")
+
+    def check(self, limit: str, size: int, what: str) -> None:
+        maximum: int = getattr(self, limit)
+        if size > maximum:
+            raise LimitExceeded(what, limit, maximum)

@@ -1,0 +1,144 @@
+"""Memories: what a caller gives, what is stored, and how one changes."""
+
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from enum import Enum
+from typing import Any
+
+from domain.checks import check_fraction, check_metadata, check_name, check_names, check_text
+from domain.digests import digest
+from domain.limits import Limits
+from domain.scopes import Scope
+
+
+class MemoryKind(Enum):
+    NOTE = "note"
+    MESSAGE = "message"
+    DOCUMENT = "document"
+    CORRECTION = "correction"
+    EPISODE = "episode"
+    PROCEDURE = "procedure"
+    SUMMARY = "summary"
+
+
+class ChangeType(Enum):
+    UPDATE = "update"
+    CORRECTION = "correction"
+    ENRICHMENT = "enrichment"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Content:
+    """All that a caller says about a memory. A change to any of it is a new revision."""
+
+    text: str
+    kind: MemoryKind
+    at: datetime
+    speaker: str | None = None
+    session: str | None = None
+    tags: tuple[str, ...] = ()
+    metadata: Any = None
+    importance: float | None = None
+    expires_at: datetime | None = None
+    agent_id: str | None = None
+    run_id: str | None = None
+
+    def check(self, where: str, limits: Limits) -> None:
+        check_text(self.text, f"{where}.text", limits, "text_characters")
+        check_name(self.speaker, f"{where}.speaker", limits)
+        check_name(self.session, f"{where}.session", limits)
+        check_name(self.agent_id, f"{where}.agentId", limits)
+        check_name(self.run_id, f"{where}.runId", limits)
+        check_names(self.tags, f"{where}.tags", limits)
+        check_metadata(self.metadata, f"{where}.metadata", limits)
+        check_fraction(self.importance, f"{where}.importance")
+
+    def differences(self, other: "Content") -> list[str]:
+        """The names of the fields that differ."""
+        return [f.name for f in fields(self) if self._exact(f.name) != other._exact(f.name)]
+
+    def _exact(self, name: str) -> object:
+        # Python holds 1 equal to true, and an instant equal to itself in another offset.
+        if name == "metadata":
+            return digest(self.metadata)
+        return self.at.isoformat() if name == "at" else getattr(self, name)
+
+
+@dataclass(frozen=True)
+class Change:
+    """Who changed a memory, and why."""
+
+    type: ChangeType = ChangeType.UPDATE
+    by: str | None = None
+    reason: str | None = None
+
+    def check(self, where: str, limits: Limits) -> None:
+        check_name(self.by, f"{where}.by", limits)
+        if self.reason is not None:
+            check_text(self.reason, f"{where}.reason", limits, "query_characters")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A memory to store. Unless `dated`, `content.at` is only the time of the call."""
+
+    content: Content
+    dated: bool
+    id: str | None = None
+    external_id: str | None = None
+    change: Change = Change()
+
+    def check(self, where: str, limits: Limits) -> None:
+        self.content.check(where, limits)
+        self.change.check(f"{where}.change", limits)
+        check_name(self.id, f"{where}.id", limits)
+        check_name(self.external_id, f"{where}.externalId", limits)
+
+    def over(self, stored: Content) -> Content:
+        """This draft as the successor of `stored`. The same words keep their time."""
+        if self.dated or self.content.text != stored.text:
+            return self.content
+        return replace(self.content, at=stored.at)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    id: str
+    scope: Scope
+    content: Content
+    external_id: str | None
+    arrival: int
+    stored_at: datetime
+    updated_at: datetime
+    revision: int = 1
+    pending: bool = False
+
+    @property
+    def position(self) -> str:
+        """Sorts by when it was said, then by arrival in its scope. Unique in the tenant."""
+        return f"{position_at(self.content.at)} {self.arrival:012d} {digest(self.id)[:8]}"
+
+    def expired(self, now: datetime) -> bool:
+        return self.content.expires_at is not None and self.content.expires_at <= now
+
+
+@dataclass(frozen=True)
+class Revision:
+    """An earlier content of a memory, and the change that replaced it."""
+
+    memory_id: str
+    number: int
+    content: Content
+    change: Change
+    changed: list[str]
+    replaced_at: datetime
+    key_id: str
+
+
+def default_kind(speaker: str | None, session: str | None) -> MemoryKind:
+    return MemoryKind.MESSAGE if speaker or session else MemoryKind.NOTE
+
+
+def position_at(moment: datetime) -> str:
+    """Sorts just before the position of every memory said at `moment`."""
+    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="microseconds")

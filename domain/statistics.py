@@ -1,0 +1,24 @@
+"""What a view holds."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.memories import MemoryKind
+
+
+@dataclass(frozen=True)
+class MemoryStatistics:
+    kinds: dict[MemoryKind, int]
+    pending: int
+    passages: int
+    sessions: int
+    earliest: datetime | None
+    latest: datetime | None
+
+
+@dataclass(frozen=True)
+class EmbedderStatus:
+    model: str
+    dimensions: int
+    runtime: str
+    reembedding: bool

@@ -1,0 +1,1 @@
+"""spaCy and the models: what is read out of a text."""

@@ -1,0 +1,140 @@
+"""The embedder: a prepared model, served by ONNX Runtime or by sentence-transformers."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from pydantic import BaseModel
+from tokenizers import Tokenizer
+
+from domain.analysis import EmbedderIdentity, Vector
+from domain.digests import digest
+from domain.errors import SetupError
+from extraction.settings import EmbedderSettings
+
+MANIFEST, ONNX_MODEL, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
+
+log = logging.getLogger(__name__)
+
+
+class Manifest(BaseModel):
+    """What `extraction.export` learned of a model."""
+
+    weights: str
+    dimensions: int
+    max_tokens: int
+    query_prefix: str
+    passage_prefix: str
+    export_error: str | None = None
+
+
+class OnnxEncoder:
+    # Quantisation scales by the whole batch, so a vector would depend on its neighbours.
+    # On a CPU, batches are no faster.
+    batch_size = 1
+    runtime = "onnx"
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Spinning threads would take the cores from Neo4j.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            folder / ONNX_MODEL, options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = _load_tokenizer(folder)
+        self._tokenizer.enable_truncation(manifest.max_tokens)
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        return np.stack([self._encode_one(text) for text in texts])
+
+    def _encode_one(self, text: str) -> Vector:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        return np.asarray(self._session.run(None, feed)[0][0], dtype=np.float32)
+
+
+class TorchEncoder:
+    runtime = "torch"
+
+    def __init__(self, name: str, hub_cache: Path) -> None:
+        from sentence_transformers import SentenceTransformer
+
+        self._model = SentenceTransformer(name, cache_folder=str(hub_cache), local_files_only=True)
+        self.batch_size = 4 if self._model.device.type == "cpu" else 64
+
+    def encode(self, texts: Sequence[str]) -> Vector:
+        vectors = self._model.encode(
+            list(texts), prompt="", batch_size=self.batch_size, show_progress_bar=False
+        )
+        return np.asarray(vectors, dtype=np.float32)
+
+
+class Embedder:
+    def __init__(self, settings: EmbedderSettings, folder: Path, hub_cache: Path) -> None:
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+        self.encoder = _choose_encoder(settings, manifest, folder, hub_cache)
+        self._query_prefix = _given_or(settings.query_prefix, manifest.query_prefix)
+        self._passage_prefix = _given_or(settings.passage_prefix, manifest.passage_prefix)
+        self._max_tokens = manifest.max_tokens
+        self._tokenizer = _load_tokenizer(folder) if (folder / TOKENIZER).exists() else None
+        self.identity = EmbedderIdentity(
+            settings.model, manifest.dimensions, digest(manifest.weights, self._passage_prefix)
+        )
+
+    def fits(self, passage: str) -> bool:
+        text = self._passage_prefix + passage
+        if len(text.encode()) + 2 <= self._max_tokens or self._tokenizer is None:
+            return True
+        return len(self._tokenizer.encode(text).ids) <= self._max_tokens
+
+    def embed_queries(self, texts: Sequence[str]) -> list[Vector]:
+        return self._embed([self._query_prefix + text for text in texts])
+
+    def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
+        return self._embed([self._passage_prefix + text for text in texts])
+
+    def _embed(self, texts: list[str]) -> list[Vector]:
+        vectors = self.encoder.encode(texts)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        # Neo4j would accept such a vector and silently leave it out of the index.
+        if vectors.shape[1] != self.identity.dimensions or not np.all(lengths > 0):
+            raise ValueError("the embedder returned an unusable vector")
+        return list(vectors / lengths)
+
+
+def _given_or(given: str | None, default: str) -> str:
+    return default if given is None else given
+
+
+def _load_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
+def _choose_encoder(
+    settings: EmbedderSettings, manifest: Manifest, folder: Path, hub_cache: Path
+) -> OnnxEncoder | TorchEncoder:
+    if settings.runtime == "torch" or (settings.runtime == "auto" and _has_gpu()):
+        return TorchEncoder(settings.model, hub_cache)
+    if manifest.export_error is None:
+        return OnnxEncoder(folder, manifest)
+    problem = f"{settings.model} could not be exported to ONNX: {manifest.export_error}"
+    if settings.runtime == "onnx":
+        raise SetupError(f"{problem}. Set embedder.runtime to auto.")
+    log.warning("%s. Using sentence-transformers.", problem)
+    return TorchEncoder(settings.model, hub_cache)
+
+
+def _has_gpu() -> bool:
+    # Look for a driver first, since asking torch costs seconds.
+    if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available())

@@ -1,0 +1,116 @@
+"""The connection to Neo4j, and its transactions."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, LiteralString, TypeVar, cast
+
+import neo4j
+from neo4j import exceptions
+
+from domain.errors import Conflict, SetupError, Unavailable
+from graph.queries import query_text
+from graph.settings import ConnectionSettings
+
+T = TypeVar("T")
+Row = Mapping[str, Any]
+
+_AWAY = (
+    exceptions.ServiceUnavailable,
+    exceptions.SessionExpired,
+    exceptions.TransientError,
+    exceptions.ConnectionAcquisitionTimeoutError,
+    OSError,
+)
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.AsyncManagedTransaction) -> None:
+        self._transaction = transaction
+
+    async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
+        result = await self._transaction.run(_trusted(query_text(name, slot)), parameters)
+        return [dict(record) async for record in result]
+
+
+class Database:
+    def __init__(self, settings: ConnectionSettings) -> None:
+        self.settings = settings
+        try:
+            self._driver = neo4j.AsyncGraphDatabase.driver(
+                settings.uri or "",
+                auth=(settings.user, settings.password.get_secret_value()),
+                connection_timeout=5,
+                connection_acquisition_timeout=15,
+                max_transaction_retry_time=settings.retry_seconds,
+                initial_retry_delay=0.05,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise SetupError(
+                f"{settings.uri!r} is no Neo4j address; write it like neo4j://host:7687."
+            ) from error
+
+    async def close(self) -> None:
+        await self._driver.close()
+
+    async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
+        """One named query in a transaction of its own. On a cluster it goes to the leader."""
+        return (await self._execute(query_text(name, slot), parameters))[0]
+
+    async def run_text(self, statement: str, /, **parameters: object) -> list[Row]:
+        return (await self._execute(statement, parameters))[0]
+
+    async def plan(self, name: str) -> Row:
+        explained = query_text(name).replace("CYPHER 25", "CYPHER 25 EXPLAIN", 1)
+        return (await self._execute(explained, {}))[1].plan or {}
+
+    async def write(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
+        """`work` may run more than once, so it must have no effect outside the transaction."""
+
+        @neo4j.unit_of_work(timeout=self.settings.timeout_seconds)
+        async def attempt(transaction: neo4j.AsyncManagedTransaction) -> T:
+            return await work(Transaction(transaction))
+
+        with _translated():
+            async with self._driver.session(database=self.settings.database) as session:
+                return await session.execute_write(attempt)
+
+    async def _execute(
+        self, statement: str, parameters: dict[str, object]
+    ) -> tuple[list[Row], neo4j.ResultSummary]:
+        with _translated():
+            records, summary, _ = await self._driver.execute_query(
+                neo4j.Query(_trusted(statement), timeout=self.settings.timeout_seconds),
+                parameters,
+                database_=self.settings.database,
+                bookmark_manager_=None,
+            )
+        return [dict(record) for record in records], summary
+
+
+Runner = Database | Transaction
+
+
+def _trusted(statement: str) -> LiteralString:
+    return cast(LiteralString, statement)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except _AWAY as error:
+        raise Unavailable("Neo4j is not answering; try again shortly") from error
+    except exceptions.AuthError as error:
+        raise SetupError(
+            "Neo4j refused the login. Check SYNAPTOME_NEO4J_USER and SYNAPTOME_NEO4J_PASSWORD."
+        ) from error
+    except exceptions.ConstraintError as error:
+        raise Conflict("Another write took one of these ids at the same moment") from error
+    except exceptions.Neo4jError as error:
+        if "TransactionTimedOut" in (error.code or "") or "Terminated" in (error.code or ""):
+            raise Unavailable("Neo4j took too long, and nothing was changed") from error
+        if "DatabaseNotFound" in (error.code or ""):
+            raise SetupError("Neo4j has no such database. Check SYNAPTOME_NEO4J_DATABASE.") from error
+        raise

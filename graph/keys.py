@@ -1,0 +1,95 @@
+"""Tenants and keys."""
+
+import secrets
+from datetime import datetime
+
+from domain.keys import Grant, Key
+from graph.database import Database, Row
+from graph.parameters import native, to_utc
+
+
+async def ensure_tenant(database: Database, name: str, now: datetime) -> str:
+    rows = await database.run(
+        "ensure_tenant", name=name, id=secrets.token_hex(8), salt=secrets.token_hex(16), now=now
+    )
+    return str(rows[0]["id"])
+
+
+async def find_tenant(database: Database, name: str) -> str | None:
+    rows = await database.run("find_tenant", name=name)
+    return rows[0]["id"] if rows else None
+
+
+async def tenant_names(database: Database) -> list[str]:
+    return [row["name"] for row in await database.run("list_tenants")]
+
+
+async def create_key(database: Database, key: Key, hash: str) -> None:
+    properties = {
+        "id": key.id,
+        "tenant": key.tenant,
+        "hash": hash,
+        "name": key.name,
+        "caption": key.name or key.id,
+        "pin": key.grant.pin,
+        "home": key.home.key,
+        "readOnly": key.grant.read_only,
+        "readsAncestors": key.grant.reads_ancestors,
+        "managesKeys": key.grant.manages_keys,
+        "expiresAt": to_utc(key.grant.expires_at),
+        "createdAt": key.created_at,
+        "createdBy": key.created_by,
+    }
+    await database.run("create_key", key=properties)
+
+
+async def key_by_hash(database: Database, hash: str) -> Key | None:
+    return _only(await database.run("key_by_hash", hash=hash))
+
+
+async def key_by_id(database: Database, tenant: str, id: str) -> Key | None:
+    return _only(await database.run("key_by_id", tenant=tenant, id=id))
+
+
+async def revoke_key(database: Database, tenant: str, id: str, now: datetime) -> Key | None:
+    return _only(await database.run("revoke_key", tenant=tenant, id=id, now=now))
+
+
+async def keys_within(
+    database: Database, manager: Key, after: str, limit: int
+) -> tuple[list[Key], int]:
+    """A page of the keys that are no wider than `manager`, and the number of all such."""
+    grant = manager.grant
+    (row,) = await database.run(
+        "list_keys",
+        tenant=manager.tenant,
+        home=manager.home.key,
+        readOnly=grant.read_only,
+        readsAncestors=grant.reads_ancestors or not grant.pin,
+        expiresAt=to_utc(grant.expires_at),
+        after=after,
+        limit=limit,
+    )
+    return [_key(properties) for properties in row["keys"]], row["count"]
+
+
+def _only(rows: list[Row]) -> Key | None:
+    return _key(rows[0]["key"]) if rows else None
+
+
+def _key(properties: Row) -> Key:
+    return Key(
+        id=properties["id"],
+        tenant=properties["tenant"],
+        name=properties.get("name"),
+        grant=Grant(
+            pin=properties["pin"],
+            read_only=properties["readOnly"],
+            reads_ancestors=properties["readsAncestors"],
+            manages_keys=properties["managesKeys"],
+            expires_at=native(properties.get("expiresAt")),
+        ),
+        created_at=native(properties["createdAt"]),
+        created_by=properties.get("createdBy"),
+        revoked_at=native(properties.get("revokedAt")),
+    )

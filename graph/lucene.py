@@ -1,0 +1,23 @@
+"""The full-text index's view of scopes, and its queries."""
+
+from collections.abc import Mapping
+
+from domain.digests import digest
+from domain.scopes import Scope, View
+
+
+def scope_tokens(scope: Scope) -> str:
+    """A passage is in its own scope, and under that and each ancestor."""
+    return " ".join([_token("in", scope), *(_token("under", s) for s in (*scope.ancestors, scope))])
+
+
+def search(view: View, terms: Mapping[str, float]) -> str:
+    """`terms` come from `extraction.terms`, which leaves no Lucene syntax in them."""
+    scopes = [_token("in", scope) for scope in view.ancestors]
+    scopes.append(_token("under" if view.subtree else "in", view.scope))
+    weighted = " ".join(f'"{term}"^{weight:.3f}' for term, weight in terms.items())
+    return f"+within:({' '.join(scopes)})^0 +terms:({weighted})"
+
+
+def _token(relation: str, scope: Scope) -> str:
+    return relation + digest(scope.key)[:20]

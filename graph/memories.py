@@ -1,0 +1,85 @@
+"""Reading memories."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from domain.filters import MemoryFilter
+from domain.memories import Memory, Revision
+from domain.scopes import Scope, View
+from graph.database import Database, Row, Runner
+from graph.parameters import matching, seen_by, uid
+from graph.records import memory_from, revision_from, scoped_uid
+
+
+async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Memory]:
+    """Expired ones too."""
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    return _memories(await runner.run("memories_by_uid", **seen_by(view), uids=uids)) if ids else []
+
+
+async def by_external_ids(runner: Runner, scope: Scope, ids: Sequence[str]) -> list[Memory]:
+    """Expired ones too."""
+    uids = [scoped_uid(scope, id) for id in ids]
+    return _memories(await runner.run("memories_by_external_uid", uids=uids)) if ids else []
+
+
+async def by_prefix(database: Database, view: View, prefix: str, now: datetime) -> list[Memory]:
+    """The first two, which is enough to tell whether the prefix is ambiguous."""
+    start = uid(view.scope.tenant, prefix)
+    return _memories(await database.run("memories_by_prefix", **seen_by(view), prefix=start, now=now))
+
+
+async def in_order(
+    database: Database,
+    view: View,
+    filter: MemoryFilter,
+    *,
+    newest_first: bool,
+    after: str | None,
+    limit: int,
+    now: datetime,
+) -> list[Memory]:
+    parameters = matching(view, filter, now)
+    if after is not None and newest_first:
+        parameters["high"] = min(parameters["high"], after)
+    elif after is not None:
+        parameters["low"] = max(parameters["low"], after)
+    name = "newest_memories" if newest_first else "oldest_memories"
+    return _memories(await database.run(name, **parameters, limit=limit))
+
+
+async def count(database: Database, view: View, filter: MemoryFilter, now: datetime) -> int:
+    rows = await database.run("matching_memories", **matching(view, filter, now), named=False)
+    return int(rows[0]["count"])
+
+
+async def adjacent(
+    database: Database, view: View, ids: Sequence[str], now: datetime
+) -> dict[str, tuple[Memory | None, Memory | None]]:
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    rows = await database.run("adjacent_memories", **seen_by(view), uids=uids, now=now)
+    return {
+        row["id"]: (
+            memory_from(row["previous"]) if row["previous"] else None,
+            memory_from(row["next"]) if row["next"] else None,
+        )
+        for row in rows
+    }
+
+
+async def revisions(
+    database: Database, view: View, ids: Sequence[str], before: int, limit: int
+) -> dict[str, list[Revision]]:
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    rows = await database.run("revisions_of", **seen_by(view), uids=uids, before=before, limit=limit)
+    return {row["id"]: [revision_from(row["id"], each) for each in row["revisions"]] for row in rows}
+
+
+async def due(database: Database, limit: int, now: datetime) -> list[tuple[Memory, int]]:
+    """Pending memories of any tenant, each with the number of failed attempts to finish it."""
+    rows = await database.run("due_memories", limit=limit, now=now)
+    return [(memory_from(row["memory"]), row["attempts"]) for row in rows]
+
+
+def _memories(rows: list[Row]) -> list[Memory]:
+    return [memory_from(row["memory"]) for row in rows]

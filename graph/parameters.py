@@ -1,0 +1,47 @@
+"""Domain values as query parameters, and back."""
+
+from datetime import UTC, datetime
+from typing import Any, overload
+
+from neo4j.time import DateTime
+
+from domain.filters import MemoryFilter
+from domain.memories import position_at
+from domain.scopes import View
+
+LAST = "\U0010ffff"
+"""Sorts after any key."""
+
+
+def uid(tenant: str, id: str) -> str:
+    """Ids are unique per tenant, and Neo4j's constraints span tenants."""
+    return f"{tenant}:{id}"
+
+
+def seen_by(view: View) -> dict[str, Any]:
+    return {
+        "scopes": [scope.key for scope in (*view.ancestors, view.scope)],
+        "subtree": view.scope.key if view.subtree else None,
+    }
+
+
+def matching(view: View, filter: MemoryFilter, now: datetime) -> dict[str, Any]:
+    return seen_by(view) | {
+        "facets": filter.groups,
+        "low": position_at(filter.since) if filter.since else "",
+        "high": position_at(filter.before) if filter.before else LAST,
+        "now": now,
+    }
+
+
+def to_utc(moment: datetime | None) -> datetime | None:
+    """Neo4j compares equal instants by their offsets, so only UTC is stored."""
+    return moment.astimezone(UTC) if moment else None
+
+
+@overload
+def native(moment: DateTime) -> datetime: ...
+@overload
+def native(moment: DateTime | None) -> datetime | None: ...
+def native(moment: DateTime | None) -> datetime | None:
+    return None if moment is None else moment.to_native().replace(tzinfo=UTC)

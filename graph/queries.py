@@ -1,0 +1,45 @@
+"""Reads the named queries and the migrations in `cypher/`."""
+
+import re
+from functools import cache
+from importlib import resources
+
+_NAME = re.compile(r"^// name: (\w+)\n", re.MULTILINE)
+_SLOTTED = re.compile(r"\b(embedding|passage_vectors)\b")
+
+
+@cache
+def named_queries() -> dict[str, str]:
+    """Each query's text, with its comments."""
+    queries: dict[str, str] = {}
+    for file in resources.files("cypher").iterdir():
+        if file.name.endswith(".cypher"):
+            _, *pieces = _NAME.split(file.read_text(encoding="utf-8"))
+            for name, body in zip(pieces[::2], pieces[1::2], strict=True):
+                if queries.setdefault(name, body) is not body:
+                    raise ValueError(f"Two queries are named {name}")
+    return queries
+
+
+@cache
+def query_text(name: str, slot: int = 0) -> str:
+    """Files are written for the first embedder's slot; an index's name can't be a parameter."""
+    (statement,) = _statements(named_queries()[name])
+    return _SLOTTED.sub(lambda match: in_slot(match[0], slot), statement)
+
+
+def in_slot(name: str, slot: int) -> str:
+    return f"{name}_{slot}" if slot else name
+
+
+@cache
+def migrations() -> dict[int, list[str]]:
+    """The statements that lead to each format, in order."""
+    files = sorted((resources.files("cypher") / "migrations").iterdir(), key=lambda f: f.name)
+    return {int(file.name[:3]): _statements(file.read_text(encoding="utf-8")) for file in files}
+
+
+def _statements(text: str) -> list[str]:
+    code = re.sub(r"^\s*//.*$", "", text, flags=re.MULTILINE)
+    # A server that we don't configure defaults to Cypher 5.
+    return [f"CYPHER 25 {part.strip()}" for part in code.split(";") if part.strip()]

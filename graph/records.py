@@ -1,0 +1,124 @@
+"""Memories and revisions as Neo4j properties, and back."""
+
+import json
+from datetime import timedelta, timezone
+
+from domain.digests import digest
+from domain.filters import facets_of
+from domain.memories import Change, ChangeType, Content, Memory, MemoryKind, Revision
+from domain.scopes import Scope
+from graph.database import Row
+from graph.parameters import native, to_utc, uid
+
+_CAPTION_CHARACTERS = 80
+
+
+def memory_uid(memory: Memory) -> str:
+    return uid(memory.scope.tenant, memory.id)
+
+
+def scoped_uid(scope: Scope, name: str) -> str:
+    """For a name that is unique in its scope. Hashed, since index keys are bounded."""
+    return digest(scope.key, name)
+
+
+def turn_of(memory: Memory) -> str | None:
+    """Its session and its position: one key that orders a conversation."""
+    session = memory.content.session
+    return scoped_uid(memory.scope, session) + memory.position if session else None
+
+
+def memory_properties(memory: Memory) -> Row:
+    content = memory.content
+    return {
+        **_content_properties(content),
+        "uid": memory_uid(memory),
+        "id": memory.id,
+        "externalId": memory.external_id,
+        "externalUid": memory.external_id and scoped_uid(memory.scope, memory.external_id),
+        "sessionUid": content.session and scoped_uid(memory.scope, content.session),
+        "arrival": memory.arrival,
+        "position": memory.position,
+        "turn": turn_of(memory),
+        "facets": facets_of(content),
+        "length": len(content.text),
+        "storedAt": memory.stored_at,
+        "updatedAt": memory.updated_at,
+        "revision": memory.revision,
+    }
+
+
+def memory_from(properties: Row) -> Memory:
+    return Memory(
+        id=properties["id"],
+        scope=Scope.from_key(properties["scope"]),
+        content=_content_from(properties),
+        external_id=properties.get("externalId"),
+        arrival=properties["arrival"],
+        stored_at=native(properties["storedAt"]),
+        updated_at=native(properties["updatedAt"]),
+        revision=properties["revision"],
+        pending="retryAt" in properties,
+    )
+
+
+def revision_properties(revision: Revision, scope: Scope) -> Row:
+    return {
+        **_content_properties(revision.content),
+        "scope": scope.key,
+        "number": revision.number,
+        "changeType": revision.change.type.value,
+        "changedBy": revision.change.by,
+        "reason": revision.change.reason,
+        "changed": revision.changed,
+        "replacedAt": revision.replaced_at,
+        "keyId": revision.key_id,
+    }
+
+
+def revision_from(memory_id: str, properties: Row) -> Revision:
+    change_type = ChangeType(properties["changeType"])
+    return Revision(
+        memory_id=memory_id,
+        number=properties["number"],
+        content=_content_from(properties),
+        change=Change(change_type, properties.get("changedBy"), properties.get("reason")),
+        changed=properties["changed"],
+        replaced_at=native(properties["replacedAt"]),
+        key_id=properties["keyId"],
+    )
+
+
+def _content_properties(content: Content) -> Row:
+    metadata = content.metadata
+    return {
+        "caption": content.text.strip()[:_CAPTION_CHARACTERS],
+        "text": content.text,
+        "kind": content.kind.value,
+        "at": to_utc(content.at),
+        "offset": int((content.at.utcoffset() or timedelta()).total_seconds()),
+        "speaker": content.speaker,
+        "session": content.session,
+        "tags": list(content.tags),
+        "metadata": None if metadata is None else json.dumps(metadata, ensure_ascii=False),
+        "importance": content.importance,
+        "expiresAt": to_utc(content.expires_at),
+        "agentId": content.agent_id,
+        "runId": content.run_id,
+    }
+
+
+def _content_from(properties: Row) -> Content:
+    return Content(
+        text=properties["text"],
+        kind=MemoryKind(properties["kind"]),
+        at=native(properties["at"]).astimezone(timezone(timedelta(seconds=properties["offset"]))),
+        speaker=properties.get("speaker"),
+        session=properties.get("session"),
+        tags=tuple(properties["tags"]),
+        metadata=json.loads(properties.get("metadata", "null")),
+        importance=properties.get("importance"),
+        expires_at=native(properties.get("expiresAt")),
+        agent_id=properties.get("agentId"),
+        run_id=properties.get("runId"),
+    )

@@ -1,0 +1,113 @@
+"""Writing memories, their conversations and their passages."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from domain.analysis import Analysis
+from domain.digests import digest
+from domain.errors import Conflict
+from domain.memories import Memory, Revision
+from graph.database import Database, Row
+from graph.lucene import scope_tokens
+from graph.parameters import uid
+from graph.records import memory_properties, memory_uid, revision_properties, turn_of
+from graph.scopes import LockedScope
+from graph.store import Slot
+
+# Packing parameters blocks the event loop, so a long memory goes in pieces.
+_PASSAGES_PER_STATEMENT = 200
+
+
+async def write_memories(
+    locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
+) -> None:
+    """`before` holds the stored state of those that aren't new."""
+    (row,) = await locked.transaction.run(
+        "write_memories",
+        scope=locked.scope.key,
+        memories=[memory_properties(memory) for memory in memories],
+        created=sum(memory.id not in before for memory in memories),
+        now=locked.now,
+    )
+    if taken := {memory.id for memory in memories} - set(row["written"]):
+        raise Conflict(f"The id {min(taken)!r} is taken in another scope")
+    await _place_in_sessions(locked, memories, before)
+
+
+async def _place_in_sessions(
+    locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
+) -> None:
+    old_turns = {id: turn_of(memory) for id, memory in before.items()}
+    moved = [memory for memory in memories if turn_of(memory) != old_turns.get(memory.id)]
+    if left := [memory_uid(memory) for memory in moved if old_turns.get(memory.id)]:
+        await locked.transaction.run("leave_sessions", uids=left)
+    if moved:
+        await locked.transaction.run(
+            "join_sessions",
+            scope=locked.scope.key,
+            joined=[memory_uid(memory) for memory in moved if memory.content.session],
+            turns=[turn for m in moved for turn in (turn_of(m), old_turns.get(m.id)) if turn],
+        )
+
+
+async def write_revisions(locked: LockedScope, revisions: Sequence[Revision]) -> None:
+    rows = [
+        {
+            "uid": uid(locked.scope.tenant, revision.memory_id),
+            "revision": revision_properties(revision, locked.scope),
+        }
+        for revision in revisions
+    ]
+    if rows:
+        await locked.transaction.run("write_revisions", revisions=rows)
+
+
+async def drop_passages(locked: LockedScope, memories: Sequence[Memory]) -> None:
+    await locked.transaction.run("drop_passages", uids=[memory_uid(m) for m in memories])
+
+
+async def write_passages(
+    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis]]
+) -> set[str]:
+    """Returns the ids of the memories that stay pending."""
+    passages = [(memory, passage) for memory, analysis in analysed for passage in analysis.passages]
+    for start in range(0, len(passages), _PASSAGES_PER_STATEMENT):
+        rows: list[Row] = [
+            {
+                "uid": digest(memory_uid(memory), memory.revision, passage.start),
+                "memory": memory_uid(memory),
+                "start": passage.start,
+                "text": passage.text,
+                "terms": " ".join(passage.terms),
+                "vector": None if passage.vector is None else passage.vector.tolist(),
+            }
+            for memory, passage in passages[start : start + _PASSAGES_PER_STATEMENT]
+        ]
+        await locked.transaction.run(
+            "write_passages",
+            slot=slot.number,
+            scope=locked.scope.key,
+            within=scope_tokens(locked.scope),
+            passages=rows,
+        )
+    outlines = [
+        {
+            "uid": memory_uid(memory),
+            "passages": len(analysis.passages),
+            "asks": analysis.asks,
+            "personal": analysis.personal,
+            "retryAt": None if analysis.complete else locked.now,
+            "attempts": None,
+        }
+        for memory, analysis in analysed
+    ]
+    (row,) = await locked.transaction.run(
+        "write_outlines", outlines=outlines, fingerprint=slot.fingerprint, now=locked.now
+    )
+    return set(row["pending"])
+
+
+async def postpone(database: Database, retries: Sequence[tuple[Memory, datetime, int]]) -> None:
+    """Each is a memory, when to try it again, and the attempts that have failed."""
+    rows = [{"uid": memory_uid(m), "retryAt": at, "attempts": count} for m, at, count in retries]
+    await database.run("postpone_memories", memories=rows)

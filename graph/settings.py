@@ -1,0 +1,21 @@
+"""How to reach Neo4j."""
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, SecretStr
+
+from domain.settings import Section
+
+
+class ConnectionSettings(Section):
+    uri: str | None = Field(
+        None, description="The address of your own Neo4j. Default: run one in the data folder."
+    )
+    user: str = Field("neo4j", description="The user on that Neo4j.")
+    password: SecretStr = Field(SecretStr(""), description="That user's password.")
+    database: str = Field("neo4j", description="The database on that Neo4j.")
+    wait_seconds: NonNegativeFloat = Field(
+        30, description="How long a start waits for that Neo4j to answer."
+    )
+    retry_seconds: NonNegativeFloat = Field(
+        0.5, description="How long a transaction is retried. Raise it for a cluster."
+    )
+    timeout_seconds: PositiveFloat = Field(120, description="The longest transaction.")

@@ -1,0 +1,1 @@
+"""Strawberry types, resolvers and loaders. The rules live in `services`."""

@@ -1,0 +1,1 @@
+"""The program: CLI, settings, the ASGI app and the local Neo4j."""

@@ -1,0 +1,1 @@
+"""What runs or is kept on this machine: the cache, the data folder and Neo4j."""

@@ -1,0 +1,71 @@
+"""Downloads files in parallel, with a progress bar, and checks each one's SHA-256."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+from domain.errors import SetupError
+
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    sha256: str
+    size: int
+
+    @property
+    def name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+    def is_intact(self, folder: Path) -> bool:
+        try:
+            with (folder / self.name).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+        except FileNotFoundError:
+            return False
+
+
+def download_all(what: str, downloads: Sequence[Download], folder: Path, remedy: str) -> None:
+    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with (
+        httpx.Client(follow_redirects=True, timeout=120) as client,
+        Progress(*columns, console=Console(stderr=True)) as progress,
+        ThreadPoolExecutor(8) as pool,
+    ):
+        task = progress.add_task(f"Fetching {what}", total=sum(each.size for each in downloads))
+
+        def fetch(download: Download) -> None:
+            if problem := _download(client, download, folder, lambda n: progress.advance(task, n)):
+                raise SetupError(f"Couldn't fetch {download.name}: {problem}. {remedy}")
+
+        list(pool.map(fetch, downloads))
+
+
+def _download(
+    client: httpx.Client, download: Download, folder: Path, advance: Callable[[int], None]
+) -> str | None:
+    """What went wrong, if no attempt worked."""
+    for _ in range(_ATTEMPTS):
+        with (folder / download.name).open("wb") as file:
+            try:
+                with client.stream("GET", download.url) as response:
+                    for chunk in response.raise_for_status().iter_bytes():
+                        advance(file.write(chunk))
+                problem = "its checksum is wrong"
+            except httpx.HTTPStatusError as error:
+                problem = f"the server answered {error.response.status_code}"
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                problem = str(error) or type(error).__name__
+            received = file.tell()
+        if download.is_intact(folder):
+            return None
+        advance(-received)
+    return problem

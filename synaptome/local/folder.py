@@ -1,0 +1,96 @@
+"""The data folder: one server at a time, and secrets that only the owner can read."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from domain.errors import SetupError
+
+
+class Running(BaseModel):
+    """What a running server tells the CLI beside it."""
+
+    pid: int
+    url: str
+    neo4j_uri: str
+    neo4j_user: str
+    neo4j_password: str
+    neo4j_database: str
+    browser_url: str | None
+
+
+class FolderInUse(SetupError):
+    pass
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.neo4j_home = self.path / "neo4j"
+        self.key_file = self.path / "api-key"
+        self.password_file = self.path / "neo4j-password"
+        self._running_file = self.path / "server.json"
+        self._lock_file = self.path / "server.lock"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """The operating system frees the lock when its holder dies, however it dies."""
+        lock = FileLock(self._lock_file)
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Long enough to outlast a look by `in_use`.
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            running = self.running()
+            where = f" (process {running.pid}, at {running.url})" if running else ""
+            raise FolderInUse(
+                f"Another Synaptome is using {self.path}{where}. Stop it, or pass another --data."
+            ) from None
+        except OSError as error:
+            raise SetupError(f"Can't use {self.path} as the data folder: {error}") from error
+        try:
+            self._running_file.unlink(missing_ok=True)
+            yield
+        finally:
+            self._running_file.unlink(missing_ok=True)
+            lock.release()
+
+    def in_use(self) -> bool:
+        if not self._lock_file.exists():
+            return False
+        try:
+            with FileLock(self._lock_file, timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def announce(self, running: Running) -> None:
+        write_private(self._running_file, running.model_dump_json(indent=2))
+
+    def running(self) -> Running | None:
+        try:
+            announced = Running.model_validate_json(self._running_file.read_bytes())
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return announced if self.in_use() else None
+
+    def neo4j_password(self) -> str:
+        if not self.password_file.exists():
+            write_private(self.password_file, secrets.token_hex(24))
+        return self.password_file.read_text().strip()
+
+
+def write_private(path: Path, text: str) -> None:
+    """Whole or not at all, and never readable by others."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(f"{text}\n")
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)

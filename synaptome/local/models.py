@@ -1,0 +1,98 @@
+"""Fetches the spaCy pipeline and the embedder into the cache, and loads them."""
+
+import importlib.util
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from rich.console import Console
+
+from domain.digests import digest
+from domain.errors import SetupError
+from extraction.analyser import Analyser
+from extraction.embedder import Embedder
+from extraction.parser import Parser
+from extraction.settings import EmbedderSettings, ExtractionSettings
+from synaptome.local.cache import FetchSettings, ensure_entry
+from synaptome.local.conda import unpack_packages
+
+_SPACY_SERIES = "3.8"
+
+
+def find_pipeline(name: str, settings: FetchSettings) -> str | Path | None:
+    """What `spacy.load` takes, if the pipeline is on this machine."""
+    if not name.isidentifier() or importlib.util.find_spec(name) or Path(name).is_dir():
+        return name
+    configs = _pipeline_entry(name, settings).glob(f"site-packages/{name}/*/config.cfg")
+    return next((config.parent for config in configs), None)
+
+
+def ensure_pipeline(name: str, settings: FetchSettings) -> str | Path:
+    entry = _pipeline_entry(name, settings)
+    if find_pipeline(name, settings) is None:
+        spec = f"spacy-model-{name} {_SPACY_SERIES}.*"
+        what = f"the spaCy pipeline {name}"
+        ensure_entry(entry, lambda into: unpack_packages(what, [spec], into, settings))
+    return find_pipeline(name, settings) or entry
+
+
+def embedder_entry(model: str, settings: FetchSettings) -> Path:
+    # A folder can be overwritten with another model under the same name.
+    files = sorted(Path(model).rglob("*")) if Path(model).is_dir() else []
+    state = [(str(file.resolve()), file.stat().st_mtime_ns) for file in files if file.is_file()]
+    readable = re.sub(r"[^\w.-]", "-", Path(model).name)
+    return settings.cache / "embedders" / f"{readable}-{digest(model, state)[:12]}"
+
+
+def ensure_embedder(model: str, settings: FetchSettings) -> Path:
+    return ensure_entry(embedder_entry(model, settings), lambda into: _export(model, into, settings))
+
+
+def load_analyser(
+    embedder: EmbedderSettings, extraction: ExtractionSettings, fetch: FetchSettings
+) -> Analyser:
+    folder = ensure_embedder(embedder.model, fetch)
+    pipeline = ensure_pipeline(extraction.pipeline, fetch)
+    try:
+        model = Embedder(embedder, folder, _hub_cache(fetch))
+    except SetupError:
+        raise
+    except Exception as error:
+        raise SetupError(
+            f"The embedder in {folder} doesn't load: {error}. Delete that folder to make it again."
+        ) from error
+    try:
+        return Analyser(model, Parser(pipeline))
+    except Exception as error:
+        raise SetupError(
+            f"The spaCy pipeline {pipeline} doesn't load: {error} "
+            "Check SYNAPTOME_EXTRACTION_PIPELINE."
+        ) from error
+
+
+def _pipeline_entry(name: str, settings: FetchSettings) -> Path:
+    return settings.cache / "spacy" / f"{name}-{_SPACY_SERIES}"
+
+
+def _hub_cache(settings: FetchSettings) -> Path:
+    return settings.cache / "hub"
+
+
+def _export(model: str, into: Path, settings: FetchSettings) -> None:
+    Console(stderr=True).print(f"Fetching and preparing the embedder {model}", markup=False)
+    environment = os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"}
+    if settings.hub_mirror:
+        environment["HF_ENDPOINT"] = settings.hub_mirror
+    # -P, or a folder called `extraction` in the user's directory would be run instead.
+    command = [sys.executable, "-P", "-m", "extraction.export", model, _hub_cache(settings), into]
+    export = subprocess.run(
+        list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
+    )
+    if export.returncode:
+        cause = export.stdout.strip()[-500:] or f"its process ended with {export.returncode}"
+        raise SetupError(
+            f"Couldn't prepare the embedder {model}: {cause}\n"
+            "Check SYNAPTOME_EMBEDDER_MODEL and the network, or set SYNAPTOME_FETCH_HUB_MIRROR."
+        )
