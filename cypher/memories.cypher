@@ -74,11 +74,11 @@ RETURN m.id AS id, previous {.*, facets: null} AS previous, next {.*, facets: nu
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-RETURN m.id AS id, COLLECT {
+RETURN m.id AS id, m.revision - 1 AS count, COLLECT {
   MATCH (m)<-[:OF]-(revision:Revision)
   WHERE revision.number < $before
   RETURN revision {.*} ORDER BY revision.number DESC LIMIT $limit
-} AS revisions;
+} AS items;
 
 // name: due_memories
 // Pending memories of every tenant, for the job that finishes them.

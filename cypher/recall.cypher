@@ -37,8 +37,10 @@ WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
 MATCH (p)-[:OF]->(m:Memory)
 WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
   AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
-WITH p, m, score LIMIT $limit
-RETURN count(*) AS seen, collect([m.uid, p.uid, score]) AS found;
+WITH p, m, score, ' ' + p.terms + ' ' AS terms LIMIT $limit
+RETURN count(*) AS seen, collect([m.uid, p.uid, score,
+  reduce(sum = 0.0, term IN $shares | sum + CASE WHEN terms CONTAINS term[0] THEN term[1] ELSE 0 END)
+]) AS found;
 
 // name: describe_candidates
 // The candidates, and the turns within two steps of the best of them ($seeds).

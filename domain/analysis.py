@@ -1,6 +1,7 @@
 """What is read out of a memory before it is stored."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,13 @@ from numpy.typing import NDArray
 from domain.entities import Mention
 
 Vector = NDArray[np.float32]
+
+
+class Said(NamedTuple):
+    """All of a memory that its analysis depends on."""
+
+    speaker: str | None
+    text: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,14 @@ class Analysis:
     asks: bool
     personal: bool
     complete: bool
+
+
+@dataclass(frozen=True)
+class Background:
+    """How an embedder scores unrelated texts, which puts any embedder's cosines on one scale."""
+
+    centre: Vector
+    spread: float
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ class Match(NamedTuple):
     memory: str
     passage: str
     score: float
+    coverage: float = 0.0
+    """The share of the query's terms that the passage has."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +56,11 @@ class Hit:
     score: float
     excerpt: str
     memory: Memory
+
+
+@dataclass(frozen=True)
+class Recalled:
+    hits: list[Hit]
+    end_cursor: str | None
+    has_next: bool
+    keyword_only: bool

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from enum import Enum
 from typing import Any
 
+from domain.analysis import Said
 from domain.checks import check_fraction, check_metadata, check_name, check_names, check_text
 from domain.digests import digest
 from domain.limits import Limits
@@ -42,6 +43,10 @@ class Content:
     expires_at: datetime | None = None
     agent_id: str | None = None
     run_id: str | None = None
+
+    @property
+    def said(self) -> Said:
+        return Said(self.speaker, self.text)
 
     def check(self, where: str, limits: Limits) -> None:
         check_text(self.text, f"{where}.text", limits, "text_characters")

@@ -1,7 +1,7 @@
 """Keyset pages. A cursor is the sort key of the last item, so writes never shift a page."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -10,6 +10,7 @@ from domain.errors import InvalidInput
 from domain.limits import Limits
 
 T = TypeVar("T")
+Count = int | Callable[[], Awaitable[int]]
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Page(Generic[T]):
     items: list[T]
     cursors: list[str]
     has_next: bool
+    total: Count
+    """Counting may cost more than the page, so it waits until someone asks."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,24 @@ class Window:
             raise _foreign_cursor(self.listing)
         return int(self.after)
 
-    def page(self, rows: Sequence[tuple[object, T]]) -> Page[T]:
-        """`rows` are (sort key, item), up to `fetch` of them."""
-        shown = rows[: self.size]
-        cursors = [
-            base64.urlsafe_b64encode(f"{self.listing}:{key}".encode()).decode() for key, _ in shown
-        ]
-        return Page([item for _, item in shown], cursors, len(rows) > self.size)
+    def page(self, items: Sequence[T], sort_key: Callable[[T], object], total: Count) -> Page[T]:
+        """`items` are in order, up to `fetch` of them."""
+        shown = list(items[: self.size])
+        cursors = [self.cursor(sort_key(item)) for item in shown]
+        return Page(shown, cursors, len(items) > self.size, total)
+
+    def pages(
+        self,
+        owners: Sequence[str],
+        found: Mapping[str, tuple[list[T], int]],
+        sort_key: Callable[[T], object],
+    ) -> list[Page[T]]:
+        """A page for each owner, from its items and their total."""
+        rows = [found.get(owner, ([], 0)) for owner in owners]
+        return [self.page(items, sort_key, total) for items, total in rows]
+
+    def cursor(self, sort_key: object) -> str:
+        return base64.urlsafe_b64encode(f"{self.listing}:{sort_key}".encode()).decode()
 
 
 def _sort_key(listing: str, cursor: str) -> str:

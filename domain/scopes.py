@@ -79,7 +79,9 @@ def check_path(path: str, limits: Limits) -> None:
     for segment in segments:
         # Never tidied: "users/" usually means a missing id, and would write where all users read.
         if not segment.strip():
-            raise InvalidInput(f"scope {path!r} has an empty segment; write it like 'shop/users/42'")
+            raise InvalidInput(
+                f"scope {path!r} has an empty segment; write it like 'shop/users/42'"
+            )
         if segment in (".", ".."):
             raise InvalidInput(f"scope {path!r} has a {segment!r} segment; paths are absolute")
         if any(unicodedata.category(character) == "Cc" for character in segment):

@@ -22,3 +22,10 @@ class EmbedderStatus:
     dimensions: int
     runtime: str
     reembedding: bool
+
+
+@dataclass(frozen=True)
+class Statistics:
+    memories: MemoryStatistics
+    entities: int
+    scopes: int

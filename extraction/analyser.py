@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from domain.analysis import Analysis, Passage, Vector
+from domain.analysis import Analysis, Passage, Said, Vector
 from domain.entities import Mention
 from extraction.embedder import Embedder
 from extraction.lane import Lane
@@ -31,15 +31,15 @@ class Analyser:
         self._embedding.close()
         self._parsing.close()
 
-    async def outline(self, said: Sequence[tuple[str | None, str]]) -> list[Analysis]:
-        """What needs no model, for each (speaker, text): enough to find it by keyword."""
+    async def outline(self, said: Sequence[Said]) -> list[Analysis]:
+        """What needs no model: enough to find it by keyword."""
         return await asyncio.to_thread(lambda: [self._outline(*item) for item in said])
 
-    async def analyse(self, said: Sequence[tuple[str | None, str]]) -> list[Analysis]:
+    async def analyse(self, said: Sequence[Said]) -> list[Analysis]:
         """Never fails for a model's sake: what a model failed on comes back incomplete."""
         outlines = await self.outline(said)
         passages = [
-            (speaker, passage.text)
+            Said(speaker, passage.text)
             for (speaker, _), outline in zip(said, outlines, strict=True)
             for passage in outline.passages
         ]
@@ -52,9 +52,7 @@ class Analyser:
         results = iter(zip(vectors, parses, strict=True))
         return [_filled(each, list(islice(results, len(each.passages)))) for each in outlines]
 
-    async def embed_passages(
-        self, said: Sequence[tuple[str | None, str]]
-    ) -> list[Vector | Exception]:
+    async def embed_passages(self, said: Sequence[Said]) -> list[Vector | Exception]:
         texts = [_attributed(speaker, text) for speaker, text in said]
         batch_size = self.embedder.encoder.batch_size
         return await self._embedding.bulk(self.embedder.embed_passages, texts, batch_size)

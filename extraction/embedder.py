@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from domain.analysis import EmbedderIdentity, Vector
 from domain.digests import digest
 from domain.errors import SetupError
+from extraction.background import measure_background
 from extraction.settings import EmbedderSettings
 
 MANIFEST, ONNX_MODEL, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
@@ -84,6 +85,7 @@ class Embedder:
         self.identity = EmbedderIdentity(
             settings.model, manifest.dimensions, digest(manifest.weights, self._passage_prefix)
         )
+        self.background = measure_background(self.embed_queries, self.embed_passages)
 
     def fits(self, passage: str) -> bool:
         text = self._passage_prefix + passage

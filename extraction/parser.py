@@ -28,7 +28,9 @@ class Parser:
 
 def _import_spacy() -> ModuleType:
     """spaCy imports torch if it can, which costs seconds and only transformer pipelines use."""
-    wanted = any(map(importlib.util.find_spec, ["spacy_transformers", "spacy_curated_transformers"]))
+    wanted = any(
+        map(importlib.util.find_spec, ["spacy_transformers", "spacy_curated_transformers"])
+    )
     if wanted or "torch" in sys.modules:
         return importlib.import_module("spacy")
     sys.modules["torch"] = None  # type: ignore[assignment]

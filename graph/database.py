@@ -51,7 +51,7 @@ class Database:
                 f"{settings.uri!r} is no Neo4j address; write it like neo4j://host:7687."
             ) from error
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._driver.close()
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
@@ -112,5 +112,7 @@ def _translated() -> Iterator[None]:
         if "TransactionTimedOut" in (error.code or "") or "Terminated" in (error.code or ""):
             raise Unavailable("Neo4j took too long, and nothing was changed") from error
         if "DatabaseNotFound" in (error.code or ""):
-            raise SetupError("Neo4j has no such database. Check SYNAPTOME_NEO4J_DATABASE.") from error
+            raise SetupError(
+                "Neo4j has no such database. Check SYNAPTOME_NEO4J_DATABASE."
+            ) from error
         raise

@@ -26,7 +26,9 @@ async def by_external_ids(runner: Runner, scope: Scope, ids: Sequence[str]) -> l
 async def by_prefix(database: Database, view: View, prefix: str, now: datetime) -> list[Memory]:
     """The first two, which is enough to tell whether the prefix is ambiguous."""
     start = uid(view.scope.tenant, prefix)
-    return _memories(await database.run("memories_by_prefix", **seen_by(view), prefix=start, now=now))
+    return _memories(
+        await database.run("memories_by_prefix", **seen_by(view), prefix=start, now=now)
+    )
 
 
 async def in_order(
@@ -69,10 +71,15 @@ async def adjacent(
 
 async def revisions(
     database: Database, view: View, ids: Sequence[str], before: int, limit: int
-) -> dict[str, list[Revision]]:
+) -> dict[str, tuple[list[Revision], int]]:
     uids = [uid(view.scope.tenant, id) for id in ids]
-    rows = await database.run("revisions_of", **seen_by(view), uids=uids, before=before, limit=limit)
-    return {row["id"]: [revision_from(row["id"], each) for each in row["revisions"]] for row in rows}
+    rows = await database.run(
+        "revisions_of", **seen_by(view), uids=uids, before=before, limit=limit
+    )
+    return {
+        row["id"]: ([revision_from(row["id"], each) for each in row["items"]], row["count"])
+        for row in rows
+    }
 
 
 async def due(database: Database, limit: int, now: datetime) -> list[tuple[Memory, int]]:

@@ -34,8 +34,16 @@ class Search:
     now: datetime
 
     async def by_keywords(self, terms: Mapping[str, float], limit: int) -> Matches:
-        search = lucene.search(self.view, terms)
-        rows = await self.database.run("keyword_passages", **self._matching, search=search, limit=limit)
+        if not terms:
+            return Matches([], exhausted=True)
+        total = sum(terms.values())
+        rows = await self.database.run(
+            "keyword_passages",
+            **self._matching,
+            search=lucene.search(self.view, terms),
+            shares=[[f" {term} ", weight / total] for term, weight in terms.items()],
+            limit=limit,
+        )
         return _matches(rows[0], limit)
 
     async def by_vector(self, vector: Vector, limit: int) -> Matches:
@@ -43,7 +51,9 @@ class Search:
         key = self.view.scope.key
         # "0" follows "/", so this range is every longer key that starts with ours.
         ranges = [[key, key[:-1] + "0"]] if self.view.subtree else []
-        return await self._nearest("nearest_passages", vector, limit, **self._matching, ranges=ranges)
+        return await self._nearest(
+            "nearest_passages", vector, limit, **self._matching, ranges=ranges
+        )
 
     async def by_vector_among(self, uids: Sequence[str], vector: Vector, limit: int) -> Matches:
         chunks = [uids[n : n + _IDS_PER_SEARCH] for n in range(0, len(uids), _IDS_PER_SEARCH)]

@@ -39,7 +39,9 @@ async def _look_up(specs: Sequence[str], channel: str, scratch: Path) -> list[Do
     for spec in specs:
         found = await gateway.query([channel], platforms, [spec], recursive=False)
         matches = [record for platform in found for record in platform]
-        newest = max(matches, key=lambda record: (record.version, record.build_number), default=None)
+        newest = max(
+            matches, key=lambda record: (record.version, record.build_number), default=None
+        )
         if newest is None or newest.sha256 is None:
             raise LookupError(f"the channel has no {spec} for {platforms[0]}")
         packages.append(Download(newest.url, newest.sha256.hex(), newest.size or 0))

@@ -47,7 +47,9 @@ def embedder_entry(model: str, settings: FetchSettings) -> Path:
 
 
 def ensure_embedder(model: str, settings: FetchSettings) -> Path:
-    return ensure_entry(embedder_entry(model, settings), lambda into: _export(model, into, settings))
+    return ensure_entry(
+        embedder_entry(model, settings), lambda into: _export(model, into, settings)
+    )
 
 
 def load_analyser(

@@ -1,0 +1,59 @@
+"""Evidence recall@10 and latency, through HTTP. Usage: python benchmarks/recall.py DATA..."""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.conversations import Conversation, read_conversations
+from benchmarks.harness import Api, add_store_option, load, scope_of, serving
+
+_WARM_UP = 30
+_RECALL = """query ($scope: String, $query: String!) {
+  recall(scope: $scope, query: $query, limit: 10) { hits { memory { externalId } } } }"""
+
+
+def measure(
+    api: Api, conversations: Sequence[Conversation]
+) -> dict[str, list[tuple[float, float]]]:
+    """For each kind of question, and for all: each one's recall and milliseconds."""
+    # With turns, not questions, so that no question is asked twice.
+    for turn in conversations[0].turns[:_WARM_UP]:
+        api(_RECALL, scope=scope_of(conversations[0]), query=turn.text[:200])
+    results = defaultdict(list)
+    for conversation in conversations:
+        scope = scope_of(conversation)
+        for question in (question for question in conversation.questions if question.evidence):
+            started = time.perf_counter()
+            hits = api(_RECALL, scope=scope, query=question.text)["hits"]
+            milliseconds = (time.perf_counter() - started) * 1000
+            evidence = set(question.evidence)
+            found = evidence.intersection(hit["memory"]["externalId"] for hit in hits)
+            results[question.kind].append((len(found) / len(evidence), milliseconds))
+    return dict(sorted(results.items())) | {"all": [r for each in results.values() for r in each]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, nargs="+", help="JSON Lines, or locomo10.json")
+    add_store_option(parser)
+    arguments = parser.parse_args()
+    files = {path: read_conversations(path) for path in arguments.data}
+    with serving(arguments.store) as api:
+        for path, conversations in files.items():
+            load(api, conversations)
+            print(f"\n{path.name}: {', '.join(each.id for each in conversations)}\n")
+            print("| Kind | Questions | Recall@10 | p50 ms | p95 ms |\n|---|---|---|---|---|")
+            for kind, results in measure(api, conversations).items():
+                recalls, times = zip(*results, strict=True)
+                p50, p95 = np.percentile(times, [50, 95])
+                print(
+                    f"| {kind} | {len(results)} | {np.mean(recalls):.3f} | {p50:.0f} | {p95:.0f} |"
+                )
+
+
+if __name__ == "__main__":
+    main()

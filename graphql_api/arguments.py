@@ -1,0 +1,27 @@
+"""Arguments that many fields take."""
+
+from typing import Annotated
+
+from strawberry import argument
+
+from domain.scopes import Reach
+from graphql_api.scalars import expose
+
+expose(
+    Reach,
+    "Which scopes are included besides the one that is named.",
+    SCOPE="None.",
+    ANCESTORS="Its ancestors, as far as the key may read them.",
+    SUBTREE="All below it.",
+    ALL="Its ancestors and all below it.",
+)
+
+ScopePath = Annotated[
+    str | None,
+    argument(
+        description='A path such as "shop/users/42". "" is the root. Default: the key\'s own.'
+    ),
+]
+Reaching = Annotated[Reach, argument(description="Which other scopes are included.")]
+First = Annotated[int, argument(description="The size of the page.")]
+After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]

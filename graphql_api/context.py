@@ -1,0 +1,36 @@
+"""What resolvers share during one operation."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, TypeVar
+
+import strawberry
+from strawberry.dataloader import DataLoader
+
+from services.resources import Caller
+
+T = TypeVar("T")
+
+
+class Context:
+    def __init__(self, caller: Caller) -> None:
+        self.caller = caller
+        self._loaders: dict[tuple[object, ...], DataLoader[str, Any]] = {}
+
+    def load(
+        self, batch: Callable[..., Awaitable[Sequence[T]]], id: str, *arguments: object
+    ) -> Awaitable[T]:
+        """Joins `id` to one call of `batch(caller, ids, *arguments)` for all who ask alike."""
+
+        async def load_all(ids: list[str]) -> list[T]:
+            distinct = list(dict.fromkeys(ids))
+            found = dict(zip(distinct, await batch(self.caller, distinct, *arguments), strict=True))
+            return [found[id] for id in ids]
+
+        key = (batch, *arguments)
+        if key not in self._loaders:
+            # No cache: a later mutation of the same operation must see what an earlier one did.
+            self._loaders[key] = DataLoader(load_all, cache=False)
+        return self._loaders[key].load(id)
+
+
+Info = strawberry.Info[Context, None]

@@ -1,0 +1,105 @@
+"""Measures a GraphQL document against the limits, before anything is validated or run."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from graphql import (
+    DocumentNode,
+    FieldNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
+    GraphQLField,
+    GraphQLSchema,
+    InlineFragmentNode,
+    OperationDefinitionNode,
+    SelectionSetNode,
+    get_named_type,
+    value_from_ast_untyped,
+)
+
+from domain.limits import Limits
+
+_TOP_LEVEL_COST = 500
+_DEFAULT_PAGE = 20
+_PAGE_ARGUMENTS = ("first", "limit")
+_LISTS_OF_A_PAGE = ("nodes", "edges", "hits", "memories")
+
+
+class Meter:
+    def __init__(self, schema: GraphQLSchema, document: DocumentNode, limits: Limits) -> None:
+        self._schema = schema
+        self._limits = limits
+        self._definitions = document.definitions
+        self._fragments = {
+            node.name.value: node
+            for node in document.definitions
+            if isinstance(node, FragmentDefinitionNode)
+        }
+        self._variables: dict[str, Any] = {}
+        self._fields = 0
+
+    def check(self, variables: Mapping[str, Any]) -> None:
+        """Every operation and fragment is measured, since validation reads them all."""
+        for node in self._definitions:
+            if isinstance(node, OperationDefinitionNode):
+                self._variables = {
+                    each.variable.name.value: value_from_ast_untyped(each.default_value)
+                    for each in node.variable_definitions or ()
+                    if each.default_value
+                } | dict(variables)
+                root = self._schema.get_root_type(node.operation)
+                cost = self._cost(node.selection_set, root, level=1, page=1)
+                self._limits.check("document_cost", cost, "The operation's cost")
+        self._fields = 0
+        for node in self._definitions:
+            if isinstance(node, FragmentDefinitionNode):
+                self._cost(node.selection_set, None, level=2, page=1)
+
+    def _cost(self, selections: SelectionSetNode, parent: object, level: int, page: int) -> int:
+        """The objects that `selections` may return, where a list holds up to `page`."""
+        self._limits.check("document_levels", level, "The document's nesting")
+        cost = 0
+        for node in self._flattened(selections, ()):
+            name = node.name.value
+            cost += _TOP_LEVEL_COST if level == 1 else 0
+            if node.selection_set:
+                field = getattr(parent, "fields", {}).get(name)
+                child = field and get_named_type(field.type)
+                # The standard introspection query nests deeply, and has a validation rule of its own.
+                deeper = 2 if name in ("ofType", "__schema") else level + 1
+                size = self._page_size(node, field)
+                inner = self._cost(node.selection_set, child, deeper, size or 1)
+                listed = name in _LISTS_OF_A_PAGE and size is None
+                cost += (page if listed else 1) * (1 + inner)
+        return cost
+
+    def _flattened(
+        self, selections: SelectionSetNode, inside: tuple[str, ...]
+    ) -> Iterator[FieldNode]:
+        for node in selections.selections:
+            self._fields += 1
+            self._limits.check("document_fields", self._fields, "The number of fields")
+            if isinstance(node, FieldNode):
+                yield node
+            elif isinstance(node, InlineFragmentNode):
+                yield from self._flattened(node.selection_set, inside)
+            elif isinstance(node, FragmentSpreadNode):
+                name = node.name.value
+                if name in self._fragments and name not in inside:
+                    yield from self._flattened(self._fragments[name].selection_set, (*inside, name))
+
+    def _page_size(self, node: FieldNode, field: GraphQLField | None) -> int | None:
+        """How many items the field was asked for, if it is one that takes a number or a batch."""
+        given = {
+            argument.name.value: value_from_ast_untyped(argument.value, self._variables)
+            for argument in node.arguments or ()
+        }
+        if isinstance(given.get("memories"), list):
+            return min(len(given["memories"]), self._limits.batch_items)
+        for name in _PAGE_ARGUMENTS:
+            if field and name in field.args:
+                size = given.get(name)
+                asked = size if isinstance(size, int | float) else _DEFAULT_PAGE
+                # A page that is too large is refused by its own limit, with a better message.
+                return int(min(self._limits.page_size, max(1, asked)))
+        return None

@@ -1,0 +1,53 @@
+"""The log of changes."""
+
+from datetime import datetime
+
+import strawberry
+from strawberry import ID, field
+
+from domain import events as domain
+from domain.events import EventType
+from domain.scopes import Reach
+from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.connections import Connection, connection
+from graphql_api.context import Info
+from graphql_api.scalars import expose
+from services import events
+
+expose(
+    EventType,
+    "What changed.",
+    REMEMBERED="A memory was stored.",
+    REVISED="A memory's content changed.",
+    ENRICHED="A pending memory was finished.",
+)
+
+
+@strawberry.type(description="A change, logged in the transaction that made it. It holds no text.")
+class Event:
+    type: EventType = field(description="What changed.")
+    subject_id: ID = field(description="The id of what changed.")
+    scope: str = field(description="Where.")
+    at: datetime = field(description="When.")
+
+    @staticmethod
+    def of(event: domain.Event) -> "Event":
+        return Event(
+            type=event.type, subject_id=ID(event.subject_id), scope=event.scope.path, at=event.at
+        )
+
+
+@strawberry.type
+class EventQueries:
+    @field(description="Changes in the order of their commits. A cursor resumes without gaps.")
+    async def events(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Reaching = Reach.SCOPE,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[Event]:
+        caller = info.context.caller
+        window = caller.window("events", first, after)
+        return connection(await events.list_events(caller, scope, reach, window), Event.of)

@@ -1,0 +1,49 @@
+"""The filter that recall and lists share."""
+
+from datetime import datetime
+from typing import Annotated
+
+import strawberry
+from strawberry import argument, field
+from strawberry.scalars import JSON
+
+from domain import filters
+from domain.memories import MemoryKind
+from graphql_api.scalars import expose
+
+expose(
+    MemoryKind,
+    "What sort of memory it is.",
+    NOTE="A statement that stands alone.",
+    MESSAGE="A turn of a conversation.",
+    DOCUMENT="A longer text, such as a file.",
+    CORRECTION="The user putting the agent right.",
+    EPISODE="An attempt at a task.",
+    PROCEDURE="How to do something.",
+    SUMMARY="The gist of other memories.",
+)
+
+
+@strawberry.input(description="Every field that is given must match. Names match exactly.")
+class MemoryFilter:
+    kinds: list[MemoryKind] | None = field(default=None, description="Any of these kinds.")
+    tags: list[str] | None = field(default=None, description="All of these tags.")
+    any_tags: list[str] | None = field(default=None, description="Any of these tags.")
+    since: datetime | None = field(default=None, description="Said at this time or later.")
+    before: datetime | None = field(default=None, description="Said before this time.")
+    sessions: list[str] | None = field(default=None, description="In any of these sessions.")
+    speakers: list[str] | None = field(default=None, description="Said by any of these.")
+    agent_ids: list[str] | None = field(default=None, description="Stored by any of these agents.")
+    run_ids: list[str] | None = field(default=None, description="Stored by any of these runs.")
+    metadata: JSON | None = field(
+        default=None,
+        description="An object whose values the metadata must have at the same keys. "
+        "A value also matches an item of a list.",
+    )
+
+
+Filtering = Annotated[MemoryFilter | None, argument(description="Only memories that match.")]
+
+
+def filter_of(given: MemoryFilter | None) -> filters.MemoryFilter:
+    return filters.MemoryFilter(**vars(given or MemoryFilter()))

@@ -1,0 +1,181 @@
+"""Memories, and reading them."""
+
+from datetime import datetime
+from enum import Enum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import strawberry
+from strawberry import ID, argument, field
+from strawberry.scalars import JSON
+from strawberry.utils.str_converters import to_camel_case
+
+from domain import memories as domain
+from domain.errors import InvalidInput
+from domain.memories import ChangeType, MemoryKind
+from domain.scopes import Reach
+from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.connections import Connection, connection
+from graphql_api.context import Info
+from graphql_api.filters import Filtering, filter_of
+from graphql_api.scalars import expose
+from services import entities, memories
+
+if TYPE_CHECKING:
+    from graphql_api.entities import Entity
+
+expose(
+    ChangeType,
+    "Why a memory changed.",
+    UPDATE="Things changed.",
+    CORRECTION="It was wrong.",
+    ENRICHMENT="It was right, and more was added.",
+)
+
+
+class Order(Enum):
+    NEWEST_FIRST = "newest"
+    OLDEST_FIRST = "oldest"
+
+
+expose(Order, "An order in time.", NEWEST_FIRST="Backwards.", OLDEST_FIRST="Forwards.")
+
+
+@strawberry.interface(description="What a caller said about a memory.")
+class Content:
+    text: str = field(description="Exactly as given.")
+    kind: MemoryKind = field(description="What sort of memory it is.")
+    speaker: str | None = field(description="Who said it.")
+    session: str | None = field(description="The conversation that it is part of.")
+    at: datetime = field(description="When it was said, in the offset that was given.")
+    tags: list[str] = field(description="As given.")
+    metadata: JSON | None = field(description="As given.")
+    importance: float | None = field(description="From 0 to 1, as given.")
+    expires_at: datetime | None = field(description="When it stops being read.")
+    agent_id: str | None = field(description="The agent that stored it.")
+    run_id: str | None = field(description="The run that stored it.")
+
+
+def _content_fields(content: domain.Content) -> dict[str, Any]:
+    return vars(content) | {"tags": list(content.tags)}
+
+
+@strawberry.type(description="An earlier content of a memory, and the change that replaced it.")
+class Revision(Content):
+    number: int = field(description="The first content is 1.")
+    replaced_at: datetime = field(description="When it was replaced.")
+    change_type: ChangeType = field(description="The type of that change.")
+    changed_by: str | None = field(description="Who made that change, as the caller named them.")
+    key_id: ID = field(description="The key that made that change.")
+    reason: str | None = field(description="Why, as the caller said.")
+    changed_fields: list[str] = field(description="The fields that the change gave new values.")
+
+    @staticmethod
+    def of(revision: domain.Revision) -> "Revision":
+        return Revision(
+            **_content_fields(revision.content),
+            number=revision.number,
+            replaced_at=revision.replaced_at,
+            change_type=revision.change.type,
+            changed_by=revision.change.by,
+            key_id=ID(revision.key_id),
+            reason=revision.change.reason,
+            changed_fields=[to_camel_case(name) for name in revision.changed],
+        )
+
+
+@strawberry.type(description="Something that an agent was told.")
+class Memory(Content):
+    id: ID = field(description="Unique in the tenant.")
+    scope: str = field(description="The scope that holds it.")
+    external_id: str | None = field(description="The caller's name for it, unique in its scope.")
+    stored_at: datetime = field(description="When it was first stored.")
+    updated_at: datetime = field(description="When its content last changed.")
+    revision: int = field(description="1, and one more after each change.")
+    pending: bool = field(
+        description="True until the models have read it. Until then, keywords find it."
+    )
+
+    @staticmethod
+    def of(memory: domain.Memory) -> "Memory":
+        return Memory(
+            **_content_fields(memory.content),
+            id=ID(memory.id),
+            scope=memory.scope.path,
+            external_id=memory.external_id,
+            stored_at=memory.stored_at,
+            updated_at=memory.updated_at,
+            revision=memory.revision,
+            pending=memory.pending,
+        )
+
+    @field(description="The turn before it in its session.")
+    async def previous(self, info: Info) -> "Memory | None":
+        before, _ = await info.context.load(memories.adjacent, self.id)
+        return before and Memory.of(before)
+
+    @field(description="The turn after it in its session.")
+    async def next(self, info: Info) -> "Memory | None":
+        _, after = await info.context.load(memories.adjacent, self.id)
+        return after and Memory.of(after)
+
+    @field(description="Its earlier contents, the latest first.")
+    async def revisions(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> Connection[Revision]:
+        window = info.context.caller.window("revisions", first, after)
+        return connection(await info.context.load(memories.revisions, self.id, window), Revision.of)
+
+    @field(description="The entities that it mentions, by name.")
+    async def entities(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> Connection[Annotated["Entity", strawberry.lazy("graphql_api.entities")]]:
+        from graphql_api.entities import Entity
+
+        window = info.context.caller.window("entities", first, after)
+        return connection(await info.context.load(entities.of_memories, self.id, window), Entity.of)
+
+
+@strawberry.type
+class MemoryQueries:
+    @field(
+        description="One memory, by `id` or by `externalId`. "
+        "Null when it doesn't exist or the key may not see it."
+    )
+    async def memory(
+        self,
+        info: Info,
+        id: Annotated[
+            ID | None, argument(description="An id, or its first 8 or more characters.")
+        ] = None,
+        external_id: Annotated[
+            str | None, argument(description="The caller's name for it in `scope`.")
+        ] = None,
+        scope: ScopePath = None,
+    ) -> Memory | None:
+        if id is not None and external_id is None:
+            found = await memories.by_id(info.context.caller, id)
+        elif external_id is not None and id is None:
+            found = await memories.by_external_id(info.context.caller, scope, external_id)
+        else:
+            raise InvalidInput("Give either id or externalId")
+        return found and Memory.of(found)
+
+    @field(description="Memories in the order in which they were said.")
+    async def memories(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Reaching = Reach.SCOPE,
+        filter: Filtering = None,
+        order: Annotated[
+            Order, argument(description="Which end comes first.")
+        ] = Order.NEWEST_FIRST,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[Memory]:
+        caller = info.context.caller
+        window = caller.window("memories", first, after)
+        page = await memories.list_memories(
+            caller, scope, reach, filter_of(filter), order is Order.NEWEST_FIRST, window
+        )
+        return connection(page, Memory.of)

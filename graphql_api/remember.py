@@ -1,0 +1,146 @@
+"""Storing and revising memories."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+import strawberry
+from strawberry import ID, UNSET, argument, field
+from strawberry.scalars import JSON
+
+from domain.errors import InvalidInput
+from domain.memories import Change, ChangeType, Content, Draft, MemoryKind, default_kind
+from graphql_api.arguments import ScopePath
+from graphql_api.context import Info
+from graphql_api.memories import Memory
+from services import remember
+
+
+@strawberry.input(description="Who changes a memory, and why. It is kept with the revision.")
+class ChangeInput:
+    type: ChangeType = field(default=ChangeType.UPDATE, description="The type of change.")
+    by: str | None = field(default=None, description="Who makes it.")
+    reason: str | None = field(default=None, description="Why.")
+
+
+@strawberry.input(description="A memory to store.")
+class MemoryInput:
+    text: str = field(description="It is kept exactly as given.")
+    kind: MemoryKind | None = field(
+        default=None, description="Default: MESSAGE with a speaker or a session, else NOTE."
+    )
+    speaker: str | None = field(default=None, description="Who said it.")
+    session: str | None = field(
+        default=None,
+        description="The conversation. Memories of one session follow each other in the order "
+        "of `at`.",
+    )
+    at: datetime | None = field(default=None, description="When it was said. Default: now.")
+    id: ID | None = field(
+        default=None,
+        description="Your own id, unique in the tenant. The same content again changes nothing; "
+        "other content is a CONFLICT. Default: a random UUID.",
+    )
+    external_id: str | None = field(
+        default=None,
+        description="Unique in the scope. The same content again changes nothing (a defaulted "
+        "`at` is not content); new content is a new revision.",
+    )
+    tags: list[str] | None = field(default=None, description="Labels to filter by.")
+    metadata: JSON | None = field(default=None, description="Any JSON. It is only ever data.")
+    importance: float | None = field(default=None, description="From 0 to 1.")
+    expires_at: datetime | None = field(default=None, description="When it stops being read.")
+    agent_id: str | None = field(default=None, description="The agent that stores it.")
+    run_id: str | None = field(default=None, description="The run that stores it.")
+    change: ChangeInput | None = field(
+        default=None, description="Recorded if `externalId` makes this a revision."
+    )
+
+    def draft(self, now: datetime) -> Draft:
+        content = Content(
+            text=self.text,
+            kind=self.kind or default_kind(self.speaker, self.session),
+            at=self.at or now,
+            speaker=self.speaker,
+            session=self.session,
+            tags=tuple(self.tags or ()),
+            metadata=self.metadata,
+            importance=self.importance,
+            expires_at=self.expires_at,
+            agent_id=self.agent_id,
+            run_id=self.run_id,
+        )
+        return Draft(
+            content=content,
+            dated=self.at is not None,
+            id=self.id,
+            external_id=self.external_id,
+            change=_change(self.change),
+        )
+
+
+@strawberry.input(description="New values. A field that is left out stays, and null clears one.")
+class MemoryPatch:
+    text: str | None = field(default=UNSET, description="It can't be cleared.")
+    kind: MemoryKind | None = field(default=UNSET, description="It can't be cleared.")
+    at: datetime | None = field(default=UNSET, description="It can't be cleared.")
+    speaker: str | None = field(default=UNSET, description="Who said it.")
+    session: str | None = field(default=UNSET, description="The conversation to move it to.")
+    tags: list[str] | None = field(default=UNSET, description="Replaces all of its tags.")
+    metadata: JSON | None = field(default=UNSET, description="Replaces all of its metadata.")
+    importance: float | None = field(default=UNSET, description="From 0 to 1.")
+    expires_at: datetime | None = field(default=UNSET, description="When it stops being read.")
+    agent_id: str | None = field(default=UNSET, description="The agent that stored it.")
+    run_id: str | None = field(default=UNSET, description="The run that stored it.")
+
+    def values(self) -> dict[str, Any]:
+        given = {name: value for name, value in vars(self).items() if value is not UNSET}
+        for name in ("text", "kind", "at"):
+            if given.get(name, UNSET) is None:
+                raise InvalidInput(f"patch.{name} can't be null")
+        return given | ({"tags": tuple(self.tags or ())} if "tags" in given else {})
+
+
+def _change(given: ChangeInput | None) -> Change:
+    return Change(**vars(given or ChangeInput()))
+
+
+@strawberry.type(description="What was stored.")
+class RememberResult:
+    memories: list[Memory] = field(description="One for each input, in order.")
+
+
+@strawberry.type
+class RememberMutations:
+    @field(description="All or none, in order. Returns once they are durable and found by recall.")
+    async def remember(
+        self,
+        info: Info,
+        memories: Annotated[list[MemoryInput], argument(description="What to store.")],
+        scope: ScopePath = None,
+        wait: Annotated[
+            bool,
+            argument(
+                description="False skips the models for now, and leaves the memories pending."
+            ),
+        ] = True,
+    ) -> RememberResult:
+        caller = info.context.caller
+        now = caller.now
+        stored = await remember.remember(caller, scope, [m.draft(now) for m in memories], wait)
+        return RememberResult(memories=[Memory.of(memory) for memory in stored])
+
+    @field(description="Changes a memory, and keeps what it said before as a revision.")
+    async def update_memory(
+        self,
+        info: Info,
+        id: Annotated[ID, argument(description="Its whole id.")],
+        patch: Annotated[MemoryPatch, argument(description="What changes.")],
+        change: Annotated[ChangeInput | None, argument(description="Who, and why.")] = None,
+        if_revision: Annotated[
+            int | None, argument(description="A CONFLICT unless the memory is at this revision.")
+        ] = None,
+    ) -> Memory:
+        caller = info.context.caller
+        return Memory.of(
+            await remember.update(caller, id, patch.values(), _change(change), if_revision)
+        )

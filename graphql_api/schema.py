@@ -1,0 +1,47 @@
+"""The schema, put together from each feature's part."""
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.schema.config import StrawberryConfig
+from strawberry.types import ExecutionContext
+
+from graphql_api.embedding import EmbeddingQueries
+from graphql_api.entities import EntityQueries
+from graphql_api.errors import classify
+from graphql_api.events import EventQueries
+from graphql_api.guard import Guard
+from graphql_api.keys import KeyMutations, KeyQueries
+from graphql_api.memories import MemoryQueries
+from graphql_api.recall import RecallQueries
+from graphql_api.remember import RememberMutations
+from graphql_api.scalars import SCALARS
+from graphql_api.scopes import ScopeQueries
+
+
+@strawberry.type(description="Reading. The tenant comes from the key.")
+class Query(
+    KeyQueries,
+    EmbeddingQueries,
+    EventQueries,
+    ScopeQueries,
+    EntityQueries,
+    MemoryQueries,
+    RecallQueries,
+):
+    pass
+
+
+@strawberry.type(description="Writing. Nothing that writes reaches an ancestor of its scope.")
+class Mutation(KeyMutations, RememberMutations):
+    pass
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        for error in errors:
+            classify(error)
+
+
+schema = _Schema(Query, Mutation, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS))

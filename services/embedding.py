@@ -1,0 +1,36 @@
+"""The embedder, for callers' own use."""
+
+from collections.abc import Sequence
+
+from domain.analysis import Said, Vector
+from domain.checks import check_text
+from domain.errors import Unavailable
+from domain.statistics import EmbedderStatus
+from graph import store
+from services.resources import Caller
+
+
+async def embed(caller: Caller, texts: Sequence[str], as_queries: bool) -> list[Vector]:
+    caller.limits.check("batch_items", len(texts), "The number of texts")
+    for index, text in enumerate(texts):
+        check_text(text, f"texts[{index}]", caller.limits, "query_characters")
+    analyser = caller.resources.analyser
+    if as_queries:
+        results = await analyser.embed_queries(texts)
+    else:
+        results = await analyser.embed_passages([Said(None, text) for text in texts])
+    vectors = [result for result in results if not isinstance(result, Exception)]
+    if len(vectors) < len(texts):
+        raise Unavailable("The embedder is failing; try again shortly")
+    return vectors
+
+
+async def status(caller: Caller) -> EmbedderStatus:
+    embedder = caller.resources.analyser.embedder
+    state = await store.read_state(caller.database)
+    return EmbedderStatus(
+        model=embedder.identity.name,
+        dimensions=embedder.identity.dimensions,
+        runtime=embedder.encoder.runtime,
+        reembedding=state.reembed_after is not None,
+    )

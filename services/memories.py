@@ -1,0 +1,73 @@
+"""Reading memories by id, in order, and around one another."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from domain.checks import check_name
+from domain.errors import InvalidInput
+from domain.filters import MemoryFilter
+from domain.memories import Memory, Revision
+from domain.paging import Page, Window
+from domain.scopes import Reach
+from graph import memories
+from services.resources import Caller
+
+SHORTEST_PREFIX = 8
+
+
+async def by_id(caller: Caller, id: str) -> Memory | None:
+    """A whole id, or the start of exactly one."""
+    if not id.strip() or len(id) > caller.limits.name_characters:
+        return None
+    check_name(id, "id", caller.limits)
+    view, now = caller.key.horizon, caller.now
+    if found := await memories.by_ids(caller.database, view, [id]):
+        return None if found[0].expired(now) else found[0]
+    if len(id) >= SHORTEST_PREFIX:
+        found = await memories.by_prefix(caller.database, view, id, now)
+    if len(found) > 1:
+        raise InvalidInput(f"Several ids start with {id!r}; give more of it")
+    return found[0] if found else None
+
+
+async def by_external_id(caller: Caller, path: str | None, external_id: str) -> Memory | None:
+    view = caller.reading(path, Reach.SCOPE)
+    check_name(external_id, "externalId", caller.limits)
+    found = await memories.by_external_ids(caller.database, view.scope, [external_id])
+    return found[0] if found and not found[0].expired(caller.now) else None
+
+
+async def list_memories(
+    caller: Caller,
+    path: str | None,
+    reach: Reach,
+    filter: MemoryFilter,
+    newest_first: bool,
+    window: Window,
+) -> Page[Memory]:
+    view, database, now = caller.reading(path, reach), caller.database, caller.now
+    filter.check(caller.limits)
+    found = await memories.in_order(
+        database,
+        view,
+        filter,
+        newest_first=newest_first,
+        after=window.after,
+        limit=window.fetch,
+        now=now,
+    )
+    return window.page(
+        found, attrgetter("position"), lambda: memories.count(database, view, filter, now)
+    )
+
+
+async def adjacent(caller: Caller, ids: Sequence[str]) -> list[tuple[Memory | None, Memory | None]]:
+    found = await memories.adjacent(caller.database, caller.key.horizon, ids, caller.now)
+    return [found.get(id, (None, None)) for id in ids]
+
+
+async def revisions(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Revision]]:
+    found = await memories.revisions(
+        caller.database, caller.key.horizon, ids, window.number(2**62), window.fetch
+    )
+    return window.pages(ids, found, attrgetter("number"))

@@ -1,0 +1,80 @@
+"""Finishes what the models have yet to read: pending memories, and a new embedder's backlog."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from domain.analysis import Analysis, Said
+from domain.events import EventType
+from domain.memories import Memory
+from domain.scopes import Scope, View
+from graph import events, memories, store
+from graph.database import Transaction
+from graph.remember import postpone
+from graph.scopes import lock_scope
+from services.remember import store_analyses
+from services.resources import Resources
+
+_BATCH = 64
+_FIRST_PAUSE = timedelta(seconds=5)
+_DOUBLINGS = 7
+
+
+async def finish_pending(resources: Resources) -> int:
+    """Works through all that are due, and returns how many it finished."""
+    finished = 0
+    while due := await memories.due(resources.database, _BATCH, resources.clock()):
+        if not await _owns_store(resources):
+            break
+        analyses = await resources.analyser.analyse([memory.content.said for memory, _ in due])
+        by_scope: dict[Scope, list[tuple[Memory, Analysis]]] = defaultdict(list)
+        retries = []
+        for (memory, attempts), analysis in zip(due, analyses, strict=True):
+            if analysis.complete:
+                by_scope[memory.scope].append((memory, analysis))
+            else:
+                pause = _FIRST_PAUSE * 2 ** min(attempts, _DOUBLINGS)
+                retries.append((memory, resources.clock() + pause, attempts + 1))
+        await postpone(resources.database, retries)
+        for scope, analysed in by_scope.items():
+            finished += await _finish(resources, scope, analysed)
+    return finished
+
+
+async def reembed_batch(resources: Resources) -> bool:
+    """One step of filling a new embedder's slot. False once nothing is left."""
+    state = await store.read_state(resources.database)
+    if state.reembed_after is None or not await _owns_store(resources):
+        return False
+    slot = resources.slot
+    passages = await store.passages_after(resources.database, slot, state.reembed_after, _BATCH)
+    missing = [passage for passage in passages if not passage.embedded]
+    results = await resources.analyser.embed_passages([Said(p.speaker, p.text) for p in missing])
+    vectors = {
+        passage.uid: vector
+        for passage, vector in zip(missing, results, strict=True)
+        if not isinstance(vector, Exception)
+    }
+    await store.store_reembedded(resources.database, slot, passages, vectors, resources.clock())
+    return bool(passages)
+
+
+async def _owns_store(resources: Resources) -> bool:
+    """False once a server with another embedder has started on this database."""
+    embedder = (await store.read_state(resources.database)).embedder
+    return embedder is not None and embedder.fingerprint == resources.slot.fingerprint
+
+
+async def _finish(
+    resources: Resources, scope: Scope, analysed: Sequence[tuple[Memory, Analysis]]
+) -> int:
+    async def apply(transaction: Transaction) -> int:
+        locked = await lock_scope(transaction, scope, resources.clock())
+        current = await memories.by_ids(transaction, View(scope), [m.id for m, _ in analysed])
+        waiting = {(memory.id, memory.revision) for memory in current if memory.pending}
+        fresh = [(m, analysis) for m, analysis in analysed if (m.id, m.revision) in waiting]
+        await store_analyses(locked, resources.slot, fresh, [memory for memory, _ in fresh])
+        await events.append(locked, [(EventType.ENRICHED, memory.id) for memory, _ in fresh])
+        return len(fresh)
+
+    return await resources.database.write(apply)

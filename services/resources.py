@@ -1,0 +1,71 @@
+"""What use cases work with, and on whose behalf."""
+
+import logging
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.clock import Clock
+from domain.keys import Key
+from domain.limits import Limits
+from domain.paging import Window
+from domain.scopes import Reach, Scope, View
+from extraction.analyser import Analyser
+from graph import migrations, store
+from graph.database import Database
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Resources:
+    database: Database
+    analyser: Analyser
+    slot: store.Slot
+    limits: Limits
+    clock: Clock
+
+
+async def open_resources(
+    database: Database, analyser: Analyser, limits: Limits, clock: Clock
+) -> Resources:
+    """Migrates the database, and makes the analyser's embedder the store's."""
+    await migrations.migrate(database)
+    embedder = analyser.embedder.identity
+    slot, replaced = await store.adopt_embedder(database, embedder)
+    if replaced:
+        log.warning(
+            "The embedder changed from %s to %s. Memories are being embedded again, "
+            "and each is found only by keyword until its turn.",
+            replaced,
+            embedder.name,
+        )
+    return Resources(database, analyser, slot, limits, clock)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """One authenticated operation."""
+
+    resources: Resources
+    key: Key
+
+    @property
+    def database(self) -> Database:
+        return self.resources.database
+
+    @property
+    def limits(self) -> Limits:
+        return self.resources.limits
+
+    @property
+    def now(self) -> datetime:
+        return self.resources.clock()
+
+    def reading(self, path: str | None, reach: Reach) -> View:
+        return self.key.reading(path, reach, self.limits)
+
+    def writing(self, path: str | None) -> Scope:
+        return self.key.writing(path, self.limits)
+
+    def window(self, listing: str, first: int, after: str | None) -> Window:
+        return Window.of(listing, first, after, self.limits)

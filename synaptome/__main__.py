@@ -1,0 +1,3 @@
+from synaptome.cli import main
+
+main()

@@ -1,0 +1,112 @@
+"""`synaptome key`: the operator's way to keys. It works with or without a running server."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from domain.clock import system_clock
+from synaptome.cli.options import Config, Data
+
+if TYPE_CHECKING:
+    from domain.keys import Key
+    from domain.limits import Limits
+    from graph.database import Database
+
+T = TypeVar("T")
+Tenant = Annotated[str, typer.Option(help="The tenant's name.")]
+
+app = typer.Typer(help="Create, list and revoke API keys.", no_args_is_help=True)
+
+
+@app.command()
+def create(
+    tenant: Tenant = "default",
+    name: Annotated[str | None, typer.Option(help="What the key is for.")] = None,
+    pin: Annotated[str, typer.Option(help="Confine it to this scope and all below.")] = "",
+    read_only: Annotated[bool, typer.Option("--read-only", help="Bar it from writing.")] = False,
+    ancestors: Annotated[bool, typer.Option(help="Let it read the scopes above its pin.")] = True,
+    manage_keys: Annotated[
+        bool | None,
+        typer.Option(help="Let it make and revoke narrower keys. Default: unless it is read-only."),
+    ] = None,
+    ttl_seconds: Annotated[int | None, typer.Option(help="How long it works.")] = None,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Make a key, and its tenant if that is new. Prints the key alone."""
+    from domain.keys import Grant
+    from services import keys
+
+    async def work(database: "Database", limits: "Limits", now: datetime) -> str:
+        manages = not read_only if manage_keys is None else manage_keys
+        grant = Grant(pin, read_only, ancestors, manages, keys.expiry_after(ttl_seconds, now))
+        return (await keys.create_for_tenant(database, tenant, name, grant, limits, now))[1]
+
+    print(_with_database(data, config, work))
+
+
+@app.command("list")
+def list_keys(tenant: Tenant = "default", data: Data = None, config: Config = None) -> None:
+    """List a tenant's keys. Their secrets aren't stored."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from domain.paging import Window
+    from services import keys
+
+    async def work(database: "Database", limits: "Limits", now: datetime) -> list["Key"]:
+        operator = await keys.operator_of(database, tenant, limits, now)
+        return (await keys.list_keys(database, operator, Window("keys", 2**30))).items
+
+    table = Table(Column("Id", no_wrap=True), "Name", "Pin", "Access", "State", box=None)
+    for key in sorted(_with_database(data, config, work), key=lambda key: key.created_at):
+        access = "read" if key.grant.read_only else "write"
+        table.add_row(key.id, Text(key.name or ""), Text(key.grant.pin), access, _state(key))
+    Console().print(table)
+
+
+@app.command()
+def revoke(
+    id: Annotated[str, typer.Argument(help="The key's id, from `key list`.")],
+    tenant: Tenant = "default",
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """End a key at once."""
+    from services import keys
+
+    async def work(database: "Database", limits: "Limits", now: datetime) -> "Key":
+        operator = await keys.operator_of(database, tenant, limits, now)
+        return await keys.revoke(database, operator, id, limits, now)
+
+    print(f"Revoked {_with_database(data, config, work).id}")
+
+
+def _state(key: "Key") -> str:
+    expiry = key.grant.expires_at
+    if key.revoked_at or expiry is None:
+        return "revoked" if key.revoked_at else "active"
+    return "expired" if expiry <= system_clock() else f"until {expiry:%Y-%m-%d %H:%M} UTC"
+
+
+def _with_database(
+    data: Path | None,
+    config: Path | None,
+    work: Callable[["Database", "Limits", datetime], Awaitable[T]],
+) -> T:
+    import asyncio
+
+    from synaptome.backend import database_beside
+    from synaptome.settings import load_settings
+
+    settings = load_settings(config, data=data)
+
+    async def run() -> T:
+        async with database_beside(settings) as database:
+            return await work(database, settings.limits, system_clock())
+
+    return asyncio.run(run())

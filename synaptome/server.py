@@ -1,0 +1,144 @@
+"""`synaptome serve`: brings everything up, serves until a signal, and takes it down in order."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import uvicorn
+
+from domain.clock import system_clock
+from domain.errors import SetupError
+from synaptome.backend import Backend, backend_for
+from synaptome.local.background import in_background
+from synaptome.local.folder import DataFolder, Running
+from synaptome.settings import Settings
+
+if TYPE_CHECKING:
+    from extraction.analyser import Analyser
+
+_DRAIN_SECONDS = 30
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """uvicorn would raise the signal again on its way out, before Neo4j has stopped."""
+        yield
+
+
+def serve(settings: Settings, demo: bool) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    for package in ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction"):
+        logging.getLogger(package).setLevel(settings.log_level.upper())
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # It logs every retry of every call.
+    folder = DataFolder(settings.data)
+    with (
+        folder.claimed(),
+        _bind(settings) as listener,
+        contextlib.suppress(asyncio.CancelledError),
+        asyncio.Runner(loop_factory=uvicorn.Config(app="").get_loop_factory()) as runner,
+    ):
+        runner.run(_Lifetime(settings, folder, listener, demo).run())
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """Before the slow parts, so that a taken port fails at once. uvicorn listens when ready."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if os.name == "posix":
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((settings.host, settings.port))
+    except OSError as error:
+        listener.close()
+        raise SetupError(
+            f"Can't listen on {settings.host}:{settings.port}: {error.strerror}. "
+            "Pass another --port or --host."
+        ) from None
+    return listener
+
+
+class _Lifetime:
+    def __init__(
+        self, settings: Settings, folder: DataFolder, listener: socket.socket, demo: bool
+    ) -> None:
+        self._settings, self._folder, self._listener, self._demo = settings, folder, listener, demo
+        self._server: _Server | None = None
+        self._stopping = False
+
+    async def run(self) -> None:
+        task, loop = asyncio.current_task(), asyncio.get_running_loop()
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            # One that is ignored, as under nohup, stays so.
+            if (number := getattr(signal, name, None)) and signal.getsignal(
+                number
+            ) != signal.SIG_IGN:
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stop, task))
+        # The models load while Neo4j boots.
+        loading = in_background(self._load_models)
+        try:
+            async with backend_for(self._settings, self._folder) as backend:
+                with contextlib.closing(await loading) as analyser:
+                    await self._serve(backend, analyser)
+        finally:
+            loading.cancel()
+
+    def _stop(self, task: "asyncio.Task[None] | None") -> None:
+        if self._server:
+            self._server.force_exit = self._stopping
+            self._server.should_exit = True
+        elif task and not self._stopping:
+            task.cancel()
+        self._stopping = True
+
+    def _load_models(self) -> "Analyser":
+        from synaptome.local.models import load_analyser
+
+        settings = self._settings
+        return load_analyser(settings.embedder, settings.extraction, settings.fetch)
+
+    async def _serve(self, backend: Backend, analyser: "Analyser") -> None:
+        from jobs.scheduler import scheduled
+        from services.resources import open_resources
+        from synaptome.app import create_app
+        from synaptome.welcome import welcome
+
+        settings = self._settings
+        resources = await open_resources(backend.database, analyser, settings.limits, system_clock)
+        running = self._describe(backend)
+        greeting = await welcome(resources, self._folder, running, self._demo)
+        config = uvicorn.Config(
+            create_app(resources, settings),
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=settings.limits.body_bytes,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=_DRAIN_SECONDS,
+        )
+        async with scheduled(resources, settings.jobs):
+            self._listener.listen()
+            self._folder.announce(running)
+            print(greeting, flush=True)
+            self._server = _Server(config)
+            await self._server.serve([self._listener])
+
+    def _describe(self, backend: Backend) -> Running:
+        host, port = self._listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        connection = backend.database.settings
+        return Running(
+            pid=os.getpid(),
+            url=f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}",
+            neo4j_uri=connection.uri or "",
+            neo4j_user=connection.user,
+            neo4j_password=connection.password.get_secret_value(),
+            neo4j_database=connection.database,
+            browser_url=backend.browser_url,
+        )

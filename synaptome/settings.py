@@ -1,0 +1,97 @@
+"""All settings. Flags outrank `SYNAPTOME_` variables, and those outrank the file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+from pydantic import Field, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
+
+from domain.errors import SetupError
+from domain.limits import Limits
+from extraction.settings import EmbedderSettings, ExtractionSettings
+from jobs.settings import JobSettings
+from synaptome.local.cache import FetchSettings
+from synaptome.local.neo4j_home import Neo4jSettings
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SYNAPTOME_",
+        env_nested_delimiter="_",
+        env_nested_max_split=1,
+        env_ignore_empty=True,
+        frozen=True,
+    )
+
+    data: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("synaptome"),
+        description="The data folder. Default: the user's data folder.",
+    )
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    port: int = Field(8740, ge=0, le=65535, description="The port to listen on; 0 for a free one.")
+    allowed_hosts: list[str] = Field(
+        [],
+        description="Names that requests may use for this server, besides loopback's and `host`. "
+        '`"*.example.com"` and `"*"` work.',
+    )
+    allowed_origins: list[str] = Field(
+        [], description='Web origins whose pages may call it, such as `"https://app.example.com"`.'
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="At `debug`, the messages of internal errors may quote memories."
+    )
+    neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
+    embedder: EmbedderSettings = Field(default_factory=EmbedderSettings)
+    extraction: ExtractionSettings = Field(default_factory=ExtractionSettings)
+    fetch: FetchSettings = Field(default_factory=FetchSettings)
+    jobs: JobSettings = Field(default_factory=JobSettings)
+    limits: Limits = Field(default_factory=Limits)
+
+
+def load_settings(file: Path | None = None, **flags: Any) -> Settings:
+    """A flag that is None wasn't given."""
+    written = _read_file(file)
+
+    class WithFile(Settings):
+        @classmethod
+        def settings_customise_sources(
+            cls, settings_cls: type[BaseSettings], *_: Any, **sources: PydanticBaseSettingsSource
+        ) -> tuple[PydanticBaseSettingsSource, ...]:
+            in_file = InitSettingsSource(settings_cls, written)
+            return sources["init_settings"], sources["env_settings"], in_file
+
+    try:
+        return WithFile(**_given(flags))
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()]
+        raise SetupError("Wrong settings.\n  " + "\n  ".join(faults)) from None
+    except SettingsError as error:
+        raise SetupError(f'{error}. Write a list as JSON, like ["a", "b"].') from None
+
+
+def _given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: _given(value) if isinstance(value, dict) else value
+        for name, value in flags.items()
+        if value is not None
+    }
+
+
+def _read_file(file: Path | None) -> dict[str, Any]:
+    named = file or os.environ.get("SYNAPTOME_CONFIG")
+    path = Path(named or platformdirs.user_config_path("synaptome") / "config.toml")
+    if not named and not path.exists():
+        return {}
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise SetupError(f"Can't read the settings in {path} as UTF-8 TOML: {error}") from None
