@@ -19,7 +19,7 @@ MATCH (p)-[:OF]->(m:Memory)
 WITH p, m, score,
      m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
      AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets)) AS matches
-RETURN count(*) AS seen, collect(CASE WHEN matches THEN [m.uid, p.uid, score] END) AS found;
+RETURN count(*) AS seen, collect(CASE WHEN matches THEN [m.uid, p.uid] END) AS found;
 
 // name: nearest_passages_among
 // For a filter that the nearest passages don't meet: $chunks hold the memories that do.
@@ -28,7 +28,7 @@ MATCH (p:Passage)
 SEARCH p IN (VECTOR INDEX passage_vectors FOR $vector WHERE p.memory IN chunk LIMIT $limit)
 SCORE AS score
 WITH p, score ORDER BY score DESC LIMIT $limit
-RETURN count(*) AS seen, collect([p.memory, p.uid, score]) AS found;
+RETURN count(*) AS seen, collect([p.memory, p.uid]) AS found;
 
 // name: keyword_passages
 // $search names the scopes. Lucene streams its matches best first, so no filter starves this.
@@ -37,13 +37,12 @@ WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
 MATCH (p)-[:OF]->(m:Memory)
 WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
   AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
-WITH p, m, score, ' ' + p.terms + ' ' AS terms LIMIT $limit
-RETURN count(*) AS seen, collect([m.uid, p.uid, score,
-  reduce(sum = 0.0, term IN $shares | sum + CASE WHEN terms CONTAINS term[0] THEN term[1] ELSE 0 END)
-]) AS found;
+WITH p, m, score LIMIT $limit
+RETURN count(*) AS seen, collect([m.uid, p.uid]) AS found;
 
 // name: describe_candidates
-// The candidates, and the turns within two steps of the best of them ($seeds).
+// The candidates, and the turns within two steps of the best of them ($seeds). Each comes with
+// its passages: how near they are to the query, and which of its $terms they have.
 CALL () {
   UNWIND $uids AS uid
   MATCH (m:Memory {uid: uid})
@@ -59,11 +58,14 @@ WITH m WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 CALL (m) {
   MATCH (m)<-[:OF]-(p:Passage)
   WHERE m.passages <= 8 OR p.uid IN $passages[m.uid] OR p.start = 0
-  RETURN p.uid AS passage, coalesce(vector.similarity.cosine(p.embedding, $vector), -1) AS nearness
-  ORDER BY nearness DESC, p.start LIMIT 1
+  WITH p, ' ' + p.terms + ' ' AS terms
+  RETURN collect([
+    p.uid, 2 * vector.similarity.cosine(p.embedding, $vector) - 1, size(terms),
+    [index IN range(0, size($terms) - 1) WHERE terms CONTAINS $terms[index]]
+  ]) AS passages
 }
 RETURN collect([
-  m.uid, passage, nearness, m.sessionUid, head([(previous)-[:NEXT]->(m) | previous.uid]),
+  m.uid, passages, m.sessionUid, head([(previous)-[:NEXT]->(m) | previous.uid]),
   m.sessionUid IS NOT NULL AND NOT EXISTS { ()-[:NEXT]->()-[:NEXT]->(m) },
   m.speaker, m.position, m.offset, m.length, m.passages, m.asks, m.personal
 ]) AS candidates;

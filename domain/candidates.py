@@ -11,9 +11,15 @@ from domain.memories import Memory
 class Match(NamedTuple):
     memory: str
     passage: str
-    score: float
-    coverage: float = 0.0
-    """The share of the query's terms that the passage has."""
+
+
+class Excerpt(NamedTuple):
+    """A candidate's passage. `terms` are the places, in the query, of those that it has."""
+
+    passage: str
+    cosine: float | None
+    size: int
+    terms: list[int]
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,10 @@ class Matches:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A memory, as far as ranking needs it. `passage` is the one nearest to the query."""
+    """A memory, as far as ranking needs it."""
 
     uid: str
-    passage: str
-    cosine: float | None
+    excerpts: list[Excerpt]
     session: str | None
     previous: str | None
     opens: bool

@@ -12,28 +12,25 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.candidates import Candidate, Match
+from domain.candidates import Candidate
 from domain.questions import Question
 
 Numbers = NDArray[np.float64]
 
 WEIGHTS = {
-    "nearness": 1.0,
-    "keywords": 1.5,
-    "coverage": 1.0,
-    "session": 0.6,
-    "previous": 0.17,
-    "answers_previous": 0.3,
-    "next": 0.2,
-    "two_back": 0.19,
-    "two_on": 0.08,
-    "other_speaker": -2.2,
-    "month": 4.0,
-    "personal": 0.7,
-    "length": 0.37,
-    "passages": 0.0,
-    "opens": 0.9,
-    "asks": -0.1,
+    "nearness": 1.07,
+    "keywords": 1.43,
+    "terms_nearby": 1.1,
+    "session": 0.88,
+    "answers_previous": 0.72,
+    "next": 0.31,
+    "two_back": 0.28,
+    "other_speaker": -1.44,
+    "month": 2.65,
+    "personal": 0.54,
+    "length": 0.25,
+    "passages": -0.93,
+    "opens": 0.72,
 }
 CONFIDENCE = {"bias": -5.0, "distinctness": 0.8, "coverage": 3.0}
 
@@ -41,7 +38,9 @@ _SCORE_FALLOFF = 6.0
 """A hit this far behind the best one scores 1/e of it."""
 _FULL_MATCH_DISTINCTNESS = 7.0
 """What stands in for the vector of a passage that has every term of the query."""
+_LENGTH_DAMPING = 0.4
 _LONG_ENOUGH = 300
+_MANY_PASSAGES = 6
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,6 @@ class Evidence:
 
     question: Question
     candidates: Sequence[Candidate]
-    keywords: Mapping[str, Match]
     named_speakers: frozenset[str]
     unrelated: float
     spread: float
@@ -66,31 +64,70 @@ class Ranked:
 def rank(evidence: Evidence) -> list[Ranked]:
     if not evidence.candidates:
         return []
-    logits = _weighted(signals(evidence), WEIGHTS)
-    confidence = 1 / (1 + math.exp(-_weighted(query_signals(evidence), CONFIDENCE)[0]))
+    fit = Fit(evidence)
+    logits = _weighted(signals(evidence, fit), WEIGHTS)
+    confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
     scores = confidence * np.exp((logits - logits.max()) / _SCORE_FALLOFF)
     # The later of two equals is the likelier to be current.
-    pairs = sorted(
-        zip(scores.tolist(), evidence.candidates, strict=True),
-        key=lambda pair: (pair[0], pair[1].position),
+    rows = sorted(
+        zip(scores.tolist(), evidence.candidates, fit.passages, strict=True),
+        key=lambda row: (row[0], row[1].position),
         reverse=True,
     )
-    return [Ranked(each.uid, _excerpt(each, evidence), score) for score, each in pairs]
+    return [Ranked(candidate.uid, passage, score) for score, candidate, passage in rows]
 
 
-def signals(evidence: Evidence) -> dict[str, Numbers]:
+class Fit:
+    """How well each candidate's own passages fit the query, by meaning and by words.
+
+    Keywords are scored here, by BM25 over the candidates, because Lucene's statistics span every
+    scope: a name that is in each turn of one scope would count as rare.
+    """
+
+    def __init__(self, evidence: Evidence) -> None:
+        excerpts = [excerpt for each in evidence.candidates for excerpt in each.excerpts]
+        ends = np.cumsum([len(each.excerpts) for each in evidence.candidates])
+        starts = np.append(0, ends[:-1])
+        asked = _numbers(list(evidence.question.terms.values()))
+        has = np.zeros((len(excerpts), len(asked)))
+        for row, excerpt in enumerate(excerpts):
+            has[row, excerpt.terms] = 1
+        self.has_terms: Numbers = np.maximum.reduceat(has, starts)
+        holders = self.has_terms.sum(axis=0)
+        rarity = asked * np.log1p((len(starts) - holders + 0.5) / (holders + 0.5))
+        self.rarity: Numbers = rarity / (rarity.sum() or 1)
+
+        sizes = _numbers([excerpt.size for excerpt in excerpts])
+        keywords = has @ self.rarity / (1 + _LENGTH_DAMPING * sizes / sizes.mean())
+        keywords /= keywords.max() or 1
+        coverage = has @ asked / (asked.sum() or 1)
+        cosines = _numbers([math.nan if e.cosine is None else e.cosine for e in excerpts])
+        # In the embedder's usual deviations above unrelated text.
+        distinctness = np.where(
+            np.isnan(cosines),
+            _FULL_MATCH_DISTINCTNESS * coverage,
+            (cosines - evidence.unrelated) / evidence.spread,
+        )
+        self.keywords: Numbers = np.maximum.reduceat(keywords, starts)
+        self.coverage: Numbers = np.maximum.reduceat(coverage, starts)
+        self.distinctness: Numbers = np.maximum.reduceat(distinctness, starts)
+        both = distinctness + 3 * keywords
+        self.passages = [
+            excerpts[start + both[start:end].argmax()].passage
+            for start, end in zip(starts, ends, strict=True)
+        ]
+
+
+def signals(evidence: Evidence, fit: Fit) -> dict[str, Numbers]:
     """One number per candidate for each name in WEIGHTS."""
     candidates = evidence.candidates
-    keywords, coverage = _keyword_signals(evidence)
-    distinctness = _distinctness(evidence, coverage)
-    nearness = distinctness - np.median(distinctness)
-    lit = np.maximum(0.6 * nearness + 1.2 * (keywords - np.median(keywords)), 0)
+    nearness = fit.distinctness - np.median(fit.distinctness)
+    lit = np.maximum(0.6 * nearness + 2 * (fit.keywords - np.median(fit.keywords)), 0)
     named = evidence.named_speakers
     return {
         "nearness": nearness,
-        "keywords": keywords,
-        "coverage": coverage,
-        **_conversation_signals(candidates, lit),
+        "keywords": fit.keywords,
+        **_conversation_signals(candidates, lit, fit),
         "other_speaker": _numbers(
             [bool(named and c.speaker and c.speaker not in named) for c in candidates]
         ),
@@ -98,39 +135,24 @@ def signals(evidence: Evidence) -> dict[str, Numbers]:
         # What holds of turns in a chat must not count against a note.
         "personal": _numbers([c.personal or c.session is None for c in candidates]),
         "length": np.log([min(c.length, _LONG_ENOUGH) if c.session else 150 for c in candidates]),
-        "passages": np.log([c.passages for c in candidates]),
+        # The best of many passages is high by chance. Past a few, it is no longer chance.
+        "passages": np.log([min(c.passages, _MANY_PASSAGES) for c in candidates]),
         "opens": _numbers([c.opens for c in candidates]),
-        "asks": _numbers([c.asks for c in candidates]),
     }
 
 
-def query_signals(evidence: Evidence) -> dict[str, Numbers]:
-    """One number for each name in CONFIDENCE. None depends on what else the store holds."""
-    _, coverage = _keyword_signals(evidence)
-    distinctness = _distinctness(evidence, coverage)
+def query_signals(fit: Fit) -> dict[str, Numbers]:
+    """One number for each name in CONFIDENCE. None depends on the weaker candidates."""
     return {
         "bias": np.ones(1),
-        "distinctness": distinctness.max(keepdims=True),
-        "coverage": coverage.max(keepdims=True),
+        "distinctness": fit.distinctness.max(keepdims=True),
+        "coverage": fit.coverage.max(keepdims=True),
     }
 
 
-def _keyword_signals(evidence: Evidence) -> tuple[Numbers, Numbers]:
-    matches = [evidence.keywords.get(candidate.uid) for candidate in evidence.candidates]
-    scores = _numbers([match.score if match else 0 for match in matches])
-    coverage = _numbers([match.coverage if match else 0 for match in matches])
-    # Lucene's statistics span all tenants, so only ratios within one recall are used.
-    return scores / (scores.max() or 1), coverage
-
-
-def _distinctness(evidence: Evidence, coverage: Numbers) -> Numbers:
-    """How many of the embedder's usual deviations each candidate is nearer than unrelated text."""
-    cosines = _numbers([math.nan if c.cosine is None else c.cosine for c in evidence.candidates])
-    measured = (cosines - evidence.unrelated) / evidence.spread
-    return np.where(np.isnan(cosines), _FULL_MATCH_DISTINCTNESS * coverage, measured)
-
-
-def _conversation_signals(candidates: Sequence[Candidate], lit: Numbers) -> dict[str, Numbers]:
+def _conversation_signals(
+    candidates: Sequence[Candidate], lit: Numbers, fit: Fit
+) -> dict[str, Numbers]:
     """A turn is lit by the turns around it, and by the best of its session."""
     nobody = len(candidates)
     rows = {candidate.uid: row for row, candidate in enumerate(candidates)}
@@ -140,29 +162,23 @@ def _conversation_signals(candidates: Sequence[Candidate], lit: Numbers) -> dict
     following[nobody] = nobody
     light = np.append(lit, 0)
     asks = np.append([candidate.asks for candidate in candidates], False)
+    has = np.pad(fit.has_terms, ((0, 1), (0, 0)))
+    nearby = np.max([has, has[previous], has[following], has[previous[previous]]], axis=0)
     sessions = np.unique([c.session or c.uid for c in candidates], return_inverse=True)[1]
     session_best = np.zeros(nobody)
     np.maximum.at(session_best, sessions, lit)
     return {
+        "terms_nearby": (nearby @ fit.rarity)[:-1],
         "session": session_best[sessions],
-        "previous": light[previous][:-1],
         "answers_previous": (light * asks)[previous][:-1],
         "next": light[following][:-1],
         "two_back": light[previous[previous]][:-1],
-        "two_on": light[following[following]][:-1],
     }
 
 
 def _in_named_month(candidate: Candidate, question: Question) -> bool:
     said = candidate.said_on
     return any(said.month == month and year in (None, said.year) for month, year in question.months)
-
-
-def _excerpt(candidate: Candidate, evidence: Evidence) -> str:
-    """The passage with the query's words if one has most of them, else the nearest."""
-    match = evidence.keywords.get(candidate.uid)
-    by_words = match and (match.coverage > 0.6 or candidate.cosine is None)
-    return match.passage if match and by_words else candidate.passage
 
 
 def _weighted(values: Mapping[str, Numbers], weights: Mapping[str, float]) -> Numbers:

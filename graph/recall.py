@@ -1,14 +1,15 @@
 """The searches behind recall."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from neo4j.exceptions import ClientError
 
 from domain.analysis import Vector
-from domain.candidates import Candidate, Match, Matches
+from domain.candidates import Candidate, Excerpt, Match, Matches
 from domain.filters import MemoryFilter
 from domain.memories import Memory
 from domain.scopes import View
@@ -36,13 +37,9 @@ class Search:
     async def by_keywords(self, terms: Mapping[str, float], limit: int) -> Matches:
         if not terms:
             return Matches([], exhausted=True)
-        total = sum(terms.values())
+        search = lucene.search(self.view, terms)
         rows = await self.database.run(
-            "keyword_passages",
-            **self._matching,
-            search=lucene.search(self.view, terms),
-            shares=[[f" {term} ", weight / total] for term, weight in terms.items()],
-            limit=limit,
+            "keyword_passages", **self._matching, search=search, limit=limit
         )
         return _matches(rows[0], limit)
 
@@ -64,7 +61,11 @@ class Search:
         return list(rows[0]["uids"])
 
     async def describe(
-        self, matches: Sequence[Match], seeds: Sequence[str], vector: Vector | None
+        self,
+        matches: Sequence[Match],
+        seeds: Sequence[str],
+        terms: Iterable[str],
+        vector: Vector | None,
     ) -> list[Candidate]:
         passages: dict[str, list[str]] = {}
         for match in matches:
@@ -76,6 +77,7 @@ class Search:
             uids=list(passages),
             passages=passages,
             seeds=seeds,
+            terms=[f" {term} " for term in terms],
             vector=None if vector is None else vector.tolist(),
         )
         return [_candidate(*row) for row in rows[0]["candidates"]]
@@ -109,8 +111,7 @@ def _matches(row: Row, limit: int) -> Matches:
 
 def _candidate(
     uid: str,
-    passage: str,
-    nearness: float,
+    excerpts: list[list[Any]],
     session: str | None,
     previous: str | None,
     opens: bool,
@@ -125,8 +126,7 @@ def _candidate(
     said = datetime.fromisoformat(position.partition(" ")[0]) + timedelta(seconds=offset)
     return Candidate(
         uid=uid,
-        passage=passage,
-        cosine=None if nearness < 0 else 2 * nearness - 1,
+        excerpts=[Excerpt(*each) for each in excerpts],
         session=session,
         previous=previous,
         opens=opens,

@@ -65,7 +65,7 @@ class Meter:
             if node.selection_set:
                 field = getattr(parent, "fields", {}).get(name)
                 child = field and get_named_type(field.type)
-                # The standard introspection query nests deeply, and has a validation rule of its own.
+                # Introspection nests deeply, and has a validation rule of its own.
                 deeper = 2 if name in ("ofType", "__schema") else level + 1
                 size = self._page_size(node, field)
                 inner = self._cost(node.selection_set, child, deeper, size or 1)

@@ -95,11 +95,14 @@ class Inquiry:
         vector = await self.vector
         legs = [list(islice(leg.best.values(), pool)) for leg in (by_keywords, by_vector)]
         seeds = list({match.memory: None for leg in legs for match in leg[:_SEEDS]})
-        candidates = await self.search.describe(legs[0] + legs[1], seeds, vector) if seeds else []
+        candidates = (
+            await self.search.describe(legs[0] + legs[1], seeds, self.question.terms, vector)
+            if seeds
+            else []
+        )
         evidence = Evidence(
             question=self.question,
             candidates=candidates,
-            keywords=by_keywords.best,
             named_speakers=_named_speakers(self.question, candidates),
             unrelated=0.0 if vector is None else float(vector @ self._background.centre),
             spread=self._background.spread,

@@ -115,6 +115,7 @@ class _Lifetime:
         config = uvicorn.Config(
             create_app(resources, settings),
             lifespan="off",
+            log_level="warning",
             log_config=None,
             access_log=False,
             server_header=False,

@@ -105,6 +105,8 @@ def _stop(process: psutil.Process) -> None:
     with contextlib.suppress(psutil.NoSuchProcess):
         for end in (process.terminate, process.kill):
             end()
+            if process.status() == psutil.STATUS_STOPPED:
+                process.resume()
             deadline = time.monotonic() + _STOP_SECONDS
             while time.monotonic() < deadline:
                 try:

@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Sets up `.venv` beside this file, then runs a command in it. Needs only Python 3.11 or later.
+
+python3 run.py serve [--demo ...]    or any other `synaptome` command
+python3 run.py test [pytest's arguments]
+python3 run.py lint
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = BIN / "python"
+CONSTRAINTS = ROOT / "constraints.txt"
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def set_up(development: bool) -> None:
+    """Installs again only when the requirements have changed."""
+    requirements = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    wanted = hashlib.sha256(requirements + bytes(ROOT)).hexdigest()
+    stamp = ENVIRONMENT / "installed"
+    installed = stamp.read_text() if stamp.exists() else ""
+    if installed.startswith(wanted) and (installed.endswith("dev") or not development):
+        return
+    print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
+    if not shutil.which("uv", path=BIN):
+        _create_environment()
+    install = [str(BIN / "uv"), "pip", "install", "--python", str(ENVIRONMENT)]
+    install += ["--constraint", CONSTRAINTS.name, "--editable", ".[dev]" if development else "."]
+    # The usual torch for Linux brings gigabytes of CUDA, which only a GPU can use.
+    lean = sys.platform == "linux" and not shutil.which("nvidia-smi")
+    if not (lean and _succeeds([*install, "--torch-backend=cpu"], quiet=True)):
+        _require(install)
+    stamp.write_text(wanted + (" dev" if development else ""))
+
+
+def _create_environment() -> None:
+    try:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        sys.exit("This Python has no `ensurepip`. On Debian or Ubuntu: apt install python3-venv")
+    _require([str(PYTHON), "-m", "pip", "install", "--quiet", "-c", CONSTRAINTS.name, "uv"])
+
+
+def _succeeds(command: list[str], quiet: bool = False) -> bool:
+    errors = subprocess.DEVNULL if quiet else None
+    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr, stderr=errors) == 0
+
+
+def _require(command: list[str]) -> None:
+    if not _succeeds(command):
+        sys.exit("The installation failed, as shown above. Run this again to resume it.")
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Synaptome needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    name, *arguments = sys.argv[1:] or ["--help"]
+    set_up(development=name in ("test", "lint"))
+    if name == "lint":
+        results = [_succeeds([str(BIN / tool), *options]) for tool, *options in LINTERS]
+        sys.exit(not all(results))
+    if name == "test":
+        os.chdir(ROOT)
+        command = [str(PYTHON), "-m", "pytest", *arguments]
+    else:
+        command = [str(BIN / "synaptome"), name, *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)  # So that signals reach the server itself.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""Writes `schema.graphql` and the reference pages from the code."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer.main
+from pydantic import BaseModel, SecretStr
+
+from domain.errors import SynaptomeError
+from graphql_api.schema import schema
+from synaptome.cli import app
+from synaptome.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+_NOTICE = "<!-- Written by scripts/write_reference.py. -->"
+
+
+def generated_files() -> dict[str, str]:
+    pages = {"settings": _settings(), "cli": _cli(), "errors": _errors()}
+    return {"schema.graphql": f"{schema.as_str()}\n"} | {
+        f"docs/reference/{name}.md": "\n".join([_NOTICE, "", *lines, ""])
+        for name, lines in pages.items()
+    }
+
+
+def _settings() -> Iterator[str]:
+    yield "# Settings\n"
+    yield (
+        "Flags outrank variables, which outrank the file. The file is TOML: the one that\n"
+        "`--config` or `SYNAPTOME_CONFIG` names, or else `synaptome/config.toml` in the user's configuration\n"
+        "folder. `limits.page_size` is `page_size` under `[limits]` there, and\n"
+        "`SYNAPTOME_LIMITS_PAGE_SIZE` as a variable. A list in a variable is JSON.\n"
+    )
+    yield "| Setting | Default | Meaning |\n|---|---|---|"
+    yield from _setting_rows(Settings, "")
+
+
+def _setting_rows(model: type[BaseModel], prefix: str) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        if inspect.isclass(field.annotation) and issubclass(field.annotation, BaseModel):
+            yield from _setting_rows(field.annotation, f"{name}.")
+            continue
+        unset = (
+            field.default_factory or field.default is None or isinstance(field.default, SecretStr)
+        )
+        default = "" if unset else f"`{json.dumps(field.default)}`"
+        yield f"| `{prefix}{name}` | {default} | {field.description} |"
+
+
+def _cli() -> Iterator[str]:
+    yield "# Command line"
+    yield from _commands(typer.main.get_command(app), "synaptome")
+
+
+def _commands(command: Any, name: str) -> Iterator[str]:
+    if children := getattr(command, "commands", None):
+        for child_name, child in children.items():
+            yield from _commands(child, f"{name} {child_name}")
+        return
+    yield f"\n## `{name}`\n\n{command.help}\n\n| Option | Meaning |\n|---|---|"
+    for parameter in command.params:
+        spellings = ", ".join(f"`{each}`" for each in parameter.opts + parameter.secondary_opts)
+        yield f"| {spellings} | {parameter.help} |"
+
+
+def _errors() -> Iterator[str]:
+    yield "# Errors\n\nEvery GraphQL error has an `extensions.code`.\n"
+    yield "| Code | Meaning |\n|---|---|"
+    for error in SynaptomeError.__subclasses__():
+        yield f"| `{error.code}` | {error.__doc__} |"
+    yield "| `INTERNAL` | A fault of ours. The message gives its reference in the server's log. |"
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        (ROOT / path).parent.mkdir(exist_ok=True)
+        (ROOT / path).write_text(text)

@@ -1,0 +1,79 @@
+import os
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from synaptome.settings import load_settings
+from tests.harness import START, ApiError, LiveServer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_personal_settings(tmp_path_factory):
+    """A developer's own Neo4j is never touched. Only where to fetch from carries over."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("SYNAPTOME_") and not name.startswith("SYNAPTOME_FETCH_"):
+                patch.delenv(name)
+        empty = tmp_path_factory.mktemp("config") / "config.toml"
+        empty.touch()
+        patch.setenv("SYNAPTOME_CONFIG", str(empty))
+        yield
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    data = tmp_path_factory.mktemp("data")
+    with LiveServer(load_settings(data=data, allowed_origins=["https://app.example"])) as live:
+        yield live
+
+
+@pytest.fixture
+def clock(server):
+    server.clock.now = START
+    return server.clock
+
+
+@pytest.fixture
+def api(server, clock):
+    """A tenant of its own."""
+    return server.new_tenant()
+
+
+@pytest.fixture
+def refused():
+    @contextmanager
+    def check(code, message=None):
+        with pytest.raises(ApiError, match=message) as caught:
+            yield caught
+        assert caught.value.code == code
+
+    return check
+
+
+@pytest.fixture
+def break_embedder(server, monkeypatch):
+    """Makes the real embedder fail on texts with a word in them. Returns what mends it."""
+
+    def on(word):
+        encoder = server.resources.analyser.embedder.encoder
+        encode = encoder.encode
+
+        def failing(texts):
+            if any(word in text for text in texts):
+                raise RuntimeError(f"can't embed {texts}")
+            return encode(texts)
+
+        monkeypatch.setattr(encoder, "encode", failing)
+        return monkeypatch.undo
+
+    return on

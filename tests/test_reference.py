@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import pytest
+from graphql import GraphQLEnumType, build_schema, parse, validate
+
+from scripts.write_reference import generated_files
+
+ROOT = Path(__file__).parent.parent
+SCHEMA = build_schema((ROOT / "schema.graphql").read_text())
+
+
+@pytest.mark.parametrize(("path", "text"), generated_files().items(), ids=lambda v: str(v)[:24])
+def test_a_generated_file_is_current(path, text):
+    assert (ROOT / path).read_text() == text, "run: python scripts/write_reference.py"
+
+
+def test_everything_in_the_schema_is_described():
+    described = {}
+    for name, kind in SCHEMA.type_map.items():
+        members = kind.values if isinstance(kind, GraphQLEnumType) else getattr(kind, "fields", {})
+        described[name] = kind.description
+        for member, definition in members.items():
+            described[f"{name}.{member}"] = definition.description
+            for argument, given in getattr(definition, "args", {}).items():
+                described[f"{name}.{member}({argument})"] = given.description
+    assert [name for name, text in described.items() if not text and name[:2] != "__"] == []
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_the_manuals_operations_and_links_are_valid(page):
+    text = page.read_text()
+    for sample in re.findall(r"```graphql\n(.*?)```", text, re.DOTALL):
+        assert validate(SCHEMA, parse(sample)) == []
+    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / link).exists(), link

@@ -1,0 +1,65 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.passages import PASSAGE_CHARACTERS, split_passages
+from extraction.questions import read_question
+from extraction.terms import terms_of
+
+
+@given(
+    st.lists(st.tuples(st.text(min_size=1), st.integers(1, 300)), max_size=8), st.integers(50, 2000)
+)
+def test_passages_drop_nothing(runs, room):
+    text = "".join(piece * count for piece, count in runs)
+    passages = list(split_passages(text, lambda piece: len(piece) <= room))
+    assert "".join("".join(passage for _, passage in passages).split()) == "".join(text.split())
+    for start, passage in passages:
+        assert text.startswith(passage, start)
+        assert len(passage) <= min(room, PASSAGE_CHARACTERS)
+
+
+def test_passages_end_with_sentences():
+    passages = [passage for _, passage in split_passages("A sentence of some length. " * 100, bool)]
+    assert len(passages) > 2
+    assert all(passage.endswith("length.") for passage in passages)
+
+
+@given(st.text(st.characters(codec="utf-8")))
+def test_terms_hold_no_syntax(text):
+    for term in terms_of(text):
+        assert term
+        assert not re.search(r'[\s"\\]', term)
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"),
+    [
+        ("userService", "user_service"),
+        ("Łódź", "lodz"),
+        ("ｆｕｌｌ", "full"),
+        ("Ana's", "ana"),
+        ("ran races", "race"),
+    ],
+)
+def test_spellings_share_terms(written, asked):
+    assert set(terms_of(asked)) <= set(terms_of(written))
+
+
+def test_languages_named_by_a_sign_differ():
+    assert len({tuple(terms_of(name)) for name in ("C", "C++", "C#")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("query", "months"),
+    [
+        ("May we reuse port 2022?", []),
+        ("They march on", []),
+        ("What happened in May?", [(5, None)]),
+        ("On 3 June, 2023 or July 4th 2024", [(6, 2023), (7, 2024)]),
+    ],
+)
+def test_months_in_a_question(query, months):
+    assert read_question(query).months == months
