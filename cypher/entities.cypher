@@ -20,6 +20,7 @@ MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope) {
   MATCH (entity:Entity)
+  USING INDEX SEEK entity:Entity(scope, key)
   WHERE entity.scope = scope.key AND entity.key >= $low AND entity.key <= $high
     AND entity.key + '\t' + entity.id > $after
     AND EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
@@ -32,6 +33,7 @@ RETURN entity {.*} AS entity;
 MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 MATCH (entity:Entity)
+USING INDEX SEEK entity:Entity(scope, key)
 WHERE entity.scope = scope.key AND entity.key >= $low AND entity.key <= $high
   AND EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
 RETURN count(*) AS count;

@@ -19,6 +19,7 @@ MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope, last) {
   MATCH (event:Event)
+  USING INDEX SEEK event:Event(scope, number)
   WHERE event.scope = scope.key AND event.number > $after AND event.number <= last
   RETURN event ORDER BY event.scope, event.number LIMIT $limit
 }
@@ -29,5 +30,6 @@ RETURN event {.*} AS event;
 MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 MATCH (event:Event)
+USING INDEX SEEK event:Event(scope, number)
 WHERE event.scope = scope.key AND event.number > 0
 RETURN count(*) AS count;

@@ -25,7 +25,7 @@ MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope) {
   MATCH (m:Memory)
-  USING INDEX m:Memory(scope, position)
+  USING INDEX SEEK m:Memory(scope, position)
   WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
     AND (m.expiresAt IS NULL OR m.expiresAt > $now)
     AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
@@ -39,7 +39,7 @@ MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope) {
   MATCH (m:Memory)
-  USING INDEX m:Memory(scope, position)
+  USING INDEX SEEK m:Memory(scope, position)
   WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
     AND (m.expiresAt IS NULL OR m.expiresAt > $now)
     AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
@@ -53,7 +53,7 @@ RETURN m {.*, facets: null} AS memory;
 MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 MATCH (m:Memory)
-USING INDEX m:Memory(scope, position)
+USING INDEX SEEK m:Memory(scope, position)
 WHERE m.scope = scope.key AND m.position > $low AND m.position < $high
   AND (m.expiresAt IS NULL OR m.expiresAt > $now)
   AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))

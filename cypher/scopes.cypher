@@ -25,8 +25,9 @@ RETURN count(*) AS count;
 // name: scope_statistics
 MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
-MATCH (m:Memory {scope: scope.key})
-WHERE m.position IS NOT NULL AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+MATCH (m:Memory)
+USING INDEX SEEK m:Memory(scope, position)
+WHERE m.scope = scope.key AND m.position > '' AND (m.expiresAt IS NULL OR m.expiresAt > $now)
 WITH m.kind AS kind, count(*) AS memories, count(m.retryAt) AS pending, sum(m.passages) AS passages,
      min(m.at) AS earliest, max(m.at) AS latest, collect(DISTINCT m.sessionUid) AS sessions
 RETURN collect([kind, memories]) AS kinds, sum(pending) AS pending, sum(passages) AS passages,

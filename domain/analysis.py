@@ -10,6 +10,8 @@ from domain.entities import Mention
 
 Vector = NDArray[np.float32]
 
+_SHARPENING = 0.8
+
 
 class Said(NamedTuple):
     """All of a memory that its analysis depends on."""
@@ -43,8 +45,14 @@ class Analysis:
 class Background:
     """How an embedder scores unrelated texts, which puts any embedder's cosines on one scale."""
 
-    centre: Vector
+    typical_query: Vector
+    typical_passage: Vector
     spread: float
+
+    def sharpen(self, query: Vector) -> Vector:
+        """Takes out what all queries share, or a passage that is near them all wins too often."""
+        distinct = query - _SHARPENING * self.typical_query
+        return np.asarray(distinct / np.linalg.norm(distinct), dtype=np.float32)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class MemoryFilter:
     def groups(self) -> list[list[str]]:
         """A memory matches when it has a facet of every group."""
         alternatives = {
-            "kind": self.kinds and [kind.value for kind in set(self.kinds)],
+            "kind": None if self.kinds is None else [kind.value for kind in set(self.kinds)],
             "speaker": self.speakers,
             "session": self.sessions,
             "agent": self.agent_ids,

@@ -18,21 +18,21 @@ from domain.questions import Question
 Numbers = NDArray[np.float64]
 
 WEIGHTS = {
-    "nearness": 1.07,
-    "keywords": 1.43,
-    "terms_nearby": 1.1,
-    "session": 0.88,
-    "answers_previous": 0.72,
-    "next": 0.31,
-    "two_back": 0.28,
-    "other_speaker": -1.44,
-    "month": 2.65,
+    "nearness": 1.08,
+    "keywords": 1.75,
+    "terms_nearby": 1.15,
+    "session": 0.89,
+    "answers_previous": 0.66,
+    "next": 0.32,
+    "two_back": 0.26,
+    "other_speaker": -1.53,
+    "month": 2.84,
     "personal": 0.54,
-    "length": 0.25,
-    "passages": -0.93,
-    "opens": 0.72,
+    "length": 0.34,
+    "passages": -0.88,
+    "opens": 0.75,
 }
-CONFIDENCE = {"bias": -5.0, "distinctness": 0.8, "coverage": 3.0}
+CONFIDENCE = {"bias": -17.99, "distinctness": 4.04, "coverage": 2.24}
 
 _SCORE_FALLOFF = 6.0
 """A hit this far behind the best one scores 1/e of it."""

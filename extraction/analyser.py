@@ -62,9 +62,10 @@ class Analyser:
         return await self._embedding.bulk(self.embedder.embed_queries, texts, batch_size)
 
     async def embed_query(self, text: str) -> Vector | None:
-        """Ahead of bulk work. None when the embedder is down."""
+        """The vector to search with, ahead of bulk work. None when the embedder is down."""
         try:
-            return (await self._embedding.urgent(lambda: self.embedder.embed_queries([text])))[0]
+            (vector,) = await self._embedding.urgent(lambda: self.embedder.embed_queries([text]))
+            return self.embedder.background.sharpen(vector)
         except Exception as error:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None

@@ -1,6 +1,7 @@
 """Measures how near an embedder puts texts that have nothing to do with each other."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,20 @@ _QUERIES = [
     "How long should lentils soak?",
     "When does the lease run out?",
     "volcano",
+    "Where did they go on holiday?",
+    "budget for next year",
+    "Why was the meeting cancelled?",
+    "Which language does he speak at home?",
+    "train timetable",
+    "How do I reset the router?",
+    "What is her favourite film?",
+    "garden tools",
+    "How many people came to the wedding?",
+    "Did I finish the course?",
+    "tax return deadline",
+    "What kind of car do we have?",
+    "football results",
+    "Tell me about the history of glass",
 ]
 _PASSAGES = [
     "The ferry leaves the north pier every forty minutes.",
@@ -34,5 +49,8 @@ _PASSAGES = [
 
 def measure_background(embed_queries: Embed, embed_passages: Embed) -> Background:
     queries, passages = np.stack(embed_queries(_QUERIES)), np.stack(embed_passages(_PASSAGES))
-    spread = float(np.std(queries @ passages.T, axis=1).mean())
-    return Background(centre=passages.mean(axis=0), spread=max(spread, 1e-4))
+    typical = queries.mean(axis=0)
+    background = Background(typical, passages.mean(axis=0), spread=1.0)
+    sharpened = np.stack([background.sharpen(query) for query in queries])
+    spread = float(np.std(sharpened @ passages.T, axis=1).mean())
+    return replace(background, spread=max(spread, 1e-4))

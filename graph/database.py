@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, LiteralString, TypeVar, cast
+from typing import Any, LiteralString, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -93,7 +93,8 @@ Runner = Database | Transaction
 
 
 def _trusted(statement: str) -> LiteralString:
-    return cast(LiteralString, statement)
+    """Statements come from our own files, and users' values only ever travel as parameters."""
+    return statement  # pyright: ignore[reportReturnType]
 
 
 @contextmanager

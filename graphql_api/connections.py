@@ -7,6 +7,7 @@ import strawberry
 from strawberry import field
 
 from domain.paging import Count, Page
+from graphql_api.resolver import resolver
 
 Node = TypeVar("Node")
 Item = TypeVar("Item")
@@ -33,7 +34,7 @@ class Connection(Generic[Node]):
     edges: list[Edge[Node]] = field(description="The items with their cursors.")
     page_info: PageInfo = field(description="Where the page ends.")
 
-    @field(description="The length of the whole list.")
+    @resolver("The length of the whole list.")
     async def total_count(self) -> int:
         return self.total if isinstance(self.total, int) else await self.total()
 

@@ -7,6 +7,7 @@ import strawberry
 from strawberry import argument, field
 
 from graphql_api.context import Info
+from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
 from services import embedding
 
@@ -34,7 +35,7 @@ class Embedder:
 
 @strawberry.type
 class EmbeddingQueries:
-    @field(description="A unit vector for each text, from as much of it as the model reads.")
+    @resolver("A unit vector for each text, from as much of it as the model reads.")
     async def embed(
         self,
         info: Info,
@@ -44,6 +45,6 @@ class EmbeddingQueries:
         vectors = await embedding.embed(info.context.caller, texts, role is TextRole.QUERY)
         return [vector.tolist() for vector in vectors]
 
-    @field(description="The embedder in use.")
+    @resolver("The embedder in use.")
     async def embedder(self, info: Info) -> Embedder:
         return Embedder(**vars(await embedding.status(info.context.caller)))

@@ -81,12 +81,15 @@ class Endpoint(GraphQL[Credentials, None]):
 
     def decode_json(self, data: str | bytes) -> Any:
         try:
-            return json.loads(data)
+            decoded = json.loads(data)
         except json.JSONDecodeError:
             raise
         except (RecursionError, ValueError) as error:
             # Nested too deeply, not UTF-8, or a number of thousands of digits.
             raise json.JSONDecodeError(type(error).__name__, "", 0) from None
+        if not isinstance(decoded, dict):
+            raise json.JSONDecodeError("Expecting an object", "", 0)
+        return decoded
 
     def _bounded(self, scope: Scope, receive: Receive) -> Request:
         received = 0

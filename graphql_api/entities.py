@@ -11,6 +11,7 @@ from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.memories import Memory
+from graphql_api.resolver import resolver
 from services import entities
 
 
@@ -25,7 +26,7 @@ class Entity:
     def of(entity: domain.Entity) -> "Entity":
         return Entity(id=ID(entity.id), scope=entity.scope.path, name=entity.name, type=entity.type)
 
-    @field(description="The memories that mention it, the newest first.")
+    @resolver("The memories that mention it, the newest first.")
     async def memories(
         self, info: Info, first: First = 20, after: After = None
     ) -> Connection[Memory]:
@@ -35,7 +36,7 @@ class Entity:
 
 @strawberry.type
 class EntityQueries:
-    @field(description="Entities by name.")
+    @resolver("Entities by name.")
     async def entities(
         self,
         info: Info,

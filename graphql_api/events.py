@@ -11,6 +11,7 @@ from domain.scopes import Reach
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
+from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
 from services import events
 
@@ -39,7 +40,7 @@ class Event:
 
 @strawberry.type
 class EventQueries:
-    @field(description="Changes in the order of their commits. A cursor resumes without gaps.")
+    @resolver("Changes in the order of their commits. A cursor resumes without gaps.")
     async def events(
         self,
         info: Info,

@@ -68,6 +68,8 @@ def _parse(query: str, max_tokens: int) -> DocumentNode | None:
     try:
         return parse(query, max_tokens=max_tokens)
     except GraphQLSyntaxError as error:
+        if "nested too deeply" in error.message:
+            raise RecursionError from None
         if "Parsing aborted" in error.message:
             raise LimitExceeded("The document's length", "document_tokens", max_tokens) from None
         return None

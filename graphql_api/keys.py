@@ -10,6 +10,7 @@ from domain import keys as domain
 from graphql_api.arguments import After, First
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
+from graphql_api.resolver import resolver
 from services import keys
 
 
@@ -58,11 +59,11 @@ class KeyInput:
 
 @strawberry.type
 class KeyQueries:
-    @field(description="The key that this request was made with.")
+    @resolver("The key that this request was made with.")
     def current_key(self, info: Info) -> Key:
         return Key.of(info.context.caller.key)
 
-    @field(description="The tenant's keys that are no wider than the calling one, by id.")
+    @resolver("The tenant's keys that are no wider than the calling one, by id.")
     async def keys(self, info: Info, first: First = 20, after: After = None) -> Connection[Key]:
         caller = info.context.caller
         window = caller.window("keys", first, after)
@@ -71,14 +72,14 @@ class KeyQueries:
 
 @strawberry.type
 class KeyMutations:
-    @field(description="Makes a key, such as a short-lived one for a browser. Never a wider one.")
+    @resolver("Makes a key, such as a short-lived one for a browser. Never a wider one.")
     async def create_key(
         self, info: Info, key: Annotated[KeyInput, argument(description="Its rights.")]
     ) -> NewKey:
         made, secret = await keys.mint(info.context.caller, **vars(key))
         return NewKey(key=Key.of(made), secret=secret)
 
-    @field(description="Ends a key at once. Keys that it made keep working.")
+    @resolver("Ends a key at once. Keys that it made keep working.")
     async def revoke_key(
         self, info: Info, id: Annotated[ID, argument(description="The key's id.")]
     ) -> Key:

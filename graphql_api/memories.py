@@ -17,6 +17,7 @@ from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.filters import Filtering, filter_of
+from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
 from services import entities, memories
 
@@ -108,24 +109,24 @@ class Memory(Content):
             pending=memory.pending,
         )
 
-    @field(description="The turn before it in its session.")
+    @resolver("The turn before it in its session.")
     async def previous(self, info: Info) -> "Memory | None":
         before, _ = await info.context.load(memories.adjacent, self.id)
-        return before and Memory.of(before)
+        return Memory.of(before) if before else None
 
-    @field(description="The turn after it in its session.")
+    @resolver("The turn after it in its session.")
     async def next(self, info: Info) -> "Memory | None":
         _, after = await info.context.load(memories.adjacent, self.id)
-        return after and Memory.of(after)
+        return Memory.of(after) if after else None
 
-    @field(description="Its earlier contents, the latest first.")
+    @resolver("Its earlier contents, the latest first.")
     async def revisions(
         self, info: Info, first: First = 20, after: After = None
     ) -> Connection[Revision]:
         window = info.context.caller.window("revisions", first, after)
         return connection(await info.context.load(memories.revisions, self.id, window), Revision.of)
 
-    @field(description="The entities that it mentions, by name.")
+    @resolver("The entities that it mentions, by name.")
     async def entities(
         self, info: Info, first: First = 20, after: After = None
     ) -> Connection[Annotated["Entity", strawberry.lazy("graphql_api.entities")]]:
@@ -137,8 +138,8 @@ class Memory(Content):
 
 @strawberry.type
 class MemoryQueries:
-    @field(
-        description="One memory, by `id` or by `externalId`. "
+    @resolver(
+        "One memory, by `id` or by `externalId`. "
         "Null when it doesn't exist or the key may not see it."
     )
     async def memory(
@@ -158,9 +159,9 @@ class MemoryQueries:
             found = await memories.by_external_id(info.context.caller, scope, external_id)
         else:
             raise InvalidInput("Give either id or externalId")
-        return found and Memory.of(found)
+        return Memory.of(found) if found else None
 
-    @field(description="Memories in the order in which they were said.")
+    @resolver("Memories in the order in which they were said.")
     async def memories(
         self,
         info: Info,

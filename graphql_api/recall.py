@@ -11,6 +11,7 @@ from graphql_api.connections import PageInfo
 from graphql_api.context import Info
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
+from graphql_api.resolver import resolver
 from services import recall
 
 
@@ -30,7 +31,7 @@ class Recall:
 
 @strawberry.type
 class RecallQueries:
-    @field(description="Best first. Reading changes no weight.")
+    @resolver("Best first. Reading changes no weight.")
     async def recall(
         self,
         info: Info,

@@ -12,6 +12,7 @@ from domain.memories import Change, ChangeType, Content, Draft, MemoryKind, defa
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
 from graphql_api.memories import Memory
+from graphql_api.resolver import resolver
 from services import remember
 
 
@@ -111,7 +112,7 @@ class RememberResult:
 
 @strawberry.type
 class RememberMutations:
-    @field(description="All or none, in order. Returns once they are durable and found by recall.")
+    @resolver("All or none, in order. Returns once they are durable and found by recall.")
     async def remember(
         self,
         info: Info,
@@ -129,7 +130,7 @@ class RememberMutations:
         stored = await remember.remember(caller, scope, [m.draft(now) for m in memories], wait)
         return RememberResult(memories=[Memory.of(memory) for memory in stored])
 
-    @field(description="Changes a memory, and keeps what it said before as a revision.")
+    @resolver("Changes a memory, and keeps what it said before as a revision.")
     async def update_memory(
         self,
         info: Info,

@@ -5,6 +5,7 @@ from enum import Enum
 
 import strawberry
 from strawberry.types.enum import StrawberryEnumDefinition
+from strawberry.types.scalar import ScalarDefinition
 
 from domain.errors import InvalidInput
 
@@ -21,7 +22,7 @@ def _parse_moment(value: object) -> datetime:
     return moment
 
 
-SCALARS = {
+SCALARS: dict[object, ScalarDefinition] = {
     datetime: strawberry.scalar(
         name="DateTime",
         description="RFC 3339. Without an offset, UTC.",

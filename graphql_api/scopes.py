@@ -10,6 +10,7 @@ from domain.scopes import Reach, ScopeSummary
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
+from graphql_api.resolver import resolver
 from services import scopes
 
 
@@ -51,7 +52,7 @@ class Stats:
 
 @strawberry.type
 class ScopeQueries:
-    @field(description="A scope and those below it, parents first.")
+    @resolver("A scope and those below it, parents first.")
     async def scopes(
         self, info: Info, scope: ScopePath = None, first: First = 20, after: After = None
     ) -> Connection[Scope]:
@@ -59,7 +60,7 @@ class ScopeQueries:
         window = caller.window("scopes", first, after)
         return connection(await scopes.list_scopes(caller, scope, window), Scope.of)
 
-    @field(description="Counts of what is stored.")
+    @resolver("Counts of what is stored.")
     async def stats(
         self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
     ) -> Stats:

@@ -29,9 +29,9 @@ def generated_files() -> dict[str, str]:
 def _settings() -> Iterator[str]:
     yield "# Settings\n"
     yield (
-        "Flags outrank variables, which outrank the file. The file is TOML: the one that\n"
-        "`--config` or `SYNAPTOME_CONFIG` names, or else `synaptome/config.toml` in the user's configuration\n"
-        "folder. `limits.page_size` is `page_size` under `[limits]` there, and\n"
+        "Flags outrank variables, which outrank the file. The file is TOML: the one that "
+        "`--config` or `SYNAPTOME_CONFIG` names, or else `synaptome/config.toml` in the user's "
+        "configuration folder. `limits.page_size` is `page_size` under `[limits]` there, and "
         "`SYNAPTOME_LIMITS_PAGE_SIZE` as a variable. A list in a variable is JSON.\n"
     )
     yield "| Setting | Default | Meaning |\n|---|---|---|"

@@ -104,7 +104,7 @@ class Inquiry:
             question=self.question,
             candidates=candidates,
             named_speakers=_named_speakers(self.question, candidates),
-            unrelated=0.0 if vector is None else float(vector @ self._background.centre),
+            unrelated=0.0 if vector is None else float(vector @ self._background.typical_passage),
             spread=self._background.spread,
         )
         return evidence, all(

@@ -30,6 +30,7 @@ DOUBLING = " ".join(f"fragment f{n} on Query {{ ...f{n + 1} ...f{n + 1} }}" for 
         ("scope_segments", lambda api: api.recall("x", scope="/".join("a" * 9))),
         ("scope_characters", lambda api: api.recall("x", scope="a" * 513)),
         ("document_levels", lambda api: api.memory("x", "next { " * 14 + "id" + " }" * 14)),
+        ("document_levels", lambda api: api("{ a " * 50 + "}" * 50)),
         ("document_levels", lambda api: api("{ a " * 5000 + "}" * 5000)),
         ("document_fields", lambda api: api.memory("x", "id " * 1001)),
         ("document_fields", lambda api: api("{ ...f0 } " + DOUBLING)),
