@@ -18,21 +18,21 @@ from domain.questions import Question
 Numbers = NDArray[np.float64]
 
 WEIGHTS = {
-    "nearness": 1.08,
-    "keywords": 1.75,
-    "terms_nearby": 1.15,
-    "session": 0.89,
-    "answers_previous": 0.66,
-    "next": 0.32,
-    "two_back": 0.26,
-    "other_speaker": -1.53,
-    "month": 2.84,
-    "personal": 0.54,
-    "length": 0.34,
-    "passages": -0.88,
-    "opens": 0.75,
+    "nearness": 0.64,
+    "keywords": 1.95,
+    "terms_nearby": 1.45,
+    "session": 0.72,
+    "answers_previous": 0.54,
+    "next": 0.3,
+    "two_back": 0.22,
+    "other_speaker": -1.61,
+    "month": 2.92,
+    "personal": 0.53,
+    "length": 0.49,
+    "passages": -0.91,
+    "opens": 0.94,
 }
-CONFIDENCE = {"bias": -17.99, "distinctness": 4.04, "coverage": 2.24}
+CONFIDENCE = {"bias": -12.54, "distinctness": 2.64, "coverage": 1.93}
 
 _SCORE_FALLOFF = 6.0
 """A hit this far behind the best one scores 1/e of it."""
