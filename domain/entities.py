@@ -14,6 +14,10 @@ class Mention:
     type: str
 
 
+YOU = Mention("\tyou", "you", "PERSON")
+"""The other party of a conversation. Who that is depends on the session, so it is settled later."""
+
+
 @dataclass(frozen=True)
 class Entity:
     id: str

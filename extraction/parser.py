@@ -1,37 +1,80 @@
-"""The spaCy pipeline."""
+"""The spaCy pipeline, and the extractors that read its parses."""
 
 import importlib.util
 import sys
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from domain.entities import Mention
+from domain.readings import Reading
+from extraction.borrowed import borrowed_ranges
+from extraction.claims import claims_in
+from extraction.dates import dates_in
 from extraction.entities import mentions_in
+from extraction.occurrences import occurrences_in
+from extraction.passages import split_passages
+from extraction.utterance import Utterance
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+
+class Piece(NamedTuple):
+    """A passage to parse. The fields after `text` are those of `Utterance`."""
+
+    text: str
+    speaker: str | None
+    at: datetime
+    borrowed: Sequence[tuple[int, int]]
+
+
+def pieces_of(text: str, speaker: str | None, at: datetime) -> list[Piece]:
+    """Split without regard to the embedder, so that changing it changes no fact."""
+    ranges, first, pieces = borrowed_ranges(text), 0, []
+    for start, passage in split_passages(text, lambda _: True):
+        while first < len(ranges) and ranges[first][1] <= start:
+            first += 1
+        last = first
+        while last < len(ranges) and ranges[last][0] < start + len(passage):
+            last += 1
+        borrowed = [(low - start, high - start) for low, high in ranges[first:last]]
+        pieces.append(Piece(passage, speaker, at, borrowed))
+    return pieces
 
 
 class Parser:
     batch_size = 8
 
     def __init__(self, pipeline: str | Path) -> None:
-        self._nlp: Language = _import_spacy().load(pipeline)
+        self.nlp: Language = _import_spacy().load(pipeline)
 
-    def parse(self, texts: Sequence[str]) -> list[list[Mention]]:
+    def parse(self, pieces: Sequence[Piece]) -> list[Reading]:
         # Outside a memory zone the vocabulary keeps every word that it has seen.
-        with self._nlp.memory_zone():
-            return [mentions_in(doc) for doc in self._nlp.pipe(texts)]
+        with self.nlp.memory_zone():
+            docs = self.nlp.pipe(piece.text for piece in pieces)
+            return [_read(Utterance(doc, *p[1:])) for doc, p in zip(docs, pieces, strict=True)]
+
+    def read(self, text: str, speaker: str | None, at: datetime) -> Reading:
+        """A whole memory, on the calling thread."""
+        return Reading.joined(self.parse(pieces_of(text, speaker, at)))
+
+
+def _read(utterance: Utterance) -> Reading:
+    dates = dates_in(utterance)
+    return Reading(
+        mentions=tuple(mentions_in(utterance)),
+        dates=tuple(dates),
+        claims=tuple(claims_in(utterance, dates)),
+        occurrences=tuple(occurrences_in(utterance, dates)),
+    )
 
 
 def _import_spacy() -> ModuleType:
     """spaCy imports torch if it can, which costs seconds and only transformer pipelines use."""
-    wanted = any(
-        map(importlib.util.find_spec, ["spacy_transformers", "spacy_curated_transformers"])
-    )
-    if wanted or "torch" in sys.modules:
+    plugins = ("spacy_transformers", "spacy_curated_transformers")
+    if "torch" in sys.modules or any(map(importlib.util.find_spec, plugins)):
         return importlib.import_module("spacy")
     sys.modules["torch"] = None  # type: ignore[assignment]
     try:

@@ -1,9 +1,11 @@
 import os
 from contextlib import contextmanager
+from datetime import datetime
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.samples import load_parser
 from synaptome.settings import load_settings
 from tests.harness import START, ApiError, LiveServer
 
@@ -77,3 +79,14 @@ def break_embedder(server, monkeypatch):
         return monkeypatch.undo
 
     return on
+
+
+@pytest.fixture(scope="session")
+def read():
+    """The extractors alone, with the real pipeline and no Neo4j."""
+    parser = load_parser()
+
+    def reading_of(text, speaker=None, at="2024-03-01T12:00:00+00:00"):
+        return parser.read(text, speaker, datetime.fromisoformat(at))
+
+    return reading_of

@@ -1,0 +1,36 @@
+"""What one text states."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from domain.dates import DateSpan
+from domain.entities import Mention
+
+
+class FactType(Enum):
+    PREFERENCE = "preference"
+    CAPABILITY = "capability"
+    RELATIONSHIP = "relationship"
+    PROCEDURE = "procedure"
+    DEFINITION = "definition"
+    PATTERN = "pattern"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One source's word for a fact."""
+
+    subject: Mention
+    predicate: str
+    """In snake case, and the same for paraphrases: `lives_in` for "moved to"."""
+    object: Mention
+    """Its name is as written, without a leading article or preposition."""
+    type: FactType
+    negated: bool = False
+    confidence: float = 0.8
+    since: DateSpan | None = None
+    """When it began, if the text says."""
+    ended: bool = False
+    """The text says that it once held and no longer does."""
+    until: DateSpan | None = None
+    """When it ended, if the text says."""
