@@ -1,8 +1,54 @@
-"""The key that makes two spellings of a name equal."""
+"""The key that makes two spellings of a name equal. Changing it changes the stored format."""
+
+import unicodedata
 
 from extraction.terms import fold
 
+_ARTICLES = frozenset({"the", "a", "an"})
+# Most two-letter forms count only with their dots: "Server SA" and "Server AB" are two servers.
+_LEGAL_FORMS = """
+    inc incorporated ltd limited llc l.l.c llp plc corp corporation co gmbh ag pty pvt sarl srl
+    s.a b.v n.v s.p.a s.r.l s.l
+"""
+LEGAL_SUFFIXES = frozenset(_LEGAL_FORMS.split())
+_MARKS = str.maketrans("’‘ʼ‐‑–", "'''---", "™®")
+
 
 def key_of(name: str) -> str:
-    """Depends on the name alone. Never blank for a name that isn't, and has no control character."""
-    return fold(" ".join(name.split()))
+    """Depends on the name alone. Never blank for a name that isn't, and has no control character.
+
+    Ignores case, accents, spacing, a leading article, a possessive and a legal suffix.
+    """
+    words = fold(_visible(name).translate(_MARKS)).split()
+    if not words:
+        return " ".join(f"u+{ord(mark):x}" for mark in name if not mark.isspace())
+    if len(words) > 1 and words[0] in _ARTICLES and _is_word(words[1]):
+        del words[0]
+    words[-1] = _without_possessive(words[-1])
+    while len(words) > 1 and words[-1].rstrip(".,") in LEGAL_SUFFIXES:
+        words.pop()
+        if len(words) > 1 and words[-1] in ("&", "and"):
+            words.pop()
+        words[-1] = _without_possessive(words[-1].rstrip(",") or words[-1])
+    return " ".join(words)
+
+
+def _visible(name: str) -> str:
+    if name.isprintable():
+        return name
+    return "".join(
+        " " if mark.isspace() else mark
+        for mark in name
+        if mark.isspace() or unicodedata.category(mark) not in ("Cc", "Cf", "Cs")
+    )
+
+
+def _is_word(text: str) -> bool:
+    """The "A" of "A 1" or "A & E" is no article."""
+    return len(text) > 1 and not text.isdigit()
+
+
+def _without_possessive(word: str) -> str:
+    if word.endswith("s'"):
+        return word[:-1]
+    return word.removesuffix("'s") or word

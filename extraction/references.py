@@ -4,15 +4,21 @@ from typing import TYPE_CHECKING
 
 from domain.entities import YOU, Mention
 from extraction.names import key_of
+from extraction.naming.finder import find_names
+from extraction.naming.pronouns import antecedents, is_generic_you
+from extraction.naming.spans import once
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself"})
+_SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})
+
 
 def speaker_of(utterance: Utterance) -> Mention:
     """A memory without a speaker is the user's."""
-    name = utterance.speaker or "user"
+    name = (utterance.speaker or "").strip() or "user"
     return Mention(key_of(name), name, "PERSON")
 
 
@@ -21,11 +27,35 @@ def referent(token: "Token", utterance: Utterance) -> Mention | None:
 
     "I" and "my" are the speaker, "you" is YOU, and "he" or "she" is the obvious antecedent.
     """
-    if token.lower_ in ("i", "me", "my", "myself"):
-        return None if utterance.is_borrowed(token) else speaker_of(utterance)
-    if token.lower_ in ("you", "your"):
-        return None if utterance.is_borrowed(token) else YOU
-    for entity in token.doc.ents:
-        if entity.start <= token.i < entity.end:
-            return Mention(key_of(entity.text), entity.text, entity.label_)
-    return Mention(key_of(token.text), token.text, "THING") if token.pos_ == "PROPN" else None
+    return once(_referents, utterance).get(token.i)
+
+
+def _referents(utterance: Utterance) -> dict[int, Mention]:
+    names = {
+        index: each.mention
+        for each in once(find_names, utterance)
+        for index in range(each.start, each.end)
+    }
+    speaker = speaker_of(utterance)
+    people = antecedents(utterance, names)
+    for token in utterance.doc:
+        if token.lower_ in _FIRST_PERSON:
+            if _is_pronoun(token) and not utterance.is_borrowed(token):
+                people[token.i] = speaker
+        elif token.lower_ in _SECOND_PERSON and not (
+            utterance.is_borrowed(token) or is_generic_you(token)
+        ):
+            people[token.i] = YOU
+    return people | names
+
+
+def _is_pronoun(token: "Token") -> bool:
+    """Not the "i" of "i = 0" or "I/O", nor a coal mine."""
+    doc = token.doc
+    before = doc[token.i - 1].lower_ if token.i else ""
+    after = doc[token.i + 1].text if token.i + 1 < len(doc) else ""
+    if token.lower_ == "mine":
+        return token.pos_ == "PRON" or before in ("of", "is", "'s", "are")
+    if token.lower_ == "i":
+        return after not in ("=", "/", ")", "]", "+", "<", "`") and token.pos_ in ("PRON", "")
+    return True
