@@ -1,11 +1,173 @@
-"""The lasting facts that a text states."""
+"""The lasting facts that a text states. A wrong fact is worse than none, so doubt gives none."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from domain.claims import Claim
+from domain.claims import Claim, FactType
 from domain.dates import DateMention
+from domain.entities import YOU, Mention
+from domain.predicates import built_in
+from extraction.claim_clauses import Clause, Tense, clauses_of, is_negated, tense_of
+from extraction.claim_notes import note_clauses
+from extraction.claim_nouns import Stated, effects, equations, identity_findings, possessions
+from extraction.claim_phrases import Phrases
+from extraction.claim_procedures import instructions, methods
+from extraction.claim_stance import Stance
+from extraction.claim_verbs import Finding, findings_of
+from extraction.claim_words import ASSISTANTS, words
+from extraction.references import speaker_of
 from extraction.utterance import Utterance
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
+# "You" is as often anyone, or is being flattered or advised.
+_SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
+_SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("uses has likes depends_on plays practices")
+_OUTLINE = re.compile(r"\s*(?:#|[-*•] |\d+[.)] |\*\*|\|)")
+_LONGEST_SENTENCE = 250
 
 
 def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]:
-    return []
+    if not utterance.doc.has_annotation("DEP"):
+        return []
+    phrases = Phrases(utterance, dates)
+    claims: dict[tuple[str, str, str], Claim] = {}
+    for sentence in _sentences(utterance):
+        for claim in _claims_of(sentence, phrases):
+            if claim.subject.key != claim.object.key or claim.predicate == "name":
+                claims.setdefault((claim.subject.key, claim.predicate, claim.object.key), claim)
+    return [claim for claim in claims.values() if _is_credible(claim, utterance)]
+
+
+def _sentences(utterance: Utterance) -> Iterator["Span"]:
+    """Mends sentences that the parser broke in the middle, which would lose an "if" or a "?"."""
+    doc, start = utterance.doc, 0
+    for sentence in doc.sents:
+        last = sentence[-1]
+        is_closed = last.is_space or (last.is_punct and last.text not in (",", "-"))
+        if is_closed or sentence.end == len(doc):
+            if sentence.end - start <= _LONGEST_SENTENCE:
+                yield doc[start : sentence.end]
+            start = sentence.end
+
+
+def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
+    utterance = phrases.utterance
+    if _is_assistant(utterance) and _is_in_outline(sentence):
+        return
+    stance = Stance(sentence)
+    if not utterance.is_borrowed(sentence[0]):
+        yield from methods(sentence, phrases)
+        if not _is_assistant(utterance):
+            yield from instructions(sentence, phrases)
+    parsed = [
+        claim
+        for verb in sentence
+        if verb.pos_ in ("VERB", "AUX") and verb.dep_ not in ("aux", "auxpass", "amod", "xcomp")
+        if stance.asserts(verb) and not utterance.is_borrowed(verb)
+        for claim in _claims_of_verb(verb, phrases)
+    ]
+    noted = [
+        claim
+        for clause in note_clauses(sentence, phrases)
+        if stance.covers(clause.verb) and not utterance.is_borrowed(clause.verb)
+        for claim in _claims_of_clause(clause, phrases)
+    ]
+    yield from noted if _reads_more(noted, parsed) else parsed
+    for noun in sentence:
+        if stance.covers(noun) and not utterance.is_borrowed(noun):
+            yield from _claims(possessions(noun, phrases), phrases)
+
+
+def _reads_more(noted: list[Claim], parsed: list[Claim]) -> bool:
+    """The parse wins a tie, unless it lost a part of the name."""
+    if noted and len(noted) == len(parsed):
+        return parsed[0].subject.name in noted[0].subject.name != parsed[0].subject.name
+    return len(noted) > len(parsed)
+
+
+def _claims_of_verb(verb: "Token", phrases: Phrases) -> Iterator[Claim]:
+    for clause in clauses_of(verb, phrases):
+        yield from _claims_of_clause(clause, phrases)
+    tense = tense_of(verb)
+    if tense is Tense.PRESENT or (tense is Tense.PERFECT and verb.lemma_ == "be"):
+        is_equation = verb.lemma_ == "be" or verb.lower_ in ("called", "named")
+        stated = equations(verb, phrases) if is_equation else effects(verb, phrases)
+        for claim in _claims(stated, phrases):
+            yield replace(claim, negated=is_negated(verb))
+
+
+def _claims_of_clause(clause: Clause, phrases: Phrases) -> Iterator[Claim]:
+    for finding in [*identity_findings(clause, phrases)] or findings_of(clause):
+        if clause.subject_word.lower_ == "we" and not (
+            finding.predicate in _SAID_OF_US or clause.habitual
+        ):
+            continue
+        if claim := _claim(clause.subject, finding, phrases):
+            yield _dated(claim, clause, phrases.dates)
+
+
+def _claims(stated: Iterator[Stated], phrases: Phrases) -> Iterator[Claim]:
+    return filter(None, (_claim(subject, finding, phrases) for subject, finding in stated))
+
+
+def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None:
+    value, known = phrases.as_object(finding.object), built_in(finding.predicate)
+    if value is None or not finding.predicate:
+        return None
+    confidence = _BUILT_IN_CONFIDENCE if known else _OPEN_CONFIDENCE
+    return Claim(
+        subject=subject,
+        predicate=finding.predicate,
+        object=value,
+        type=known.type if known else finding.type or FactType.RELATIONSHIP,
+        negated=finding.negated,
+        ended=finding.ended,
+        confidence=_SECOND_HAND_CONFIDENCE if subject == YOU else confidence,
+    )
+
+
+def _dated(claim: Claim, clause: Clause, dates: Sequence[DateMention]) -> Claim:
+    doc = clause.verb.doc
+    lead = max(clause.verb.sent.start, clause.subject_word.left_edge.i - 6)
+    if any(token.pos_ in ("VERB", "AUX") for token in doc[lead : clause.subject_word.i]):
+        lead = clause.subject_word.i
+    start, end = doc[lead].idx, doc[clause.end - 1].idx
+    is_change = clause.tense in Tense.PAST | Tense.PERFECT | Tense.LASTING | Tense.FORMER
+    for date in (date for date in dates if start <= date.offset <= end):
+        before = doc.text[max(0, date.offset - 8) : date.offset].split()[-1:]
+        cues = {word.lower() for word in (*before, *date.text.split()[:1])}
+        if cues & {"since", "from"}:
+            claim = replace(claim, since=date.span)
+        elif claim.ended and (cues & {"until", "till", "to"} or clause.lemma not in _STATES):
+            claim = replace(claim, until=date.span)
+        elif is_change and not cues & {"until", "till", "for", "by"} and claim.since is None:
+            claim = replace(claim, since=date.span)
+    return claim
+
+
+_STATES = ("live", "work", "reside", "be based", "be employed", "be married")
+
+
+def _is_assistant(utterance: Utterance) -> bool:
+    return (utterance.speaker or "").lower() in ASSISTANTS
+
+
+def _is_in_outline(sentence: "Span") -> bool:
+    """An assistant's headings and lists hold advice and examples."""
+    text, start = (
+        sentence.doc.text,
+        sentence.start_char + len(sentence[0].text) * sentence[0].is_space,
+    )
+    return bool(_OUTLINE.match(text, text.rfind("\n", 0, start) + 1))
+
+
+def _is_credible(claim: Claim, utterance: Utterance) -> bool:
+    if claim.subject == YOU:
+        is_tie = claim.predicate.startswith("has_") and claim.object.type == "PERSON"
+        return is_tie or claim.predicate in _SAID_OF_YOU
+    return not (_is_assistant(utterance) and claim.subject == speaker_of(utterance))

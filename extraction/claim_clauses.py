@@ -1,0 +1,210 @@
+"""A clause in the terms that facts are made of, read from the dependency parse."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from domain.entities import Mention
+from extraction.claim_phrases import Phrase, Phrases, children
+from extraction.claim_words import HABITUAL, words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+
+class Tense(Flag):
+    PRESENT = auto()
+    ONGOING = auto()
+    """ "is learning" """
+    LASTING = auto()
+    """ "has been learning", "has lived here since May", "took up" """
+    PERFECT = auto()
+    PAST = auto()
+    FORMER = auto()
+    """ "used to", "stopped" """
+    ABLE = auto()
+
+
+class Slot(NamedTuple):
+    """`link` is a preposition, "" for a direct object, or "doing" or "to do" for a verb."""
+
+    link: str
+    phrase: Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clause:
+    subject: Mention
+    subject_word: "Token"
+    verb: "Token"
+    lemma: str
+    """With its particle, or for "be" with its adjective: "grow up", "be good"."""
+    tense: Tense
+    slots: tuple[Slot, ...]
+    negated: bool = False
+    habitual: bool = False
+    end: int
+    """The index of the token after its last."""
+
+    @property
+    def is_conversational(self) -> bool:
+        return self.subject_word.lower_ in ("i", "we", "you")
+
+
+_ASPECTS = {
+    **dict.fromkeys(("start", "begin", "keep", "continue"), Tense.LASTING),
+    **dict.fromkeys(("stop", "quit"), Tense.FORMER),
+}
+_NEGATIONS = words("not n't n’t never neither nor")
+_SELDOM = words("rarely seldom hardly barely only")
+_SPANS = words("since for always")
+
+
+def subject_word_of(verb: "Token") -> "Token | None":
+    for each in _sharing(verb):
+        if found := list(children(each, "nsubj", "nsubjpass", "csubj")):
+            return found[-1]
+    return None
+
+
+def clauses_of(verb: "Token", phrases: Phrases) -> Iterator[Clause]:
+    """One for each of the verb's subjects."""
+    word, tense = subject_word_of(verb), tense_of(verb)
+    if word is None or tense is None or any(c.lower_ == "or" for c in word.rights):
+        return
+    negated = is_negated(verb)
+    verb, tense = _main_verb(verb, tense)
+    adverbs = {c.lower_ for c in verb.children}
+    if adverbs & (_SELDOM - {"only"}) or (negated and adverbs & {"only", "just", "always"}):
+        return
+    if tense is Tense.PERFECT and adverbs & _SPANS and not negated:
+        tense = Tense.LASTING
+    lemma, slots = _complements(verb, phrases)
+    end = _end_of(verb)
+    for each in (word, *word.conjuncts):
+        if subject := phrases.as_subject(each):
+            clause = Clause(
+                subject=subject,
+                subject_word=each,
+                verb=verb,
+                lemma=lemma,
+                tense=tense,
+                slots=tuple(slots),
+                negated=negated,
+                end=end,
+            )
+            yield replace(clause, habitual=is_habitual(clause))
+
+
+def is_habitual(clause: Clause) -> bool:
+    doc = clause.verb.doc
+    near = doc[max(clause.verb.sent.start, clause.verb.i - 2) : clause.end]
+    return any(
+        token.lower_ in ("every", "each", "twice", "weekends", "weekdays")
+        or (token.lower_ in HABITUAL and token.dep_ != "amod")
+        or (token.is_title and token.lower_.endswith("days") and token.lower_ != "holidays")
+        for token in near
+    )
+
+
+def is_negated(verb: "Token") -> bool:
+    for each in _sharing(verb):
+        if any(c.lower_ in _NEGATIONS or _is_no_longer(c) for c in each.children):
+            return True
+        if any(children(each, "aux")) or each.tag_ not in ("VB", "VBG", "VBN"):
+            break
+    return False
+
+
+def tense_of(verb: "Token") -> Tense | None:
+    """None for what is future, modal or not finite."""
+    helpers: list[Token] = []
+    for each in _sharing(verb):
+        helpers = list(children(each, "aux", "auxpass"))
+        if helpers or each.tag_ in ("VBZ", "VBD"):
+            break
+    forms = [helper.lower_.replace("’", "'") for helper in helpers]
+    if not helpers:
+        finite = {"VBZ": Tense.PRESENT, "VBP": Tense.PRESENT, "VB": Tense.PRESENT}
+        return (finite | {"VBD": Tense.PAST, "VBN": Tense.PAST}).get(verb.tag_)
+    if forms in (["can"], ["ca"]):
+        return Tense.ABLE
+    if any(helper.tag_ in ("MD", "TO") for helper in helpers) or forms[0] in ("had", "'d"):
+        return None
+    if forms[0] in ("did", "was", "were", "got"):
+        return None if verb.tag_ == "VBG" else Tense.PAST
+    if forms[0] in ("have", "has", "'ve") or "been" in forms or verb.lower_ in ("been", "got"):
+        return Tense.LASTING if verb.tag_ == "VBG" else Tense.PERFECT
+    return Tense.ONGOING if verb.tag_ == "VBG" else Tense.PRESENT
+
+
+def _sharing(verb: "Token") -> Iterator["Token"]:
+    """The verb, then those before it whose subject it shares: "I live and work in Porto"."""
+    for _ in range(8):
+        yield verb
+        if verb.dep_ != "conj" or any(children(verb, "nsubj", "nsubjpass")):
+            return
+        verb = verb.head
+
+
+def _is_no_longer(token: "Token") -> bool:
+    return token.lower_ in ("longer", "more") and token.i > 0 and token.nbor(-1).lower_ == "no"
+
+
+def _main_verb(verb: "Token", tense: Tense) -> tuple["Token", Tense]:
+    inner = next(children(verb, "xcomp"), None)
+    if inner is None or any(children(verb, "dobj")) or tense is Tense.ABLE:
+        return verb, tense
+    if verb.lower_ == "used" and tense is Tense.PAST and inner.i <= verb.i + 3:
+        return inner, Tense.FORMER
+    if verb.lemma_ == "tend":
+        return inner, tense
+    if verb.lemma_ in _ASPECTS and inner.tag_ == "VBG" and not is_negated(verb):
+        is_done = tense in (Tense.PAST, Tense.PERFECT)
+        return (inner, _ASPECTS[verb.lemma_]) if is_done else (verb, tense)
+    return verb, tense
+
+
+def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
+    lemma = " ".join([verb.lemma_.lower(), *(c.lower_ for c in children(verb, "prt"))])
+    holders = [verb, *(c for c in verb.rights if c.lower_ in ("back", "here", "away", "over"))]
+    if any(children(verb, "auxpass")):
+        lemma = f"be {verb.lower_}"
+    elif lemma in ("be", "become") and (quality := next(children(verb, "acomp"), None)):
+        lemma, holders = f"be {quality.lower_}", [quality, verb]
+    slots = [slot for holder in holders for slot in _slots_of(holder, phrases)]
+    if not slots and (partner := next(children(verb, "conj"), None)) and partner.i == verb.i + 2:
+        slots = list(_slots_of(partner, phrases))
+    return lemma, slots
+
+
+def _slots_of(holder: "Token", phrases: Phrases) -> Iterator[Slot]:
+    for child in holder.rights:
+        if child.dep_ in ("dobj", "attr", "oprd", "dative") and child.pos_ != "ADP":
+            yield from (Slot("", phrase) for phrase in phrases.around(child))
+        elif child.dep_ == "xcomp" and not any(children(child, "nsubj")):
+            link = "doing" if child.tag_ == "VBG" else "to do"
+            yield from (Slot(link, phrase) for phrase in phrases.around(child))
+        elif child.dep_ in ("prep", "agent", "dative"):
+            yield from prepositional(child, phrases)
+
+
+def prepositional(preposition: "Token", phrases: Phrases) -> Iterator[Slot]:
+    for target in children(preposition, "pobj", "pcomp"):
+        if phrases.is_time(target) or any(children(target, "nsubj")):
+            continue
+        yield from (Slot(preposition.lower_, phrase) for phrase in phrases.around(target))
+        if preposition.lower_ == "from":  # "from Ghent to Porto" hangs together in many ways.
+            for onward in (*target.rights, *preposition.rights):
+                if onward.lower_ == "to":
+                    yield from prepositional(onward, phrases)
+
+
+def _end_of(verb: "Token") -> int:
+    others = (
+        child.left_edge.i
+        for child in verb.rights
+        if child.dep_ in ("conj", "advcl", "ccomp", "parataxis") and child.i > verb.i + 2
+    )
+    return min(others, default=verb.right_edge.i + 1)

@@ -1,0 +1,115 @@
+"""Whether the speaker stands behind a clause, or only asks, supposes, wishes or reports it."""
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from extraction.claim_words import ATTITUDES, FACTIVES, HEDGES, words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_BREAKS = frozenset({",", ";", ":", "-", "–", "—", "--", "(", "but", "so", "and"})
+_AUXILIARIES = words("do does did is are am was were have has can could should would will may")
+_QUESTION_WORDS = words("what how why which where who when")
+_SUBJECT_TAGS = words("PRP PRP$ DT NNP EX")
+_SUPPOSING = words("if unless suppose supposing imagine assuming pretend hypothetically provided")
+_UNREAL_MARKS = words("if unless whether when whenever once until before after so like lest")
+_GIVEN_MARKS = words("since because although though as cause")
+_DEEPEST = 12
+
+
+class Stance:
+    """The parts of one sentence that are asserted. Goes by words first: parses of run-ons fail."""
+
+    def __init__(self, sentence: "Span") -> None:
+        self._asserted: set[int] = set()
+        end, doubted = _end_of_statement(sentence), False
+        for token in sentence.doc[sentence.start : end]:
+            if token.lower_ in ("but", ";", "because", "since", "-", "–", "—"):
+                doubted = False
+            if not doubted:
+                self._asserted.add(token.i)
+            doubted = doubted or _casts_doubt(token)
+
+    def covers(self, token: "Token") -> bool:
+        return token.i in self._asserted
+
+    def asserts(self, verb: "Token") -> bool:
+        if not self.covers(verb) or any(map(_qualifies, verb.children)):
+            return False
+        for clause in (verb, *islice(verb.ancestors, _DEEPEST)):
+            marks = {child.lower_ for child in clause.children if child.dep_ in ("mark", "advmod")}
+            if marks & _GIVEN_MARKS:
+                return True
+            if clause.dep_ != "ROOT" and _is_subordinate(clause):
+                return False
+            if clause.dep_ == "conj" and any(c.lower_ == "but" for c in clause.head.children):
+                return True
+        return True
+
+
+def _end_of_statement(sentence: "Span") -> int:
+    """Where a question or a supposition starts: "I use Vim, can you help?" still states a fact."""
+    asks = any("?" in token.text for token in sentence[-3:])
+    for token in sentence:
+        if token.lower_ in _SUPPOSING and token.tag_ != "VBD":
+            return token.i
+        opens = token.i == sentence.start or token.nbor(-1).lower_ in _BREAKS
+        if opens and _opens_question(token, asks):
+            is_tag = sentence.end - token.i <= 4
+            return sentence.start if is_tag else token.i
+    if asks and not any(token.lemma_ in ("wonder", "curious") for token in sentence):
+        return sentence.start
+    return sentence.end
+
+
+def _opens_question(token: "Token", asks: bool) -> bool:
+    following = token.doc[token.i + 1 : token.i + 3]
+    if not following:
+        return False
+    if token.lower_ in _QUESTION_WORDS:
+        relative = token.lower_ in ("which", "who", "where", "when") and not token.is_sent_start
+        return (asks and not relative) or (
+            not relative and following[0].lower_ in _AUXILIARIES | {"'s", "’s"}
+        )
+    if token.lower_ not in _AUXILIARIES:
+        return False
+    inverted = following[0].tag_ in _SUBJECT_TAGS or following[0].is_title
+    return (inverted and asks) or (
+        inverted and bool(token.is_sent_start) and token.lower_ != "have"
+    )
+
+
+def _casts_doubt(token: "Token") -> bool:
+    if token.lower_ in HEDGES:
+        return True
+    if token.lower_ in ("example", "instance", "theory"):
+        return token.i > 0 and token.nbor(-1).lower_ in ("for", "in")
+    takes_clause = token.pos_ != "NOUN" and token.tag_ != "VBG" and token.pos_ != "PROPN"
+    return takes_clause and token.lemma_.lower() in ATTITUDES
+
+
+def _qualifies(child: "Token") -> bool:
+    """A hedge or a condition that comes after the verb."""
+    if child.dep_ == "advcl":
+        return any(c.lower_ in ("if", "unless") and c.dep_ == "mark" for c in child.children)
+    if child.dep_ == "parataxis":
+        return child.lemma_ in ATTITUDES
+    return child.lower_ in HEDGES
+
+
+def _is_subordinate(clause: "Token") -> bool:
+    if any(c.lower_ in _UNREAL_MARKS and c.dep_ == "mark" for c in clause.lefts):
+        return True
+    if clause.dep_ == "advcl" and any(c.tag_ == "WRB" for c in clause.lefts):
+        return True
+    if clause.dep_ != "ccomp":
+        return False
+    head = clause.head
+    if head.i > clause.i:  # Two sentences joined by a comma, unless the second is "I think".
+        return head.lemma_ in ATTITUDES and not any(not c.is_punct for c in head.rights)
+    between = clause.doc[head.i : clause.left_edge.i]
+    if any(token.text in (",", "-", "–", "—") for token in between[-2:]):
+        return False
+    negated = any(child.dep_ == "neg" for child in head.children)
+    return negated or not any(token.lemma_ in FACTIVES for token in between)

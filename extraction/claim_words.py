@@ -1,0 +1,113 @@
+"""The classes of words that the rules for facts go by. Nouns and verbs are lemmas."""
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ASSISTANTS = words("assistant ai bot chatbot model system agent tool claude chatgpt copilot")
+
+SPOUSES = words("wife husband spouse")
+PEOPLE = SPOUSES | words("""
+    partner girlfriend boyfriend fiance fiancee fiancé fiancée mother mom mum father dad parent
+    sister brother sibling son daughter child kid baby twin grandmother grandma grandfather grandpa
+    grandparent grandson granddaughter grandchild aunt uncle cousin niece nephew friend buddy
+    colleague coworker teammate classmate roommate flatmate neighbor neighbour boss manager mentor
+    advisor adviser supervisor teacher tutor coach doctor dentist therapist lawyer attorney
+    accountant landlord landlady editor assistant executor professor
+""")
+PETS = words("""
+    pet dog puppy pup cat kitten kitty turtle tortoise snake lizard parrot bird hamster rabbit
+    horse pony goldfish fish pig chicken goat ferret
+""")
+VENTURES = words("business company startup store shop studio restaurant cafe farm blog podcast")
+BELONGINGS = (PEOPLE | PETS | VENTURES) | words("""
+    family house apartment flat cabin garden car truck van bike bicycle motorcycle boat laptop
+    computer phone camera console guitar piano violin collection tattoo degree diploma phd license
+    licence certificate passport visa allergy asthma diabetes arthritis adhd dyslexia anxiety
+    condition job career mortgage loan debt account subscription membership insurance policy
+    pension fund saving budget income salary portfolio routine habit tradition channel website
+    team band library experience background
+""")
+GROUPS = words("""
+    club gym group team band choir orchestra society association union church community forum
+    committee board council brigade league guild organization organisation party class course
+    program programme crew squad military army navy
+""")
+WORKPLACES = words("""
+    company firm startup agency bank hospital clinic school university college library museum
+    shop store restaurant cafe café bakery factory lab laboratory studio nonprofit charity hotel
+    shelter government publisher newspaper bookstore pharmacy
+""")
+PASTIMES = words("""
+    yoga pilates meditation pottery ceramics karate judo taekwondo kickboxing boxing tennis golf
+    chess ballet dance photography painting drawing writing reading running jogging hiking camping
+    climbing swimming surfing skiing cycling cooking baking knitting sewing gardening journaling
+    gaming dancing singing fishing volunteering sport art music basketball football soccer
+    therapy training workout exercise lesson class
+""")
+SOFTWARE = words("""
+    python java rust go typescript javascript kotlin swift react vue angular django flask postgres
+    postgresql mysql sqlite redis kafka docker kubernetes linux windows ubuntu mac android aws
+    azure github gitlab git slack teams zoom notion jira excel gmail outlook chrome firefox vim
+    emacs twitter facebook instagram discord reddit mastodon spotify netflix terraform
+""")
+DIVISIONS = words("""
+    step phase stage chapter section page level plan version room floor desk sprint part question
+    marketing sales engineering finance support production staging department
+""")
+LANGUAGES = words("""
+    english french spanish german italian portuguese dutch polish greek russian arabic hindi
+    chinese mandarin cantonese japanese korean turkish swedish
+""")
+TRAITS = words("""
+    vegan vegetarian pescatarian married single divorced widowed engaged retired pregnant
+    unemployed diabetic deaf blind colorblind dyslexic autistic gay lesbian bisexual transgender
+    trans nonbinary introverted extroverted religious left-handed right-handed self-employed
+    intolerant
+""")
+# Nouns that mean nothing without their conversation, or that last no longer than it.
+VAGUE = words("""
+    thing stuff one lot bit way kind sort type part time moment day week weekend month year night
+    morning evening while idea thought point question answer problem issue trouble doubt feeling
+    sense chance luck fun blast plan goal tip advice suggestion feedback help support word news
+    pic picture photo image look sound vibe detail example reason something anything everything
+    nothing someone anyone everyone other rest ton bunch couple few more most much many all some
+    both each best same difference place side end start step approach option choice effort
+    progress mind heart back error mistake go try break care touch track eye hand life world
+    number amount matter case fact situation result impact role offer attitude spirit
+""")
+HEDGES = words("""
+    maybe perhaps probably possibly apparently supposedly allegedly reportedly presumably hopefully
+    ideally hypothetically likely almost nearly according someday rumor rumour
+""")
+# What follows one of these is somebody's view, wish or fancy.
+ATTITUDES = words("""
+    think believe guess suppose assume imagine pretend suspect doubt reckon bet wish hope dream
+    say tell claim hear heard wonder ask deny seem expect predict ensure suggest recommend insist
+    sure unsure whether false untrue true lie joke
+""")
+FACTIVES = words("know realize realise discover learn mention forget remember note glad love")
+HABITUAL = words("always usually often regularly normally typically daily weekly monthly sometimes")
+TIME_WORDS = words("""
+    yesterday today tonight tomorrow now nowadays currently recently lately anymore again ago
+    every each daily weekly monthly annually yearly twice once since until till
+""")
+# Said of oneself in the present, these are moves in a conversation.
+PASSING_VERBS = (ATTITUDES | FACTIVES) | words("""
+    be have do get go come make take give put let keep try want need feel mean see look sound
+    appreciate agree thank apologize understand find notice plan intend aim promise swear admit
+    miss wait start begin stop end happen become stay remain turn bring show help remind matter
+    include involve mind care worry struggle tend consider decide choose accept welcome
+    congratulate admire encourage deserve face continue finish leave move join set add seek hold
+    lose win hit receive send share offer provide allow enable use like enjoy hate prefer live
+    work play speak reach fit suit rock rule count call check achieve relate gon got
+""")
+# Common in notes about people, and mostly nouns as well, which is what misleads the parser.
+DOING_VERBS = words("""
+    live work like love hate speak own play use study chair cycle drive ride owe lead head run
+    manage teach coach mentor train walk swim bike commute cook bake paint draw sing dance write
+    read drink eat wear rent collect breed grow sell build maintain host direct edit report fly
+    volunteer travel visit attend support prefer enjoy dislike sail row ski surf knit design review
+    supervise oversee handle repair tutor captain practice practise belong depend reside adore
+""")
