@@ -21,6 +21,8 @@ class Answer:
     days: int
 
 
-def answer_scores(question: str, terms: Mapping[str, float], answers: Sequence[Answer]) -> list[float]:
+def answer_scores(
+    question: str, terms: Mapping[str, float], answers: Sequence[Answer]
+) -> list[float]:
     """Higher is better. `terms` are the question's."""
-    return [answer.recall_score + len(answer.terms & terms.keys()) / 10 for answer in answers]
+    return [a.recall_score + len(a.terms & terms.keys()) / 10 + 0.2 * a.dated for a in answers]
