@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from domain.entities import YOU, Mention
 from extraction.names import key_of
 from extraction.naming.finder import find_names
+from extraction.naming.layout import is_english
 from extraction.naming.pronouns import antecedents, is_generic_you
 from extraction.naming.spans import once
 from extraction.utterance import Utterance
@@ -36,6 +37,8 @@ def _referents(utterance: Utterance) -> dict[int, Mention]:
         for each in once(find_names, utterance)
         for index in range(each.start, each.end)
     }
+    if not once(is_english, utterance):
+        return names
     speaker = speaker_of(utterance)
     people = antecedents(utterance, names)
     for token in utterance.doc:

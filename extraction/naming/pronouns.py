@@ -4,39 +4,20 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from domain.entities import Mention
+from extraction.naming.common_words import words
+from extraction.naming.cues import BEINGS, MEN, WOMEN
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_HE = _words("he him his himself")
-_SHE = _words("she her hers herself")
-_MEN = _words("""
-    brother father dad son husband boyfriend uncle nephew grandfather grandpa grandson man guy boy
-    mr
-""")
-_WOMEN = _words("""
-    sister mother mom mum daughter wife girlfriend aunt niece grandmother grandma granddaughter
-    woman lady girl mrs ms miss
-""")
-_PETS = _words("dog cat pup puppy kitten pet horse turtle snake parrot rabbit hamster")
-ROLES = (_MEN | _WOMEN) | _words("""
-    friend buddy pal colleague coworker boss manager partner spouse fiance fiancee cousin neighbor
-    neighbour roommate flatmate teacher tutor coach mentor advisor adviser professor doctor nurse
-    dentist therapist lawyer attorney accountant landlord client customer student child kid baby
-    toddler teammate classmate editor author director supervisor assistant engineer developer
-    someone somebody person stranger owner instructor trainer vet agent recruiter sibling parent
-""")
-BEINGS = ROLES | _PETS
+_HE = words("he him his himself")
+_SHE = words("she her hers herself")
 _REACH = 30
 """How many tokens may lie between a pronoun and the last mention of its antecedent."""
 _SAYINGS = ("know", "never know", "only live", "ca n't beat", "ca n't go wrong", "bet", "name it")
-_CAUSING = _words("makes gives teaches lets reminds helps")
+_CAUSING = words("makes gives teaches lets reminds helps")
 
 
 def is_generic_you(token: "Token") -> bool:
@@ -79,7 +60,7 @@ def antecedents(utterance: Utterance, names: Mapping[int, Mention]) -> dict[int,
 def _being(token: "Token", names: Mapping[int, Mention]) -> Mention | str | None:
     """A name, or a noun such as "sister" that a pronoun could stand for instead."""
     if mention := names.get(token.i):
-        if names.get(token.i + 1) == mention or is_addressed(token, names):
+        if names.get(token.i + 1) == mention or _is_addressed(token, names):
             return None
         # The model leaves unusual first names untyped, and takes some for places or firms.
         return mention if mention.type in ("PERSON", "THING") else None
@@ -93,7 +74,7 @@ def _being(token: "Token", names: Mapping[int, Mention]) -> Mention | str | None
     return token.lower_
 
 
-def is_addressed(last: "Token", names: Mapping[int, Mention]) -> bool:
+def _is_addressed(last: "Token", names: Mapping[int, Mention]) -> bool:
     """Whether the name that ends at `last` is called out, as in "Thanks, Mel!"."""
     doc, first = last.doc, last.i
     while names.get(first - 1) == names[last.i]:
@@ -114,8 +95,8 @@ def _gender_of(token: "Token") -> frozenset[str] | None:
     near = [token, token.head] if token.dep_ == "appos" else [token]
     near += [each for each in token.lefts if each.dep_ == "compound"]
     for each in near:
-        if each.lower_.rstrip(".") in _MEN | _WOMEN:
-            return _HE if each.lower_.rstrip(".") in _MEN else _SHE
+        if each.lower_.rstrip(".") in MEN | WOMEN:
+            return _HE if each.lower_.rstrip(".") in MEN else _SHE
     return None
 
 
