@@ -1,9 +1,21 @@
 """Orders events as answers to a question."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from domain.dates import Happening
+
+# What each sign is worth, where the best hit's recall score is 1.
+_OWN_TERMS = 0.3
+_DATED = 0.3
+_WRONG_TENSE = 0.2
+_ASKS_AHEAD = re.compile(
+    r"\b(?:will|going to|plan(?:s|ned|ning)?|scheduled|due|upcoming|when(?:'s| is| are| am))\b",
+    re.IGNORECASE,
+)
+_ASKS_BACK = re.compile(r"\b(?:did|was|were)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,4 +37,28 @@ def answer_scores(
     question: str, terms: Mapping[str, float], answers: Sequence[Answer]
 ) -> list[float]:
     """Higher is better. `terms` are the question's."""
-    return [a.recall_score + len(a.terms & terms.keys()) / 10 + 0.2 * a.dated for a in answers]
+    weights = _weights_of(terms, answers)
+    asks_ahead = _ASKS_AHEAD.search(question) is not None
+    asks_back = _ASKS_BACK.search(question) is not None and not asks_ahead
+    return [
+        answer.recall_score
+        + _OWN_TERMS * _covered(weights, answer.terms)
+        + _DATED * answer.dated
+        - _WRONG_TENSE * (asks_back if answer.type is Happening.PLANNED else asks_ahead)
+        for answer in answers
+    ]
+
+
+def _weights_of(terms: Mapping[str, float], answers: Sequence[Answer]) -> dict[str, float]:
+    """They sum to one. A term that most answers have, such as a name, tells them apart least."""
+    rarities = {}
+    for term, weight in terms.items():
+        count = sum(term in answer.terms or term in answer.memory_terms for answer in answers)
+        if count:
+            rarities[term] = weight * math.log(1 + len(answers) / count)
+    total = sum(rarities.values())
+    return {term: rarity / total for term, rarity in rarities.items()} if total else {}
+
+
+def _covered(weights: Mapping[str, float], terms: Set[str]) -> float:
+    return sum(weight for term, weight in weights.items() if term in terms)

@@ -39,7 +39,7 @@ def _third(match: Match, period: Period, context: Context) -> Period:
 def _numbered_part(match: Match, period: Period, context: Context) -> Period | None:
     if period.unit not in _LONG_UNITS or match["unit"].endswith("s"):
         return None
-    # "Last week in May" is rarer than "I did it last week in May's garden".
+    # Without "the" or "of", "last week" is the one before this.
     if match[0].startswith("last") and not match[0].endswith("of"):
         return None
     return nth_part(period, unit_of(match["unit"]), number_of(match["place"]))
@@ -62,7 +62,7 @@ def _half(match: Match, period: Period, context: Context) -> Period:
 @prefix("(?:the )?@place @weekday (?:of|in)")
 def _numbered_weekday(match: Match, period: Period, context: Context) -> Period | None:
     day = nth_weekday(period, weekday_of(match["weekday"]), number_of(match["place"]))
-    return one_day(day) if period.unit in _LONG_UNITS and day < period.end else None
+    return one_day(day) if period.unit in _LONG_UNITS and period.start <= day < period.end else None
 
 
 @prefix("(?:the )?@nth(?: of|(?= (?:this|next|last) month))")
@@ -82,7 +82,9 @@ def _days_of_month(match: Match, period: Period, context: Context) -> Period | N
     return Period(first, last + DAY)
 
 
-@prefix("(?:the )?(?P<unit>week|weekend|month) (?:of|(?:starting|beginning|commencing)(?: on)?)")
+@prefix(
+    "(?<!/)(?:the )?(?P<unit>week|weekend|month) (?:of|(?:starting|beginning|commencing)(?: on)?)"
+)
 @prefix("w/c(?P<unit>)")
 def _unit_around_day(match: Match, period: Period, context: Context) -> Period | None:
     return around(period.start, match["unit"] or "week") if period.unit == "day" else None
@@ -123,9 +125,19 @@ def _weekday_of_week(match: Match, period: Period, context: Context) -> Period |
 
 @suffix(r"(?:,? on| ?[,-])? ?@weekday")
 def _week_then_weekday(match: Match, period: Period, context: Context) -> Period | None:
-    if period.unit not in ("week", "workweek") or match["weekday"] not in WEEKDAYS:
+    """ "Next week on Friday", "two weeks from now on Friday"."""
+    in_weeks = "weeks" in context.words_before(match.start(), 3).split() and " on " in match[0]
+    is_week = period.unit in ("week", "workweek") or (period.unit == "day" and in_weeks)
+    if not is_week or match["weekday"] not in WEEKDAYS:
         return None
     return one_day(weekday_in_week(period.start, weekday_of(match["weekday"])))
+
+
+@suffix(r"(?:,| ?\() ?@weekday\)?")
+def _day_then_its_weekday(match: Match, period: Period, context: Context) -> Period | None:
+    """ "12 August (Monday)" is one date."""
+    is_its_own = period.unit == "day" and period.start.weekday() == weekday_of(match["weekday"])
+    return period if is_its_own else None
 
 
 @suffix(",? on the @nth(?! of| [a-z]{4})")

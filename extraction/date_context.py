@@ -63,9 +63,9 @@ class Context:
         return bool(word and token and (word[1] in _MEASURES or token.tag_ == "NNS"))
 
     def tense(self, match: Match) -> Tense:
-        if self.words_before(match.start()) == "since":
-            return Tense.PAST
         token = self.token_at(match.start())
+        if self.after(match).lstrip("*").startswith(":"):  # A heading, as in a schedule.
+            return Tense.PRESENT
         return Tense.PRESENT if token is None else tense_of_date(token)
 
     def year(self, words: str) -> int:

@@ -12,14 +12,14 @@ rule: Rules[SimpleReader] = Rules()
 _CUES = frozenset(
     {"on", "by", "until", "till", "from", "since", "before", "after", "due", "between", "dated"}
 )
-_WEEKDAY = r"(?:(?:@which )?@weekday[\x20,.(-]{1,4})?"
+_WEEKDAY = r"(?:(?:@which )?@weekday[\x20,.()-]{1,4})?"
 _YEAR = r"(?:(?:~| of | in )@year|,? (?:of )?@which2 year)?"
 _TIME_OF_DAY = "(?:morning|afternoon|evening|night)"
 _CLOCK = r"(?:t[0-9]{2}:?[0-9]{2}[0-9:.]{0,13}(?:z|[+-][0-9:]{2,5})?)?"
 
 
 @rule(
-    rf"today|tonight|tonite|this (?:morning|afternoon|evening)|(?:the )?current date"
+    rf"today|tonight|tonite|this (?:morning|afternoon|evening|day)|(?:the )?current date"
     rf"|(?:the )?end of (?:the )?day|(?P<back>yesterday(?: {_TIME_OF_DAY})?|last (?:night|evening))"
     rf"|(?P<ahead>tomm?orr?ow|tmrw?)(?: {_TIME_OF_DAY})?"
 )
@@ -60,6 +60,14 @@ def _weekday(match: Match, context: Context) -> Period | None:
     if context.pivot:
         day = weekday_in_week(context.pivot[0], weekday_of(name))
     return context.choose(match, existing(lambda n: one_day(day + 7 * n * DAY), (1, 0, -1)))
+
+
+@rule("(?:the )?@weekday (?:(?P<ahead>after next)|before last)")
+def _weekday_two_weeks_off(match: Match, context: Context) -> Period:
+    weekday, today = weekday_of(match["weekday"]), context.today
+    if match["ahead"]:
+        return one_day(weekday_in_week(today, weekday) + 14 * DAY)
+    return one_day(today - DAY * ((today.weekday() - weekday - 1) % 7 + 8))
 
 
 def _is_short_weekday(match: Match, context: Context, cued: bool) -> bool:
@@ -155,20 +163,8 @@ def _day_in_eight_figures(match: Match, context: Context) -> Period | None:
     r"(?P<a>[0-9]{1,2})(?P<mark>[-/.])(?P<b>[0-9]{1,2})(?! ?[ap]\.?m\b|%)"
 )
 def _day_in_figures_without_year(match: Match, context: Context) -> Period | None:
-    """Fractions, scores and versions look the same, so it takes a cue."""
     month, day = int(match["a"]), int(match["b"])
-    before = context.words_before(match.start())
-    if match["mark"] == "/":
-        padded = len(match["a"]) == len(match["b"]) == 2 and "0" in (match["a"][0], match["b"][0])
-        cued = match["weekday"] or match["which"] or before in _CUES or context.pivot
-        # Nobody writes 4/22 as a fraction, or marks out of 22.
-        unlikely_otherwise = month <= 12 < day and day % 5 and day not in (16, 24)
-        is_date = cued or padded or unlikely_otherwise or context.stands_alone(match)
-    elif match["mark"] == ".":
-        is_date = match["weekday"] in WEEKDAYS and len(match["b"]) == 1
-    else:
-        is_date = (match["weekday"] or before == "on") and day > 12 and context.ends_clause(match)
-    if not is_date or (month, day) == (24, 7) or context.counts_something(match):
+    if not _is_cued_pair(match, context, month, day) or context.counts_something(match):
         return None
     if month > 12:
         month, day = day, month
@@ -181,6 +177,24 @@ def _day_in_figures_without_year(match: Match, context: Context) -> Period | Non
         ]
         return context.choose(match, fitting) or context.choose(match, readings)
     return context.yearly(match, lambda year: one_day(date(year, month, day)))
+
+
+def _is_cued_pair(match: Match, context: Context, first: int, second: int) -> bool:
+    """Fractions, scores and versions look the same as a month and a day."""
+    before = context.words_before(match.start())
+    if match["mark"] == ".":
+        return match["weekday"] in WEEKDAYS and len(match["b"]) == 1
+    is_named_day = bool(match["weekday"]) or before == "on"
+    if match["mark"] == "-":
+        return is_named_day and second > 12 and context.ends_clause(match)
+    if (first, second) == (24, 7) or (first < second <= 4 and not is_named_day):
+        return False
+    if is_named_day or match["which"] or before in _CUES or context.pivot:
+        return True
+    padded = len(match["a"]) == len(match["b"]) == 2 and min(first, second) < 10
+    # Nobody writes 4/22 as a fraction, or marks out of 22.
+    unlikely_otherwise = first <= 12 < second and second % 5 > 0 and second not in (16, 24)
+    return padded or unlikely_otherwise or context.stands_alone(match)
 
 
 def _monthly(context: Context, day: int, months: int) -> list[Period]:
@@ -204,7 +218,7 @@ def _weekday_and_number(match: Match, context: Context) -> Period | None:
     return context.choose(match, [each for each in readings if each.start.weekday() == weekday])
 
 
-@rule("the @nth", "the (?P<nth>[0-3]?[0-9])(?= ?(?:[.!?]|$))")
+@rule("(?:the |(?<=on )(?=[0-9]))@nth", "the (?P<nth>[0-3]?[0-9])(?= ?(?:[.!?]|$))")
 def _day_of_some_month(match: Match, context: Context) -> Period | None:
     """ "On the 4th", but not "on the 4th floor" or "the second of three"."""
     before = context.words_before(match.start())

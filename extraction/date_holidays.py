@@ -70,7 +70,7 @@ _HOLIDAYS: dict[str, _DayInYear] = {
     "new year'?s? eve": _fixed(12, 31),
 }
 _NAMES = "|".join(f"(?P<holiday{index}>{name})" for index, name in enumerate(_HOLIDAYS))
-_NOT_DAYS = (" egg", " island", " tree", " light", " card", " movie", " song", " costume")
+_ON_THE_DAY = (" dinner", " lunch", " party", " morning", " night", " parade")
 
 
 @rule(
@@ -78,11 +78,19 @@ _NOT_DAYS = (" egg", " island", " tree", " light", " card", " movie", " song", "
     r"(?P<weekend> weekend)?(?:,? (?:of |in )?(?:@year|@which2 year))?(?P<weekend> weekend)?"
 )
 def _holiday(match: Match, context: Context) -> Period | None:
-    if context.after(match).startswith(_NOT_DAYS) or context.words_before(match.start()) == "a":
+    if not (match["year"] or match["which"] or match["weekend"]) and _is_theme(match, context):
         return None
     day_in = next(day for n, day in enumerate(_HOLIDAYS.values()) if match[f"holiday{n}"])
     width = _long_weekend if match["weekend"] else one_day
     return context.yearly(match, lambda year: width(day_in(year)))
+
+
+def _is_theme(match: Match, context: Context) -> bool:
+    """As in "a Christmas tree" and "Easter Island"."""
+    token = context.token_at(match.end() - 1)
+    if token is None or token.dep_ not in ("compound", "nmod", "amod") or token.head.i < token.i:
+        return False
+    return not context.ends_clause(match) and not context.after(match).startswith(_ON_THE_DAY)
 
 
 def _long_weekend(holiday: date) -> Period:

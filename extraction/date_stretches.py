@@ -14,7 +14,16 @@ from extraction.date_periods import (
     shifted,
     whole_year,
 )
-from extraction.date_words import MONTHS, SEASONS, is_rough, month_of, number_of, step_of, unit_of
+from extraction.date_words import (
+    MONTHS,
+    SEASONS,
+    is_rough,
+    month_of,
+    number_of,
+    pattern_of,
+    step_of,
+    unit_of,
+)
 from extraction.tense import Tense
 
 rule: Rules[SimpleReader] = Rules()
@@ -23,6 +32,7 @@ _SURE_CUES = frozenset({"in", "since", "during", "until", "till", "throughout"})
 _CUES = _SURE_CUES | {"of", "from", "by", "before", "after", "between", "through", "for", "around"}
 _ALSO_NAMES = frozenset({"march", "april", "may", "june", "august"})
 _OF_YEAR = r"(?:(?:~| of | in )@year|,? (?:of |in )?@which2 year)"
+_UP_TO_MONTH = pattern_of(" ?- ?@month| (?:to|through|until|(?P<and>and)) @month")
 _ROUGHLY = "(?:(?:about|around|almost|nearly|roughly|over|just) )?"
 
 
@@ -98,7 +108,11 @@ def _unit_to_date(match: Match, context: Context) -> Period:
     return Period(start, max(context.today, start + DAY))
 
 
-@rule("@which @count ?@unit", "(?P<which>within) @count @unit")
+@rule(
+    "@which @count ?@unit",
+    "(?:the )?@count (?P<which>next|upcoming|past|previous) (?P<unit>days|weeks|months|years)",
+    "(?P<which>within) @count @unit",
+)
 def _run_of_units(match: Match, context: Context) -> Period | None:
     unit, count, today = unit_of(match["unit"]), number_of(match["count"]), context.today
     if context.after(match).startswith(" of ") or match["count"] in ("a", "an", "some"):
@@ -114,7 +128,7 @@ def _run_of_units(match: Match, context: Context) -> Period | None:
 
 @rule(rf"{_ROUGHLY}@count ?@unit (?:ago|back(?![a-z\x20-]{{1,4}}back))")
 def _ago(match: Match, context: Context) -> Period:
-    return _at_distance(match, context, -1)
+    return at_distance(context.today, match["count"], match["unit"], -1)
 
 
 @rule(rf"in {_ROUGHLY}@count (?:more )?@unit(?:'s?)?(?P<time> time)?", "@count @unit later")
@@ -122,17 +136,21 @@ def _ahead(match: Match, context: Context) -> Period | None:
     """ "I wrote it in two weeks" is how long it took."""
     if context.tense(match) is Tense.PAST and not match.groupdict().get("time"):
         return None
-    if unit_of(match["unit"]) == "day" and match["count"] in ("a", "one"):
+    if (
+        match["count"] in ("a", "one")
+        and context.tense(match) is Tense.PRESENT
+        and match["unit"] == "day"
+    ):
         return None
-    return _at_distance(match, context, 1)
+    return at_distance(context.today, match["count"], match["unit"], 1)
 
 
-def _at_distance(match: Match, context: Context, direction: int) -> Period:
+def at_distance(today: date, count: str, units: str, direction: int) -> Period:
     """As wide as the speaker was vague: "two years ago" is a year, and "a few days" several."""
-    unit = unit_of(match["unit"])
-    day = shifted(context.today, direction * number_of(match["count"]), unit)
+    unit = unit_of(units)
+    day = shifted(today, direction * number_of(count), unit)
     if unit in ("day", "workday", "week", "fortnight"):
-        if not is_rough(match["count"]):
+        if not is_rough(count):
             return one_day(day)
         reach = DAY if unit.endswith("day") else 3 * DAY
         return Period(day - reach, day + reach + DAY)
@@ -153,12 +171,22 @@ def _month(match: Match, context: Context) -> Period | None:
     if match.end("month") < match.end():
         is_month = not (is_verb and context.counts_something(match))
     elif match.start("month") > match.start():
-        is_month = not is_verb or (context.ends_clause(match) and said.get("which") != "this")
+        is_noun = match[0].startswith("the") and token.text == "march"
+        is_month = not (is_verb or is_noun) or (
+            not is_noun and context.ends_clause(match) and said.get("which") != "this"
+        )
     else:
         is_month = _is_lone_month(match, context)
     if not is_month:
         return None
     return context.yearly(match, lambda year: months_from(year, month_of(match["month"])))
+
+
+def _opens_range(match: Match, context: Context) -> bool:
+    joint = _UP_TO_MONTH.match(context.text, match.end())
+    if joint and joint["and"]:
+        return context.words_before(match.start()) == "between"
+    return joint is not None
 
 
 def _is_lone_month(match: Match, context: Context) -> bool:
@@ -175,10 +203,12 @@ def _is_lone_month(match: Match, context: Context) -> bool:
     if context.words_before(match.start(), 2) == "in the":
         return name in MONTHS and name != "march" and context.ends_clause(match)
     if name not in MONTHS:
-        return before in ("from", "between") and context.after(match).startswith((" to ", " and "))
+        return _opens_range(match, context)
+    if _opens_range(match, context):
+        return True
     if token.ent_type_ != "DATE" or token.pos_ != "PROPN":
         return False
-    return before in _CUES or (name != "may" and before in ("to", "is", "was", "and", "or"))
+    return before in _CUES or (name != "may" and before in ("is", "was", "and", "or"))
 
 
 @rule(
@@ -201,6 +231,7 @@ def _season(match: Match, context: Context) -> Period | None:
             return None
         # Without "the" it is as likely to be every winter, or the Spring framework.
         cued = context.inside or before in _SURE_CUES or before in ("over", "for", "by")
+        cued = cued and (match[0] != name or before not in ("for", "by"))
         is_sure = match[0] != name or (
             not token.is_title and (context.inside or context.tense(match) is not Tense.PRESENT)
         )
@@ -237,7 +268,9 @@ def _numbered_week(match: Match, context: Context) -> Period | None:
     year = context.today.year + step_of(match.groupdict().get("which2") or "this")
     if match["year"]:
         year = context.year(match["year"])
-    elif not context.ends_clause(match) or context.words_before(match.start()) not in _CUES:
+    elif not context.ends_clause(match) or (
+        int(match["week"]) <= 12 and context.words_before(match.start()) not in _CUES
+    ):
         return None
     return around(date.fromisocalendar(year, int(match["week"]), 1), "week")
 
@@ -279,3 +312,9 @@ def _decade(match: Match, context: Context) -> Period | None:
     if year < 100:
         year = context.today.year - (context.today.year - year) % 100
     return months_from(year, 1, 120, "decade")
+
+
+@rule(r"(?:the )?@nth[\x20-]century")
+def _century(match: Match, context: Context) -> Period:
+    first = (number_of(match["nth"]) - 1) * 100
+    return Period(date(max(first, 1), 1, 1), date(first + 100, 1, 1))

@@ -14,7 +14,7 @@ from extraction.date_compounds import Modifier
 from extraction.date_context import Context, SimpleReader
 from extraction.date_periods import NO_SUCH_DAY, Period
 from extraction.date_words import pattern_of, plain
-from extraction.tense import Tense
+from extraction.tense import RESCHEDULING, Tense
 from extraction.utterance import Utterance
 
 _SIMPLE = [
@@ -23,17 +23,18 @@ _SIMPLE = [
     for rule in module.rule.all
 ]
 _MOST_PREFIXES = 3
-_WORD = regex.compile(r"(?<![^\W_])(?:[a-z]{1,12}(?![a-z])|'?[0-9])")
+_WORD = regex.compile(r"(?<![^\W_])(?:[a-z]{1,16}(?![a-z])|'?[0-9])")
 _SPACE = regex.compile(r"[ -]{1,3}")
 _RANGE_JOINT = pattern_of(r" ?- ?| (?:to|through|thru|until|till|(?P<and>and)) ")
-# These two are searched backwards from where an expression starts.
+# These are searched backwards from where an expression starts.
 _LABEL = pattern_of(
     r"(?r)(?:[$€£#] ?|[0-9][.,:/]|(?<![0-9]{4})(?<=[0-9])-|\b(?:ports?|version|v|id|pid|build"
     r"|ticket|issue|rfc|iso|cve|code|error|room|line|page|chapter|step|pin|ratio|score|scored)"
     r"[\x20:=#-]{1,3})"
 )
+_EVERY = pattern_of(r"(?r)\b(?:every|each)(?: other)? (?:@weekday,? (?:and |or )?){0,6}")
 _MOVED = pattern_of(
-    r"(?r)\b(?:mov|reschedul|push|postpon|shift|chang|extend|delay)(?:e|es|ed|ing)?\b"
+    rf"(?r)\b(?:{'|'.join(verb.removesuffix('e') for verb in RESCHEDULING)})(?:e|e?s|ed|ing)?\b"
     r"[^.!?\n]{0,60}from "
 )
 
@@ -60,7 +61,7 @@ def dates_in(utterance: Utterance) -> list[DateMention]:
         if start and text[start].isdigit() and _LABEL.match(context.text, 0, start):
             continue
         period, stop = _range(context, start, found) or found
-        if context.words_before(start) not in ("every", "each"):
+        if not _EVERY.match(context.text, 0, start):
             mentions.append(DateMention(DateSpan(*period[:2]), text[start:stop], start))
     return mentions
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from extraction.tense import ancestry, auxiliaries_of
+from extraction.tense import ancestry, auxiliaries_of, ends_block
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _SIDE_BY_SIDE = ("conj", "ccomp", "parataxis", "advcl", "dep")
+_SUBORDINATING = frozenset({"while", "after", "before", "since", "until", "than", "as", "like"})
 _SUPPOSING = frozenset({"if", "unless", "whether", "suppose", "supposing", "assuming", "imagine"})
 _DOUBTING_WORDS = "wish hope want wonder doubt dream pretend suppose imagine suggest recommend bet"
 DOUBTING = frozenset(_DOUBTING_WORDS.split())
@@ -70,7 +71,12 @@ def asserted_clauses(sentence: "Span", dated: set[int]) -> list[Clause]:
 
 
 def _run_around(head: int, tokens: list["Token"]) -> list["Token"]:
-    """A sentence's final stop belongs to its root, even where other clauses come between."""
+    """Those in the head's own paragraph or list item."""
+    breaks = [token.i for token in tokens if ends_block(token) and token.i != head]
+    first = max((i for i in breaks if i < head), default=-1)
+    last = min((i for i in breaks if i > head), default=tokens[-1].i + 1)
+    tokens = [token for token in tokens if first < token.i < last]
+    # A sentence's final stop belongs to its root, even where other clauses come between.
     while len(tokens) > 1 and tokens[-1].i > head and tokens[-1].i - tokens[-2].i > 1:
         if not (tokens[-1].is_punct or tokens[-1].is_space):
             break
@@ -84,13 +90,23 @@ def _heads_clause(token: "Token", dated: set[int]) -> bool:
     if _own_subject(token) is None:
         # "I flew in on Monday and left on Friday" is two events.
         has_own_date = any(i in dated for i in range(token.i, token.i + 8))
+        if token.is_sent_start:  # "Lost my keys yesterday, so I'll change the locks"
+            return has_own_date and token.tag_ in ("VBD", "VBN")
         has_other_date = any(i in dated for i in range(max(0, token.i - 20), token.i))
         return token.dep_ == "conj" and has_own_date and has_other_date
     is_finite = token.tag_ in ("VBD", "VBP", "VBZ") or bool(auxiliaries_of(token))
     if not is_finite or any(helper.tag_ == "TO" for helper in auxiliaries_of(token)):
         return False
-    # "When I was in Rome" only says when.
-    return not any(child.lower_ in ("when", "while", "after", "since") for child in token.lefts)
+    if token.left_edge.lower_ in _SUBORDINATING or token.left_edge.tag_ in ("WP", "WRB"):
+        return False
+    return not _completes_action(token)
+
+
+def _completes_action(verb: "Token") -> bool:
+    """The second verb of "I found out that it leaks", but not of "I'm glad I went"."""
+    if verb.dep_ != "ccomp" or verb.i < verb.head.i or verb.head.tag_ in ("VBP", "VBZ", "JJ"):
+        return False
+    return verb.head.lemma_ != "believe" and not verb.doc[verb.left_edge.i - 1].is_punct
 
 
 def _is_condition(token: "Token") -> bool:

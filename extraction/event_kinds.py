@@ -20,18 +20,23 @@ _STATES = _words(
     """be have like love hate enjoy prefer adore know think believe feel seem sound look mean need
     want wish hope appreciate agree understand remember forget guess own belong contain include
     depend matter deserve miss care mind wonder thank inspire motivate remind amaze consider
-    struggle worry say mention ask help keep let support cherish value"""
+    struggle worry say mention ask help keep let support cherish value hear stoke excite
+    bless thrill"""
 )
 _UNREAL = _words("would could should might may 'd ’d ought")
 _PERHAPS = _words("maybe perhaps hopefully possibly")
 _INTENDING = _words("plan intend aim prepare schedule decide")
-_REPEATING = _words("daily weekly monthly yearly annually nightly quarterly fortnightly biweekly")
+_TRAVELLING = _words("move fly travel head leave relocate go come drive")
+_REPEATING = _words(
+    "usually daily weekly monthly yearly annually nightly quarterly fortnightly biweekly"
+)
 _PERIODS = _words(
     "day week weekend weekday month quarter year morning afternoon evening night hour sprint "
     "spring summer autumn fall winter christmas"
 ) | set(WEEKDAYS)
 _PLURAL_DAYS = {f"{day}s" for day in (*WEEKDAYS, "weekend", "weekday")}
 _VAGUE_SUBJECTS = _words("it that this which there what you these those everything something")
+_GREETINGS = _words("good nice great lovely happy merry thanks congrats congratulations")
 _CONTENT = ("NOUN", "PROPN", "NUM")
 # Last December is an earlier year in January, but hardly history.
 _RECENT_DAYS = 183
@@ -39,7 +44,7 @@ _RECENT_DAYS = 183
 
 def dated_kind(clause: Clause, when: DateSpan, today: date) -> Happening | None:
     """With a date even a state is an event: "the launch is on Friday"."""
-    if _is_unreal(clause) or _is_request(clause):
+    if _is_unreal(clause) or _is_request(clause) or _is_pleasantry(clause):
         return None
     if _repeats(clause):
         return Happening.RECURRING
@@ -61,10 +66,10 @@ def undated_kind(clause: Clause) -> Happening | None:
     if subject is not None and subject.lower_ in _VAGUE_SUBJECTS:
         return None
     action = _action_of(verb)
+    if _repeats(clause) and (action.lemma_ == "have" or not _is_state(action)):
+        return Happening.RECURRING
     if _is_state(action) or not _has_content(clause):
         return None
-    if _repeats(clause):
-        return Happening.RECURRING
     tense = tense_at(verb)
     if tense is Tense.PAST:
         is_habit = verb.lower_ == "used" and action != verb
@@ -75,11 +80,20 @@ def undated_kind(clause: Clause) -> Happening | None:
         return None
     if _has(verb, _words("always")):
         return None
-    if _will(verb) or (action != verb and _intends(verb)):
+    if _will(verb):
+        # Undated, "we'll get there" is nearly always encouragement.
+        return None if subject.lower_ == "we" else Happening.PLANNED
+    if action != verb and _intends(verb):
         return Happening.PLANNED
-    if verb.tag_ == "VBG" and any(child.dep_ == "dobj" for child in verb.rights):
-        return Happening.PLANNED if _intends(verb) else Happening.OCCURRED
-    return None
+    return _kind_of_progressive(verb) if verb.tag_ == "VBG" else None
+
+
+def _kind_of_progressive(verb: "Token") -> Happening | None:
+    """ "I'm moving to Porto" is a plan, and "I'm building a shed" has begun."""
+    if _intends(verb) or (verb.lemma_ in _TRAVELLING and _has(verb, _words("to"))):
+        return Happening.PLANNED
+    has_object = any(child.dep_ == "dobj" for child in verb.rights)
+    return Happening.OCCURRED if has_object and verb.lemma_ != "use" else None
 
 
 def _has(verb: "Token", words: frozenset[str]) -> bool:
@@ -117,6 +131,8 @@ def _has_content(clause: Clause) -> bool:
         return True
     if any(token.pos_ in _CONTENT and token.i > clause.verb.i for token in clause.tokens):
         return True
+    if subject is None:
+        return False
     return clause.verb.tag_ in ("VBD", "VBN") and clause.verb.lemma_ not in (
         "do",
         "try",
@@ -151,6 +167,11 @@ def _is_request(clause: Clause) -> bool:
     verb = clause.verb
     is_imperative = verb.tag_ == "VB" and clause.subject is None and not auxiliaries_of(verb)
     return is_imperative and verb.lower_ not in ("let", "see", "check", "look", "guess")
+
+
+def _is_pleasantry(clause: Clause) -> bool:
+    """ "Good to see you today", "Happy Easter"."""
+    return clause.subject is None and clause.tokens[0].lower_ in _GREETINGS
 
 
 def _repeats(clause: Clause) -> bool:

@@ -1,22 +1,29 @@
 """The events that a text tells of."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
 from domain.dates import DateMention, DateSpan, Happening, Occurrence
 from domain.entities import YOU, Mention
-from extraction.date_periods import DAY
+from extraction.date_periods import DAY, NO_SUCH_DAY
+from extraction.date_stretches import at_distance
+from extraction.date_words import pattern_of, plain
 from extraction.event_clauses import Clause, asserted_clauses
 from extraction.event_kinds import dated_kind, undated_kind
 from extraction.references import referent, speaker_of
-from extraction.tense import Tense, tense_at
+from extraction.tense import Tense, auxiliaries_of, tense_at
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _ASSISTANTS = frozenset({"assistant", "ai", "bot", "chatbot", "model", "system", "agent"})
+_PERFECT = frozenset({"have", "has", "'ve", "’ve"})
+_DURATION = pattern_of(
+    r"\bfor (?:(?:about|around|almost|nearly|just|over|under) ){0,2}@count @unit\b"
+)
 _LONGEST_SENTENCE = 150
 _MOST_PARTICIPANTS = 8
 
@@ -40,43 +47,56 @@ def occurrences_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[O
     return list(dict.fromkeys(found))
 
 
-def _frame_of(sentence: "Span", dates: dict[int, DateMention]) -> DateMention | None:
-    """ "Last week was wild." dates the sentence after it."""
-    return dates.get(sentence.start) if sentence.root.lower_ == "was" else None
+def _frame_of(sentence: "Span", dates: dict[int, DateMention]) -> DateSpan | None:
+    """ "Last week was wild." and "Something happened on Friday." date the sentence after them."""
+    if sentence.root.lower_ == "was" and sentence.start in dates:
+        return dates[sentence.start].span
+    if any(token.lower_ == "happened" for token in sentence):
+        return next((dates[token.i].span for token in sentence if token.i in dates), None)
+    return None
 
 
 def _events_of(
-    sentence: "Span", dates: dict[int, DateMention], frame: DateMention | None, utterance: Utterance
+    sentence: "Span", dates: dict[int, DateMention], frame: DateSpan | None, utterance: Utterance
 ) -> Iterator[Occurrence]:
     today = utterance.at.date()
     here = {token.i for token in sentence if token.i in dates}
-    clauses = [each for each in asserted_clauses(sentence, here) if _is_told(each, utterance)]
-    for clause in clauses:
-        kind = undated_kind(clause)
-        mention = _own_date(clause, dates)
-        if mention:
-            kind = dated_kind(clause, mention.span, today)
-            frame = mention
-        elif kind is Happening.OCCURRED and frame and frame.span.start <= today:
+    for clause in asserted_clauses(sentence, here):
+        if utterance.is_borrowed(clause.verb):
+            continue
+        when = _own_date(clause, dates) or _beginning(clause, today)
+        kind = dated_kind(clause, when, today) if when else undated_kind(clause)
+        if when:
+            frame = when
+        elif kind and frame and frame.start <= today and _is_simple_past(clause):
             # "We met on Monday and I signed the lease": one past event dates the next.
-            if tense_at(clause.verb) is Tense.PAST:
-                mention, kind = frame, dated_kind(clause, frame.span, today)
-        if kind is None or (_is_assistant(utterance) and not _reports(clause, kind, mention)):
+            when, kind = frame, dated_kind(clause, frame, today)
+        if kind is None or (_is_assistant(utterance) and not _reports(clause, kind, bool(when))):
             continue
         yield Occurrence(
             text=clause.text,
             type=kind,
-            when=mention.span if mention else DateSpan(today, today + DAY),
-            dated=mention is not None,
+            when=when or DateSpan(today, today + DAY),
+            dated=when is not None,
             participants=_participants(clause, utterance),
         )
 
 
-def _is_told(clause: Clause, utterance: Utterance) -> bool:
-    return not utterance.is_borrowed(clause.verb)
+def _is_simple_past(clause: Clause) -> bool:
+    return any(word.tag_ == "VBD" for word in (clause.verb, *auxiliaries_of(clause.verb)))
 
 
-def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateMention | None:
+def _beginning(clause: Clause, today: date) -> DateSpan | None:
+    """ "I've worked here for three years" began three years ago."""
+    if not any(word.lower_ in _PERFECT for word in auxiliaries_of(clause.verb)):
+        return None
+    if match := _DURATION.search(plain(clause.text)):
+        with suppress(*NO_SUCH_DAY):
+            return DateSpan(*at_distance(today, match["count"], match["unit"], -1)[:2])
+    return None
+
+
+def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateSpan | None:
     """Of several, the one closest to the verb in the parse; a new date rather than the old."""
     tokens = [token for token in clause.tokens if token.i in dates]
     if not tokens:
@@ -86,23 +106,25 @@ def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateMention | No
         is_origin = token.i > 0 and token.nbor(-1).lower_ in ("from", "of")
         return is_origin, sum(word.pos_ in ("VERB", "AUX") for word in token.ancestors)
 
-    return dates[min(tokens, key=remoteness).i]
+    return dates[min(tokens, key=remoteness).i].span
 
 
 def _is_assistant(utterance: Utterance) -> bool:
     return (utterance.speaker or "").strip().lower() in _ASSISTANTS
 
 
-def _reports(clause: Clause, kind: Happening, mention: DateMention | None) -> bool:
-    """An assistant's schedules and examples are advice. What it did, or will do by a date, is not."""
+def _reports(clause: Clause, kind: Happening, dated: bool) -> bool:
+    """An assistant's schedules and examples are advice, unlike what it did or will do by then."""
     subject = clause.subject
     if subject is None:
         return False
     is_past = kind in (Happening.OCCURRED, Happening.HISTORICAL)
     is_past = is_past and tense_at(clause.verb) is Tense.PAST
     if subject.lower_ == "i":
-        return is_past or mention is not None
-    return is_past and mention is not None and clause.verb.dep_ == "ROOT"
+        is_offer = any(word.lower_ == "can" for word in auxiliaries_of(clause.verb))
+        return is_past or (dated and not is_offer)
+    is_prose = clause.text[:1].isupper() and not any(word.text in ":|*" for word in clause.tokens)
+    return is_past and dated and is_prose and _is_simple_past(clause)
 
 
 def _participants(clause: Clause, utterance: Utterance) -> tuple[Mention, ...]:

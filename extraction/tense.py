@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-# Bounds the work for each word, whatever the parse of a strange text looks like.
+# These bound the work for each word, whatever the parse of a strange text looks like.
 _MOST_ANCESTORS = 12
+_LONGEST_CLAUSE = 60
 _FUTURE_AUXILIARIES = frozenset({"will", "'ll", "’ll", "shall", "wo"})
 _LOOKING_AHEAD_WORDS = """
     plan schedule book intend aim hope want need expect prepare postpone reschedule wait due
     forward let remind
 """
 _LOOKING_AHEAD = frozenset(_LOOKING_AHEAD_WORDS.split())
+RESCHEDULING = ("move", "reschedule", "push", "postpone", "shift", "change", "extend", "delay")
 
 
 class Tense(Enum):
@@ -42,19 +44,34 @@ def tense_at(token: "Token") -> Tense:
 
 def tense_of_date(token: "Token") -> Tense:
     """As `tense_at`, but "I booked it for Friday" and "we fly on Friday" look ahead."""
-    chain = ancestry(token)
-    verb = next((word for word in chain if word.pos_ in ("VERB", "AUX")), None)
-    prepositions = {word.lower_ for word in chain[:3] if word.pos_ == "ADP"}
-    if "since" in prepositions:
+    preposition = token.nbor(-1).lower_ if token.i else ""
+    if preposition == "since":
         return Tense.PAST
-    if verb is None:
+    verb = next((word for word in ancestry(token) if word.pos_ in ("VERB", "AUX")), None)
+    # The parser joins up the lines of a list or a table, which have nothing to do with each other.
+    if verb is None or _is_on_another_line(verb, token):
         return Tense.PRESENT
-    if verb.lemma_.lower() in _LOOKING_AHEAD and prepositions & {"for", "to", "until"}:
+    if verb.lemma_.lower() in _LOOKING_AHEAD and preposition in ("for", "to", "until"):
         return Tense.FUTURE
+    if verb.lemma_.lower() in RESCHEDULING and preposition in ("from", "to"):
+        return Tense.FUTURE if preposition == "to" else Tense.PRESENT
     tense = tense_at(token)
     if tense is Tense.PRESENT and verb.lemma_.lower() not in ("be", "have"):
         return Tense.FUTURE
     return tense
+
+
+def ends_block(token: "Token") -> bool:
+    """A line break, other than one in the middle of a wrapped sentence."""
+    if not token.is_space or "\n" not in token.text:
+        return False
+    is_last = token.i + 1 == len(token.doc)
+    return is_last or token.text.count("\n") > 1 or not token.nbor().is_alpha
+
+
+def _is_on_another_line(verb: "Token", token: "Token") -> bool:
+    first, last = sorted((verb.i, token.i))
+    return last - first > _LONGEST_CLAUSE or any(map(ends_block, token.doc[first:last]))
 
 
 def _tense_of(verb: "Token") -> Tense | None:
