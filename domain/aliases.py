@@ -28,6 +28,7 @@ _WHOLE_NAMES = """
     julia julie eva eve rose rosa mark eric erica dana lisa laura lucy luke ella ellen emma elsa
     sara sarah nora lena leo leon ida ada amy ian max jack kim lee eli eliza alan alice helen diana
     susan karl henry harry frank louis simon adam emil jose juan grace hope faith katia mara mia
+    flora freda della adele lilly lily mercy claud jenny king wood west moss asa ari mona nina
 """
 _NAMES_IN_THEIR_OWN_RIGHT = frozenset(_WHOLE_NAMES.split())
 _LONGEST_NICKNAME = 5

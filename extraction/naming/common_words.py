@@ -64,42 +64,45 @@ _VERBS = """
 _NOUNS_AND_ADJECTIVES = """
     abstract academic account action activity advance adventure advice afternoon age agenda amazing
     amount analysis angle animal app appendix application approach area argument art article asset
-    audio author autumn average awful baby back background bad bar base basic basketball beach
-    beautiful beneficiary benefit best better bias big bill bird black blue board body bonus box
-    breakfast brilliant budget bug business button calendar calm camp car card care career case cash
-    cat category challenge chapter character chart chess child children circle city class classic
-    clay client club coast code coffee cold color colour column comment common community company
-    compliance conclusion condition confidence cons content context cookie cost country course crazy
-    credit culture current custom cute daily dance dark dashboard data database date day deadline
-    deal death default demo description design detail dialogue different digest dinner direct
-    distance document dog done draft dream due early easy education effort element emergency energy
-    entry error essay estate evening event evidence exact example excellent excited exercise expense
-    experience external extra fact fair fall false family fantastic fast favorite favourite feature
-    feedback fiction field figure file film final finance fine fire fit flower folder food football
-    form format formula free freedom fresh friend full fun function fund funny future game garden
-    general geometry gift glad goal good gorgeous grammar great green grocery group growth guide
-    guitar guy half happy hard hardware head health heart high hike history hobby holiday home
-    homework hot hour house huge idea image impact important impressive income incredible index info
-    information input insight insurance interest internet interview introduction issue item job joke
-    journey joy key kid kind kindness label language large late laughter length lesson letter level
-    library life light line link literature little local location login long low luck lucky lunch
-    main maintenance major man material math media medical medium meeting member memory menu method
-    middle mind minute miscellaneous model moment money month morning movie music nature net network
-    new news nice night normal null number objective office old online option output overview page
-    pain paint paper paragraph part party passion password past path patience payment peace people
-    perfect performance person pet phase photo pic picture place plot point policy positive possible
-    post pottery power pretty price priority privacy private probability problem process product
-    profile program progress project proof pros proud public purpose quality question quick rain
-    rate reader ready real reason recovery red reference regular rent research resource response
-    rest result resume revenue rhythm right risk road role room routine row rule safe safety salary
-    sale sales sample scenario scene school science score screen section security seed series server
-    service session setting short side silence simile simple site size skill sleep small smart snow
-    social software solution song source space special sport spring stage standard state status step
-    story strategy stress strong structure student stuff style subject success summary summer sun
-    sunset sunshine super sweet system tab table talent target task tax tea team teamwork tech
-    template tennis term theme thing ticket time tip title tone tool top topic total tough traffic
-    travel tree triangle trip true type unit user vacation value variety vendor version video view
-    volume warning water way weather web website week weekend white whole wild winter woman
+    audio author autumn average awful baby back background backup bad bar base basic basketball
+    beach beautiful beer beneficiary benefit best better bias big bill billing bird black blue board
+    body bonus box bread breakfast brilliant budget bug business button cache calendar calm camp car
+    card care career case cash cat category challenge chapter character chart checkout chess child
+    children circle city class classic clay client club cluster coast code coffee cold color colour
+    column comment common community company compliance conclusion condition confidence cons content
+    context contract cookie cost country course crazy credit culture current custom cute daily dance
+    dark dashboard data database date day deadline deal death default delivery demo description
+    design detail dialogue different digest dinner direct disk distance document dog done draft
+    dream due early easy education effort element emergency energy entry error essay estate evening
+    event evidence exact exam example excellent excited exercise expense experience external extra
+    fact fair fall false family fantastic fast favorite favourite feature feedback fiction field
+    figure file film final finance fine fire fit flight flower folder food football form format
+    formula free freedom fresh friend full fun function fund funny future game garden general
+    geometry gift glad goal good gorgeous grammar great green grocery group growth guide guitar guy
+    half happy hard hardware head health heart high hike history hobby holiday home homework hot
+    hotel hotfix hour house huge idea image impact important impressive incident income incredible
+    index info information input insight insurance interest internet interview introduction issue
+    item job joke journey joy key kid kind kindness label language large late latency laughter
+    length lesson letter level library life light line link literature little local location login
+    long low luck lucky lunch main maintenance major man material math meat media medical medium
+    meeting member memory menu method middle milk mind minute miscellaneous model moment money month
+    morning movie music nature net network new news nice night normal null number objective office
+    old online option outage output overview page pain paint paper paragraph parking part party
+    passion password past pasta path patience payment peace people perfect performance person pet
+    phase photo pic picture pizza place plot point policy positive possible post pottery power
+    pretty price priority privacy private probability problem process product profile program
+    progress project proof pros proud public purpose quality question queue quick rain rate reader
+    ready real reason receipt recovery red reference refund regular release reminder rent research
+    resource response rest result resume revenue rhythm right risk road role rollback room routine
+    row rule safe safety salary sale sales sample scenario scene school science score screen section
+    security seed series server service session setting shipment short side silence simile simple
+    site size skill sleep small smart snow social software solution song source space special sport
+    spring sprint stage staging standard standup state status step storage story strategy stress
+    strong structure student stuff style subject success sugar summary summer sun sunset sunshine
+    super supper sweet system tab table talent target task tax tea team teamwork tech template
+    tennis term theme thing ticket time tip title tone tool top topic total tough traffic travel
+    tree triangle trip true type unit uptime user vacation value variety vendor version video view
+    volume warning water way weather web website week weekend white whole wild wine winter woman
     wonderful word world writer wrong year yoga young
 """
 _SUFFIXES = "tion sion ment ness ity ship ful ous able ible ize ency ancy ism logy graphy ing ical"

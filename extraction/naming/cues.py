@@ -49,7 +49,7 @@ NUMBERED_PARTS = words("""
 GENERIC_ACRONYMS = words("""
     tv id ids url urls api apis ui ux faq faqs diy pc pdf pdfs cv hr it qa pr cpu gpu ram db os ip
     cli ide sdk crud get post put http https rsvp eta tbd dm dms vip gpa roi kpi kpis cta doi isbn
-    smart dvd cd gps bbq mvp rpg rpgs npc q&a sms bce cdn
+    smart dvd cd gps bbq mvp rpg rpgs npc q&a sms bce cdn kib mib gib cds
 """)
 PARTICLES = words("de del della di da dos du van von der den la le al el bin ibn ter")
 TAKES_OF = words("""

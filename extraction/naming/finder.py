@@ -79,22 +79,24 @@ def _titles(text: str, zones: bytearray) -> Iterator[_Range]:
         is_cued = _WORK_CUE.search(text, max(start - 40, 0), end + 12)
         if is_cued or (parts[0] in ("The", "A") and len(parts) > 1):
             yield start, end, "WORK"
-        elif len(parts) > 1:
-            is_plain = 2 * sum(is_common(part.strip(":,")) for part in major) >= len(major)
+        elif len(parts) > 1 and parts[-1].lower() not in cues.HEAD_TYPES:
+            is_plain = 2 * sum(not part.isalpha() or is_common(part) for part in major) >= len(
+                major
+            )
             yield start, end, "" if is_plain else "THING"
 
 
 def _proper_names(text: str, words: Sequence[Word]) -> Iterator[_Range]:
     in_lower_case = {word.text for word in words if word.zone == Zone.PROSE and word.text.islower()}
     for start, end in runs_in(text, words):
-        run = Candidate(words[start:end], words[max(start - 2, 0) : start], words[end : end + 2])
+        run = Candidate(words[start:end], words[max(start - 2, 0) : start], words[end : end + 3])
         if is_junk(run):
             continue
         first, last = run.words[0], run.words[-1]
         # "Mr Silva" and "Mrs Silva" differ only by the title, but a full name does without.
         if first.lower in cues.TITLES and len(run.words) > 2:
             first = run.words[1]
-        owned = run.after[-1] if run.after and run.after[0].text == "s" else None
+        owned = run.after[1] if len(run.after) > 1 and run.after[0].text == "s" else None
         if owned and owned.gap == " " and cues.HEAD_TYPES.get(owned.lower) == "CONCEPT":
             yield first.start, owned.end, "CONCEPT"
         else:

@@ -36,7 +36,7 @@ _NOTATION = regex.compile(
 _CONTROL = regex.compile(
     r"\b(?i:click|select|tap|press|go|navigate|under|enable)(?: on| to)?(?: the)?"
     r"(?:(?: ?(?:>|->|,|or|and|then)){0,2} (?:[\"“][^\"”\n]{1,40}[\"”]))+"
-    r"|[\"“][^\"“”\n]{1,40}[\"”] (?:button|tab|menu|tool|option|section|column|category|field|folder)"
+    r"|[\"“][^\"“”\n]{1,40}[\"”] (?:button|tab|menu|tool|option|section|column|category|field)"
 )
 _CODE_LINE = regex.compile(
     r"[;{}(\[]\s*$|^\s*(?:def|class|import|from|return|const|let|var)\s|\w\(|\s=\s|</|^\s*[})\]]"

@@ -112,7 +112,7 @@ def _may_begin(text: str, words: Sequence[Word], index: int) -> bool:
     if is_first_name(word.lower) and not is_common(word.text):
         return True
     if is_first_name(after.lower) and is_common(word.text) and not is_common(after.text):
-        return word.lower in ("new", "little")
+        return word.lower in ("new", "little") or word.zone == Zone.LABEL
     is_inflected = word.lower.endswith(("ed", "ing", "ly", "ize", "ate")) and len(word.text) > 5
     is_tagged = word.token.pos_ in ("VERB", "ADV", "INTJ", "ADP")
     return not (is_verb(word.text) or (is_inflected and (is_tagged or is_common(word.text))))

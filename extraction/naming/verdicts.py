@@ -25,6 +25,11 @@ _LABELS = {
 }
 _TYPES = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 _ODD_SPELLING = regex.compile(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}{2}\d|\+\+|#|^\.")
+_AUXILIARIES = ("is", "was", "has", "had", "does", "doesn", "didn", "will", "can", "might")
+_ADVERBS = ("also", "now", "still", "just", "never", "often", "recently", "no", "longer")
+_PLACED = regex.compile(r"\b(?:liv\w+ in|born in|(?:mov\w+|flew|trip|relocated) to)$")
+_EMPLOYED = regex.compile(r"\b(?:(?:work|job|intern)\w* (?:at|for)|joined)$")
+_TERSE = 16
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
@@ -45,12 +50,23 @@ class Candidate:
         return self.before[-1].lower if self.before and not self.words[0].opens else ""
 
     @property
+    def lead(self) -> str:
+        return " ".join(word.lower for word in self.before)
+
+    @property
+    def has_role(self) -> bool:
+        """As in "Odile, my neighbour"."""
+        is_apposed = len(self.after) > 1 and self.after[0].gap == ", "
+        is_owned = is_apposed and self.after[0].lower in ("my", "our", "his", "her")
+        return is_owned and any(word.lower in cues.BEINGS for word in self.after[1:])
+
+    @property
     def following(self) -> str:
         """The next word of the clause, past an adverb."""
         for word in self.after:
             if word.gap != " ":
                 break
-            if word.lower not in ("also", "now", "still", "just", "never", "often", "recently"):
+            if word.lower not in _ADVERBS:
                 return word.lower
         return ""
 
@@ -108,7 +124,9 @@ def is_name(run: Candidate) -> bool:
         is_known = first.lower in cues.PRODUCTS or is_first_name(first.lower)
         is_cued = run.previous in cues.BEINGS or run.previous in ("named", "called", "joined")
         is_firm = run.label == "ORG" and run.previous in ("at", "for")
-        return is_known or is_cued or is_firm or run.label in ("PERSON", "PLACE")
+        is_place = run.label == "PLACE" or bool(_PLACED.search(run.lead))
+        is_guessed = is_firm or is_place or (run.label == "PERSON" and not is_verb(first.text))
+        return is_known or is_cued or (is_guessed and first.gap == " ")
     return True
 
 
@@ -118,7 +136,7 @@ def _is_plain_name(run: Candidate) -> bool:
         return False
     if run.words[-1].lower in cues.HEAD_TYPES or run.following in cues.AGENT_VERBS:
         return True
-    return not run.words[0].opens and run.label not in ("THING", "")
+    return run.words[0].gap == " " and run.label not in ("THING", "")
 
 
 def _is_name_in_label(run: Candidate) -> bool:
@@ -127,9 +145,11 @@ def _is_name_in_label(run: Candidate) -> bool:
         return len(run.words) == 1 and first.lower in cues.PRODUCTS
     if len(run.words) == 1:
         is_odd = bool(_ODD_SPELLING.search(first.text))
-        return is_odd or run.has_first_name or first.lower in cues.PRODUCTS
+        is_met = run.previous in ("with", "at") and run.label in ("PERSON", "PLACE", "ORG")
+        return is_odd or is_met or run.has_first_name or first.lower in cues.PRODUCTS
     is_firm = last.lower in LEGAL_SUFFIXES or cues.HEAD_TYPES.get(last.lower) == "ORG"
-    return run.has_first_name or (is_firm and not is_common(first.text) and run.label == "ORG")
+    is_descriptive = is_common(first.text) or first.lower.endswith(("al", "ic", "ive", "ed"))
+    return run.has_first_name or (is_firm and not is_descriptive)
 
 
 def _is_opening_name(run: Candidate) -> bool:
@@ -142,19 +162,31 @@ def _is_opening_name(run: Candidate) -> bool:
         return is_first_name(word.lower) and run.following in cues.PERSONAL_VERBS
     if run.has_first_name or acts:
         return not word.lower.endswith("ly") or word.token.pos_ != "ADV" or run.has_first_name
-    if run.after and run.after[0].gap in ("'", "’") and run.after[0].text == "s":
+    if run.has_role or (run.after and run.after[0].gap in ("'", "’") and run.after[0].text == "s"):
         return True
     if word.token.pos_ == "PROPN" and run.label in ("PERSON", "PLACE"):
         return run.following not in ("the", "a", "an", "your")
-    after = run.after[0] if run.following else None
-    if after is None:
+    return bool(run.following) and _is_subject(run)
+
+
+def _is_subject(run: Candidate) -> bool:
+    word = run.words[0]
+    after = next(each for each in run.after if each.lower == run.following)
+    if not word.text.isascii() or (after.lower == "and" and _is_paired(run)):
+        return word.token.tag_ != "NNS"
+    is_inflected = after.text.islower() and after.text.endswith(("s", "ed"))
+    is_subject = after.token.tag_ in ("VBZ", "VBD", "MD") or after.lower in _AUXILIARIES
+    if word.token.pos_ in ("PROPN", "") or run.label != "THING":
+        return is_subject or is_inflected
+    # Mistagged names are common, and a terse note is more often about somebody than a maxim.
+    is_plural = word.lower.endswith("s") and not after.lower.endswith("s")
+    if len(word.token.doc) >= _TERSE or is_plural or word.lower.endswith(("ed", "ly")):
         return False
-    is_subject = after.token.tag_ in ("VBZ", "VBD", "MD") or (
-        is_verb(after.text) and after.lower.endswith(("s", "ed"))
-    )
-    is_paired = after.lower == "and" and run.after[-1].is_capitalised
-    is_named = word.token.pos_ in ("PROPN", "") or run.label != "THING" or not word.text.isascii()
-    return is_named and (is_subject or is_paired or not word.text.isascii())
+    return is_subject or (is_inflected and is_verb(after.text))
+
+
+def _is_paired(run: Candidate) -> bool:
+    return len(run.after) > 1 and run.after[1].text.istitle() and not is_common(run.after[1].text)
 
 
 def type_of(run: Candidate) -> str:
@@ -172,10 +204,9 @@ def type_of(run: Candidate) -> str:
         return "PRODUCT"
     if not last.text[-1].isdigit() and _is_person(run):
         return "PERSON"
-    clause = " ".join(word.lower for word in run.before)
-    if regex.search(r"\b(?:(?:work|job|intern)\w* (?:at|for)|joined)$", clause):
+    if _EMPLOYED.search(run.lead):
         return "ORG"
-    if regex.search(r"\b(?:liv\w+ in|born in|(?:mov\w+|flew|trip|relocated) to)$", clause):
+    if _PLACED.search(run.lead):
         return "PLACE"
     return label if label and _bears_out(run, label) else "THING"
 
@@ -188,11 +219,15 @@ def _bears_out(run: Candidate, label: str) -> bool:
         acts = run.following in cues.AGENT_VERBS
         return is_plain and (len(run.words) > 1 or is_met or acts) and run.previous != "the"
     if label == "ORG":
-        return run.previous in ("at", "the") and run.following not in cues.AGENT_VERBS
+        return run.previous == "at" or (run.previous == "the" and len(run.words) > 1)
+    if label == "PRODUCT":
+        return len(run.words) > 1 or run.previous in ("a", "an", "the", "my", "use", "using")
     if label == "PLACE":
         is_spelt = not _ODD_SPELLING.search(first.text) and first.text != "AI"
-        return is_spelt and run.previous != "with" and run.following not in cues.AGENT_VERBS
-    return label != "GROUP" or first.lower.removesuffix("s").endswith(("an", "ish", "ese", "ist"))
+        is_subject = first.opens and len(run.words) == 1 and bool(run.following)
+        acts = is_subject or run.following in cues.AGENT_VERBS
+        return is_spelt and not acts and run.previous not in ("with", "met")
+    return label != "GROUP" or first.lower.removesuffix("s").endswith(("an", "sh", "ese", "ch"))
 
 
 def _type_by_head(run: Candidate) -> str | None:
@@ -206,8 +241,10 @@ def _type_by_head(run: Candidate) -> str | None:
 
 
 def _is_person(run: Candidate) -> bool:
-    if run.previous in cues.BEINGS - {"client", "customer", "partner"} or (
-        run.previous in ("hey", "hi", "hello", "dear", "thanks", "bye")
+    if (
+        run.has_role
+        or run.previous in cues.BEINGS - {"client", "customer", "partner"}
+        or (run.previous in ("hey", "hi", "hello", "dear", "thanks", "bye"))
     ):
         return True
     if run.label == "PLACE" and run.previous in ("in", "to", "from", "near", "of", "visited"):
