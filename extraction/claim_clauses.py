@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from domain.entities import Mention
 from extraction.claim_phrases import Phrase, Phrases, children
 from extraction.claim_words import HABITUAL, words
+from extraction.references import speaker_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -49,7 +50,7 @@ class Clause:
 
     @property
     def is_conversational(self) -> bool:
-        return self.subject_word.lower_ in ("i", "we", "you")
+        return self.subject_word.lower_ in ("i", "we", "you") or self.subject_word == self.verb
 
 
 _ASPECTS = {
@@ -57,7 +58,8 @@ _ASPECTS = {
     **dict.fromkeys(("stop", "quit"), Tense.FORMER),
 }
 _NEGATIONS = words("not n't n’t never neither nor")
-_SELDOM = words("rarely seldom hardly barely only")
+_SELDOM = words("rarely seldom hardly barely")
+_HOMES = words("flat apartment house home cottage condo village town suburb")
 _SPANS = words("since for always")
 
 
@@ -70,31 +72,48 @@ def subject_word_of(verb: "Token") -> "Token | None":
 
 def clauses_of(verb: "Token", phrases: Phrases) -> Iterator[Clause]:
     """One for each of the verb's subjects."""
-    word, tense = subject_word_of(verb), tense_of(verb)
-    if word is None or tense is None or any(c.lower_ == "or" for c in word.rights):
+    subjects, tense = _subjects(verb, phrases), tense_of(verb)
+    if not subjects or tense is None:
         return
-    negated = is_negated(verb)
-    verb, tense = _main_verb(verb, tense)
-    adverbs = {c.lower_ for c in verb.children}
-    if adverbs & (_SELDOM - {"only"}) or (negated and adverbs & {"only", "just", "always"}):
+    negated, adverbs = is_negated(verb), {child.lower_ for child in verb.children}
+    if adverbs & _SELDOM or (negated and adverbs & {"only", "just", "always"}):
         return
     if tense is Tense.PERFECT and adverbs & _SPANS and not negated:
         tense = Tense.LASTING
+    verb, tense = _main_verb(verb, tense)
     lemma, slots = _complements(verb, phrases)
-    end = _end_of(verb)
-    for each in (word, *word.conjuncts):
-        if subject := phrases.as_subject(each):
-            clause = Clause(
-                subject=subject,
-                subject_word=each,
-                verb=verb,
-                lemma=lemma,
-                tense=tense,
-                slots=tuple(slots),
-                negated=negated,
-                end=end,
-            )
-            yield replace(clause, habitual=is_habitual(clause))
+    for word, subject in subjects:
+        clause = Clause(
+            subject=subject,
+            subject_word=word,
+            verb=verb,
+            lemma=lemma,
+            tense=tense,
+            slots=tuple(slots),
+            negated=negated,
+            end=_end_of(verb),
+        )
+        yield replace(clause, habitual=is_habitual(clause))
+
+
+def _subjects(verb: "Token", phrases: Phrases) -> list[tuple["Token", Mention]]:
+    word = subject_word_of(verb)
+    if word is None:
+        return [(verb, speaker_of(phrases.utterance))] if _is_diary_style(verb) else []
+    if any(child.lower_ == "or" for child in word.rights):
+        return []
+    # In "a studio that I go to", what matters is outside the clause.
+    if verb.dep_ == "relcl" and word.lower_ not in ("who", "which") and verb.head.pos_ == "NOUN":
+        return []
+    return [(each, who) for each in (word, *word.conjuncts) if (who := phrases.as_subject(each))]
+
+
+def _is_diary_style(verb: "Token") -> bool:
+    """ "Just joined a choir" and "Still working on my novel" leave out the "I"."""
+    lead = [token.lower_ for token in verb.doc[verb.sent.start : verb.i]]
+    if verb.tag_ == "VBG":
+        return lead in (["been"], ["still"], ["currently"])
+    return verb.lower_ in ("joined", "adopted", "started") and lead in ([], ["just"], ["finally"])
 
 
 def is_habitual(clause: Clause) -> bool:
@@ -125,6 +144,8 @@ def tense_of(verb: "Token") -> Tense | None:
         if helpers or each.tag_ in ("VBZ", "VBD"):
             break
     forms = [helper.lower_.replace("’", "'") for helper in helpers]
+    if not helpers and verb.tag_ == "VBG":
+        return Tense.ONGOING if _is_diary_style(verb) else None
     if not helpers:
         finite = {"VBZ": Tense.PRESENT, "VBP": Tense.PRESENT, "VB": Tense.PRESENT}
         return (finite | {"VBD": Tense.PAST, "VBN": Tense.PAST}).get(verb.tag_)
@@ -176,6 +197,8 @@ def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
     slots = [slot for holder in holders for slot in _slots_of(holder, phrases)]
     if not slots and (partner := next(children(verb, "conj"), None)) and partner.i == verb.i + 2:
         slots = list(_slots_of(partner, phrases))
+    for job in [slot.phrase.head for slot in slots if slot.link == "as"]:
+        slots += [slot for p in children(job, "prep") for slot in prepositional(p, phrases)]
     return lemma, slots
 
 
@@ -195,6 +218,10 @@ def prepositional(preposition: "Token", phrases: Phrases) -> Iterator[Slot]:
         if phrases.is_time(target) or any(children(target, "nsubj")):
             continue
         yield from (Slot(preposition.lower_, phrase) for phrase in phrases.around(target))
+        if target.lemma_ in _HOMES:
+            for place in (child for child in target.rights if child.lower_ == "in"):
+                inner = prepositional(place, phrases)
+                yield from (Slot(preposition.lower_, slot.phrase) for slot in inner)
         if preposition.lower_ == "from":  # "from Ghent to Porto" hangs together in many ways.
             for onward in (*target.rights, *preposition.rights):
                 if onward.lower_ == "to":

@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING
 
 from domain.entities import Mention
 from extraction.claim_clauses import Clause, Slot, Tense, is_habitual
-from extraction.claim_phrases import Phrase, Phrases, is_identifier, mention_of
+from extraction.claim_phrases import CALENDAR, Phrase, Phrases, is_identifier, mention_of
 from extraction.claim_words import (
     ATTITUDES,
     DOING_VERBS,
     HABITUAL,
     HEDGES,
     PASTIMES,
+    PRAISE,
+    PROFESSIONS,
+    TIME_WORDS,
     VAGUE,
     words,
 )
@@ -34,10 +37,19 @@ _CLAUSAL = words("""
     should can is are was were has have had i we you he she they
 """)
 _PAST = {
-    **{"moved": "move", "relocated": "relocate", "joined": "join", "left": "leave", "quit": "quit"},
-    **{"lived": "live", "worked": "work", "married": "marry"},
+    "moved": "move",
+    "relocated": "relocate",
+    "joined": "join",
+    "left": "leave",
+    "quit": "quit",
+    "lived": "live",
+    "worked": "work",
+    "married": "marry",
 }
 _IRREGULAR = {"has": "have", "is": "be", "am": "be", "'m": "be", "’m": "be"}
+_NOT_NAMES = (VAGUE | PASTIMES | CALENDAR | PRAISE) | words("""
+    hey hi hello thanks yes yeah wow congrats happy sounds looks key new nice cool sweet
+""")
 _STATES = words("based married allergic employed fluent interested")
 
 
@@ -66,11 +78,24 @@ def _is_plain(token: "Token") -> bool:
 def _length_of_name(note: "Span") -> int:
     if note[0].lower_ in ("i", "he", "she") or is_identifier(note[0]):
         return 1
+    if note[0].text in ("Will", "May") and not note[1].is_lower:
+        return 0
     run = list(takewhile(lambda t: t.text[0].isupper() or t.text in _NAME_PARTICLES, note[:5]))
-    is_common = any(
-        token.lower_ in VAGUE | PASTIMES or (token.is_stop and token.is_title) for token in run
-    )
+    is_common = any(token.lower_ in _NOT_NAMES or _is_function_word(token) for token in run)
+    if len(run) > 1 and (run[0].lower_ in TIME_WORDS or _is_opener(run[0])):
+        return 0
     return 0 if is_common or not run or not run[0].text[0].isupper() else len(run)
+
+
+def _is_function_word(token: "Token") -> bool:
+    return token.is_stop and token.is_title and token.text not in ("Will", "May")
+
+
+def _is_opener(word: "Token") -> bool:
+    """The "Sadly" of "Sadly Bruno lives in Ghent"."""
+    return word.pos_ in ("INTJ", "ADP", "SCONJ") or (
+        word.pos_ in ("ADV", "VERB") and word.lower_.endswith(("ly", "ing", "ed"))
+    )
 
 
 def _subject(name: "Span", phrases: Phrases) -> Mention | None:
@@ -116,6 +141,8 @@ def _past_helpers(rest: "Span") -> tuple["Span", bool, Tense | None]:
         pair = (rest[0].lower_, rest[1].lower_.replace("’", "'"))
         if pair[0] in ("do", "does") and pair[1] in ("not", "n't"):
             rest, negated, tense = rest[2:], True, Tense.PRESENT
+        elif pair[0] in ("has", "have") and pair[1] in _PAST:
+            rest, tense = rest[1:], Tense.PERFECT
         elif pair == ("no", "longer"):
             rest, negated = rest[2:], True
         elif pair == ("used", "to"):
@@ -151,7 +178,8 @@ def _is_verb(verb: "Token", lemma: str, name: "Span") -> bool:
     if lemma in DOING_VERBS or verb.lower_ in _PAST:
         return is_named or following.lower_ != "for" or lemma == "work"
     if lemma in ("be", "have"):
-        return is_named
+        is_personal = any(t.lower_ in PROFESSIONS | _STATES for t in verb.doc[verb.i : verb.i + 3])
+        return is_named or is_personal
     takes_object = following.is_title or following.pos_ in ("DET", "NUM")
     return (
         (is_named and verb.tag_ == "VBZ")

@@ -14,10 +14,11 @@ from extraction.claim_words import (
     PASTIMES,
     PEOPLE,
     PETS,
+    PRAISE,
     SPOUSES,
     TRAITS,
     VAGUE,
-    VENTURES,
+    WORKPLACES,
     words,
 )
 from extraction.references import referent
@@ -30,19 +31,23 @@ Stated = tuple[Mention, Finding]
 _FAVORITE = words("favorite favourite fave fav")
 _JOYS = words("passion hobby escape outlet go-to pleasure love therapy favorite favourite fave fav")
 _JOBS = words("job position role internship post")
-_PRAISE = words("""
-    great good amazing awesome wonderful excellent fantastic perfect huge big real true total such
-    little solid strong powerful valuable smart useful helpful crucial important significant
-""")
 _FIGURES = words("mess wreck inspiration blessing must fan believer reminder")
-_UNREAL_TIES = words("future ex former late imaginary ideal dream potential old")
+UNREAL_TIES = words("future ex former late imaginary ideal dream potential old")
 _SYNONYMS = {
-    **{"colour": "color", "film": "movie", "mom": "mother", "mum": "mother", "dad": "father"},
-    **{"neighbour": "neighbor", "coworker": "colleague", "kid": "child", "buddy": "friend"},
+    "colour": "color",
+    "film": "movie",
+    "mom": "mother",
+    "mum": "mother",
+    "dad": "father",
+    "neighbour": "neighbor",
+    "coworker": "colleague",
+    "kid": "child",
+    "buddy": "friend",
 }
 _EFFECTS = {
-    **dict.fromkeys(("motivate", "inspire", "drive"), "motivated_by"),
+    **dict.fromkeys(("motivate", "inspire"), "motivated_by"),
     **dict.fromkeys(("help", "calm", "relax", "support"), "helped_by"),
+    **dict.fromkeys(("fascinate", "interest", "intrigue"), "interested_in"),
 }
 _GLADNESS = words("joy happy happiness peace fulfillment fulfilment pleasure")
 _AGE = re.compile(r"(\d{1,3})(?: years? old\b|(?= ?(?:[,.!;]|and\b|now\b|$)))")
@@ -52,50 +57,48 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
     """ "I'm a nurse at Fernbank", "Ana is 40", "I got a job at Zentrix"."""
     holds = clause.tense in Tense.PRESENT | Tense.LASTING
     done = clause.tense in Tense.PAST | Tense.PERFECT and not clause.negated
-    direct = [phrase for link, phrase in clause.slots if not link]
-    if any(phrase.noun in _JOBS for phrase in direct):
-        yield from _job(clause, direct[0], phrases, holds or done)
-    if clause.lemma.split()[0] != "be" and not (clause.lemma == "become" and done):
-        return
     ended = clause.tense is Tense.FORMER
-    if not (holds or ended or clause.lemma == "become"):
+    direct = [phrase for link, phrase in clause.slots if not link]
+    if (holds or done) and any(phrase.noun in _JOBS for phrase in direct):
+        yield from _job(clause, direct[0], phrases)
+    is_copula = clause.lemma.split()[0] == "be" and (holds or ended)
+    if not is_copula and not (clause.lemma == "become" and done):
         return
-    doc = clause.verb.doc
-    rest = doc[clause.verb.i + 1 : clause.verb.i + 6]
+    rest = clause.verb.doc[clause.verb.i + 1 : clause.verb.i + 6]
     if (age := _AGE.match(rest.text)) and (clause.subject.type == "PERSON" or "old" in age[0]):
-        yield Finding("age", Phrase(rest[:1], rest[0]))
+        yield Finding("age", Phrase(rest[:1], rest[0]), verbatim=True)
         return
-    for quality in (clause.verb, *children(clause.verb, "acomp", "attr")):
-        if quality.lower_ in TRAITS and not any(quality.rights if quality != clause.verb else ()):
-            if quality != clause.verb or not clause.slots:
-                yield Finding(
-                    "is_a",
-                    phrases.of(quality)._replace(span=doc[quality.i : quality.i + 1]),
-                    clause.negated,
-                    ended,
-                )
+    findings = list(_traits(clause))
     if clause.lemma in ("be", "become"):
-        for phrase in direct:
-            for finding in _role(clause, phrase, phrases):
-                yield finding._replace(negated=clause.negated, ended=ended)
+        findings += [finding for phrase in direct for finding in _role(clause, phrase, phrases)]
+    yield from (finding._replace(negated=clause.negated, ended=ended) for finding in findings)
 
 
-def _job(clause: Clause, job: Phrase, phrases: Phrases, real: bool) -> Iterator[Finding]:
+def _traits(clause: Clause) -> Iterator[Finding]:
+    if any(link in ("to", "in", "with") for link, _ in clause.slots):
+        return  # "Married to Bruno", "engaged in a debate"
+    for word in (clause.verb, *children(clause.verb, "acomp", "attr")):
+        if word.lower_ in TRAITS:
+            start = word.i - (word.lower_ == "intolerant")
+            yield Finding("is_a", Phrase(word.doc[start : word.i + 1], word), verbatim=True)
+
+
+def _job(clause: Clause, job: Phrase, phrases: Phrases) -> Iterator[Finding]:
     ended = clause.lemma in ("quit", "leave", "lose")
-    if real and (ended or clause.lemma in ("get", "take", "start", "land", "accept", "have")):
-        for link, phrase in (*clause.slots, *_attached(job, phrases)):
-            if link in ("at", "with") and is_employer(phrase):
+    if ended or clause.lemma in ("get", "take", "start", "land", "accept", "have"):
+        for link, phrase in (*clause.slots, *attached_to(job, phrases)):
+            if link in ("at", "with") and (is_employer(phrase) or phrase.noun in WORKPLACES):
                 yield Finding("works_at", phrase, clause.negated, ended)
             elif link == "as":
                 yield Finding("is_a", phrase, clause.negated, ended)
 
 
-def _attached(phrase: Phrase, phrases: Phrases) -> list[tuple[str, Phrase]]:
+def attached_to(phrase: Phrase, phrases: Phrases) -> list[tuple[str, Phrase]]:
     return [slot for p in children(phrase.head, "prep") for slot in prepositional(p, phrases)]
 
 
 def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
-    attached = _attached(role, phrases)
+    attached = attached_to(role, phrases)
     of = [phrase for link, phrase in attached if link == "of"]
     if role.noun in ("fan", "lover", "enthusiast"):
         kinds = [
@@ -124,7 +127,7 @@ _GUESTS = words("student guest customer patient regular volunteer visitor client
 
 def _is_kind(role: Phrase) -> bool:
     """A kind of thing, as against an opinion of it."""
-    is_opinion = role.noun in _FIGURES or any(token.lower_ in _PRAISE for token in role.span)
+    is_opinion = role.noun in _FIGURES or any(token.lower_ in PRAISE for token in role.span)
     return not is_opinion and role.head.pos_ in ("NOUN", "PROPN")
 
 
@@ -135,6 +138,13 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
         next(children(verb, "attr", "acomp", "xcomp", "oprd"), None),
     )
     if left is None or right is None:
+        return
+    if right.lower_ in ("important", "everything", "essential"):
+        for _, person in attached_to(phrases.of(right), phrases) or attached_to(
+            phrases.of(verb), phrases
+        ):
+            if person.head.lower_ == "me" and (who := referent(person.head, phrases.utterance)):
+                yield from ((who, Finding("values", each)) for each in phrases.around(left))
         return
     for owned, value in ((left, right), (right, left)):
         if owned.lower_ in ("one", "part"):
@@ -147,31 +157,37 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
 
 
 def _among_favorites(share: "Token", value: "Token", phrases: Phrases) -> Iterator[Stated]:
-    for _, whole in _attached(Phrase(share.doc[share.i : share.i + 1], share), phrases):
-        owner = phrases.owner_of(whole.head)
-        if owner and any(token.lemma_ in _JOYS or token.lower_ == "life" for token in whole.span):
-            predicate = "values" if whole.noun == "life" else "likes"
+    """ "One of my favourites", "a big part of my life"."""
+    for _, whole in attached_to(phrases.of(share), phrases):
+        is_self = whole.head.lower_ == "me"
+        owner = referent(whole.head, phrases.utterance) if is_self else phrases.owner_of(whole.head)
+        is_liked = any(token.lemma_ in _JOYS for token in whole.span)
+        if owner and (is_liked or is_self or whole.noun == "life"):
+            predicate = "likes" if is_liked else "values"
             yield from ((owner, Finding(predicate, each)) for each in phrases.around(value))
 
 
 def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> Finding | None:
     modifiers = [t.lower_ for t in owned.lefts if t.dep_ in ("amod", "compound", "nmod")]
     noun = owned.lemma_.lower()
-    if _UNREAL_TIES.intersection(modifiers) or (
-        value.head.pos_ == "VERB" and value.head.tag_ != "VBG"
-    ):
+    is_action = value.head.pos_ == "VERB" and value.head.tag_ != "VBG"
+    if is_action or UNREAL_TIES.intersection(modifiers):
         return None
     if _FAVORITE.intersection(modifiers):
         if any(token.lower_ in ("least", "second") for token in owned.subtree):
             return None
         if not alone or owned.tag_ == "NNS" or noun in VAGUE - {"place", "number", "day"}:
-            return Finding("likes", value)
-        kind = [word for word in modifiers if word not in _FAVORITE | _EMPHASIS]
-        return Finding(snake_case("favorite", *kind, noun), value)
-    if noun in _JOYS or owned.lower_ == "thing":
-        return Finding("likes", value) if value.head.pos_ != "ADJ" else None
+            return Finding("likes", _introduced(value))
+        words_before = owned.doc[owned.left_edge.i : owned.i]
+        start = max(token.i for token in words_before if token.lower_ in _FAVORITE) + 1
+        kind = [token.lower_ for token in owned.doc[start : owned.i]]
+        return Finding(snake_case("favorite", *kind, noun), _introduced(value))
+    if noun in _JOYS or owned.lower_ == "thing" or (noun == "pick" and "top" in modifiers):
+        return Finding("likes", value)
+    if noun in ("motivation", "inspiration"):
+        return Finding("motivated_by", value) if not leads else None
     if noun in PEOPLE | PETS:
-        return _tie(noun, value) if value.is_name and not value.determiner else None
+        return tie(noun, value) if value.is_name and not value.determiner else None
     is_literal = value.is_name or any(c.isdigit() or c == "@" for c in value.span.text)
     if not leads or not (is_literal or noun == "name") or (noun in VAGUE and not modifiers):
         return None
@@ -182,50 +198,20 @@ def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> Findi
     return Finding(name, value, type=FactType.DEFINITION)
 
 
+def _introduced(phrase: Phrase) -> Phrase:
+    """In "is this lemon tart", "this" points at nothing."""
+    if phrase.span[0].lower_ == "this" and len(phrase.span) > 2:
+        return phrase._replace(span=phrase.span[1:])
+    return phrase
+
+
 _EMPHASIS = words("new current absolute personal time own")
 
 
-def _tie(noun: str, person: Phrase) -> Finding:
+def tie(noun: str, person: Phrase) -> Finding:
     if noun in SPOUSES:
         return Finding("married_to", person)
     return Finding(snake_case("has", noun), person, type=FactType.RELATIONSHIP)
-
-
-def possessions(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
-    """What "my sister Eva" or "my dog" takes for granted."""
-    lemma, doc = noun.lemma_.lower(), noun.doc
-    if lemma not in PEOPLE | PETS | VENTURES or not noun.is_lower:
-        return
-    name = _name_after(noun)
-    owner = phrases.owner_of(noun) or (name and phrases.owner_of(name.head))
-    if not owner or any(t.lower_ in _UNREAL_TIES for t in doc[max(0, noun.i - 2) : noun.i]):
-        return
-    if name and lemma not in VENTURES:
-        yield owner, _tie(lemma, name)
-    elif lemma not in _EVERYONES and noun.dep_ not in ("compound", "nmod"):
-        start = min((c.i for c in children(noun, "compound")), default=noun.i)
-        yield owner, Finding("has", Phrase(doc[start : noun.i + 1], noun))
-
-
-_EVERYONES = words("""
-    friend buddy mother mom mum father dad parent grandmother grandma grandfather grandpa neighbor
-    grandparent neighbour colleague coworker teammate classmate teacher doctor baby company
-""")
-
-
-def _name_after(noun: "Token") -> Phrase | None:
-    doc = noun.doc
-    start = noun.i + 1
-    is_set_off = start < len(doc) and doc[start].text == ","
-    start = end = start + is_set_off
-    while end < len(doc) and doc[end].is_title and doc[end].pos_ != "PRON" and end - start < 3:
-        end += 1
-    if end == start or (is_set_off and (doc[end - 1].dep_ != "appos" or noun.tag_ == "NNS")):
-        return None
-    # "Thanks for meeting my kids, Ana!" addresses Ana.
-    if is_set_off and end < len(doc) and doc[end].text in ("!", "?"):
-        return None
-    return Phrase(doc[start:end], doc[end - 1])
 
 
 def effects(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
@@ -236,7 +222,9 @@ def effects(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
     if cause is None or not person:
         return
     gladdens = any(token.lower_ in _GLADNESS for token in verb.doc[verb.i + 2 : verb.i + 7])
-    predicate = _EFFECTS.get(verb.lemma_) if verb.lemma_ != "drive" else None
+    predicate = _EFFECTS.get(verb.lemma_)
+    if verb.lemma_ == "keep" and verb.doc[verb.i + 2 : verb.i + 3].text in ("going", "motivated"):
+        predicate = "motivated_by"
     if verb.lemma_ in ("bring", "give", "make") and gladdens:
         predicate = "likes"
     for phrase in phrases.around(cause) if predicate else ():

@@ -18,11 +18,15 @@ LONGEST_OBJECT = 100
 ARTICLES = words("a an the some")
 _POINTERS = words("this that these those it them him her his their its your you such what how")
 _DANGLING = words("ADP DET CCONJ SCONJ PART AUX SPACE")
-_TRAILING = words("too very so much really well also either though here there together a lot")
+_LEADING = ARTICLES | words("no any both all to also just few another")
+_TRAILING = words("""
+    too very so much really well also either though here there together a lot right even more
+""")
 _CLAUSE_DEPS = words("relcl advcl appos ccomp parataxis acl npadvmod")
 _QUOTES = frozenset("\"“”'‘’`*")
 _QUANTITIES = words("lot ton bunch couple kind sort type plenty variety")
-_CALENDAR = words("""
+_LIGHT_VERBS = words("be have do get go see watch make take give put keep try find use feel know")
+CALENDAR = words("""
     spring summer autumn fall winter year month week weekend day night morning evening monday
     tuesday wednesday thursday friday saturday sunday
 """)
@@ -46,6 +50,8 @@ class Phrase(NamedTuple):
     @property
     def determiner(self) -> str:
         first = self.span[0].lower_
+        if self.head.dep_ == "conj" and first not in ARTICLES | {"my", "our"}:
+            first = self.head.head.left_edge.lower_  # "the colour and texture"
         return first if first in ARTICLES or first in ("my", "our", "no") else ""
 
 
@@ -66,7 +72,7 @@ class Phrases:
             return True
         following = token.nbor().lower_ if token.i + 1 < len(token.doc) else ""
         if token.lower_ in ("last", "next", "this"):
-            return following in _CALENDAR
+            return following in CALENDAR
         return (token.lower_, following) in (("any", "more"), ("any", "longer"), ("these", "days"))
 
     def around(self, head: "Token") -> list[Phrase]:
@@ -74,45 +80,58 @@ class Phrases:
         heads = [head]
         for each in heads:
             heads += [c for c in each.rights if c.dep_ == "conj" and _is_parallel(each, c)]
-        if any(c.lower_ == "or" for each in heads for c in each.rights) and not _denied(head):
+        is_choice = any(c.lower_ == "or" for each in heads for c in each.rights)
+        if is_choice and not _denied(head) and head.tag_ != "VBG":
             return []
-        return [self.of(each) for each in heads]
+        return [self.of(name_given_to(each) or each) for each in heads]
 
     def of(self, head: "Token") -> Phrase:
         if head.lemma_ in _QUANTITIES:
             inner = [o for c in head.rights if c.lower_ == "of" for o in c.rights]
             head = inner[0] if inner else head
-        doc, start = head.doc, head.i
+        doc, start, end = head.doc, head.i, self._end_of(head)
         while start > head.left_edge.i and not _ends_phrase(doc[start - 1]):
             start -= 1
-        return Phrase(doc[start : self._end_of(head)], head)
+        while start > 1 and _is_joint(doc[start - 1]):
+            start -= 2
+        while end < len(doc) and (_is_joint(doc[end]) or _is_number_of(doc[end], head)):
+            end += 2 if _is_joint(doc[end]) else 1
+        if head.dep_ == "conj" and head.head.i >= start:
+            start = head.i
+        return Phrase(doc[start:end], head)
 
     def _end_of(self, head: "Token") -> int:
         named = head.text[0].isupper() and head.pos_ != "VERB"
         kept = head.i + 1
         for child in head.rights:
-            if child.dep_ in _CLAUSE_DEPS or child.dep_ in ("cc", "conj"):
+            watched = child.dep_ == "ccomp" and head.lemma_ in ("see", "watch", "help")
+            if (child.dep_ in _CLAUSE_DEPS and not watched) or child.dep_ in ("cc", "conj"):
                 break
             if child.dep_ == "prep" and not _completes(child, named):
                 break
+            if named and child.dep_ != "prep":
+                break
             for token in head.doc[kept : child.right_edge.i + 1]:
-                if _ends_phrase(token) or self.is_time(token) or _opens_clause(token, head):
+                if _ends_phrase(token) or self.is_time(token):
+                    return kept
+                if _opens_clause(token, head) and not (watched and token.head == child):
                     return kept
                 kept = token.i + 1
         return kept
 
     def as_object(self, phrase: Phrase) -> Mention | None:
         """None for a phrase that says nothing outside its conversation."""
-        span = _quoted(phrase.head) or _trimmed(phrase)
-        if not span or self.utterance.is_borrowed(phrase.head):
+        if self.utterance.is_borrowed(phrase.head):
             return None
-        if not phrase.is_name:
-            if phrase.noun in VAGUE and not _is_specified(phrase):
-                return None
-            if phrase.head.pos_ in ("PRON", "DET") or any(t.lower_ in _POINTERS for t in span[1:]):
-                return None
-            if span[0].lower_ in _POINTERS and not _is_owned(span):
-                return None
+        if title := _quoted(phrase.head):
+            return mention_of(title, "WORK_OF_ART")
+        span = _trimmed(phrase)
+        if not span or (not phrase.is_name and _is_vague(Phrase(span, phrase.head))):
+            return None
+        if span[0].lower_ == "this" and phrase.noun in PETS and phrase.head.head.tag_ == "VBD":
+            span = span[1:]  # "I adopted this puppy"
+        if span[0].lower_ in _POINTERS and not _is_owned(span):
+            return None
         return mention_of(span, phrase.head.ent_type_ if phrase.is_name else "")
 
     def as_subject(self, head: "Token") -> Mention | None:
@@ -120,15 +139,20 @@ class Phrases:
             return speaker_of(self.utterance)
         if head.lower_ in ("who", "which") and head.head.dep_ == "relcl":
             head = head.head.head
-        if head.lower_ in ("it", "they", "this", "that", "there"):
+        if head.lower_ in ("it", "they", "this", "that", "there") or self.is_time(head):
             return None
-        if head.pos_ == "PRON" or head.text[0].isupper() or is_identifier(head):
-            if head.pos_ != "PRON" and any(c.lower_ in ("no", "every") for c in head.lefts):
-                return None
-            if known := referent(head, self.utterance):
-                return known
-            return mention_of(head.doc[head.i : head.i + 1]) if is_identifier(head) else None
-        return self._relative(head)
+        if head.pos_ != "PRON" and not head.text[0].isupper() and not is_identifier(head):
+            return self._relative(head)
+        if head.lower_ in CALENDAR or any(c.lower_ in ("no", "every") for c in head.lefts):
+            return None
+        if known := referent(head, self.utterance):
+            return known
+        word = head.doc[head.i : head.i + 1]
+        if is_identifier(head):
+            return mention_of(word)
+        # A subject that is tagged as an adjective or an adverb is a name that the tagger lacks.
+        is_odd = head.pos_ in ("ADJ", "ADV") and head.is_title and not head.is_stop
+        return mention_of(word, "PERSON") if is_odd and not any(head.children) else None
 
     def owner_of(self, noun: "Token") -> Mention | None:
         owner = next((child for child in noun.lefts if child.dep_ == "poss"), None)
@@ -154,11 +178,19 @@ class Phrases:
 
 
 def mention_of(span: "Span", kind: str = "") -> Mention | None:
-    name = " ".join(span.text.split()).strip("*`")
+    name = " ".join(span.text.replace("`", "").split()).strip("*-")
     if len(name) > LONGEST_OBJECT or not any(character.isalnum() for character in name):
         return None
     key = key_of(name)
     return Mention(key, name, kind or "THING") if key else None
+
+
+def name_given_to(noun: "Token") -> "Token | None":
+    """The title in "a game called Tetris". A pet or a person is more than its name."""
+    if noun.lemma_ in PEOPLE | PETS:
+        return None
+    callings = (c for c in children(noun, "acl") if c.lower_ in ("called", "titled"))
+    return next((name for c in callings for name in children(c, "oprd") if name.is_title), None)
 
 
 def children(token: "Token", *deps: str) -> Iterator["Token"]:
@@ -174,18 +206,45 @@ def _denied(head: "Token") -> bool:
 def _is_parallel(first: "Token", second: "Token") -> bool:
     if any(children(second, "nsubj", "aux", "neg")) or any(children(first, "neg")):
         return False
+    if second.tag_ == "VB" != first.tag_ or any(c.dep_ == "prep" for c in second.lefts):
+        return False
     if any(child.lower_ in ("but", "not") for child in first.rights):
         return False
     return second.pos_ not in ("VERB", "AUX") or second.tag_ in (first.tag_, "VBG")
 
 
+def _is_joint(token: "Token") -> bool:
+    """The hyphen of "e-books"."""
+    if token.text not in ("-", "/") or token.whitespace_ or not 0 < token.i < len(token.doc) - 1:
+        return False
+    return not token.nbor(-1).whitespace_
+
+
+def _is_number_of(token: "Token", head: "Token") -> bool:
+    """As in "SQLite 3.39" or "March 3", but not "owes Zentrix 40 euros"."""
+    if token.i != head.i + 1 or not head.text[0].isupper() or not token.text[0].isdigit():
+        return False
+    return not (token.text.isdigit() and token.dep_ == "nummod" and token.head.i > token.i)
+
+
 def _ends_phrase(token: "Token") -> bool:
-    if token.is_space:
+    if token.text == "," and token.i > 0 and token.nbor(-1).dep_ == "amod":
+        return token.nbor(-1).head.i < token.i
+    if not token.is_punct or token.text in ("%", "&", "#"):
+        return bool(token.is_space)
+    return not (_is_joint(token) or token.tag_ == "POS")
+
+
+def _is_vague(phrase: Phrase) -> bool:
+    head, span = phrase.head, phrase.span
+    if head.pos_ in ("PRON", "DET") or any(token.lower_ in _POINTERS for token in span[1:]):
         return True
-    joins = token.i > 0 and not token.nbor(-1).whitespace_ and not token.whitespace_
-    return (
-        token.is_punct and token.text not in ("%", "&", "#") and not (joins or token.tag_ == "POS")
-    )
+    if head.pos_ == "ADJ" and head.dep_ in ("pobj", "dobj") and head.lower_.endswith("ing"):
+        return True
+    if head.pos_ not in ("VERB", "AUX"):
+        return phrase.noun in VAGUE and not _is_specified(phrase)
+    is_cut_short = any(child.i >= span.end for child in children(head, "dobj", "ccomp", "xcomp"))
+    return is_cut_short or (phrase.noun in _LIGHT_VERBS and span.end - head.i <= 1)
 
 
 def _opens_clause(token: "Token", head: "Token") -> bool:
@@ -205,11 +264,8 @@ def _completes(preposition: "Token", after_name: bool) -> bool:
 
 
 def _trimmed(phrase: Phrase) -> "Span":
-    span = phrase.span
-    doc, start, end = span.doc, span.start, span.end
-    while start < phrase.head.i and (
-        doc[start].lower_ in ARTICLES | {"no", "any", "both", "all", "to", "also", "just"}
-    ):
+    doc, start, end = phrase.span.doc, phrase.span.start, phrase.span.end
+    while start < phrase.head.i and doc[start].lower_ in _LEADING:
         start += 1
     while end - 1 > phrase.head.i and (
         doc[end - 1].pos_ in _DANGLING or doc[end - 1].lower_ in _TRAILING

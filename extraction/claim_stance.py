@@ -15,6 +15,9 @@ _SUBJECT_TAGS = words("PRP PRP$ DT NNP EX")
 _SUPPOSING = words("if unless suppose supposing imagine assuming pretend hypothetically provided")
 _UNREAL_MARKS = words("if unless whether when whenever once until before after so like lest")
 _GIVEN_MARKS = words("since because although though as cause")
+_REASONS = words("since because given")
+_GROUNDS = words("given now great glad wonderful fantastic hear")
+_ASKING = words("wonder sure unsure know see curious ask check out decide verify")
 _DEEPEST = 12
 
 
@@ -23,13 +26,24 @@ class Stance:
 
     def __init__(self, sentence: "Span") -> None:
         self._asserted: set[int] = set()
-        end, doubted = _end_of_statement(sentence), False
+        self._granted = range(0)
+        question = _start_of_question(sentence)
+        if question == sentence.start:
+            return
+        end = next((token.i for token in sentence if _supposes(token)), sentence.end)
+        self._granted = range(sentence.start, end)
+        doubted = False
         for token in sentence.doc[sentence.start : end]:
-            if token.lower_ in ("but", ";", "because", "since", "-", "–", "—"):
+            if token.lower_ in _REASONS or (token.i < question and _starts_afresh(token)):
                 doubted = False
+            doubted = doubted or token.i == question
             if not doubted:
                 self._asserted.add(token.i)
             doubted = doubted or _casts_doubt(token)
+
+    def grants(self, token: "Token") -> bool:
+        """What is taken for granted, like the sister in "I hope my sister calls"."""
+        return token.i in self._granted
 
     def covers(self, token: "Token") -> bool:
         return token.i in self._asserted
@@ -39,7 +53,7 @@ class Stance:
             return False
         for clause in (verb, *islice(verb.ancestors, _DEEPEST)):
             marks = {child.lower_ for child in clause.children if child.dep_ in ("mark", "advmod")}
-            if marks & _GIVEN_MARKS:
+            if marks & _GIVEN_MARKS or is_given(clause):
                 return True
             if clause.dep_ != "ROOT" and _is_subordinate(clause):
                 return False
@@ -48,16 +62,33 @@ class Stance:
         return True
 
 
-def _end_of_statement(sentence: "Span") -> int:
-    """Where a question or a supposition starts: "I use Vim, can you help?" still states a fact."""
+def is_given(verb: "Token") -> bool:
+    """Put as common ground: "since you use Vim", "it's great that you use Vim"."""
+    lead = [token.lower_ for token in verb.doc[max(0, verb.left_edge.i - 3) : verb.left_edge.i + 2]]
+    return "since" in lead[-2:] or ("that" in lead and not _GROUNDS.isdisjoint(lead))
+
+
+def _supposes(token: "Token") -> bool:
+    if token.lower_ not in _SUPPOSING or token.tag_ == "VBD":
+        return False
+    return token.i == 0 or token.nbor(-1).lemma_ not in _ASKING
+
+
+def _starts_afresh(token: "Token") -> bool:
+    if token.lower_ in ("and", "so") and 0 < token.i < len(token.doc) - 1:
+        return token.nbor(-1).text == "," and token.nbor().lower_ in ("i", "my")
+    return token.lower_ in ("but", ";") or (token.text in "-–—" and bool(token.whitespace_))
+
+
+def _start_of_question(sentence: "Span") -> int:
+    """A question may follow a statement: "I use Vim, can you help?"."""
     asks = any("?" in token.text for token in sentence[-3:])
     for token in sentence:
-        if token.lower_ in _SUPPOSING and token.tag_ != "VBD":
-            return token.i
         opens = token.i == sentence.start or token.nbor(-1).lower_ in _BREAKS
         if opens and _opens_question(token, asks):
-            is_tag = sentence.end - token.i <= 4
-            return sentence.start if is_tag else token.i
+            is_tag = sentence.end - token.i <= 5 and token.lower_ not in ("can", "could", "what")
+            is_lead_in = token.i - sentence.start < 4
+            return sentence.start if is_tag or is_lead_in else token.i
     if asks and not any(token.lemma_ in ("wonder", "curious") for token in sentence):
         return sentence.start
     return sentence.end
@@ -81,10 +112,12 @@ def _opens_question(token: "Token", asks: bool) -> bool:
 
 
 def _casts_doubt(token: "Token") -> bool:
-    if token.lower_ in HEDGES:
+    if token.lower_ in HEDGES or token.lower_ == "if":
         return True
     if token.lower_ in ("example", "instance", "theory"):
         return token.i > 0 and token.nbor(-1).lower_ in ("for", "in")
+    if token.lower_ == "hear" and token.i > 0 and token.nbor(-1).lower_ == "to":
+        return False  # "Glad to hear that"
     takes_clause = token.pos_ != "NOUN" and token.tag_ != "VBG" and token.pos_ != "PROPN"
     return takes_clause and token.lemma_.lower() in ATTITUDES
 
@@ -92,7 +125,7 @@ def _casts_doubt(token: "Token") -> bool:
 def _qualifies(child: "Token") -> bool:
     """A hedge or a condition that comes after the verb."""
     if child.dep_ == "advcl":
-        return any(c.lower_ in ("if", "unless") and c.dep_ == "mark" for c in child.children)
+        return any(_supposes(c) and c.dep_ == "mark" for c in child.children)
     if child.dep_ == "parataxis":
         return child.lemma_ in ATTITUDES
     return child.lower_ in HEDGES

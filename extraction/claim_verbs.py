@@ -1,5 +1,6 @@
 """The facts that a clause's verb states."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from extraction.claim_words import (
     LANGUAGES,
     PASSING_VERBS,
     PASTIMES,
+    PEOPLE,
     PETS,
     SOFTWARE,
     VENTURES,
@@ -29,7 +31,24 @@ _BUSY = Tense.ONGOING | Tense.LASTING
 _DONE = Tense.PAST | Tense.PERFECT
 _PLACES = words("GPE LOC FAC")
 _NOT_NAMES = words("DATE TIME MONEY CARDINAL ORDINAL PERCENT QUANTITY")
-_REMARKED_ON = words("color colour design style energy enthusiasm passion positivity atmosphere")
+_LIKED_AT_LARGE = words("""
+    beach sea ocean mountain outdoor outdoors countryside forest wood rain snow sun theater theatre
+    opera cinema gym piano guitar violin series genre
+""")
+_COMPANY_NAME = re.compile(
+    r"(?:bank|soft|tech|corp|labs?|works|ify|trix|ics|systems|inc|ltd|gmbh)\.?$", re.IGNORECASE
+)
+_LONG_TIME = re.compile(
+    r"\d{4}|year|month|spring|summer|autumn|fall|winter|\w+(?:uary|ber)|march|april|may|ju..|august"
+)
+_BRIEFLY = re.compile(
+    r"\b(?:today|tonight|tomorrow|soon|next \w+day|(?:this|next) (?:week|morning|evening)"
+    r"|next (?:month|year|spring|summer|autumn|fall|winter)|on \w{3,6}day\b)",
+    re.IGNORECASE,
+)
+_OCCASION = words("at for with on in a the alone behind to")
+_NO_LIMIT = words("before since because due")
+_INTRANSITIVE = words("move relocate live work settle")
 
 
 class Finding(NamedTuple):
@@ -39,6 +58,8 @@ class Finding(NamedTuple):
     ended: bool = False
     type: FactType | None = None
     """For a predicate that isn't built in."""
+    verbatim: bool = False
+    """The object needs no trimming or vetting."""
 
 
 def is_name(phrase: Phrase) -> bool:
@@ -64,12 +85,14 @@ def _is_company(phrase: Phrase) -> bool:
     """What one joins or leaves as a job: not a club, a town, or a friend for lunch."""
     if not is_place(phrase) or phrase.determiner or _is_group(phrase):
         return False
-    after = [token.lower_ for token in phrase.span.doc[phrase.span.end : phrase.span.end + 2]]
-    if after[:1] in (["at"], ["for"], ["with"], ["a"], ["the"], ["alone"], ["behind"]):
-        return False
-    if after in (["on", "a"], ["on", "the"], ["in", "the"]):
-        return False
-    return phrase.head.ent_type_ not in _PLACES | {"PERSON"} or after[:1] == ["as"]
+    kind = "ORG" if _COMPANY_NAME.search(phrase.span.text) else phrase.head.ent_type_
+    following = phrase.span.doc[phrase.span.end : phrase.span.end + 2]
+    first, second = [*(token.lower_ for token in following), "", ""][:2]
+    # One joins a person for an hour, and a company in a month or a year.
+    if first == "as" or (first in ("in", "last", "this") and _LONG_TIME.fullmatch(second)):
+        return kind not in _PLACES
+    is_dated = first == "on" and following[-1].ent_type_ == "DATE"
+    return kind not in _PLACES | {"PERSON"} and (is_dated or first not in _OCCASION)
 
 
 def _is_group(phrase: Phrase) -> bool:
@@ -81,7 +104,12 @@ def _is_language(phrase: Phrase) -> bool:
 
 
 def _is_person(phrase: Phrase) -> bool:
-    return is_name(phrase) and phrase.head.ent_type_ not in _PLACES and phrase.determiner != "the"
+    is_other = phrase.head.ent_type_ in _PLACES or phrase.head.lower_ in LANGUAGES | SOFTWARE
+    return is_name(phrase) and not is_other and phrase.determiner != "the"
+
+
+def _is_party(phrase: Phrase) -> bool:
+    return is_name(phrase) or phrase.noun in PEOPLE | GROUPS | WORKPLACES
 
 
 def _is_pastime(phrase: Phrase) -> bool:
@@ -90,8 +118,9 @@ def _is_pastime(phrase: Phrase) -> bool:
 
 def _is_likeable(phrase: Phrase) -> bool:
     """ "I love the colours" is a compliment."""
-    is_remark = phrase.noun in _REMARKED_ON or any(children(phrase.head, "relcl", "prep"))
-    return phrase.is_name or not (phrase.determiner == "the" and is_remark)
+    is_general = all(token.text[0].isupper() for token in phrase.span[1:2])
+    is_general = is_general or phrase.noun in _LIKED_AT_LARGE or phrase.head.pos_ == "VERB"
+    return is_general or phrase.determiner != "the" or phrase.head.head.tag_ == "VBZ"
 
 
 def _is_tool(phrase: Phrase) -> bool:
@@ -140,7 +169,7 @@ _FRAMES = (
     Frame("work|be employed", "as", "is_a", _anything, _STILL, _ONCE),
     Frame("work", "on", "works_on", _anything, _STILL),
     Frame("build|develop|write", "", "works_on", _anything, _BUSY, _NEVER),
-    Frame("work|collaborate|team up|partner", "with", "works_with", _anything, _STILL),
+    Frame("work|collaborate|team up|partner", "with", "works_with", _is_party, _STILL),
     Frame("volunteer", "at|for|with", "volunteers_at", _anything, _STILL),
     Frame("be married", "to", "married_to", _is_person, _NOW | Tense.PERFECT, _ONCE),
     Frame("marry", "", "married_to", _is_person, _DONE, _NEVER),
@@ -157,6 +186,8 @@ _FRAMES = (
     Frame("be obsessed|be hooked", "with|on", "likes"),
     Frame("get", "into", "likes", _is_pastime, _DONE | _BUSY),
     Frame("hate|dislike|detest|loathe", "|doing|to do", "likes", _is_likeable, opposite=True),
+    Frame("be", "about", "likes", lambda p: p.head.head.left_edge.lower_ == "all"),
+    Frame("fall", "with", "likes", _is_pastime, _DONE),
     Frame("prefer", "|doing|to do", "prefers"),
     Frame("be interested|be fascinated", "in|by", "interested_in"),
     Frame("value|cherish|treasure", "", "values"),
@@ -164,10 +195,12 @@ _FRAMES = (
     Frame("be afraid|be scared|be terrified", "of", "fears"),
     Frame("be allergic", "to", "allergic_to"),
     Frame("speak", "", "speaks", _is_language, _NOW | Tense.ABLE),
+    Frame("know", "", "speaks", lambda phrase: phrase.head.lower_ in LANGUAGES),
+    Frame("know", "", "skilled_at", lambda phrase: phrase.head.lower_ in SOFTWARE),
     Frame("be fluent", "in", "speaks"),
     Frame("be good|be skilled|be proficient|be experienced", "at|in", "skilled_at"),
     Frame("specialize|specialise|excel", "in|at", "skilled_at"),
-    Frame("play", "", "plays", _anything, _STILL | Tense.ABLE),
+    Frame("play", "", "plays", lambda p: p.determiner != "my", _STILL | Tense.ABLE),
     Frame("play", "for", "member_of", is_name, _STILL),
     Frame("do|practice|practise|take|go", "|doing", "practices", _is_pastime, _STILL),
     Frame("take up|start|pick up", "", "practices", _is_pastime, _DONE),
@@ -176,6 +209,10 @@ _FRAMES = (
     Frame("use", "", "uses", _is_tool, _STILL),
     Frame("switch|migrate", "to", "uses", is_name, _DONE, _NEVER),
     Frame("switch|migrate", "from", "uses", is_name, _NEVER, _DONE),
+    Frame("earn", "", "earns", lambda p: p.head.like_num, _STILL),
+    Frame("run", "", "has", _among(VENTURES), _STILL),
+    Frame("run", "for", "runs_for", _among(words("office mayor council president")), _BUSY),
+    Frame("sign", "with", "member_of", is_name, _DONE),
     Frame("depend|rely", "on", "depends_on"),
     Frame("have", "", "has", _among(BELONGINGS)),
     Frame("own", "", "has"),
@@ -200,7 +237,34 @@ _OPEN_LINKS = words("to on in at for with from by about")
 
 
 def findings_of(clause: Clause) -> list[Finding]:
-    return list(_framed(clause)) or list(_ability(clause)) or list(_open(clause))
+    if _is_passing(clause):
+        return []
+    framed = list(_framed(clause)) or list(_ability(clause))
+    findings = framed or list(_open(clause)) or list(_habit(clause))
+    if not clause.negated or not findings:
+        return findings
+    # "Never met Ana at the club" denies less than "never met Ana".
+    first, last = findings[0].object, findings[-1].object
+    end = _end_of_limits(last, clause)
+    if end == last.span.end:
+        return findings
+    whole = Phrase(first.span.doc[first.span.start : end], first.head)
+    return [] if framed else [findings[0]._replace(object=whole)]
+
+
+def _is_passing(clause: Clause) -> bool:
+    """A present tense that tells of today or of a plan: "Bruno flies to Rome tomorrow"."""
+    if clause.tense not in Tense.PRESENT | Tense.ONGOING | Tense.ABLE:
+        return False
+    start = max(clause.verb.sent.start, min(clause.subject_word.i, clause.verb.i) - 3)
+    return bool(_BRIEFLY.search(clause.verb.doc[start : clause.end].text))
+
+
+def _end_of_limits(last: Phrase, clause: Clause) -> int:
+    rest = last.span.doc[last.span.end : max(last.span.end, clause.end)]
+    if not rest or rest[0].pos_ not in ("ADP", "VERB") or rest[0].lower_ in _NO_LIMIT:
+        return last.span.end
+    return next((t.i for t in rest if t.is_punct or t.lower_ in ("but", "so")), rest.end)
 
 
 def third_person(lemma: str) -> str:
@@ -212,6 +276,8 @@ def third_person(lemma: str) -> str:
 
 
 def _framed(clause: Clause) -> Iterator[Finding]:
+    if clause.lemma in _INTRANSITIVE and any(not link for link, _ in clause.slots):
+        return  # "Moved the sofa to Rome"
     never = clause.negated and clause.tense is Tense.PERFECT
     for frame in _BY_VERB.get(clause.lemma, ()):
         ended = clause.tense in frame.ended
@@ -243,6 +309,21 @@ def _ability(clause: Clause) -> Iterator[Finding]:
                 yield Finding("can", Phrase(verb.doc[skill.i : clause.end], skill), clause.negated)
 
 
+def _habit(clause: Clause) -> Iterator[Finding]:
+    """A verb that needs no object: "I've been running", "I swim every morning"."""
+    verb = clause.verb
+    if any(not link for link, _ in clause.slots):
+        return
+    if verb.lower_ in PASTIMES and verb.tag_ == "VBG" and clause.tense is Tense.LASTING:
+        yield Finding("practices", Phrase(verb.doc[verb.i : verb.i + 1], verb), clause.negated)
+    elif clause.tense is Tense.PRESENT and clause.lemma in _SKILLS | _ROUTINES:
+        when = verb.doc[verb.i + 1 : clause.end]
+        when = when[:-1] if when and when[-1].is_punct else when
+        if when and len(when) <= 4 and when[0].lower_ in ("every", "daily", "weekly", "twice"):
+            phrase, name = Phrase(when, when[0]), third_person(clause.lemma)
+            yield Finding(name, phrase, clause.negated, type=FactType.PATTERN, verbatim=True)
+
+
 def _open(clause: Clause) -> Iterator[Finding]:
     """A verb without a frame is its own predicate."""
     verb, *particles = clause.lemma.split()
@@ -267,11 +348,17 @@ def _open(clause: Clause) -> Iterator[Finding]:
             )
 
 
-_ROUTINES = words("cycle commute walk bike swim jog eat drink wear")
+_ROUTINES = words("cycle commute walk bike swim jog meditate exercise eat drink wear")
+
+
+_SAID_OF_ONESELF = (DOING_VERBS | _ROUTINES) - PASSING_VERBS | words("""
+    compete perform prioritize prioritise avoid smoke earn pay donate subscribe translate program
+    code deploy track organize organise moderate represent advise consult sponsor raise struggle
+""")
 
 
 def _is_lasting(clause: Clause, verb: str) -> bool:
-    if verb == "be":
+    if verb == "be" or clause.subject_word == clause.verb:
         return False
     if clause.tense is Tense.PERFECT:
         return any(child.lower_ == "never" for child in clause.verb.lefts) and (
@@ -285,4 +372,7 @@ def _is_lasting(clause: Clause, verb: str) -> bool:
         return not clause.is_conversational and clause.slots[0].link == ""
     if clause.habitual and verb in words("go take do make keep work play get"):
         return True
+    if clause.is_conversational and not clause.habitual:
+        # Said of oneself, most verbs tell of the moment; and a past tense may be mistagged.
+        return verb in _SAID_OF_ONESELF
     return verb not in PASSING_VERBS

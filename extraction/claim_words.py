@@ -16,23 +16,33 @@ PEOPLE = SPOUSES | words("""
     advisor adviser supervisor teacher tutor coach doctor dentist therapist lawyer attorney
     accountant landlord landlady editor assistant executor professor
 """)
+PROFESSIONS = words("""
+    attorney lawyer paralegal accountant doctor nurse dentist therapist teacher professor student
+    engineer developer programmer designer architect scientist researcher analyst consultant artist
+    writer author editor journalist producer director photographer musician dancer actor chef
+    manager coach trainer athlete freelancer entrepreneur pilot mechanic farmer librarian
+""")
 PETS = words("""
     pet dog puppy pup cat kitten kitty turtle tortoise snake lizard parrot bird hamster rabbit
     horse pony goldfish fish pig chicken goat ferret
 """)
-VENTURES = words("business company startup store shop studio restaurant cafe farm blog podcast")
-BELONGINGS = (PEOPLE | PETS | VENTURES) | words("""
-    family house apartment flat cabin garden car truck van bike bicycle motorcycle boat laptop
-    computer phone camera console guitar piano violin collection tattoo degree diploma phd license
-    licence certificate passport visa allergy asthma diabetes arthritis adhd dyslexia anxiety
-    condition job career mortgage loan debt account subscription membership insurance policy
-    pension fund saving budget income salary portfolio routine habit tradition channel website
-    team band library experience background
+VENTURES = words("business biz company startup store shop studio restaurant cafe farm blog podcast")
+# Worth knowing that somebody has, even from a passing "my".
+OWNED = VENTURES | words("""
+    cabin garden car truck van bike bicycle motorcycle boat guitar piano violin collection tattoo
+    degree phd allergy asthma diabetes arthritis adhd dyslexia mortgage loan subscription
+    membership pension fund channel website band club student screenplay novel manuscript
+    dissertation team crew mentee
+""")
+BELONGINGS = (PEOPLE | PETS | OWNED) | words("""
+    family house apartment flat laptop computer phone camera console diploma license licence
+    certificate passport visa anxiety condition job career debt account insurance policy saving
+    budget income salary portfolio routine habit tradition library background personality
 """)
 GROUPS = words("""
     club gym group team band choir orchestra society association union church community forum
     committee board council brigade league guild organization organisation party class course
-    program programme crew squad military army navy
+    program programme meetup circle crew squad military army navy
 """)
 WORKPLACES = words("""
     company firm startup agency bank hospital clinic school university college library museum
@@ -66,6 +76,11 @@ TRAITS = words("""
     trans nonbinary introverted extroverted religious left-handed right-handed self-employed
     intolerant
 """)
+PRAISE = words("""
+    great good amazing awesome wonderful excellent fantastic perfect huge big real true total such
+    little solid strong powerful valuable smart useful helpful crucial important significant rich
+    classic popular compelling engaging fascinating beautiful lovely brilliant incredible terrible
+""")
 # Nouns that mean nothing without their conversation, or that last no longer than it.
 VAGUE = words("""
     thing stuff one lot bit way kind sort type part time moment day week weekend month year night
@@ -76,6 +91,7 @@ VAGUE = words("""
     both each best same difference place side end start step approach option choice effort
     progress mind heart back error mistake go try break care touch track eye hand life world
     number amount matter case fact situation result impact role offer attitude spirit
+    former latter mix memory project person people
 """)
 HEDGES = words("""
     maybe perhaps probably possibly apparently supposedly allegedly reportedly presumably hopefully

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from domain.claims import Claim, FactType
-from domain.dates import DateMention
+from domain.dates import DateMention, DateSpan
 from domain.entities import YOU, Mention
 from domain.predicates import built_in
 from extraction.claim_clauses import Clause, Tense, clauses_of, is_negated, tense_of
+from extraction.claim_granted import granted_by
 from extraction.claim_notes import note_clauses
-from extraction.claim_nouns import Stated, effects, equations, identity_findings, possessions
-from extraction.claim_phrases import Phrases
+from extraction.claim_nouns import Stated, effects, equations, identity_findings
+from extraction.claim_phrases import Phrases, mention_of
 from extraction.claim_procedures import instructions, methods
-from extraction.claim_stance import Stance
+from extraction.claim_stance import Stance, is_given
 from extraction.claim_verbs import Finding, findings_of
 from extraction.claim_words import ASSISTANTS, words
 from extraction.references import speaker_of
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
-# "You" is as often anyone, or is being flattered or advised.
+_OFFSPRING = words("kids children son daughter")
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
 _SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("uses has likes depends_on plays practices")
 _OUTLINE = re.compile(r"\s*(?:#|[-*•] |\d+[.)] |\*\*|\|)")
@@ -40,7 +42,7 @@ def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]
         for claim in _claims_of(sentence, phrases):
             if claim.subject.key != claim.object.key or claim.predicate == "name":
                 claims.setdefault((claim.subject.key, claim.predicate, claim.object.key), claim)
-    return [claim for claim in claims.values() if _is_credible(claim, utterance)]
+    return list(claims.values())
 
 
 def _sentences(utterance: Utterance) -> Iterator["Span"]:
@@ -56,31 +58,68 @@ def _sentences(utterance: Utterance) -> Iterator["Span"]:
 
 
 def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
-    utterance = phrases.utterance
-    if _is_assistant(utterance) and _is_in_outline(sentence):
-        return
-    stance = Stance(sentence)
-    if not utterance.is_borrowed(sentence[0]):
-        yield from methods(sentence, phrases)
-        if not _is_assistant(utterance):
+    utterance, stance = phrases.utterance, Stance(sentence)
+    own = [token for token in sentence if not utterance.is_borrowed(token)]
+    verbs = [token for token in own if _is_main_verb(token) and stance.asserts(token)]
+    nouns = [token for token in own if stance.grants(token)]
+    granted = _claims((each for noun in nouns for each in granted_by(noun, phrases)), phrases)
+    if _is_assistant(utterance):
+        yield from _of_assistant(sentence, verbs, granted, phrases)
+    elif own:
+        yield from _stated(sentence, verbs, phrases)
+        yield from (claim for claim in granted if _may_be_said_of_you(claim, is_given=True))
+        if own[0] == sentence[0]:
             yield from instructions(sentence, phrases)
+
+
+def _is_main_verb(token: "Token") -> bool:
+    return token.pos_ in ("VERB", "AUX") and token.dep_ not in ("aux", "auxpass", "amod", "xcomp")
+
+
+def _stated(sentence: "Span", verbs: list["Token"], phrases: Phrases) -> Iterator[Claim]:
     parsed = [
         claim
-        for verb in sentence
-        if verb.pos_ in ("VERB", "AUX") and verb.dep_ not in ("aux", "auxpass", "amod", "xcomp")
-        if stance.asserts(verb) and not utterance.is_borrowed(verb)
+        for verb in verbs
         for claim in _claims_of_verb(verb, phrases)
+        if _may_be_said_of_you(claim, is_given(verb))
     ]
-    noted = [
-        claim
-        for clause in note_clauses(sentence, phrases)
-        if stance.covers(clause.verb) and not utterance.is_borrowed(clause.verb)
-        for claim in _claims_of_clause(clause, phrases)
-    ]
+    if phrases.utterance.is_borrowed(sentence[0]):
+        yield from parsed
+        return
+    clauses = note_clauses(sentence, phrases) if Stance(sentence).covers(sentence[-1]) else ()
+    noted = [claim for clause in clauses for claim in _claims_of_clause(clause, phrases)]
     yield from noted if _reads_more(noted, parsed) else parsed
-    for noun in sentence:
-        if stance.covers(noun) and not utterance.is_borrowed(noun):
-            yield from _claims(possessions(noun, phrases), phrases)
+    yield from methods(sentence, phrases)
+
+
+def _of_assistant(
+    sentence: "Span", verbs: list["Token"], granted: Iterator[Claim], phrases: Phrases
+) -> Iterator[Claim]:
+    """An assistant has no life to tell of. Its lists and commands are advice, for anybody."""
+    is_advice = _is_in_outline(sentence) or sentence[0].tag_ == "VB"
+    if is_advice:
+        stated = (c for verb in verbs if is_given(verb) for c in _claims_of_verb(verb, phrases))
+    else:
+        stated = (claim for claim in _stated(sentence, verbs, phrases))
+    speaker = speaker_of(phrases.utterance)
+    for claim in stated:
+        if claim.subject != speaker and _may_be_said_of_you(claim, is_given=True):
+            yield claim
+    for claim in granted:
+        is_named = claim.object.name[0].isupper() and claim.predicate != "has"
+        is_echo = claim.predicate != "has" or claim.object.key in _OFFSPRING
+        if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
+            yield claim
+
+
+def _may_be_said_of_you(claim: Claim, is_given: bool) -> bool:
+    """ "You" is as often anyone, or is being flattered or advised."""
+    if claim.subject != YOU:
+        return True
+    is_known = built_in(claim.predicate) or claim.predicate.startswith("has_")
+    if is_given and is_known and not claim.negated:
+        return claim.predicate not in ("is_a", "can", "values")
+    return claim.predicate in _SAID_OF_YOU
 
 
 def _reads_more(noted: list[Claim], parsed: list[Claim]) -> bool:
@@ -116,7 +155,8 @@ def _claims(stated: Iterator[Stated], phrases: Phrases) -> Iterator[Claim]:
 
 
 def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None:
-    value, known = phrases.as_object(finding.object), built_in(finding.predicate)
+    phrase, known = finding.object, built_in(finding.predicate)
+    value = mention_of(phrase.span) if finding.verbatim else phrases.as_object(phrase)
     if value is None or not finding.predicate:
         return None
     confidence = _BUILT_IN_CONFIDENCE if known else _OPEN_CONFIDENCE
@@ -143,6 +183,9 @@ def _dated(claim: Claim, clause: Clause, dates: Sequence[DateMention]) -> Claim:
         cues = {word.lower() for word in (*before, *date.text.split()[:1])}
         if cues & {"since", "from"}:
             claim = replace(claim, since=date.span)
+            if claim.ended and " to " in date.text:
+                last_day = DateSpan(date.span.end - timedelta(days=1), date.span.end)
+                claim = replace(claim, until=last_day)
         elif claim.ended and (cues & {"until", "till", "to"} or clause.lemma not in _STATES):
             claim = replace(claim, until=date.span)
         elif is_change and not cues & {"until", "till", "for", "by"} and claim.since is None:
@@ -164,10 +207,3 @@ def _is_in_outline(sentence: "Span") -> bool:
         sentence.start_char + len(sentence[0].text) * sentence[0].is_space,
     )
     return bool(_OUTLINE.match(text, text.rfind("\n", 0, start) + 1))
-
-
-def _is_credible(claim: Claim, utterance: Utterance) -> bool:
-    if claim.subject == YOU:
-        is_tie = claim.predicate.startswith("has_") and claim.object.type == "PERSON"
-        return is_tie or claim.predicate in _SAID_OF_YOU
-    return not (_is_assistant(utterance) and claim.subject == speaker_of(utterance))

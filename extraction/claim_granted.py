@@ -1,0 +1,149 @@
+"""What a noun phrase takes for granted: "my sister Eva", "my love of jazz", "Ana, 41,"."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from extraction.claim_nouns import UNREAL_TIES, Stated, attached_to, tie
+from extraction.claim_phrases import Phrase, Phrases, children
+from extraction.claim_verbs import Finding, is_name
+from extraction.claim_words import OWNED, PEOPLE, PETS, PROFESSIONS, words
+from extraction.references import referent
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+    from domain.entities import Mention
+
+_LEANINGS = {
+    ("love", "for"): "likes",
+    ("love", "of"): "likes",
+    ("passion", "for"): "likes",
+    ("interest", "in"): "interested_in",
+    ("preference", "for"): "prefers",
+    ("fear", "of"): "fears",
+    ("allergy", "to"): "allergic_to",
+    ("job", "as"): "is_a",
+    ("career", "as"): "is_a",
+}
+# That somebody has one of these is no news.
+_EVERYONES = words("""
+    friend buddy mother mom mum father dad parent grandmother grandma grandfather grandpa neighbor
+    grandparent neighbour colleague coworker teammate classmate teacher doctor baby company boss
+""")
+_GAINING = words("start open launch build buy get find adopt")
+_LOSING = words("lose sell cancel close quit leave pause miss")
+
+
+def granted_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+    lemma = noun.lemma_.lower()
+    if noun.like_num:
+        yield from _age(noun, phrases)
+    if noun.is_title and not noun.is_sent_start:
+        return
+    if any(token.lower_ in UNREAL_TIES for token in noun.doc[max(0, noun.i - 2) : noun.i]):
+        return
+    if lemma in PROFESSIONS:
+        yield from _profession(noun, phrases)
+    if lemma in PEOPLE | PETS | OWNED:
+        yield from _possession(noun, phrases)
+    if noun.pos_ == "NOUN" and (owner := phrases.owner_of(noun)) and not _is_lost(noun):
+        if noun.lower_ in ("lessons", "classes") and any(children(noun, "compound", "amod")):
+            yield owner, Finding("practices", Phrase(noun.doc[noun.i - 1 : noun.i + 1], noun))
+        for link, phrase in attached_to(phrases.of(noun), phrases):
+            if predicate := _LEANINGS.get((lemma, link)):
+                yield owner, Finding(predicate, phrase)
+
+
+def _possession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+    lemma = noun.lemma_.lower()
+    names = _names_after(noun) if lemma not in OWNED else []
+    owner = phrases.owner_of(noun)
+    if names:
+        owner = owner or phrases.owner_of(names[0].head) or _holder(noun, phrases)
+    if not owner or (not names and _is_notional(noun)):
+        return
+    if names:
+        yield from ((owner, tie(lemma, name)) for name in names)
+    elif lemma not in _EVERYONES and noun.dep_ not in ("compound", "nmod") and not _is_lost(noun):
+        start = min((child.left_edge.i for child in children(noun, "compound")), default=noun.i)
+        yield owner, Finding("has", Phrase(noun.doc[start : noun.i + 1], noun))
+
+
+def _is_notional(noun: "Token") -> bool:
+    """Not yet had, as in "to open my shop", or not the speaker's alone, as in "our children"."""
+    words_before = {token.lower_ for token in noun.lefts}
+    if words_before & {"favorite", "favourite"} or noun.head.lower_ == "as":
+        return True
+    if "our" in words_before and noun.lemma_ in ("kid", "child", "student"):
+        return True
+    return noun.dep_ == "dobj" and noun.head.lemma_ in _GAINING and noun.head.tag_ in ("VB", "VBG")
+
+
+def _is_lost(noun: "Token") -> bool:
+    return noun.dep_ == "dobj" and noun.head.lemma_ in _LOSING
+
+
+def _holder(noun: "Token", phrases: Phrases) -> "Mention | None":
+    """The "I" of "I have a dog named Rex"."""
+    verb = noun.head
+    if noun.dep_ != "dobj" or verb.lemma_ not in ("have", "get", "adopt"):
+        return None
+    if (
+        any(c.dep_ == "neg" or c.tag_ in ("MD", "TO") for c in verb.children)
+        or verb.lower_ == "had"
+    ):
+        return None
+    return next((phrases.as_subject(word) for word in children(verb, "nsubj")), None)
+
+
+def _names_after(noun: "Token") -> list[Phrase]:
+    doc, start = noun.doc, noun.i + 1
+    link = doc[start : start + 1].text
+    first = _name_at(noun, start + (link in (",", "named", "called")))
+    if first is None:
+        return []
+    following = doc[first.span.end : first.span.end + 1].text
+    second = _name_at(noun, first.span.end + 1) if following == "and" else None
+    if noun.tag_ == "NNS":
+        return [first, second] if second else []
+    # "Say hello to my sister, Ana!" addresses Ana.
+    is_addressed = link == "," and (following in ("!", "?") or first.head.dep_ != "appos")
+    return [] if is_addressed else [first]
+
+
+def _name_at(noun: "Token", start: int) -> Phrase | None:
+    doc, end = noun.doc, start
+    while end < min(len(doc), start + 3) and doc[end].is_title and doc[end].pos_ != "PRON":
+        end += 1
+    if end == start or doc[start].ent_type_ in ("DATE", "TIME"):
+        return None
+    return Phrase(doc[start:end], doc[end - 1])
+
+
+def _profession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+    """ "Attorney Dana Whit", "Dana, an attorney," and "as an attorney, I"."""
+    start = min((child.left_edge.i for child in children(noun, "compound", "nmod")), default=noun.i)
+    finding = Finding("is_a", Phrase(noun.doc[start : noun.i + 1], noun))
+    name = _name_at(noun, noun.i + 1)
+    bearer = None
+    if name and is_name(name) and not phrases.owner_of(noun) and not phrases.owner_of(name.head):
+        bearer = name.head
+    elif noun.dep_ == "appos" and noun.head.is_title and not phrases.owner_of(noun):
+        bearer = noun.head
+    elif noun.head.lower_ == "as" and noun.left_edge.lower_ in ("a", "an"):
+        verb = next((each for each in noun.ancestors if each.pos_ in ("VERB", "AUX")), noun)
+        if verb.tag_ == "VBP" or (verb.lower_ == "got" and any(children(verb, "aux"))):
+            is_denied = any(children(verb, "neg")) or verb.lemma_ in ("want", "dream", "see")
+            bearer = next((c for c in verb.lefts if c.lower_ == "i" and not is_denied), None)
+    if bearer is not None and (who := referent(bearer, phrases.utterance)):
+        yield who, finding
+
+
+def _age(number: "Token", phrases: Phrases) -> Iterator[Stated]:
+    doc, index = number.doc, number.i
+    if index < 2 or not (number.text.isascii() and number.text.isdigit() and len(number) == 2):
+        return
+    if doc[index - 1].text == "," == doc[index + 1 : index + 2].text:
+        who = referent(doc[index - 2], phrases.utterance)
+        if who and who.type == "PERSON" and doc[index - 2].pos_ == "PROPN":
+            yield who, Finding("age", Phrase(doc[index : index + 1], number), verbatim=True)

@@ -1,0 +1,184 @@
+"""Facts, read by the real pipeline."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from domain.claims import FactType
+from domain.entities import YOU
+from domain.predicates import built_in
+from extraction.borrowed import borrowed_ranges
+
+
+@pytest.fixture
+def facts(read):
+    """Each as "subject predicate object", with "not" or "once" before the predicate."""
+
+    def of(text, speaker="Kim"):
+        return {
+            f"{c.subject.name} {'not ' * c.negated}{'once ' * c.ended}{c.predicate} {c.object.name}"
+            for c in read(text, speaker).claims
+        }
+
+    return of
+
+
+@pytest.mark.parametrize("name", ["Odile", "Tove", "Bruno", "Quillon Varga", "Sage", "Will"])
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("speaks Polish", "speaks Polish"),
+        ("speaks Greek.", "speaks Greek"),
+        ("works at Fernbank", "works_at Fernbank"),
+        ("chairs Fernbank's safety committee", "chairs Fernbank's safety committee"),
+        ("lives in Ghent", "lives_in Ghent"),
+        ("moved to Porto", "lives_in Porto"),
+        ("has moved to Porto", "lives_in Porto"),
+        ("is based in Lyon", "lives_in Lyon"),
+        ("cycles to work", "cycles_to work"),
+        ("likes green apples", "likes green apples"),
+        ("hates olives", "not likes olives"),
+        ("drives a Volvo", "drives Volvo"),
+        ("no longer works at Fernbank", "not works_at Fernbank"),
+        ("used to live in Ghent", "once lives_in Ghent"),
+    ],
+)
+def test_a_short_note_is_read_whatever_the_name(facts, name, said, fact):
+    assert facts(f"{name} {said}") == {f"{name} {fact}"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I cycle to work", "Kim cycles_to work"),
+        ("I don't live in Ghent anymore", "Kim not lives_in Ghent"),
+        ("I moved to a small flat in Porto.", "Kim lives_in Porto"),
+        ("Yesterday Bruno moved to Porto.", "Bruno lives_in Porto"),
+        ("I relocated from Ghent to Porto.", "Kim lives_in Porto; Kim once lives_in Ghent"),
+        ("I got a job at Zentrix.", "Kim works_at Zentrix"),
+        ("Odile joined Zentrix last year.", "Odile works_at Zentrix"),
+        ("Odile left Fernbank", "Odile once works_at Fernbank"),
+        ("I joined a gym.", "Kim member_of gym"),
+        ("I'm a nurse at Fernbank.", "Kim is_a nurse; Kim works_at Fernbank"),
+        ("I'm 46 years old.", "Kim age 46"),
+        ("My favourite colour is teal.", "Kim favorite_color teal"),
+        ("Tove's gate word is marzipan77", "Tove gate_word marzipan77"),
+        ("Ana's sister lives in Rome.", "Ana's sister lives_in Rome; Ana has sister"),
+        ("My sister Eva works at Acme.", "Eva works_at Acme; Kim has_sister Eva"),
+        ("I have a dog named Rex.", "Kim has dog; Kim has_dog Rex"),
+        ("Odile speaks Polish and Greek.", "Odile speaks Polish; Odile speaks Greek"),
+        ("Ana lives in Rome and works at Acme.", "Ana lives_in Rome; Ana works_at Acme"),
+        ("Ana owes Zentrix 40 euros", "Ana owes Zentrix; Ana owes 40 euros"),
+        ("I prefer e-bikes.", "Kim prefers e-bikes"),
+        ("I use Vim, can you suggest a plugin?", "Kim uses Vim"),
+        ("`UserService` depends on Redis.", "UserService depends_on Redis"),
+        ("I've never visited Peru.", "Kim not has_visited Peru"),
+        ('I love "The Salt Path".', "Kim likes The Salt Path"),
+    ],
+)
+def test_statements(facts, text, expected):
+    assert facts(text) == set(expected.split("; "))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Does Bruno live in Rome?",
+        "Will Bruno move to Rome",
+        "Bruno lives in Rome?",
+        "Bruno lives in Rome, right?",
+        "Does my sister Eva live in Rome?",
+        "Bruno might move to Rome",
+        "Bruno almost moved to Rome.",
+        "Bruno wants to move to Rome.",
+        "Bruno flies to Rome tomorrow.",
+        "If Bruno lived in Rome, he'd be happy",
+        "Assuming Bruno lives in Rome",
+        "Bruno lives in Rome or Milan.",
+        "I wish I lived in Rome.",
+        "I think Bruno lives in Rome.",
+        "Bruno lives in Rome, I think.",
+        "Ana says Bruno lives in Rome.",
+        "It's not true that Bruno lives in Rome.",
+        "I've never met Ana at the office.",
+        "I moved to the next step.",
+        "I moved the sofa to Rome.",
+        "We moved to Postgres.",
+        "Bruno works at night.",
+        "Bruno lives in fear.",
+        "Tuesday works for Bruno.",
+        "I joined Bruno for lunch.",
+        "Budget tips for students",
+        "I love it!",
+        "I love the colours!",
+        'She told me "I live in Rome".',
+        "Ana wrote:\nI live in Rome.\n\nI work at Acme.",
+        "> I live in Rome.",
+        "```\nBruno lives in Rome\n```",
+        "From: ana@example.org\nTo: kim@example.org\n\nI live in Rome.",
+    ],
+)
+def test_what_asserts_nothing(facts, text):
+    assert facts(text) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Ana likes green apples", FactType.PREFERENCE),
+        ("I can swim.", FactType.CAPABILITY),
+        ("Odile is married to Bruno.", FactType.RELATIONSHIP),
+        ("To deploy UserService, run make release.", FactType.PROCEDURE),
+        ("Always answer in French.", FactType.PROCEDURE),
+        ("SLA stands for service level agreement.", FactType.DEFINITION),
+        ("I run every morning.", FactType.PATTERN),
+    ],
+)
+def test_types(read, text, kind):
+    assert [claim.type for claim in read(text).claims] == [kind]
+
+
+def test_a_date_says_when_a_fact_began_or_ended(read):
+    (moved,) = read("I moved to Porto last spring").claims
+    assert (moved.since.start, moved.ended) == (date(2023, 3, 1), False)
+    (left,) = read("I left Fernbank in 2021.").claims
+    assert (left.since, left.until.start, left.ended) == (None, date(2021, 1, 1), True)
+
+
+def test_an_assistant_only_repeats_what_it_was_told(read, facts):
+    advice = "I love jazz. You could move to Rome.\n\n- Walk your dog.\n- You use a planner."
+    assert facts(advice, "assistant") == set()
+    (claim,) = read("Since you live in Ghent, take the tram.", "assistant").claims
+    assert (claim.subject, claim.predicate) == (YOU, "lives_in")
+
+
+def test_the_speaker_resumes_after_a_quotation(facts):
+    assert facts("Ana wrote:\n> I live in Rome.\n\nI live in Ghent.") == {"Kim lives_in Ghent"}
+
+
+def test_only_what_has_one_value_is_single():
+    assert built_in("favorite_color").single
+    assert built_in("lives_in").single
+    assert not built_in("speaks").single
+    assert built_in("chairs") is None
+
+
+@pytest.mark.parametrize("piece", ['"a ', "“", " 'a", "Ana wrote: ", "\nOn it ", "> \n", "said "])
+def test_a_long_text_of_unclosed_marks_is_read(piece):
+    ranges = borrowed_ranges(piece * 20_000)
+    assert ranges == sorted(ranges)
+
+
+_WORDS = ["I", "my", "Ana", "Ana's", "is", "am", "lives", "moved", "to", "in", "and", "or", "not", "never", "used", "favourite", "sister", "named\n", "", "", "", "41", ",", ".", "?", "-", '"', "`", "\n", "To", "Always", "since", "can", "every", "love", "of", "a", "the", "as", "nurse", "called", "one", "me"]
+
+
+@settings(max_examples=150)
+@given(st.one_of(st.text(max_size=60), st.lists(st.sampled_from(_WORDS)).map(" ".join)))
+def test_any_text_is_read(read, text):
+    for claim in read(text).claims:
+        assert claim.subject.key
+        assert claim.predicate
+        assert claim.object.key
+        assert len(claim.object.name) <= 100
