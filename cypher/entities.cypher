@@ -1,19 +1,19 @@
 // Entities, and the memories that mention them.
 
-// name: write_mentions
-UNWIND $mentions AS row
-MATCH (m:Memory {uid: row.memory})
-MERGE (entity:Entity {id: row.id})
-ON CREATE SET entity.scope = $scope, entity.key = row.key,
-              entity.name = row.name, entity.type = row.type
-CREATE (m)-[:MENTIONS]->(entity);
+// name: entities_named
+MATCH (name:Name)
+USING INDEX SEEK name:Name(key, scope)
+WHERE name.key IN $keys AND name.scope >= $low AND name.scope < $high
+  AND (name.scope IN $scopes OR name.scope STARTS WITH $subtree)
+MATCH (entity:Entity {id: name.entity})
+WHERE EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
+RETURN DISTINCT entity {.*} AS entity;
 
-// name: drop_mentions
-UNWIND $uids AS uid
-MATCH (:Memory {uid: uid})-[mention:MENTIONS]->(entity:Entity)
-DELETE mention
-WITH DISTINCT entity WHERE NOT EXISTS { (entity)<-[:MENTIONS]-() }
-DELETE entity;
+// name: entities_by_id
+UNWIND $ids AS id
+MATCH (entity:Entity {id: id})
+WHERE entity.scope IN $scopes OR entity.scope STARTS WITH $subtree
+RETURN entity {.*} AS entity;
 
 // name: list_entities
 MATCH (scope:Scope)
@@ -21,7 +21,7 @@ WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope) {
   MATCH (entity:Entity)
   USING INDEX SEEK entity:Entity(scope, key)
-  WHERE entity.scope = scope.key AND entity.key >= $low AND entity.key <= $high
+  WHERE entity.scope = scope.key AND entity.key >= $low
     AND entity.key + '\t' + entity.id > $after
     AND EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
   RETURN entity ORDER BY entity.scope, entity.key LIMIT $limit
@@ -34,7 +34,7 @@ MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 MATCH (entity:Entity)
 USING INDEX SEEK entity:Entity(scope, key)
-WHERE entity.scope = scope.key AND entity.key >= $low AND entity.key <= $high
+WHERE entity.scope = scope.key AND entity.key >= ''
   AND EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
 RETURN count(*) AS count;
 
@@ -53,10 +53,10 @@ UNWIND $ids AS id
 MATCH (entity:Entity {id: id})
 WHERE entity.scope IN $scopes OR entity.scope STARTS WITH $subtree
 RETURN id,
-  COUNT { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now } AS count,
+  COUNT { (entity)<-[:MENTIONS]-(m:Memory) WHERE m.expiresAt IS NULL OR m.expiresAt > $now } AS count,
   COLLECT {
     MATCH (entity)<-[:MENTIONS]-(m:Memory)
     WHERE m.position < $before AND (m.expiresAt IS NULL OR m.expiresAt > $now)
     WITH m ORDER BY m.position DESC LIMIT $limit
-    RETURN m {.*, facets: null}
+    RETURN m {.*, facets: null, reading: null, counted: null}
   } AS items;

@@ -5,12 +5,12 @@
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-RETURN m {.*, facets: null} AS memory;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: memories_by_external_uid
 UNWIND $uids AS uid
 MATCH (m:Memory {externalUid: uid})
-RETURN m {.*, facets: null} AS memory;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: memories_by_prefix
 MATCH (m:Memory)
@@ -18,7 +18,7 @@ WHERE m.uid STARTS WITH $prefix
   AND (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
   AND (m.expiresAt IS NULL OR m.expiresAt > $now)
 WITH m ORDER BY m.uid LIMIT 2
-RETURN m {.*, facets: null} AS memory;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: newest_memories
 MATCH (scope:Scope)
@@ -32,7 +32,7 @@ CALL (scope) {
   RETURN m ORDER BY m.scope DESC, m.position DESC LIMIT $limit
 }
 WITH m ORDER BY m.position DESC LIMIT $limit
-RETURN m {.*, facets: null} AS memory;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: oldest_memories
 MATCH (scope:Scope)
@@ -46,7 +46,7 @@ CALL (scope) {
   RETURN m ORDER BY m.scope, m.position LIMIT $limit
 }
 WITH m ORDER BY m.position LIMIT $limit
-RETURN m {.*, facets: null} AS memory;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: matching_memories
 // Their number, and with $named their ids.
@@ -68,13 +68,13 @@ OPTIONAL MATCH (m) ((:Memory)<-[:NEXT]-(gone:Memory) WHERE gone.expiresAt <= $no
 WHERE previous.expiresAt IS NULL OR previous.expiresAt > $now
 OPTIONAL MATCH (m) ((:Memory)-[:NEXT]->(over:Memory) WHERE over.expiresAt <= $now)* (:Memory)-[:NEXT]->(next:Memory)
 WHERE next.expiresAt IS NULL OR next.expiresAt > $now
-RETURN m.id AS id, previous {.*, facets: null} AS previous, next {.*, facets: null} AS next;
+RETURN m.id AS id, previous {.*, facets: null, reading: null, counted: null} AS previous, next {.*, facets: null, reading: null, counted: null} AS next;
 
 // name: revisions_of
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-RETURN m.id AS id, m.revision - 1 AS count, COLLECT {
+RETURN m.id AS id, COUNT { (m)<-[:OF]-(:Revision) } AS count, COLLECT {
   MATCH (m)<-[:OF]-(revision:Revision)
   WHERE revision.number < $before
   RETURN revision {.*} ORDER BY revision.number DESC LIMIT $limit
@@ -85,4 +85,4 @@ RETURN m.id AS id, m.revision - 1 AS count, COLLECT {
 MATCH (m:Memory)
 WHERE m.retryAt <= $now AND m.scope IS NOT NULL
 WITH m ORDER BY m.retryAt LIMIT $limit
-RETURN m {.*, facets: null} AS memory, coalesce(m.attempts, 0) AS attempts;
+RETURN m {.*, facets: null, reading: null, counted: null} AS memory, coalesce(m.attempts, 0) AS attempts;

@@ -41,15 +41,23 @@ WITH p, m, score LIMIT $limit
 RETURN count(*) AS seen, collect([m.uid, p.uid]) AS found;
 
 // name: describe_candidates
-// The candidates, and the turns within two steps of the best of them ($seeds). Each comes with
-// its passages: how near they are to the query, and which of its $terms they have.
+// The candidates, and around the best of them ($seeds) the turns within two steps and whatever
+// replaced their facts. Each comes with its passages:
+// how near they are to the query, and which of its $terms they have.
 CALL () {
   UNWIND $uids AS uid
   MATCH (m:Memory {uid: uid})
   RETURN m
   UNION
   UNWIND $seeds AS uid
-  MATCH (:Memory {uid: uid})-[:NEXT*1..2]-(m:Memory)
+  MATCH (seed:Memory {uid: uid})
+  CALL (seed) {
+    MATCH (seed)-[:NEXT*1..2]-(m:Memory) RETURN m
+    UNION ALL
+    MATCH (seed)-[:STATES]->(fact:Fact) WHERE fact.validTo <= $now
+    MATCH (m:Memory {uid: fact.replacedBy}) RETURN m
+  }
+  WITH m
   WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
     AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
   RETURN m
@@ -67,11 +75,14 @@ CALL (m) {
 RETURN collect([
   m.uid, passages, m.sessionUid, head([(previous)-[:NEXT]->(m) | previous.uid]),
   m.sessionUid IS NOT NULL AND NOT EXISTS { ()-[:NEXT]->()-[:NEXT]->(m) },
-  m.speaker, m.position, m.offset, m.length, m.passages, m.asks, m.personal
+  m.speaker, m.position, m.offset, m.length, m.passages, m.asks, m.personal,
+  [(m)-[states:STATES]->(fact:Fact)
+    WHERE fact.retractedAt IS NOT NULL OR (fact.validTo <= $now AND NOT states.ended)
+    | [fact.replacedBy, size([term IN $terms WHERE fact.terms CONTAINS term])]]
 ]) AS candidates;
 
 // name: read_hits
 UNWIND $passages AS uid
 MATCH (p:Passage {uid: uid})-[:OF]->(m:Memory)
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-RETURN collect([p.uid, p.text, m {.*, facets: null}]) AS hits;
+RETURN collect([p.uid, p.text, m {.*, facets: null, reading: null, counted: null}]) AS hits;

@@ -8,7 +8,7 @@ ON CREATE SET scope.path = $path, scope.name = '/' + $path, scope.createdAt = $n
               scope.arrivals = 0, scope.memories = 0
 SET scope.locked = true
 REMOVE scope.locked
-RETURN scope.arrivals AS arrivals, tenant.salt AS salt;
+RETURN scope.arrivals AS arrivals, tenant.salt AS salt, scope.erasing AS erasing;
 
 // name: list_scopes
 MATCH (scope:Scope)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.entities import Mention
+from domain.readings import Reading
 
 Vector = NDArray[np.float32]
 
@@ -18,6 +18,8 @@ class Said(NamedTuple):
 
     speaker: str | None
     text: str
+    at: str
+    """In ISO form, since equal instants in different offsets fall on different days."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Analysis:
     """`complete` is false when a model was skipped or failed; a job then finishes the memory."""
 
     passages: list[Passage]
-    mentions: list[Mention]
+    reading: Reading
     asks: bool
     personal: bool
     complete: bool
@@ -53,6 +55,13 @@ class Background:
         """Takes out what all queries share, or a passage that is near them all wins too often."""
         distinct = query - _SHARPENING * self.typical_query
         return np.asarray(distinct / np.linalg.norm(distinct), dtype=np.float32)
+
+    def likeness(self, cosine: float, one_to_typical: float, other_to_typical: float) -> float:
+        """Two passages' cosine once the typical passage is taken out of both."""
+        size = float(np.linalg.norm(self.typical_passage))
+        one, other = one_to_typical * size, other_to_typical * size
+        lengths = (1 - 2 * one + size**2) * (1 - 2 * other + size**2)
+        return float((cosine - one - other + size**2) / max(lengths, 1e-9) ** 0.5)
 
 
 @dataclass(frozen=True)

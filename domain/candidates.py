@@ -38,6 +38,13 @@ class Matches:
         return best
 
 
+class Outdated(NamedTuple):
+    """A fact of a candidate that no longer holds, and how many of the query's terms it has."""
+
+    replaced_by: str | None
+    terms: int
+
+
 @dataclass(frozen=True, slots=True)
 class Candidate:
     """A memory, as far as ranking needs it."""
@@ -54,6 +61,7 @@ class Candidate:
     passages: int
     asks: bool
     personal: bool
+    outdated: list[Outdated]
 
 
 @dataclass(frozen=True)

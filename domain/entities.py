@@ -25,6 +25,7 @@ class Entity:
     key: str
     name: str
     type: str
+    aliases: list[str]
 
     @property
     def position(self) -> str:

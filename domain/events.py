@@ -11,6 +11,15 @@ class EventType(Enum):
     REMEMBERED = "remembered"
     REVISED = "revised"
     ENRICHED = "enriched"
+    ERASED = "erased"
+    FACT_FORMED = "fact formed"
+    FACT_CLOSED = "fact closed"
+    FACT_REOPENED = "fact reopened"
+    FACT_WITHDRAWN = "fact withdrawn"
+
+
+Happened = tuple[EventType, str]
+"""An event to log: its type, and its subject's id."""
 
 
 @dataclass(frozen=True)

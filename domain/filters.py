@@ -13,6 +13,7 @@ from domain.checks import check_metadata, check_names
 from domain.digests import digest
 from domain.errors import InvalidInput
 from domain.limits import Limits
+from domain.lineage import MemoryType
 from domain.memories import Content, MemoryKind
 
 
@@ -21,6 +22,7 @@ class MemoryFilter:
     """Every field that is set must match. An empty list of alternatives matches nothing."""
 
     kinds: Sequence[MemoryKind] | None = None
+    types: Sequence[MemoryType] | None = None
     speakers: Sequence[str] | None = None
     sessions: Sequence[str] | None = None
     agent_ids: Sequence[str] | None = None
@@ -54,6 +56,7 @@ class MemoryFilter:
         """A memory matches when it has a facet of every group."""
         alternatives = {
             "kind": None if self.kinds is None else [kind.value for kind in set(self.kinds)],
+            "type": None if self.types is None else [kind.value for kind in set(self.types)],
             "speaker": self.speakers,
             "session": self.sessions,
             "agent": self.agent_ids,
@@ -75,6 +78,7 @@ class MemoryFilter:
 def facets_of(content: Content) -> list[str]:
     values = [
         ("kind", content.kind.value),
+        ("type", content.effective_type.value),
         ("speaker", content.speaker),
         ("session", content.session),
         ("agent", content.agent_id),

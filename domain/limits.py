@@ -18,7 +18,9 @@ class Limits(Section):
     name_characters: PositiveInt = Field(
         512, description="A speaker, session, tag, id or other name."
     )
-    list_items: PositiveInt = Field(200, description="Tags on a memory, or values in a filter.")
+    list_items: PositiveInt = Field(
+        200, description="Tags or entities on a memory, values in a filter, or patterns in a scope."
+    )
     page_size: PositiveInt = Field(200, description="Items in a page, or hits in a recall.")
     document_levels: PositiveInt = Field(15, description="Nesting in a GraphQL document.")
     document_fields: PositiveInt = Field(1_000, description="Fields in a GraphQL document.")

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.analysis import Said
 from domain.checks import check_fraction, check_metadata, check_name, check_names, check_text
+from domain.dates import DateSpan
 from domain.digests import digest
 from domain.limits import Limits
+from domain.lineage import MemoryType, cued_type
 from domain.scopes import Scope
 
 
@@ -28,6 +30,11 @@ class ChangeType(Enum):
     ENRICHMENT = "enrichment"
 
 
+class GivenEntity(NamedTuple):
+    name: str
+    type: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Content:
     """All that a caller says about a memory. A change to any of it is a new revision."""
@@ -43,10 +50,21 @@ class Content:
     expires_at: datetime | None = None
     agent_id: str | None = None
     run_id: str | None = None
+    type: MemoryType | None = None
+    entities: tuple[GivenEntity, ...] = ()
 
     @property
     def said(self) -> Said:
-        return Said(self.speaker, self.text)
+        return Said(self.speaker, self.text, self.at.isoformat())
+
+    @property
+    def effective_type(self) -> MemoryType:
+        if self.type:
+            return self.type
+        plain = (
+            MemoryType.CONVERSATION if self.kind is MemoryKind.MESSAGE else MemoryType.OBSERVATION
+        )
+        return cued_type(self.text) or plain
 
     def check(self, where: str, limits: Limits) -> None:
         check_text(self.text, f"{where}.text", limits, "text_characters")
@@ -57,6 +75,8 @@ class Content:
         check_names(self.tags, f"{where}.tags", limits)
         check_metadata(self.metadata, f"{where}.metadata", limits)
         check_fraction(self.importance, f"{where}.importance")
+        check_names([each.name for each in self.entities], f"{where}.entities", limits)
+        check_names([each.type for each in self.entities], f"{where}.entities' types", limits)
 
     def differences(self, other: "Content") -> list[str]:
         """The names of the fields that differ."""
@@ -91,6 +111,7 @@ class Draft:
     dated: bool
     id: str | None = None
     external_id: str | None = None
+    parent_id: str | None = None
     change: Change = Change()
 
     def check(self, where: str, limits: Limits) -> None:
@@ -98,6 +119,7 @@ class Draft:
         self.change.check(f"{where}.change", limits)
         check_name(self.id, f"{where}.id", limits)
         check_name(self.external_id, f"{where}.externalId", limits)
+        check_name(self.parent_id, f"{where}.parentId", limits)
 
     def over(self, stored: Content) -> Content:
         """This draft as the successor of `stored`. The same words keep their time."""
@@ -117,6 +139,7 @@ class Memory:
     updated_at: datetime
     revision: int = 1
     pending: bool = False
+    dates: tuple[DateSpan, ...] = ()
 
     @property
     def position(self) -> str:

@@ -54,6 +54,12 @@ class Window:
         cursors = [self.cursor(sort_key(item)) for item in shown]
         return Page(shown, cursors, len(items) > self.size, total)
 
+    def ranked(self, items: Sequence[T], total: int) -> Page[T]:
+        """For a list whose only key is the rank. `items` are those after `number(0)`."""
+        shown, start = list(items[: self.size]), self.number(0)
+        cursors = [self.cursor(start + rank) for rank in range(1, len(shown) + 1)]
+        return Page(shown, cursors, len(items) > self.size, total)
+
     def pages(
         self,
         owners: Sequence[str],

@@ -12,3 +12,4 @@ class Question:
     months: list[tuple[int, int | None]]
     """Each month that it names, with the year if given."""
     first_person: bool
+    about_past: bool

@@ -40,6 +40,8 @@ _FULL_MATCH_DISTINCTNESS = 7.0
 """What stands in for the vector of a passage that has every term of the query."""
 _LENGTH_DAMPING = 0.4
 _LONG_ENOUGH = 300
+_ONE_STATEMENT = 80
+_OUTDATED_PENALTY = 1.0
 _MANY_PASSAGES = 6
 
 
@@ -66,6 +68,8 @@ def rank(evidence: Evidence) -> list[Ranked]:
         return []
     fit = Fit(evidence)
     logits = _weighted(signals(evidence, fit), WEIGHTS)
+    if not evidence.question.about_past:
+        logits = _current_truth_first(evidence.candidates, logits)
     confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
     scores = confidence * np.exp((logits - logits.max()) / _SCORE_FALLOFF)
     # The later of two equals is the likelier to be current.
@@ -174,6 +178,21 @@ def _conversation_signals(
         "next": light[following][:-1],
         "two_back": light[previous[previous]][:-1],
     }
+
+
+def _current_truth_first(candidates: Sequence[Candidate], logits: Numbers) -> Numbers:
+    """What replaced a fact takes the place of the memory that stated it, which drops below."""
+    rows = {candidate.uid: row for row, candidate in enumerate(candidates)}
+    adjusted = logits.copy()
+    for row, candidate in enumerate(candidates):
+        # A longer memory may have been found for something else that it says.
+        facts = [f for f in candidate.outdated if f.terms > 1 or candidate.length <= _ONE_STATEMENT]
+        successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
+        if successors:
+            adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)
+        for successor in successors - {None}:
+            adjusted[successor] = max(adjusted[successor], logits[row])
+    return adjusted
 
 
 def _in_named_month(candidate: Candidate, question: Question) -> bool:

@@ -21,6 +21,7 @@ class Write:
         self.changed: dict[str, Memory] = {}
         self.revisions: list[Revision] = []
         self.events: list[tuple[EventType, str]] = []
+        self.parents: dict[str, str] = {}
         self._named: list[str] = []
         self._external = {m.external_id: m.id for m in self.before.values() if m.external_id}
         self._scope, self._arrivals, self._key_id, self._now = scope, arrivals, key_id, now
@@ -32,11 +33,13 @@ class Write:
 
     @property
     def to_analyse(self) -> list[Memory]:
-        return [
-            memory
-            for id, memory in self.changed.items()
-            if id not in self.before or memory.content.said != self.before[id].content.said
-        ]
+        def differs(old: Memory | None, new: Content) -> bool:
+            return old is None or (old.content.said, old.content.entities) != (
+                new.said,
+                new.entities,
+            )
+
+        return [m for id, m in self.changed.items() if differs(self.before.get(id), m.content)]
 
     def remember(self, draft: Draft, where: str) -> None:
         id = self._external.get(draft.external_id or "")
@@ -48,6 +51,8 @@ class Write:
             self._repeat(self._current(draft.id), draft, where)
         else:
             self._create(draft)
+        if draft.parent_id:
+            self.parents[self._named[-1]] = draft.parent_id
 
     def revise(self, id: str, content: Content, change: Change) -> None:
         self._named.append(id)

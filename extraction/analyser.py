@@ -5,15 +5,17 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 
 from domain.analysis import Analysis, Passage, Said, Vector
-from domain.entities import Mention
+from domain.readings import Reading
 from extraction.embedder import Embedder
 from extraction.lane import Lane
-from extraction.parser import Parser
+from extraction.parser import Parser, Piece, pieces_of
 from extraction.passages import split_passages
 from extraction.terms import terms_of
+from extraction.validators import Validator, vetted
 
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e)\b")
 
@@ -21,7 +23,11 @@ log = logging.getLogger(__name__)
 
 
 class Analyser:
-    def __init__(self, embedder: Embedder, parser: Parser) -> None:
+    def __init__(
+        self, embedder: Embedder, parser: Parser, validators: Sequence[Validator], redacts: bool
+    ) -> None:
+        self.validators = validators
+        self.redacts = redacts
         self.embedder = embedder
         self.parser = parser
         self._embedding = Lane("embedder")
@@ -33,27 +39,30 @@ class Analyser:
 
     async def outline(self, said: Sequence[Said]) -> list[Analysis]:
         """What needs no model: enough to find it by keyword."""
-        return await asyncio.to_thread(lambda: [self._outline(*item) for item in said])
+        return await asyncio.to_thread(
+            lambda: [self._outline(item.speaker, item.text) for item in said]
+        )
 
     async def analyse(self, said: Sequence[Said]) -> list[Analysis]:
         """Never fails for a model's sake: what a model failed on comes back incomplete."""
         outlines = await self.outline(said)
         passages = [
-            Said(speaker, passage.text)
-            for (speaker, _), outline in zip(said, outlines, strict=True)
+            (each.speaker, passage.text)
+            for each, outline in zip(said, outlines, strict=True)
             for passage in outline.passages
         ]
-        vectors, parses = await asyncio.gather(
-            self.embed_passages(passages),
-            self._parsing.bulk(
-                self.parser.parse, [text for _, text in passages], self.parser.batch_size
-            ),
-        )
-        results = iter(zip(vectors, parses, strict=True))
-        return [_filled(each, list(islice(results, len(each.passages)))) for each in outlines]
+        vectors, readings = await asyncio.gather(self.embed_passages(passages), self._read(said))
+        remaining = iter(vectors)
+        return [
+            _filled(outline, list(islice(remaining, len(outline.passages))), parts)
+            for outline, parts in zip(outlines, readings, strict=True)
+        ]
 
-    async def embed_passages(self, said: Sequence[Said]) -> list[Vector | Exception]:
-        texts = [_attributed(speaker, text) for speaker, text in said]
+    async def embed_passages(
+        self, passages: Sequence[tuple[str | None, str]]
+    ) -> list[Vector | Exception]:
+        """Each is a speaker and a text."""
+        texts = [_attributed(speaker, text) for speaker, text in passages]
         batch_size = self.embedder.encoder.batch_size
         return await self._embedding.bulk(self.embedder.embed_passages, texts, batch_size)
 
@@ -70,6 +79,18 @@ class Analyser:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None
 
+    async def _read(self, said: Sequence[Said]) -> list[list[Reading | Exception]]:
+        pieces = await asyncio.to_thread(
+            lambda: [pieces_of(s.text, s.speaker, datetime.fromisoformat(s.at)) for s in said]
+        )
+        every = [piece for each in pieces for piece in each]
+        readings = iter(await self._parsing.bulk(self._parse, every, self.parser.batch_size))
+        return [list(islice(readings, len(each))) for each in pieces]
+
+    def _parse(self, pieces: Sequence[Piece]) -> list[Reading]:
+        readings = zip(pieces, self.parser.parse(pieces), strict=True)
+        return [vetted(reading, piece.text, self.validators) for piece, reading in readings]
+
     def _outline(self, speaker: str | None, text: str) -> Analysis:
         pieces = split_passages(text, lambda piece: self.embedder.fits(_attributed(speaker, piece)))
         return Analysis(
@@ -77,7 +98,7 @@ class Analyser:
                 Passage(start, piece, terms_of(_attributed(speaker, piece)))
                 for start, piece in pieces
             ],
-            mentions=[],
+            reading=Reading(),
             asks="?" in text[-200:],
             personal=bool(_FIRST_PERSON.search(text)),
             complete=False,
@@ -89,16 +110,16 @@ def _attributed(speaker: str | None, text: str) -> str:
 
 
 def _filled(
-    outline: Analysis, results: list[tuple[Vector | Exception, list[Mention] | Exception]]
+    outline: Analysis, vectors: list[Vector | Exception], readings: list[Reading | Exception]
 ) -> Analysis:
-    failures = [part for result in results for part in result if isinstance(part, Exception)]
+    failures = [part for part in (*vectors, *readings) if isinstance(part, Exception)]
     if failures:
         # Only the type, because a model's message may quote the text.
         log.warning("A model failed (%s); the memory stays pending", type(failures[0]).__name__)
+        log.debug("Its failure", exc_info=failures[0])
     passages = [
         passage if isinstance(vector, Exception) else replace(passage, vector=vector)
-        for passage, (vector, _) in zip(outline.passages, results, strict=True)
+        for passage, vector in zip(outline.passages, vectors, strict=True)
     ]
-    found = (m for _, parse in results if not isinstance(parse, Exception) for m in parse)
-    mentions = list({mention.key: mention for mention in found}.values())
-    return replace(outline, passages=passages, mentions=mentions, complete=not failures)
+    reading = Reading.joined([part for part in readings if isinstance(part, Reading)])
+    return replace(outline, passages=passages, reading=reading, complete=not failures)

@@ -4,10 +4,12 @@ import calendar
 import re
 
 from domain.questions import Question
-from extraction.terms import content_terms_of, terms_of
+from extraction.names import key_of
+from extraction.terms import STOP_WORDS, content_terms_of, terms_of
 
 _FOCUS_CHARACTERS = 400
 _FOCUS_TERMS = 2
+_LONGEST_NAME = 5
 _MOST_TERMS = 96
 _MOST_BACKGROUND_TERMS = 64
 _BACKGROUND_WEIGHT = 0.1
@@ -21,6 +23,12 @@ _MONTH = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b", re.IGNORECASE)
+_PAST = re.compile(
+    r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|former(?:ly)?|earlier|originally|ago"
+    r"|(?:in|as of) (?:[a-z]+ )?(?:19|20)\d\d)\b",
+    re.IGNORECASE,
+)
+_PRESENT = re.compile(r"\b(?:now|current(?:ly)?|today|these days|still)\b", re.IGNORECASE)
 
 
 def read_question(query: str) -> Question:
@@ -40,7 +48,18 @@ def read_question(query: str) -> Question:
             for month, year in _MONTH.findall(focus)
         ],
         first_person=bool(_FIRST_PERSON.search(focus)),
+        about_past=bool(_PAST.search(focus)) and not _PRESENT.search(focus),
     )
+
+
+def phrases_in(query: str) -> list[str]:
+    """The keys of its short runs of words, any of which may be an entity's name."""
+    words = [word.strip("\"'“”‘’()[]`,;:.!?") for word in _focus_of(query.strip()).split()]
+    runs = (words[n : n + size] for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1))
+    keys = {key_of(phrase) for run in runs if (phrase := " ".join(run).strip())}
+    if _FIRST_PERSON.search(query):
+        keys.add("user")
+    return sorted(keys - STOP_WORDS)
 
 
 def _focus_of(query: str) -> str:

@@ -27,3 +27,6 @@ class ExtractionSettings(Section):
         "en_core_web_sm",
         description="A spaCy pipeline: an installed package, a folder, or a name to fetch.",
     )
+    redact_credentials: bool = Field(
+        False, description="Replace API keys, tokens and passwords before anything is stored."
+    )

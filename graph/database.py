@@ -74,7 +74,13 @@ class Database:
 
         with _translated():
             async with self._driver.session(database=self.settings.database) as session:
-                return await session.execute_write(attempt)
+                try:
+                    return await session.execute_write(attempt)
+                except exceptions.ClientError as error:
+                    # The scope whose lock it waited for was erased meanwhile.
+                    if "EntityNotFound" not in (error.code or ""):
+                        raise
+                    return await session.execute_write(attempt)
 
     async def _execute(
         self, statement: str, parameters: dict[str, object]

@@ -3,51 +3,40 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from domain.analysis import Analysis
-from domain.digests import digest
 from domain.entities import Entity
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from graph.database import Database, Row
+from graph.database import Database, Row, Runner
 from graph.parameters import LAST, seen_by, uid
-from graph.records import memory_from, memory_uid
-from graph.scopes import LockedScope
+from graph.records import memory_pages
 
 
-async def write_mentions(locked: LockedScope, analysed: Sequence[tuple[Memory, Analysis]]) -> None:
-    rows = [
-        {
-            "memory": memory_uid(memory),
-            "id": digest(locked.salt, locked.scope.path, "entity", mention.key),
-            "key": mention.key,
-            "name": mention.name,
-            "type": mention.type,
-        }
-        for memory, analysis in analysed
-        for mention in analysis.mentions
-    ]
-    if rows:
-        await locked.transaction.run("write_mentions", scope=locked.scope.key, mentions=rows)
+async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) -> list[Entity]:
+    """Those that have one of these keys, as their name or as an alias."""
+    root = Scope(view.scope.tenant, "").key
+    rows = await runner.run(
+        "entities_named", **seen_by(view), keys=keys, low=root, high=view.scope.key + LAST, now=now
+    )
+    return sorted((_entity(row["entity"]) for row in rows), key=lambda entity: entity.position)
 
 
-async def drop_mentions(locked: LockedScope, memories: Sequence[Memory]) -> None:
-    await locked.transaction.run("drop_mentions", uids=[memory_uid(m) for m in memories])
+async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Entity]:
+    rows = await runner.run("entities_by_id", **seen_by(view), ids=ids)
+    return [_entity(row["entity"]) for row in rows]
 
 
 async def in_order(
-    database: Database, view: View, key: str | None, after: str, limit: int, now: datetime
+    database: Database, view: View, after: str, limit: int, now: datetime
 ) -> list[Entity]:
-    low, high = (key, key) if key is not None else (after.rpartition("\t")[0], LAST)
+    low = after.rpartition("\t")[0]
     rows = await database.run(
-        "list_entities", **seen_by(view), low=low, high=high, after=after, limit=limit, now=now
+        "list_entities", **seen_by(view), low=low, after=after, limit=limit, now=now
     )
     return [_entity(row["entity"]) for row in rows]
 
 
-async def count(database: Database, view: View, key: str | None, now: datetime) -> int:
-    low, high = (key, key) if key is not None else ("", LAST)
-    rows = await database.run("count_entities", **seen_by(view), low=low, high=high, now=now)
-    return int(rows[0]["count"])
+async def count(database: Database, view: View, now: datetime) -> int:
+    return int((await database.run("count_entities", **seen_by(view), now=now))[0]["count"])
 
 
 async def of_memories(
@@ -66,7 +55,7 @@ async def memories_of(
     rows = await database.run(
         "memories_of_entities", **seen_by(view), ids=ids, before=after or LAST, limit=limit, now=now
     )
-    return {row["id"]: ([memory_from(each) for each in row["items"]], row["count"]) for row in rows}
+    return memory_pages(rows)
 
 
 def _entity(properties: Row) -> Entity:
@@ -76,4 +65,5 @@ def _entity(properties: Row) -> Entity:
         key=properties["key"],
         name=properties["name"],
         type=properties["type"],
+        aliases=properties["aliases"],
     )

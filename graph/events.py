@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-from domain.events import Event, EventType
+from domain.events import Event, EventType, Happened
 from domain.scopes import Scope, View
 from graph.database import Database
 from graph.parameters import native, seen_by
 from graph.scopes import LockedScope
 
 
-async def append(locked: LockedScope, events: Sequence[tuple[EventType, str]]) -> None:
-    """Each is a type and its subject's id. Call it last: it locks the tenant until the commit."""
+async def append(locked: LockedScope, events: Sequence[Happened]) -> None:
+    """Call it last: it locks the tenant until the commit."""
     if events:
-        await locked.transaction.run(
+        await locked.run(
             "append_events",
             tenant=locked.scope.tenant,
-            scope=locked.scope.key,
             events=[{"type": type.value, "subject": subject} for type, subject in events],
             now=locked.now,
         )

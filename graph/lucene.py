@@ -1,6 +1,6 @@
 """The full-text index's view of scopes, and its queries."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from domain.digests import digest
 from domain.scopes import Scope, View
@@ -21,3 +21,8 @@ def search(view: View, terms: Mapping[str, float]) -> str:
 
 def _token(relation: str, scope: Scope) -> str:
     return relation + digest(scope.key)[:20]
+
+
+def padded(terms: Iterable[str]) -> str:
+    """Between spaces, so that CONTAINS finds a padded term only as a whole."""
+    return f" {' '.join(terms)} "

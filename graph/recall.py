@@ -9,7 +9,7 @@ from typing import Any
 from neo4j.exceptions import ClientError
 
 from domain.analysis import Vector
-from domain.candidates import Candidate, Excerpt, Match, Matches
+from domain.candidates import Candidate, Excerpt, Match, Matches, Outdated
 from domain.filters import MemoryFilter
 from domain.memories import Memory
 from domain.scopes import View
@@ -77,7 +77,7 @@ class Search:
             uids=list(passages),
             passages=passages,
             seeds=seeds,
-            terms=[f" {term} " for term in terms],
+            terms=[lucene.padded([term]) for term in terms],
             vector=None if vector is None else vector.tolist(),
         )
         return [_candidate(*row) for row in rows[0]["candidates"]]
@@ -122,6 +122,7 @@ def _candidate(
     passages: int,
     asks: bool,
     personal: bool,
+    outdated: list[list[Any]],
 ) -> Candidate:
     said = datetime.fromisoformat(position.partition(" ")[0]) + timedelta(seconds=offset)
     return Candidate(
@@ -137,4 +138,5 @@ def _candidate(
         passages=passages,
         asks=asks,
         personal=personal,
+        outdated=[Outdated(*each) for each in outdated],
     )

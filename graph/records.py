@@ -3,9 +3,11 @@
 import json
 from datetime import timedelta, timezone
 
+from domain.dates import DateSpan
 from domain.digests import digest
 from domain.filters import facets_of
-from domain.memories import Change, ChangeType, Content, Memory, MemoryKind, Revision
+from domain.lineage import MemoryType
+from domain.memories import Change, ChangeType, Content, GivenEntity, Memory, MemoryKind, Revision
 from domain.scopes import Scope
 from graph.database import Row
 from graph.parameters import native, to_utc, uid
@@ -42,6 +44,8 @@ def memory_properties(memory: Memory) -> Row:
         "turn": turn_of(memory),
         "facets": facets_of(content),
         "length": len(content.text),
+        "type": content.effective_type.value,
+        "causalPosition": memory.position if content.effective_type.causal else None,
         "storedAt": memory.stored_at,
         "updatedAt": memory.updated_at,
         "revision": memory.revision,
@@ -49,6 +53,7 @@ def memory_properties(memory: Memory) -> Row:
 
 
 def memory_from(properties: Row) -> Memory:
+    days = [day.to_native() for day in properties.get("dates", ())]
     return Memory(
         id=properties["id"],
         scope=Scope.from_key(properties["scope"]),
@@ -59,7 +64,13 @@ def memory_from(properties: Row) -> Memory:
         updated_at=native(properties["updatedAt"]),
         revision=properties["revision"],
         pending="retryAt" in properties,
+        dates=tuple(DateSpan(start, end) for start, end in zip(days[::2], days[1::2], strict=True)),
     )
+
+
+def memory_pages(rows: list[Row]) -> dict[str, tuple[list[Memory], int]]:
+    """From rows of an owner's `id`, a page of `items`, and the `count` of all."""
+    return {row["id"]: ([memory_from(each) for each in row["items"]], row["count"]) for row in rows}
 
 
 def revision_properties(revision: Revision, scope: Scope) -> Row:
@@ -105,6 +116,8 @@ def _content_properties(content: Content) -> Row:
         "expiresAt": to_utc(content.expires_at),
         "agentId": content.agent_id,
         "runId": content.run_id,
+        "givenType": content.type.value if content.type else None,
+        "givenEntities": json.dumps(content.entities) if content.entities else None,
     }
 
 
@@ -121,4 +134,6 @@ def _content_from(properties: Row) -> Content:
         expires_at=native(properties.get("expiresAt")),
         agent_id=properties.get("agentId"),
         run_id=properties.get("runId"),
+        type=MemoryType(properties["givenType"]) if "givenType" in properties else None,
+        entities=tuple(GivenEntity(*e) for e in json.loads(properties.get("givenEntities", "[]"))),
     )

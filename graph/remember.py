@@ -22,9 +22,8 @@ async def write_memories(
     locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
 ) -> None:
     """`before` holds the stored state of those that aren't new."""
-    (row,) = await locked.transaction.run(
+    (row,) = await locked.run(
         "write_memories",
-        scope=locked.scope.key,
         memories=[memory_properties(memory) for memory in memories],
         created=sum(memory.id not in before for memory in memories),
         now=locked.now,
@@ -39,15 +38,17 @@ async def _place_in_sessions(
 ) -> None:
     old_turns = {id: turn_of(memory) for id, memory in before.items()}
     moved = [memory for memory in memories if turn_of(memory) != old_turns.get(memory.id)]
-    if left := [memory_uid(memory) for memory in moved if old_turns.get(memory.id)]:
-        await locked.transaction.run("leave_sessions", uids=left)
-    if moved:
-        await locked.transaction.run(
-            "join_sessions",
-            scope=locked.scope.key,
-            joined=[memory_uid(memory) for memory in moved if memory.content.session],
-            turns=[turn for m in moved for turn in (turn_of(m), old_turns.get(m.id)) if turn],
-        )
+    await leave_sessions(locked, [before[m.id] for m in moved if m.id in before])
+    if joined := [memory for memory in moved if memory.content.session]:
+        uids, turns = [memory_uid(memory) for memory in joined], [turn_of(m) for m in joined]
+        await locked.run("join_sessions", joined=uids, turns=turns)
+
+
+async def leave_sessions(locked: LockedScope, memories: Sequence[Memory]) -> None:
+    """Takes them out of the places that they had, and closes the gaps."""
+    if leaving := [memory for memory in memories if memory.content.session]:
+        await locked.run("leave_sessions", uids=[memory_uid(memory) for memory in leaving])
+        await locked.run("join_sessions", joined=[], turns=[turn_of(m) for m in leaving])
 
 
 async def write_revisions(locked: LockedScope, revisions: Sequence[Revision]) -> None:
@@ -59,11 +60,12 @@ async def write_revisions(locked: LockedScope, revisions: Sequence[Revision]) ->
         for revision in revisions
     ]
     if rows:
-        await locked.transaction.run("write_revisions", revisions=rows)
+        await locked.run("write_revisions", revisions=rows)
 
 
 async def drop_passages(locked: LockedScope, memories: Sequence[Memory]) -> None:
-    await locked.transaction.run("drop_passages", uids=[memory_uid(m) for m in memories])
+    if memories:
+        await locked.run("drop_passages", uids=[memory_uid(m) for m in memories])
 
 
 async def write_passages(
@@ -83,10 +85,9 @@ async def write_passages(
             }
             for memory, passage in passages[start : start + _PASSAGES_PER_STATEMENT]
         ]
-        await locked.transaction.run(
+        await locked.run(
             "write_passages",
             slot=slot.number,
-            scope=locked.scope.key,
             within=scope_tokens(locked.scope),
             passages=rows,
         )
@@ -94,14 +95,16 @@ async def write_passages(
         {
             "uid": memory_uid(memory),
             "passages": len(analysis.passages),
+            "firstStart": analysis.passages[0].start,
             "asks": analysis.asks,
             "personal": analysis.personal,
             "retryAt": None if analysis.complete else locked.now,
             "attempts": None,
+            "dates": [day for d in analysis.reading.dates for day in (d.span.start, d.span.end)],
         }
         for memory, analysis in analysed
     ]
-    (row,) = await locked.transaction.run(
+    (row,) = await locked.run(
         "write_outlines", outlines=outlines, fingerprint=slot.fingerprint, now=locked.now
     )
     return set(row["pending"])

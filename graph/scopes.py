@@ -1,13 +1,20 @@
 """Scopes: their lock, their list and their counts."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
+from domain.clock import Clock
+from domain.digests import digest
+from domain.errors import Unavailable
 from domain.memories import MemoryKind
 from domain.scopes import Scope, ScopeSummary, View
 from domain.statistics import MemoryStatistics
-from graph.database import Database, Transaction
+from graph.database import Database, Row, Transaction
 from graph.parameters import native, seen_by
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -19,13 +26,43 @@ class LockedScope:
     now: datetime
     arrivals: int
     salt: str
+    erasing: bool
+
+    def hash(self, *parts: object) -> str:
+        """An id for derived content, which can't be guessed from outside the tenant."""
+        return digest(self.salt, self.scope.path, *parts)
+
+    def shared_hash(self, *parts: object) -> str:
+        """Equal in all scopes of the tenant."""
+        return digest(self.salt, *parts)
+
+    async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
+        return await self.transaction.run(name, slot, scope=self.scope.key, **parameters)
 
 
-async def lock_scope(transaction: Transaction, scope: Scope, now: datetime) -> LockedScope:
-    (row,) = await transaction.run(
-        "lock_scope", tenant=scope.tenant, scope=scope.key, path=scope.path, now=now
-    )
-    return LockedScope(transaction, scope, now, row["arrivals"], row["salt"])
+async def write_scope(
+    database: Database,
+    scope: Scope,
+    clock: Clock,
+    work: Callable[[LockedScope], Awaitable[T]],
+    *,
+    erasing: bool = False,
+) -> T:
+    """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased."""
+
+    async def locking(transaction: Transaction) -> T:
+        (row,) = await transaction.run(
+            "lock_scope", tenant=scope.tenant, scope=scope.key, path=scope.path, now=clock()
+        )
+        if row["erasing"] and not erasing:
+            raise Unavailable("This scope is being erased; try again shortly")
+        return await work(
+            LockedScope(
+                transaction, scope, clock(), row["arrivals"], row["salt"], bool(row["erasing"])
+            )
+        )
+
+    return await database.write(locking)
 
 
 async def list_scopes(

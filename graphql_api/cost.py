@@ -22,7 +22,7 @@ from domain.limits import Limits
 _TOP_LEVEL_COST = 500
 _DEFAULT_PAGE = 20
 _PAGE_ARGUMENTS = ("first", "limit")
-_LISTS_OF_A_PAGE = ("nodes", "edges", "hits", "memories")
+_LISTS_OF_A_PAGE = ("nodes", "edges", "hits", "memories", "links", "steps")
 
 
 class Meter:

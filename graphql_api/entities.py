@@ -17,14 +17,21 @@ from services import entities
 
 @strawberry.type(description="A person, place or thing that memories of one scope mention.")
 class Entity:
-    id: ID = field(description="The same for as long as the scope has this entity.")
+    id: ID = field(description="Made from its fullest name, so it changes if a fuller one comes.")
     scope: str = field(description="The scope that holds it.")
-    name: str = field(description="As a memory wrote it.")
-    type: str = field(description="spaCy's label, such as PERSON, ORG or GPE.")
+    name: str = field(description="Its fullest name, as most memories write it.")
+    aliases: list[str] = field(description="Its other names.")
+    type: str = field(description="Such as PERSON, ORG, PLACE, CODE or CONCEPT, or a caller's own.")
 
     @staticmethod
     def of(entity: domain.Entity) -> "Entity":
-        return Entity(id=ID(entity.id), scope=entity.scope.path, name=entity.name, type=entity.type)
+        return Entity(
+            id=ID(entity.id),
+            scope=entity.scope.path,
+            name=entity.name,
+            aliases=entity.aliases,
+            type=entity.type,
+        )
 
     @resolver("The memories that mention it, the newest first.")
     async def memories(
@@ -43,7 +50,7 @@ class EntityQueries:
         scope: ScopePath = None,
         reach: Reaching = Reach.SCOPE,
         name: Annotated[
-            str | None, argument(description="Only those of this name, whatever its case.")
+            str | None, argument(description="Matches a name or an alias, whatever its case.")
         ] = None,
         first: First = 20,
         after: After = None,
@@ -53,3 +60,24 @@ class EntityQueries:
         return connection(
             await entities.list_entities(caller, scope, reach, name, window), Entity.of
         )
+
+
+@strawberry.type
+class EntityMutations:
+    @resolver("Makes entities of one scope one. It holds for later memories too.")
+    async def merge_entities(
+        self,
+        info: Info,
+        ids: Annotated[list[ID], argument(description="Those whose names become aliases.")],
+        into: Annotated[ID, argument(description="The one that stays.")],
+    ) -> Entity:
+        return Entity.of(await entities.merge(info.context.caller, ids, into))
+
+    @resolver("Parts some names from an entity for good. Returns the rest, then the parted one.")
+    async def split_entity(
+        self,
+        info: Info,
+        id: Annotated[ID, argument(description="The entity.")],
+        names: Annotated[list[str], argument(description="Those that mean something else.")],
+    ) -> list[Entity]:
+        return [Entity.of(each) for each in await entities.split(info.context.caller, id, names)]

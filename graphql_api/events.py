@@ -21,6 +21,11 @@ expose(
     REMEMBERED="A memory was stored.",
     REVISED="A memory's content changed.",
     ENRICHED="A pending memory was finished.",
+    ERASED="A memory was erased, or expired.",
+    FACT_FORMED="A fact was first stated.",
+    FACT_CLOSED="A fact stopped holding.",
+    FACT_REOPENED="What had closed a fact went, and it holds again.",
+    FACT_WITHDRAWN="A fact was retracted, or lost its last source.",
 )
 
 

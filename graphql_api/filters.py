@@ -8,6 +8,7 @@ from strawberry import argument, field
 from strawberry.scalars import JSON
 
 from domain import filters
+from domain.lineage import MemoryType
 from domain.memories import MemoryKind
 from graphql_api.scalars import expose
 
@@ -22,11 +23,25 @@ expose(
     PROCEDURE="How to do something.",
     SUMMARY="The gist of other memories.",
 )
+expose(
+    MemoryType,
+    "A memory's part in a chain of causes. Links are inferred among the first six.",
+    DECISION="A choice that was made.",
+    ERROR="Something went wrong.",
+    TASK="Something to do.",
+    LEARNING="A fix or a lesson.",
+    DISCOVERY="Something that was found out.",
+    PATTERN="Something that keeps happening.",
+    OBSERVATION="A note with no such part.",
+    CONTEXT="Background.",
+    CONVERSATION="A message with no such part.",
+)
 
 
 @strawberry.input(description="Every field that is given must match. Names match exactly.")
 class MemoryFilter:
     kinds: list[MemoryKind] | None = field(default=None, description="Any of these kinds.")
+    types: list[MemoryType] | None = field(default=None, description="Any of these types.")
     tags: list[str] | None = field(default=None, description="All of these tags.")
     any_tags: list[str] | None = field(default=None, description="Any of these tags.")
     since: datetime | None = field(default=None, description="Said at this time or later.")

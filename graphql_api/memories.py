@@ -11,18 +11,21 @@ from strawberry.utils.str_converters import to_camel_case
 
 from domain import memories as domain
 from domain.errors import InvalidInput
+from domain.lineage import MemoryType
 from domain.memories import ChangeType, MemoryKind
 from domain.scopes import Reach
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
+from graphql_api.dates import DateSpan
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
-from services import entities, memories
+from services import entities, facts, hierarchy, memories
 
 if TYPE_CHECKING:
     from graphql_api.entities import Entity
+    from graphql_api.facts import Fact
 
 expose(
     ChangeType,
@@ -45,6 +48,9 @@ expose(Order, "An order in time.", NEWEST_FIRST="Backwards.", OLDEST_FIRST="Forw
 class Content:
     text: str = field(description="Exactly as given.")
     kind: MemoryKind = field(description="What sort of memory it is.")
+    type: MemoryType = field(
+        description="Its part in a chain of causes: given, or inferred from cues."
+    )
     speaker: str | None = field(description="Who said it.")
     session: str | None = field(description="The conversation that it is part of.")
     at: datetime = field(description="When it was said, in the offset that was given.")
@@ -57,7 +63,8 @@ class Content:
 
 
 def _content_fields(content: domain.Content) -> dict[str, Any]:
-    return vars(content) | {"tags": list(content.tags)}
+    shown = {name: value for name, value in vars(content).items() if name != "entities"}
+    return shown | {"tags": list(content.tags), "type": content.effective_type}
 
 
 @strawberry.type(description="An earlier content of a memory, and the change that replaced it.")
@@ -95,6 +102,7 @@ class Memory(Content):
     pending: bool = field(
         description="True until the models have read it. Until then, keywords find it."
     )
+    dates: list[DateSpan] = field(description="The dates in the text, in order.")
 
     @staticmethod
     def of(memory: domain.Memory) -> "Memory":
@@ -107,7 +115,41 @@ class Memory(Content):
             updated_at=memory.updated_at,
             revision=memory.revision,
             pending=memory.pending,
+            dates=[DateSpan.of(span) for span in memory.dates],
         )
+
+    @resolver("True when a fact that it states no longer holds in its own scope.")
+    async def superseded(self, info: Info) -> bool:
+        return await info.context.load(facts.superseded, self.id)
+
+    @resolver("The facts that it states, whether or not they still hold.")
+    async def facts(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> Connection[Annotated["Fact", strawberry.lazy("graphql_api.facts")]]:
+        from graphql_api.facts import Fact
+
+        window = info.context.caller.window("facts", first, after)
+        return connection(await info.context.load(facts.of_memories, self.id, window), Fact.of)
+
+    @resolver("The memory that it is part of.")
+    async def parent(self, info: Info) -> "Memory | None":
+        window = info.context.caller.window("ancestors", 1, None)
+        found = (await info.context.load(hierarchy.ancestors, self.id, window)).items
+        return Memory.of(found[0]) if found else None
+
+    @resolver("Its parent, that one's parent, and so on.")
+    async def ancestors(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> "Connection[Memory]":
+        window = info.context.caller.window("ancestors", first, after)
+        return connection(await info.context.load(hierarchy.ancestors, self.id, window), Memory.of)
+
+    @resolver("The memories whose parent it is, the oldest first.")
+    async def children(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> "Connection[Memory]":
+        window = info.context.caller.window("children", first, after)
+        return connection(await info.context.load(hierarchy.children, self.id, window), Memory.of)
 
     @resolver("The turn before it in its session.")
     async def previous(self, info: Info) -> "Memory | None":

@@ -8,12 +8,22 @@ from strawberry import ID, UNSET, argument, field
 from strawberry.scalars import JSON
 
 from domain.errors import InvalidInput
-from domain.memories import Change, ChangeType, Content, Draft, MemoryKind, default_kind
+from domain.lineage import MemoryType
+from domain.memories import (
+    Change,
+    ChangeType,
+    Content,
+    Draft,
+    GivenEntity,
+    MemoryKind,
+    default_kind,
+)
+from domain.names import UNKNOWN_TYPE
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
 from graphql_api.memories import Memory
 from graphql_api.resolver import resolver
-from services import remember
+from services import hierarchy, remember
 
 
 @strawberry.input(description="Who changes a memory, and why. It is kept with the revision.")
@@ -23,19 +33,31 @@ class ChangeInput:
     reason: str | None = field(default=None, description="Why.")
 
 
+@strawberry.input(description="An entity that the caller knows a memory to be about.")
+class EntityInput:
+    name: str = field(description="Its name.")
+    type: str = field(default=UNKNOWN_TYPE, description="Any type. It outranks an extracted one.")
+
+
 @strawberry.input(description="A memory to store.")
 class MemoryInput:
     text: str = field(description="It is kept exactly as given.")
     kind: MemoryKind | None = field(
         default=None, description="Default: MESSAGE with a speaker or a session, else NOTE."
     )
-    speaker: str | None = field(default=None, description="Who said it.")
+    speaker: str | None = field(
+        default=None, description="Who said it. 'I' in the text means them."
+    )
     session: str | None = field(
         default=None,
         description="The conversation. Memories of one session follow each other in the order "
         "of `at`.",
     )
-    at: datetime | None = field(default=None, description="When it was said. Default: now.")
+    at: datetime | None = field(
+        default=None,
+        description="When it was said (default: now). Relative dates resolve against it, "
+        "in its own offset.",
+    )
     id: ID | None = field(
         default=None,
         description="Your own id, unique in the tenant. The same content again changes nothing; "
@@ -52,6 +74,11 @@ class MemoryInput:
     expires_at: datetime | None = field(default=None, description="When it stops being read.")
     agent_id: str | None = field(default=None, description="The agent that stores it.")
     run_id: str | None = field(default=None, description="The run that stores it.")
+    type: MemoryType | None = field(default=None, description="Default: inferred from cues.")
+    entities: list[EntityInput] | None = field(default=None, description="Besides those extracted.")
+    parent_id: ID | None = field(
+        default=None, description="A memory of this scope, or of this batch, that it is part of."
+    )
     change: ChangeInput | None = field(
         default=None, description="Recorded if `externalId` makes this a revision."
     )
@@ -69,12 +96,15 @@ class MemoryInput:
             expires_at=self.expires_at,
             agent_id=self.agent_id,
             run_id=self.run_id,
+            type=self.type,
+            entities=_entities(self.entities),
         )
         return Draft(
             content=content,
             dated=self.at is not None,
             id=self.id,
             external_id=self.external_id,
+            parent_id=self.parent_id,
             change=_change(self.change),
         )
 
@@ -92,13 +122,20 @@ class MemoryPatch:
     expires_at: datetime | None = field(default=UNSET, description="When it stops being read.")
     agent_id: str | None = field(default=UNSET, description="The agent that stored it.")
     run_id: str | None = field(default=UNSET, description="The run that stored it.")
+    type: MemoryType | None = field(default=UNSET, description="Null has it inferred again.")
+    entities: list[EntityInput] | None = field(default=UNSET, description="Replaces those given.")
 
     def values(self) -> dict[str, Any]:
         given = {name: value for name, value in vars(self).items() if value is not UNSET}
         for name in ("text", "kind", "at"):
             if given.get(name, UNSET) is None:
                 raise InvalidInput(f"patch.{name} can't be null")
-        return given | ({"tags": tuple(self.tags or ())} if "tags" in given else {})
+        lists = {"tags": tuple(self.tags or ()), "entities": _entities(self.entities)}
+        return {name: lists.get(name, value) for name, value in given.items()}
+
+
+def _entities(given: list[EntityInput] | None) -> tuple[GivenEntity, ...]:
+    return tuple(GivenEntity(each.name, each.type) for each in given or ())
 
 
 def _change(given: ChangeInput | None) -> Change:
@@ -145,3 +182,12 @@ class RememberMutations:
         return Memory.of(
             await remember.update(caller, id, patch.values(), _change(change), if_revision)
         )
+
+    @resolver("Makes a memory part of another of its scope. A cycle is refused.")
+    async def set_parent(
+        self,
+        info: Info,
+        id: Annotated[ID, argument(description="The child's whole id.")],
+        parent_id: Annotated[ID | None, argument(description="Null leaves it without a parent.")],
+    ) -> Memory:
+        return Memory.of(await hierarchy.set_parent(info.context.caller, id, parent_id))

@@ -5,17 +5,23 @@ from graphql import GraphQLError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
+from graphql_api.assertions import AssertionMutations
 from graphql_api.embedding import EmbeddingQueries
-from graphql_api.entities import EntityQueries
+from graphql_api.entities import EntityMutations, EntityQueries
+from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
 from graphql_api.events import EventQueries
+from graphql_api.facts import FactQueries
 from graphql_api.guard import Guard
 from graphql_api.keys import KeyMutations, KeyQueries
+from graphql_api.lineage import LineageMutations, LineageQueries
 from graphql_api.memories import MemoryQueries
 from graphql_api.recall import RecallQueries
 from graphql_api.remember import RememberMutations
 from graphql_api.scalars import SCALARS
 from graphql_api.scopes import ScopeQueries
+from graphql_api.temporal_facts import TemporalFactQueries
+from graphql_api.vocabulary import VocabularyMutations, VocabularyQueries
 
 
 @strawberry.type(description="Reading. The tenant comes from the key.")
@@ -24,6 +30,10 @@ class Query(
     EmbeddingQueries,
     EventQueries,
     ScopeQueries,
+    VocabularyQueries,
+    LineageQueries,
+    TemporalFactQueries,
+    FactQueries,
     EntityQueries,
     MemoryQueries,
     RecallQueries,
@@ -32,7 +42,15 @@ class Query(
 
 
 @strawberry.type(description="Writing. Nothing that writes reaches an ancestor of its scope.")
-class Mutation(KeyMutations, RememberMutations):
+class Mutation(
+    KeyMutations,
+    VocabularyMutations,
+    LineageMutations,
+    AssertionMutations,
+    EntityMutations,
+    ErasureMutations,
+    RememberMutations,
+):
     pass
 
 

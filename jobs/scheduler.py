@@ -10,7 +10,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from domain.errors import Unavailable
 from jobs.settings import JobSettings
-from services import pending
+from services import erasure, pending
 from services.resources import Resources
 
 Job = Callable[[Resources], Awaitable[object]]
@@ -25,7 +25,7 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
     scheduler = AsyncIOScheduler(
         timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None}
     )
-    for job in (pending.finish_pending, _reembed):
+    for job in (pending.finish_pending, _reembed, erasure.erase_due):
         scheduler.add_job(
             _run,
             "interval",

@@ -8,5 +8,6 @@ from domain.settings import Section
 class JobSettings(Section):
     enabled: bool = Field(True, description="Whether this server runs the scheduled jobs.")
     pending_seconds: PositiveFloat = Field(
-        2, description="How often to look for pending memories and passages to embed again."
+        2,
+        description="How often to look for pending or expired memories, and stale vectors.",
     )

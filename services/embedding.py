@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.analysis import Said, Vector
+from domain.analysis import Vector
 from domain.checks import check_text
 from domain.errors import Unavailable
 from domain.statistics import EmbedderStatus
@@ -18,7 +18,7 @@ async def embed(caller: Caller, texts: Sequence[str], as_queries: bool) -> list[
     if as_queries:
         results = await analyser.embed_queries(texts)
     else:
-        results = await analyser.embed_passages([Said(None, text) for text in texts])
+        results = await analyser.embed_passages([(None, text) for text in texts])
     vectors = [result for result in results if not isinstance(result, Exception)]
     if len(vectors) < len(texts):
         raise Unavailable("The embedder is failing; try again shortly")

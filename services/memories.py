@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from domain.checks import check_name
-from domain.errors import InvalidInput
+from domain.errors import InvalidInput, NotFound
 from domain.filters import MemoryFilter
 from domain.memories import Memory, Revision
 from domain.paging import Page, Window
 from domain.scopes import Reach
 from graph import memories
+from graph.database import Runner
 from services.resources import Caller
 
 SHORTEST_PREFIX = 8
@@ -28,6 +29,14 @@ async def by_id(caller: Caller, id: str) -> Memory | None:
     if len(found) > 1:
         raise InvalidInput(f"Several ids start with {id!r}; give more of it")
     return found[0] if found else None
+
+
+async def existing(caller: Caller, runner: Runner, id: str) -> Memory:
+    check_name(id, "id", caller.limits)
+    found = await memories.by_ids(runner, caller.key.horizon, [id])
+    if not found or found[0].expired(caller.now):
+        raise NotFound(f"No memory has the id {id!r}")
+    return found[0]
 
 
 async def by_external_id(caller: Caller, path: str | None, external_id: str) -> Memory | None:

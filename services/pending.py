@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
-from domain.analysis import Analysis, Said
+from domain.analysis import Analysis
 from domain.events import EventType
 from domain.memories import Memory
 from domain.scopes import Scope, View
 from graph import events, memories, store
-from graph.database import Transaction
 from graph.remember import postpone
-from graph.scopes import lock_scope
-from services.remember import store_analyses
+from graph.scopes import LockedScope, write_scope
+from services.derivation import derive
 from services.resources import Resources
 
 _BATCH = 64
@@ -49,7 +48,7 @@ async def reembed_batch(resources: Resources) -> bool:
     slot = resources.slot
     passages = await store.passages_after(resources.database, slot, state.reembed_after, _BATCH)
     missing = [passage for passage in passages if not passage.embedded]
-    results = await resources.analyser.embed_passages([Said(p.speaker, p.text) for p in missing])
+    results = await resources.analyser.embed_passages([(p.speaker, p.text) for p in missing])
     vectors = {
         passage.uid: vector
         for passage, vector in zip(missing, results, strict=True)
@@ -68,13 +67,18 @@ async def _owns_store(resources: Resources) -> bool:
 async def _finish(
     resources: Resources, scope: Scope, analysed: Sequence[tuple[Memory, Analysis]]
 ) -> int:
-    async def apply(transaction: Transaction) -> int:
-        locked = await lock_scope(transaction, scope, resources.clock())
-        current = await memories.by_ids(transaction, View(scope), [m.id for m, _ in analysed])
-        waiting = {(memory.id, memory.revision) for memory in current if memory.pending}
-        fresh = [(m, analysis) for m, analysis in analysed if (m.id, m.revision) in waiting]
-        await store_analyses(locked, resources.slot, fresh, [memory for memory, _ in fresh])
-        await events.append(locked, [(EventType.ENRICHED, memory.id) for memory, _ in fresh])
-        return len(fresh)
+    async def apply(locked: LockedScope) -> int:
+        ids = [memory.id for memory, _ in analysed]
+        current = await memories.by_ids(locked.transaction, View(scope), ids)
+        waiting = {(m.id, m.content.said): m for m in current if m.pending}
+        fresh = [
+            (waiting[key], analysis)
+            for m, analysis in analysed
+            if (key := (m.id, m.content.said)) in waiting
+        ]
+        done = [memory for memory, _ in fresh]
+        _, happened = await derive(locked, resources, done, done, fresh)
+        await events.append(locked, [(EventType.ENRICHED, memory.id) for memory in done] + happened)
+        return len(done)
 
-    return await resources.database.write(apply)
+    return await write_scope(resources.database, scope, resources.clock, apply)

@@ -6,22 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from domain.analysis import Analysis, Said
-from domain.checks import check_name
-from domain.errors import Conflict, NotFound
-from domain.memories import Change, Draft, Memory
+from domain.errors import Conflict
+from domain.memories import Change, Content, Draft, Memory
 from domain.scopes import Scope, View
 from domain.writes import Write
-from graph import entities, events, memories
+from extraction.redaction import redact
+from graph import events, hierarchy, memories
 from graph import remember as stored
-from graph.database import Runner, Transaction
-from graph.scopes import LockedScope, lock_scope
-from graph.store import Slot
+from graph.database import Runner
+from graph.scopes import LockedScope
+from services.derivation import derive
+from services.memories import existing
 from services.resources import Caller
 
 Planner = Callable[[Runner, int], Awaitable[Write]]
 """Works out a write from what the runner reads, given the scope's number of arrivals."""
 
-_CHECKED_INLINE = 20
+_CHECKED_INLINE = 10_000
 
 
 async def remember(
@@ -30,9 +31,13 @@ async def remember(
     scope = caller.writing(path)
     caller.limits.check("batch_items", len(drafts), "The number of memories")
 
-    def check() -> None:
+    def admit() -> list[Draft]:
+        admitted = []
         for index, draft in enumerate(drafts):
             draft.check(f"memories[{index}]", caller.limits)
+            content, change = _redacted(caller, draft.content, draft.change)
+            admitted.append(replace(draft, content=content, change=change))
+        return admitted
 
     async def plan(runner: Runner, arrivals: int) -> Write:
         known = await memories.by_ids(runner, View(scope), [d.id for d in drafts if d.id])
@@ -43,7 +48,8 @@ async def remember(
             write.remember(draft, f"memories[{index}]")
         return write
 
-    check() if len(drafts) <= _CHECKED_INLINE else await asyncio.to_thread(check)
+    short = sum(len(draft.content.text) + 500 for draft in drafts) <= _CHECKED_INLINE
+    drafts = admit() if short else await asyncio.to_thread(admit)
     return await _commit(caller, scope, plan, wait)
 
 
@@ -51,41 +57,48 @@ async def update(
     caller: Caller, id: str, patch: Mapping[str, Any], change: Change, if_revision: int | None
 ) -> Memory:
     """`patch` maps fields of `Content` to their new values."""
-    check_name(id, "id", caller.limits)
     change.check("change", caller.limits)
 
-    async def read(runner: Runner) -> Memory:
-        found = await memories.by_ids(runner, caller.key.horizon, [id])
-        if not found or found[0].expired(caller.now):
-            raise NotFound(f"No memory has the id {id!r}")
-        return found[0]
-
     async def plan(runner: Runner, arrivals: int) -> Write:
-        memory = await read(runner)
+        memory = await existing(caller, runner, id)
         if if_revision not in (None, memory.revision):
             raise Conflict(f"The memory is at revision {memory.revision}, not {if_revision}")
         content = replace(memory.content, **patch)
         content.check("patch", caller.limits)
         write = Write(scope, [memory], arrivals, caller.key.id, caller.now)
-        write.revise(id, content, change)
+        write.revise(id, *_redacted(caller, content, change))
         return write
 
-    scope = caller.writing((await read(caller.database)).scope.path)
+    scope = caller.writing((await existing(caller, caller.database, id)).scope.path)
     return (await _commit(caller, scope, plan, wait=True))[0]
 
 
-async def store_analyses(
-    locked: LockedScope,
-    slot: Slot,
-    analysed: Sequence[tuple[Memory, Analysis]],
-    replacing: Sequence[Memory],
-) -> set[str]:
-    """Writes all that is derived from these memories. Returns the ids that stay pending."""
-    if replacing:
-        await stored.drop_passages(locked, replacing)
-        await entities.drop_mentions(locked, replacing)
-    await entities.write_mentions(locked, analysed)
-    return await stored.write_passages(locked, slot, analysed) if analysed else set()
+def _redacted(caller: Caller, content: Content, change: Change) -> tuple[Content, Change]:
+    if not caller.resources.analyser.redacts:
+        return content, change
+    content = replace(
+        content,
+        text=redact(content.text),
+        tags=tuple(map(redact, content.tags)),
+        metadata=_redacted_json(content.metadata, ""),
+        entities=tuple(each._replace(name=redact(each.name)) for each in content.entities),
+    )
+    return content, replace(change, reason=change.reason and redact(change.reason))
+
+
+def _redacted_json(value: object, key: str) -> object:
+    if isinstance(value, dict):
+        return {redact(name): _redacted_json(child, name) for name, child in value.items()}
+    if isinstance(value, list):
+        return [_redacted_json(child, key) for child in value]
+    if not isinstance(value, str):
+        return value
+    # With its key, since only the key may give a password away.
+    prefix = f'{redact(key)}="'
+    both = redact(f'{prefix}{value}"')
+    return (
+        both[len(prefix) : -1] if both.startswith(prefix) and both.endswith('"') else redact(value)
+    )
 
 
 async def _commit(caller: Caller, scope: Scope, plan: Planner, wait: bool) -> list[Memory]:
@@ -100,24 +113,32 @@ async def _commit(caller: Caller, scope: Scope, plan: Planner, wait: bool) -> li
             analyses.update(zip(missing, found, strict=True))
         return [(memory, analyses[memory.content.said]) for memory in write.to_analyse]
 
-    async def apply(transaction: Transaction) -> list[Memory]:
-        locked = await lock_scope(transaction, scope, caller.now)
-        write = await plan(transaction, locked.arrivals)
-        if not write.changed:
-            return write.results
+    async def apply(locked: LockedScope) -> list[Memory]:
+        write = await plan(locked.transaction, locked.arrivals)
         # The models run again only if another write changed these memories since the preview.
-        analysed = await analyse(write)
-        await stored.write_memories(locked, list(write.changed.values()), write.before)
-        await stored.write_revisions(locked, write.revisions)
-        replacing = [memory for memory, _ in analysed if memory.id in write.before]
-        pending = await store_analyses(locked, caller.resources.slot, analysed, replacing)
-        await events.append(locked, write.events)
-        for memory, _ in analysed:
-            write.changed[memory.id] = replace(memory, pending=memory.id in pending)
+        await _store(locked, caller, write, await analyse(write))
         return write.results
 
     preview = await plan(caller.database, 0)
-    if not preview.changed:
+    if not (preview.changed or preview.parents):
         return preview.results
     await analyse(preview)
-    return await caller.database.write(apply)
+    return await caller.write(scope, apply)
+
+
+async def _store(
+    locked: LockedScope, caller: Caller, write: Write, analysed: Sequence[tuple[Memory, Analysis]]
+) -> None:
+    happened = list(write.events)
+    if changed := list(write.changed.values()):
+        await stored.write_memories(locked, changed, write.before)
+        await stored.write_revisions(locked, write.revisions)
+        before = [memory for memory in write.before.values() if memory.id in write.changed]
+        pending, derived = await derive(locked, caller.resources, changed, before, analysed)
+        happened += derived
+        for memory, analysis in analysed:
+            dates = tuple(each.span for each in analysis.reading.dates)
+            write.changed[memory.id] = replace(memory, pending=memory.id in pending, dates=dates)
+    for child, parent in write.parents.items():
+        await hierarchy.set_parent(locked, child, parent)
+    await events.append(locked, happened)

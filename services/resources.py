@@ -1,8 +1,10 @@
 """What use cases work with, and on whose behalf."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from domain.clock import Clock
 from domain.keys import Key
@@ -10,8 +12,12 @@ from domain.limits import Limits
 from domain.paging import Window
 from domain.scopes import Reach, Scope, View
 from extraction.analyser import Analyser
+from extraction.redaction import redact
 from graph import migrations, store
 from graph.database import Database
+from graph.scopes import LockedScope, write_scope
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -69,3 +75,9 @@ class Caller:
 
     def window(self, listing: str, first: int, after: str | None) -> Window:
         return Window.of(listing, first, after, self.limits)
+
+    def redacted(self, text: str) -> str:
+        return redact(text) if self.resources.analyser.redacts else text
+
+    async def write(self, scope: Scope, work: Callable[[LockedScope], Awaitable[T]]) -> T:
+        return await write_scope(self.database, scope, self.resources.clock, work)

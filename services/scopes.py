@@ -21,7 +21,7 @@ async def statistics(caller: Caller, path: str | None, reach: Reach) -> Statisti
     return Statistics(
         *await asyncio.gather(
             scopes.memory_statistics(database, view, now),
-            entities.count(database, view, None, now),
+            entities.count(database, view, now),
             scopes.count_scopes(database, view),
         )
     )

@@ -100,6 +100,45 @@ class Api:
             updateMemory(id: $id, patch: $patch, change: $change, ifRevision: $if) {{ {fields} }} }}"""
         return self(document, id=id, patch=patch, change=change, **{"if": if_revision})
 
+    def facts(self, fields=None, **arguments):
+        """As sorted sentences, unless `fields` are named."""
+        document = f"""query ($scope: String, $reach: Reach! = SCOPE, $subject: String, $entity: String,
+                $query: String, $predicates: [String!], $types: [FactType!], $asOf: DateTime,
+                $knownAt: DateTime, $history: Boolean! = false) {{
+            facts(scope: $scope, reach: $reach, subject: $subject, entity: $entity, query: $query,
+                    predicates: $predicates, types: $types, asOf: $asOf, knownAt: $knownAt,
+                    history: $history, first: 200) {{
+                nodes {{ {fields or "subject negated predicate object"} }} }} }}"""
+        nodes = self(document, **arguments)["nodes"]
+        return (
+            nodes
+            if fields
+            else sorted(
+                f"{n['subject']} {'not ' * n['negated']}{n['predicate']} {n['object']}"
+                for n in nodes
+            )
+        )
+
+    def assert_fact(self, subject, predicate, object, scope=None, **terms):
+        document = "mutation ($scope: String, $fact: FactInput!) { assertFact(scope: $scope, fact: $fact) { id } }"
+        fact = {"subject": subject, "predicate": predicate, "object": object, **terms}
+        return self(document, scope=scope, fact=fact)["id"]
+
+    def entities(self, fields="name aliases", **arguments):
+        document = f"""query ($scope: String, $name: String) {{
+            entities(scope: $scope, name: $name, first: 200) {{ nodes {{ {fields} }} }} }}"""
+        return self(document, **arguments)["nodes"]
+
+    def erase(self, fields="erased", **arguments):
+        document = f"""mutation ($scope: String, $reach: Reach! = SCOPE, $ids: [ID!], $filter: MemoryFilter,
+                $olderThanDays: Float, $importanceBelow: Float, $pattern: String, $entity: String,
+                $everything: Boolean! = false, $dryRun: Boolean! = false) {{
+            erase(scope: $scope, reach: $reach, ids: $ids, filter: $filter, olderThanDays: $olderThanDays,
+                importanceBelow: $importanceBelow, pattern: $pattern, entity: $entity,
+                everything: $everything, dryRun: $dryRun) {{ {fields} }} }}"""
+        result = self(document, **arguments)
+        return result.get(fields, result)
+
     def mint(self, **key):
         made = self("mutation ($key: KeyInput!) { createKey(key: $key) { secret } }", key=key)
         return Api(self.url, made["secret"])
@@ -125,6 +164,15 @@ class LiveServer:
 
     def cypher(self, statement, **parameters):
         return self.run(self.resources.database.run_text(statement, **parameters))
+
+    def everything_of(self, api):
+        """Every property of a tenant's nodes and of their edges, as one text."""
+        rows = self.cypher(
+            "MATCH (n) WHERE n.scope STARTS WITH $tenant OR n.key STARTS WITH $tenant OR n.tenant = $tenant "
+            "RETURN labels(n) AS labels, n {.*, embedding: null} AS node, [(n)-[r]->() | r {.*}] AS edges",
+            tenant=api.tenant,
+        )
+        return str(rows).lower()
 
     def new_tenant(self):
         resources = self.resources
@@ -169,3 +217,8 @@ def eventually(condition, seconds=180):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return result
+
+
+def said(text, day, **fields):
+    """A memory whose id is its text."""
+    return {"text": text, "id": text, "at": f"{day}T12:00:00Z", **fields}

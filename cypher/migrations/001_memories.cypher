@@ -8,6 +8,7 @@ CREATE CONSTRAINT key_hash IF NOT EXISTS FOR (n:Key) REQUIRE n.hash IS UNIQUE;
 CREATE INDEX key_id IF NOT EXISTS FOR (n:Key) ON (n.tenant, n.id);
 CREATE CONSTRAINT scope_key IF NOT EXISTS FOR (n:Scope) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT session_uid IF NOT EXISTS FOR (n:Session) REQUIRE n.uid IS UNIQUE;
+CREATE INDEX session_name IF NOT EXISTS FOR (n:Session) ON (n.scope, n.name);
 
 CREATE CONSTRAINT memory_uid IF NOT EXISTS FOR (n:Memory) REQUIRE n.uid IS UNIQUE;
 CREATE CONSTRAINT memory_external IF NOT EXISTS FOR (n:Memory) REQUIRE n.externalUid IS UNIQUE;
@@ -20,7 +21,29 @@ CREATE CONSTRAINT passage_uid IF NOT EXISTS FOR (n:Passage) REQUIRE n.uid IS UNI
 CREATE FULLTEXT INDEX passage_terms IF NOT EXISTS FOR (n:Passage) ON EACH [n.terms, n.within]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 
+CREATE INDEX memory_expiry_due IF NOT EXISTS FOR (n:Memory) ON (n.expiresAt, n.uid);
+CREATE INDEX memory_causal IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.causalPosition);
+CREATE INDEX scope_erasing IF NOT EXISTS FOR (n:Scope) ON (n.erasing);
+
+CREATE CONSTRAINT name_uid IF NOT EXISTS FOR (n:Name) REQUIRE n.uid IS UNIQUE;
+CREATE INDEX name_block IF NOT EXISTS FOR (n:Name) ON (n.scope, n.block);
+CREATE INDEX name_key IF NOT EXISTS FOR (n:Name) ON (n.key, n.scope);
+CREATE INDEX name_entity IF NOT EXISTS FOR (n:Name) ON (n.entity);
+CREATE CONSTRAINT verdict_uid IF NOT EXISTS FOR (n:Verdict) REQUIRE n.uid IS UNIQUE;
+CREATE INDEX verdict_entity IF NOT EXISTS FOR (n:Verdict) ON (n.scope, n.entity);
 CREATE CONSTRAINT entity_id IF NOT EXISTS FOR (n:Entity) REQUIRE n.id IS UNIQUE;
 CREATE INDEX entity_key IF NOT EXISTS FOR (n:Entity) ON (n.scope, n.key);
+
+CREATE CONSTRAINT assertion_uid IF NOT EXISTS FOR (n:Assertion) REQUIRE n.uid IS UNIQUE;
+CREATE INDEX assertion_position IF NOT EXISTS FOR (n:Assertion) ON (n.scope, n.position);
+CREATE CONSTRAINT fact_id IF NOT EXISTS FOR (n:Fact) REQUIRE n.id IS UNIQUE;
+CREATE INDEX fact_group IF NOT EXISTS FOR (n:Fact) ON (n.group);
+CREATE INDEX fact_topic IF NOT EXISTS FOR (n:Fact) ON (n.topic, n.scope);
+CREATE INDEX fact_predicate IF NOT EXISTS FOR (n:Fact) ON (n.scope, n.predicate);
+CREATE FULLTEXT INDEX fact_terms IF NOT EXISTS FOR (n:Fact) ON EACH [n.terms, n.within]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
+CREATE INDEX temporal_fact_position IF NOT EXISTS FOR (n:TemporalFact) ON (n.scope, n.position);
+
+CREATE INDEX term_name IF NOT EXISTS FOR (n:Term) ON (n.scope, n.name);
 
 CREATE INDEX event_number IF NOT EXISTS FOR (n:Event) ON (n.scope, n.number);

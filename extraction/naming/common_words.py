@@ -37,29 +37,30 @@ _VERBS = """
     analyse analyze answer apply appreciate approve arrange ask assess assign assume attach attend
     attract avoid balance be became become began begin believe bet block book bought brainstorm
     break bring brought browse build built buy calculate call came cancel catch categorize celebrate
-    change chase chat check choose chose clarify clean clear click close collect combine come commit
-    communicate compare compile complete conduct configure confirm connect consider consult contact
-    continue convert cook copy cover craft create cut decide define delete deliver deploy describe
-    determine develop dine disable discover discuss divide do download draft draw drive drop drove
-    eat edit email embrace emphasize enable encourage end engage enhance enjoy enroll ensure enter
-    establish estimate evaluate expand expect explain explore export express feel felt fetch fill
-    find finish fix flew fly focus follow forget forgot found gather gave generate get give go got
-    grab grow guess had handle hang hate have hear heard help highlight hire hit hold hope identify
-    ignore imagine implement import improve include incorporate increase inform initialize insert
-    install integrate introduce invest invite invoice involve join keep kept knew know launch learn
-    leave left like limit list listen live load log look lose lost love made maintain make manage
-    mean measure meet mention merge message met migrate miss mock modify monitor move multiply name
-    navigate need note notice notify offer open optimize order organize outline pack paid pay
-    perform phone pick ping pitch plan play practice practise prefer prepare present press prevent
-    prioritize protect provide pull push put quit ran rang reach read reboot receive recommend
-    record reduce refactor refer refine reflect register remember remind remove render renew repeat
-    replace reply report request research respond restart restructure return review revise revisit
-    rewrite ride run said save saw say schedule search see seek seem seen select sell send sent set
-    share ship show sign simplify sing sold solve sound speak specify spend spent split spoke start
-    stay stick stop store study submit substitute subtract suggest summarize support suppose swim
-    switch sync tag take talk teach tell test text think thought told took track train travel treat
-    trust try turn understand update upgrade upload use utilize validate verify visit wait walk want
-    watch went win wish won wonder work worry write wrote
+    change chase chat check choose chose cite clarify clean clear click close collect combine come
+    commit communicate compare compile complete conduct configure confirm connect consider consult
+    contact continue convert cook copy cover craft create cut decide define delete deliver deploy
+    describe determine develop dine disable discover discuss divide do download draft drag draw
+    drive drop drove eat edit email embrace emphasize enable encourage end engage enhance enjoy
+    enroll ensure enter establish estimate evaluate expand expect explain explore export express
+    feel felt fetch fill find finish fix flew fly focus follow forget forgot found gather gave
+    generate get give given go got grab grow guess had handle hang hate have hear heard help
+    highlight hire hit hold hope identify ignore imagine implement import improve include
+    incorporate increase inform initialize insert install integrate introduce invest invite invoice
+    involve join keep kept knew know label launch learn leave left leverage like limit list listen
+    live load log look lose lost love made maintain make manage mean measure meet mention merge
+    message met migrate miss mock modify monitor move multiply name narrate navigate need note
+    notice notify offer open optimize order organize outline pack paid pay perform phone pick ping
+    pitch plan play practice practise prefer prepare present press prevent prioritize propose
+    protect provide pull push put quit ran rang reach read reboot receive recommend record reduce
+    refactor refer refine reflect register remember remind remove render renew repeat replace reply
+    report request research respond restart restructure return review revise revisit rewrite ride
+    run said save saw say schedule search see seek seem seen select sell send sent set share ship
+    show sign simplify sing sold solve sound speak specify spend spent split spoke start stay stick
+    stop store study submit substitute subtract suggest summarize support suppose swim switch sync
+    tag take talk teach tell test text think thought told took track train travel treat trust try
+    turn understand update upgrade upload use utilize validate verify visit wait walk want watch
+    went win wish won wonder work worry write wrote
 """
 _NOUNS_AND_ADJECTIVES = """
     abstract academic account action activity advance adventure advice afternoon age agenda amazing

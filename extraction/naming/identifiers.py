@@ -35,6 +35,7 @@ _DEFINED = regex.compile(
 _HAS_PARTS = regex.compile(r"\w\w[_./:-]+\w\w|[a-z][A-Z]|^[/.@]\w{3}")
 _CALLED_CODE = regex.compile(r" (?:class|model|function|method|module|package|library|table)")
 _KEYWORDS = words("true false none null self this string __init__ __main__ __name__")
+_PLACEHOLDER = regex.compile(r"://|^your|^example\.")
 _FRAMEWORK = regex.compile(r"[A-Z][a-z]+\.js")
 
 
@@ -47,7 +48,7 @@ def identifiers_in(text: str, zones: bytearray) -> Iterator[tuple[int, int, str]
         is_code = _HAS_PARTS.search(name) or _CALLED_CODE.match(text, match.end())
         if name.lower() in PRODUCTS:
             yield *match.span("name"), "PRODUCT"
-        elif is_code and "://" not in name:
+        elif is_code and not _PLACEHOLDER.search(name):
             yield *match.span("name"), "CODE"
     for match in _IN_PROSE.finditer(text):
         if zones[match.start()] <= Zone.LABEL:

@@ -144,6 +144,8 @@ def _continuation(text: str, words: Sequence[Word], index: int) -> int:
         owned = words[index + 1]
         is_title = is_common(last.text) and not last.opens and not is_first_name(last.lower)
         return 2 if is_title and owned.gap == " " and _is_part(text, owned) else 0
+    if word.gap in ("' ", "’ ") and last.lower.endswith("s") and is_common(last.text):
+        return int(_is_part(text, word) and word.lower not in _ENDS_A_NAME)  # "Writers' Guild"
     if word.gap != " " or word.zone != last.zone or last.lower in LEGAL_SUFFIXES:
         return 0
     if _is_part(text, word):

@@ -29,6 +29,10 @@ _AUXILIARIES = ("is", "was", "has", "had", "does", "doesn", "didn", "will", "can
 _ADVERBS = ("also", "now", "still", "just", "never", "often", "recently", "no", "longer")
 _PLACED = regex.compile(r"\b(?:liv\w+ in|born in|(?:mov\w+|flew|trip|relocated) to)$")
 _EMPLOYED = regex.compile(r"\b(?:(?:work|job|intern)\w* (?:at|for)|joined)$")
+_DETERMINERS = ("the", "a", "an", "your", "each", "all", "this", "these", "it")
+_NO_NAME_ALONE = (
+    cues.ROLES | cues.TITLES | cues.UNITS | LEGAL_SUFFIXES | {"bank", "festival", "club", "group"}
+)
 _TERSE = 16
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -84,13 +88,15 @@ class Candidate:
 def is_junk(run: Candidate) -> bool:
     """Whatever else the passage says."""
     first, size = run.words[0], len(run.words)
+    if all(part in cues.DATE_WORDS for part in first.lower.split("-")) and "-" in first.text:
+        return True
     if size > 1 and not run.words[-1].text[1:].isalpha():
         counted = run.words[-2].lower
         if counted in cues.NUMBERED_PARTS or (counted.endswith("s") and is_common(counted)):
             return counted != "windows"
     if size > 1:
         return all(len(word.text) == 1 or not word.is_capitalised for word in run.words)
-    if first.lower in cues.ROLES | cues.TITLES | cues.UNITS | LEGAL_SUFFIXES:
+    if first.lower in _NO_NAME_ALONE:
         return True
     if len(first.text) == 1:
         return first.text not in "CR" or run.previous not in ("in", "learn", "use", "uses", "know")
@@ -160,12 +166,14 @@ def _is_opening_name(run: Candidate) -> bool:
         return True
     if is_common(word.text):
         return is_first_name(word.lower) and run.following in cues.PERSONAL_VERBS
+    if run.following in _DETERMINERS:
+        return False  # An order: "Mark each side".
     if run.has_first_name or acts:
         return not word.lower.endswith("ly") or word.token.pos_ != "ADV" or run.has_first_name
     if run.has_role or (run.after and run.after[0].gap in ("'", "’") and run.after[0].text == "s"):
         return True
     if word.token.pos_ == "PROPN" and run.label in ("PERSON", "PLACE"):
-        return run.following not in ("the", "a", "an", "your")
+        return True
     return bool(run.following) and _is_subject(run)
 
 

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from domain.errors import SetupError, SynaptomeError
-from synaptome.cli import keys
+from synaptome.cli import keys, tenants
 from synaptome.cli.options import Config, Data, Neo4jUri
 
 app = typer.Typer(
     name="synaptome", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )
 app.add_typer(keys.app, name="key")
+app.add_typer(tenants.app, name="tenant")
 
 Port = Annotated[int | None, typer.Option(help="The port to listen on. Default: 8740.")]
 

@@ -1,13 +1,12 @@
 """`synaptome key`: the operator's way to keys. It works with or without a running server."""
 
-from collections.abc import Awaitable, Callable
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from domain.clock import system_clock
+from synaptome.cli.database import with_database
 from synaptome.cli.options import Config, Data
 
 if TYPE_CHECKING:
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from domain.limits import Limits
     from graph.database import Database
 
-T = TypeVar("T")
 Tenant = Annotated[str, typer.Option(help="The tenant's name.")]
 
 app = typer.Typer(help="Create, list and revoke API keys.", no_args_is_help=True)
@@ -45,7 +43,7 @@ def create(
         grant = Grant(pin, read_only, ancestors, manages, keys.expiry_after(ttl_seconds, now))
         return (await keys.create_for_tenant(database, tenant, name, grant, limits, now))[1]
 
-    print(_with_database(data, config, work))
+    print(with_database(data, config, work))
 
 
 @app.command("list")
@@ -63,7 +61,7 @@ def list_keys(tenant: Tenant = "default", data: Data = None, config: Config = No
         return (await keys.list_keys(database, operator, Window("keys", 2**30))).items
 
     table = Table(Column("Id", no_wrap=True), "Name", "Pin", "Access", "State", box=None)
-    for key in sorted(_with_database(data, config, work), key=lambda key: key.created_at):
+    for key in sorted(with_database(data, config, work), key=lambda key: key.created_at):
         access = "read" if key.grant.read_only else "write"
         table.add_row(key.id, Text(key.name or ""), Text(key.grant.pin), access, _state(key))
     Console().print(table)
@@ -83,7 +81,7 @@ def revoke(
         operator = await keys.operator_of(database, tenant, limits, now)
         return await keys.revoke(database, operator, id, limits, now)
 
-    print(f"Revoked {_with_database(data, config, work).id}")
+    print(f"Revoked {with_database(data, config, work).id}")
 
 
 def _state(key: "Key") -> str:
@@ -91,22 +89,3 @@ def _state(key: "Key") -> str:
     if key.revoked_at or expiry is None:
         return "revoked" if key.revoked_at else "active"
     return "expired" if expiry <= system_clock() else f"until {expiry:%Y-%m-%d %H:%M} UTC"
-
-
-def _with_database(
-    data: Path | None,
-    config: Path | None,
-    work: Callable[["Database", "Limits", datetime], Awaitable[T]],
-) -> T:
-    import asyncio
-
-    from synaptome.backend import database_beside
-    from synaptome.settings import load_settings
-
-    settings = load_settings(config, data=data)
-
-    async def run() -> T:
-        async with database_beside(settings) as database:
-            return await work(database, settings.limits, system_clock())
-
-    return asyncio.run(run())

@@ -15,6 +15,7 @@ from extraction.analyser import Analyser
 from extraction.embedder import Embedder
 from extraction.parser import Parser
 from extraction.settings import EmbedderSettings, ExtractionSettings
+from extraction.validators import installed_validators
 from synaptome.local.cache import FetchSettings, ensure_entry
 from synaptome.local.conda import unpack_packages
 
@@ -65,8 +66,9 @@ def load_analyser(
         raise SetupError(
             f"The embedder in {folder} doesn't load: {error}. Delete that folder to make it again."
         ) from error
+    validators = installed_validators()
     try:
-        return Analyser(model, Parser(pipeline))
+        return Analyser(model, Parser(pipeline), validators, extraction.redact_credentials)
     except Exception as error:
         raise SetupError(
             f"The spaCy pipeline {pipeline} doesn't load: {error} "

@@ -1,0 +1,138 @@
+// Erasing for good.
+
+// name: select_for_erasure
+// Expired memories are included. It begins at $uids or $entities when it can.
+CALL () {
+  MATCH (m:Memory)
+  USING INDEX SEEK m:Memory(scope, position)
+  WHERE $uids IS NULL AND $entities IS NULL
+    AND m.scope = $scope AND m.position > $low AND m.position < $high
+  RETURN m
+  UNION
+  UNWIND $uids AS uid
+  MATCH (m:Memory {uid: uid})
+  RETURN m
+  UNION
+  UNWIND CASE WHEN $uids IS NULL THEN $entities END AS id
+  MATCH (:Entity {id: id})<-[:MENTIONS]-(m:Memory)
+  RETURN m
+}
+WITH m
+WHERE m.scope = $scope AND m.position > $low AND m.position < $high
+  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  AND ($importanceBelow IS NULL OR m.importance < $importanceBelow)
+  AND ($entities IS NULL OR any(id IN [(m)-[:MENTIONS]->(entity) | entity.id] WHERE id IN $entities))
+RETURN collect([m.id, COUNT { (m)<-[:OF]-(:Revision) }]) AS memories;
+
+// name: read_assertions
+MATCH (assertion:Assertion)
+USING INDEX SEEK assertion:Assertion(scope, position)
+WHERE assertion.scope = $scope AND assertion.position > ''
+RETURN assertion.uid AS uid, assertion.caption AS text,
+       [(assertion)-[:MENTIONS]->(entity) | entity.id] AS entities;
+
+// name: read_texts
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid, scope: $scope})
+RETURN m.id AS id, m.text AS text,
+       [(m)<-[:OF]-(revision:Revision) | [revision.number, revision.text]] AS revisions;
+
+// name: drop_revisions
+UNWIND $revisions AS row
+MATCH (:Memory {uid: row[0], scope: $scope})<-[:OF]-(revision:Revision {number: row[1]})
+DETACH DELETE revision;
+
+// name: unplace_memories
+// So that no lookup of a neighbour finds one that is about to go.
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid})
+REMOVE m.turn, m.causalPosition;
+
+// name: drop_sources
+CALL () {
+  UNWIND $uids AS uid
+  MATCH (assertion:Assertion {uid: uid, scope: $scope})
+  DETACH DELETE assertion
+}
+CALL () {
+  UNWIND $uids AS uid
+  MATCH (m:Memory {uid: uid, scope: $scope})
+  FOREACH (part IN [(m)<-[:OF]-(part) | part] | DETACH DELETE part)
+  DETACH DELETE m
+  RETURN count(*) AS dropped
+}
+MATCH (scope:Scope {key: $scope})
+SET scope.memories = scope.memories - dropped;
+
+// name: expired_memories
+// Of every tenant, for the job that erases them.
+MATCH (m:Memory)
+USING INDEX SEEK m:Memory(expiresAt, uid)
+WHERE m.expiresAt <= $now AND m.uid IS NOT NULL
+RETURN m.scope AS scope, m.id AS id LIMIT $limit;
+
+// name: scope_keys
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+RETURN scope.key AS key;
+
+// name: begin_wipe
+MATCH (scope:Scope {key: $scope})
+SET scope.erasing = true;
+
+// name: unfinished_wipes
+MATCH (scope:Scope {erasing: true})
+RETURN scope.key AS key;
+
+// name: wipe_some
+// Every label that has a `scope` must be reached from here, and a test checks that each is.
+CALL () {
+  MATCH (n:Memory) USING INDEX SEEK n:Memory(scope, position)
+  WHERE n.scope = $scope AND n.position >= '' RETURN n
+  UNION ALL
+  MATCH (n:Assertion) USING INDEX SEEK n:Assertion(scope, position)
+  WHERE n.scope = $scope AND n.position >= '' RETURN n
+  UNION ALL
+  MATCH (n:Fact) USING INDEX SEEK n:Fact(scope, predicate)
+  WHERE n.scope = $scope AND n.predicate >= '' RETURN n
+  UNION ALL
+  MATCH (n:TemporalFact) USING INDEX SEEK n:TemporalFact(scope, position)
+  WHERE n.scope = $scope AND n.position >= '' RETURN n
+  UNION ALL
+  MATCH (n:Entity) USING INDEX SEEK n:Entity(scope, key)
+  WHERE n.scope = $scope AND n.key >= '' RETURN n
+  UNION ALL
+  MATCH (n:Name) USING INDEX SEEK n:Name(scope, block)
+  WHERE n.scope = $scope AND n.block >= '' RETURN n
+  UNION ALL
+  MATCH (n:Verdict) USING INDEX SEEK n:Verdict(scope, entity)
+  WHERE n.scope = $scope AND n.entity >= '' RETURN n
+  UNION ALL
+  MATCH (n:Term) USING INDEX SEEK n:Term(scope, name)
+  WHERE n.scope = $scope AND n.name >= '' RETURN n
+  UNION ALL
+  MATCH (n:Session) USING INDEX SEEK n:Session(scope, name)
+  WHERE n.scope = $scope AND n.name >= '' RETURN n
+  UNION ALL
+  MATCH (n:Event) USING INDEX SEEK n:Event(scope, number)
+  WHERE n.scope = $scope AND n.number >= 0 RETURN n
+}
+WITH n LIMIT $limit
+WITH collect(n) AS nodes
+FOREACH (n IN nodes | FOREACH (part IN [(n)<-[:OF]-(part) | part] | DETACH DELETE part) DETACH DELETE n)
+RETURN size(nodes) AS dropped;
+
+// name: end_wipe
+MATCH (scope:Scope {key: $scope})
+DELETE scope;
+
+// name: drop_pinned_keys
+// Unpinned keys belong to the tenant, not to its root scope, and go only with $unpinned.
+MATCH (key:Key)
+WHERE key.tenant = $tenant AND key.id IS NOT NULL
+  AND (key.home IN $scopes OR key.home STARTS WITH $subtree) AND ($unpinned OR key.pin <> '')
+DELETE key;
+
+// name: drop_tenant
+MATCH (tenant:Tenant {id: $tenant})
+DELETE tenant;

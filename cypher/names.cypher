@@ -1,0 +1,56 @@
+// Names, callers' verdicts on them, and the entities that they add up to. A Name counts how its
+// key is used. These run under the lock of $scope.
+
+// name: read_names
+CALL () {
+  MATCH (name:Name)
+  USING INDEX SEEK name:Name(scope, block)
+  WHERE name.scope = $scope AND name.block IN $blocks
+  RETURN name
+  UNION
+  UNWIND $entities AS entity
+  MATCH (name:Name {entity: entity})
+  RETURN name
+  UNION
+  UNWIND $uids AS uid
+  MATCH (name:Name {uid: uid})
+  RETURN name
+}
+WITH collect(name {.uid, .key, .entity, .usages}) AS names
+RETURN names, COLLECT {
+  UNWIND [name IN names | name.uid] + $uids AS uid
+  MATCH (verdict:Verdict {uid: uid})
+  RETURN [uid, verdict.entity]
+} AS verdicts;
+
+// name: write_names
+CALL () {
+  UNWIND $unused AS uid
+  MATCH (name:Name {uid: uid})
+  DELETE name
+}
+UNWIND $names AS row
+MERGE (name:Name {uid: row.uid})
+SET name += row, name.scope = $scope;
+
+// name: write_entities
+UNWIND $entities AS row
+MERGE (entity:Entity {id: row.id})
+SET entity += row, entity.scope = $scope;
+
+// name: drop_entities
+UNWIND $ids AS id
+MATCH (entity:Entity {id: id})
+DETACH DELETE entity;
+
+// name: write_verdicts
+// A verdict holds only hashes, so it outlives its name without revealing it.
+CALL () {
+  MATCH (verdict:Verdict)
+  USING INDEX SEEK verdict:Verdict(scope, entity)
+  WHERE verdict.scope = $scope AND verdict.entity IN keys($merged)
+  SET verdict.entity = $merged[verdict.entity]
+}
+UNWIND keys($verdicts) AS uid
+MERGE (verdict:Verdict {uid: uid})
+SET verdict.scope = $scope, verdict.entity = $verdicts[uid], verdict.caption = 'merged or split';

@@ -1,0 +1,88 @@
+// Sources are memories and callers' assertions. Each keeps its own reading, and all other
+// knowledge is derived from those. These run under the lock of $scope.
+
+// name: write_readings
+UNWIND $readings AS row
+MATCH (m:Memory {uid: row.uid})
+SET m += row;
+
+// name: write_assertion
+MATCH (scope:Scope {key: $scope})
+SET scope.arrivals = scope.arrivals + 1
+MERGE (assertion:Assertion {uid: $assertion.uid})
+ON CREATE SET assertion = $assertion, assertion.scope = $scope;
+
+// name: update_parties
+// Three speakers are as good as more: then "you" is nobody in particular.
+// Returns the memories that say "you" in the sessions where its meaning changed.
+UNWIND $sessions AS row
+MATCH (session:Session {uid: row.uid})
+WITH session, coalesce(session.speakers, []) AS before, row
+WITH session, before, CASE WHEN row.shrunk THEN COLLECT {
+  MATCH (session)<-[:IN]-(m:Memory) WHERE m.speaker IS NOT NULL
+  RETURN DISTINCT m.speaker LIMIT 3
+} ELSE coll.distinct(before + row.speakers)[..3] END AS after
+SET session.speakers = after
+WITH session, before, after
+WHERE coll.sort(before) <> coll.sort(after) AND 2 IN [size(before), size(after)]
+MATCH (session)<-[:IN]-(m:Memory) WHERE m.addresses
+RETURN m.uid AS uid;
+
+// name: read_sources
+UNWIND $uids AS uid
+CALL (uid) {
+  MATCH (source:Memory {uid: uid}) RETURN source
+  UNION ALL
+  MATCH (source:Assertion {uid: uid}) RETURN source
+}
+WITH source WHERE source.scope = $scope
+RETURN source {
+  .uid, .position, .at, .offset, .learnedAt, .expiresAt, .speaker, .reading, .given, .authority,
+  .retractions, .counted,
+  speakers: head([(source)-[:IN]->(session) | session.speakers]),
+  groups: [(source)-[:STATES]->(fact:Fact) | fact.group]
+} AS source;
+
+// name: sources_using
+UNWIND $names AS row
+MATCH (:Entity {id: row.entity})<-[mention:MENTIONS]-(source)
+WHERE row.uid IN mention.names
+RETURN DISTINCT source.uid AS uid;
+
+// name: sources_stating
+MATCH (fact:Fact)
+USING INDEX SEEK fact:Fact(scope, predicate)
+WHERE fact.scope = $scope AND fact.predicate IN $predicates
+MATCH (fact)<-[:STATES]-(source)
+RETURN DISTINCT source.uid AS uid;
+
+// name: relink_sources
+// Replaces their mentions and temporal facts.
+UNWIND $sources AS row
+CALL (row) {
+  MATCH (source:Memory {uid: row.uid}) RETURN source
+  UNION ALL
+  MATCH (source:Assertion {uid: row.uid}) RETURN source
+}
+SET source.counted = row.counted
+FOREACH (old IN [(source)-[mention:MENTIONS]->() | mention] | DELETE old)
+FOREACH (old IN [(source)-[:STATES]->(event:TemporalFact) | event] | DETACH DELETE old)
+CALL (source, row) {
+  UNWIND row.mentions AS mention
+  MATCH (entity:Entity {id: mention.entity})
+  CREATE (source)-[:MENTIONS {names: mention.names}]->(entity)
+}
+CALL (source, row) {
+  UNWIND row.events AS told
+  CREATE (source)-[:STATES]->(event:TemporalFact)
+  SET event = told.properties, event.scope = $scope
+  WITH event, told
+  UNWIND told.participants AS id
+  MATCH (entity:Entity {id: id})
+  CREATE (event)-[:ABOUT]->(entity)
+};
+
+// name: retract_claims
+UNWIND $sources AS row
+MATCH (:Fact {id: $fact})<-[:STATES]-(source {uid: row.uid})
+SET source.retractions = coalesce(source.retractions, []) + row.retractions;

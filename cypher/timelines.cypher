@@ -1,0 +1,44 @@
+// Writing facts. Each STATES edge holds one source's evidence, and a group of facts is recomputed
+// from all of its edges. These run under the lock of $scope.
+
+// name: read_groups
+UNWIND $groups AS group
+MATCH (fact:Fact {group: group})
+RETURN fact.id AS id, fact.state AS state, fact.validTo IS NOT NULL AS closed,
+       fact.retractedAt IS NOT NULL AS retracted,
+       [(fact)<-[states:STATES]-() | [elementId(states), states.evidence]] AS edges;
+
+// name: write_facts
+CALL () {
+  UNWIND keys($unstated) AS id
+  MATCH (:Fact {id: id})<-[states:STATES]-()
+  WHERE elementId(states) IN $unstated[id]
+  DELETE states
+}
+CALL () {
+  UNWIND $dropped AS id
+  MATCH (fact:Fact {id: id})
+  DETACH DELETE fact
+}
+CALL () {
+  UNWIND $facts AS row
+  MERGE (fact:Fact {id: row.id})
+  SET fact = row, fact.scope = $scope, fact.within = $within
+  FOREACH (old IN [(fact)-[about:ABOUT]->() | about] | DELETE old)
+  WITH fact
+  UNWIND coll.distinct([fact.subjectId, fact.objectId]) AS id
+  MATCH (entity:Entity {id: id})
+  CREATE (fact)-[:ABOUT]->(entity)
+}
+UNWIND $stated AS row
+MATCH (fact:Fact {id: row.fact})
+CALL (row) {
+  MATCH (source:Memory {uid: row.source}) RETURN source
+  UNION ALL
+  MATCH (source:Assertion {uid: row.source}) RETURN source
+}
+CREATE (source)-[:STATES {evidence: row.evidence, ended: row.ended}]->(fact);
+
+// name: fact_asserted_by
+MATCH (:Assertion {uid: $uid})-[:STATES]->(fact:Fact)
+RETURN fact.id AS id;

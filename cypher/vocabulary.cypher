@@ -1,0 +1,21 @@
+// Entity patterns and declared predicates. Both are Terms, and `kind` tells them apart.
+
+// name: read_terms
+MATCH (term:Term)
+USING INDEX SEEK term:Term(scope, name)
+WHERE term.scope IN $scopes AND term.name >= ''
+RETURN term {.*} AS term ORDER BY term.scope, term.name;
+
+// name: write_term
+MERGE (term:Term {scope: $scope, name: $name, kind: $kind})
+SET term += $properties;
+
+// name: drop_term
+MATCH (term:Term {scope: $scope, name: $name, kind: $kind})
+DELETE term
+RETURN count(*) AS dropped;
+
+// name: mark_pending
+UNWIND $uids AS uid
+MATCH (m:Memory {uid: uid, scope: $scope})
+SET m.retryAt = $now;

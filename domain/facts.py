@@ -1,0 +1,79 @@
+"""Facts and temporal facts as they are read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from domain.claims import FactType
+from domain.dates import DateSpan, Happening
+from domain.memories import Memory
+from domain.scopes import Scope
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    id: str
+    scope: Scope
+    position: str
+    subject_id: str
+    subject: str
+    predicate: str
+    object_id: str | None
+    object: str
+    negated: bool
+    type: FactType
+    confidence: float
+    support: int
+    valid_from: datetime | None
+    valid_to: datetime | None
+    learned_at: datetime
+    closed_at: datetime | None
+    retracted_at: datetime | None
+    asserted: bool
+    authoritative: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class FactQuery:
+    """`as_of` is None for every fact, whether or not it holds."""
+
+    as_of: datetime | None
+    known_at: datetime | None = None
+    ids: Sequence[str] | None = None
+    subjects: Sequence[str] | None = None
+    entities: Sequence[str] | None = None
+    terms: Sequence[str] | None = None
+    predicates: Sequence[str] | None = None
+    types: Sequence[FactType] | None = None
+
+
+@dataclass(frozen=True)
+class FactStatistics:
+    holding: int
+    closed: int
+    retracted: int
+    mean_confidence: float | None
+    types: dict[FactType, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TemporalFact:
+    id: str
+    position: str
+    text: str
+    type: Happening
+    when: DateSpan
+    dated: bool
+    participants: list[str]
+    terms: frozenset[str]
+    source: Memory
+
+
+@dataclass(frozen=True, kw_only=True)
+class TemporalQuery:
+    entities: Sequence[str] | None = None
+    memories: Sequence[str] | None = None
+    terms: Sequence[str] = ()
+    types: Sequence[Happening] | None = None
+    since: date | None = None
+    before: date | None = None

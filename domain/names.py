@@ -1,0 +1,91 @@
+"""How a scope's names add up to entities. All of it depends on counts, never on order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from domain.aliases import KnownName, resolve_aliases
+
+UNKNOWN_TYPE = "THING"
+
+
+class Standing(IntEnum):
+    """How far a mention's spelling and type are trusted."""
+
+    EXTRACTED = 0
+    SPEAKER = 1
+    GIVEN = 2
+
+
+class Usage(NamedTuple):
+    """One source's use of a name."""
+
+    key: str
+    form: str
+    type: str
+    standing: Standing
+
+
+@dataclass
+class Name:
+    """A key in one scope. `uid` is its salted hash: its entity's id, unless it is an alias."""
+
+    uid: str
+    key: str
+    entity: str
+    usages: Counter[Usage] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What an entity is called."""
+
+    id: str
+    key: str
+    name: str
+    type: str
+    aliases: list[str]
+
+
+def entities_of(block: Sequence[Name], verdicts: Mapping[str, str]) -> dict[str, str]:
+    """The entity of each name's uid. `verdicts` are callers' merges and splits, and come first."""
+    known = [
+        KnownName(
+            name.key,
+            _type_of(name.usages),
+            speaks=any(usage.standing is Standing.SPEAKER for usage in name.usages),
+        )
+        for name in block
+    ]
+    aliases, uids = resolve_aliases(known), {name.key: name.uid for name in block}
+    full = {name.uid: uids[aliases.get(name.key, name.key)] for name in block}
+    return {uid: verdicts.get(uid) or verdicts.get(other, other) for uid, other in full.items()}
+
+
+def profile_of(entity: str, names: Sequence[Name]) -> Profile:
+    main = max(names, key=lambda name: (name.uid == entity, len(name.key), name.key))
+    return Profile(
+        id=entity,
+        key=main.key,
+        name=_form_of(main),
+        type=_type_of(sum((name.usages for name in names), Counter[Usage]())),
+        aliases=sorted(_form_of(name) for name in names if name is not main),
+    )
+
+
+def _form_of(name: Name) -> str:
+    return _commonest((usage.standing, usage.form, count) for usage, count in name.usages.items())
+
+
+def _type_of(usages: Counter[Usage]) -> str:
+    typed = [(u.standing, u.type, count) for u, count in usages.items() if u.type != UNKNOWN_TYPE]
+    return _commonest(typed) if typed else UNKNOWN_TYPE
+
+
+def _commonest(votes: Iterable[tuple[Standing, str, int]]) -> str:
+    tally: Counter[tuple[Standing, str]] = Counter()
+    for standing, value, count in votes:
+        tally[standing, value] += count
+    return min(tally, key=lambda vote: (-vote[0], -tally[vote], vote[1]))[1]

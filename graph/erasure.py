@@ -1,0 +1,113 @@
+"""Finding what to erase, and deleting it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.filters import MemoryFilter
+from domain.memories import Memory
+from domain.scopes import Scope, View
+from graph.database import Database
+from graph.parameters import matching, seen_by, uid
+from graph.records import memory_uid
+from graph.remember import leave_sessions
+from graph.scopes import LockedScope
+
+
+@dataclass(frozen=True)
+class Texts:
+    """A memory's text, and those of its revisions by number."""
+
+    id: str
+    text: str
+    revisions: dict[int, str]
+
+
+@dataclass(frozen=True)
+class StoredAssertion:
+    uid: str
+    text: str
+    entities: list[str]
+
+
+async def scopes_in(database: Database, view: View) -> list[Scope]:
+    return [Scope.from_key(row["key"]) for row in await database.run("scope_keys", **seen_by(view))]
+
+
+async def select(
+    database: Database,
+    scope: Scope,
+    now: datetime,
+    *,
+    filter: MemoryFilter = MemoryFilter(),  # noqa: B008 (it is frozen)
+    ids: Sequence[str] | None = None,
+    entities: Sequence[str] | None = None,
+    importance_below: float | None = None,
+) -> dict[str, int]:
+    """The ids that match, each with its number of revisions."""
+    (row,) = await database.run(
+        "select_for_erasure",
+        **matching(View(scope), filter, now),
+        scope=scope.key,
+        uids=None if ids is None else [uid(scope.tenant, id) for id in ids],
+        entities=entities,
+        importanceBelow=importance_below,
+    )
+    return dict(row["memories"])
+
+
+async def texts(database: Database, scope: Scope, ids: Sequence[str]) -> list[Texts]:
+    uids = [uid(scope.tenant, id) for id in ids]
+    rows = await database.run("read_texts", scope=scope.key, uids=uids)
+    return [Texts(row["id"], row["text"], dict(row["revisions"])) for row in rows]
+
+
+async def assertions(database: Database, scope: Scope) -> list[StoredAssertion]:
+    return [
+        StoredAssertion(**row) for row in await database.run("read_assertions", scope=scope.key)
+    ]
+
+
+async def expired(database: Database, limit: int, now: datetime) -> list[tuple[Scope, str]]:
+    rows = await database.run("expired_memories", limit=limit, now=now)
+    return [(Scope.from_key(row["scope"]), row["id"]) for row in rows]
+
+
+async def drop_revisions(locked: LockedScope, revisions: Sequence[tuple[str, int]]) -> None:
+    rows = [[uid(locked.scope.tenant, id), number] for id, number in revisions]
+    await locked.run("drop_revisions", revisions=rows)
+
+
+async def unplace(locked: LockedScope, memories: Sequence[Memory]) -> None:
+    await locked.run("unplace_memories", uids=[memory_uid(memory) for memory in memories])
+    await leave_sessions(locked, memories)
+
+
+async def drop_sources(locked: LockedScope, uids: Sequence[str]) -> None:
+    await locked.run("drop_sources", uids=uids)
+
+
+async def begin_wipe(locked: LockedScope) -> None:
+    await locked.run("begin_wipe")
+
+
+async def unfinished_wipes(database: Database) -> list[Scope]:
+    return [Scope.from_key(row["key"]) for row in await database.run("unfinished_wipes")]
+
+
+async def wipe_some(locked: LockedScope, limit: int) -> bool:
+    """True once nothing is left, not even the scope's own node."""
+    if (await locked.run("wipe_some", limit=limit))[0]["dropped"] == limit:
+        return False
+    await locked.run("end_wipe")
+    return True
+
+
+async def drop_pinned_keys(database: Database, view: View, unpinned: bool = False) -> None:
+    await database.run(
+        "drop_pinned_keys", **seen_by(view), tenant=view.scope.tenant, unpinned=unpinned
+    )
+
+
+async def drop_tenant(database: Database, tenant: str) -> None:
+    await database.run("drop_tenant", tenant=tenant)

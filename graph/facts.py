@@ -1,0 +1,146 @@
+"""Reading facts and temporal facts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from domain.claims import FactType
+from domain.dates import DateSpan, Happening
+from domain.facts import Fact, FactQuery, FactStatistics, TemporalFact, TemporalQuery
+from domain.memories import Memory
+from domain.scopes import Scope, View
+from graph import lucene
+from graph.database import Database, Row, Runner
+from graph.parameters import LAST, native, seen_by, to_utc, uid
+from graph.records import memory_from, memory_pages
+
+
+async def find(
+    runner: Runner, view: View, query: FactQuery, after: str, limit: int, now: datetime
+) -> tuple[list[Fact], int]:
+    """A page, and the number of all that match."""
+    start = "scopes"
+    if query.ids is not None:
+        start = "ids"
+    elif query.subjects is not None or query.entities is not None:
+        start = "entities"
+    elif query.terms:
+        start = "search"
+    (row,) = await runner.run(
+        "find_facts",
+        **seen_by(view),
+        start=start,
+        ids=query.ids,
+        subjects=query.subjects,
+        entities=query.entities,
+        search=lucene.search(view, dict.fromkeys(query.terms or (), 1.0)),
+        terms=None if query.terms is None else [lucene.padded([term]) for term in query.terms],
+        predicates=query.predicates,
+        types=None if query.types is None else [each.value for each in query.types],
+        asOf=to_utc(query.as_of),
+        knownAt=to_utc(query.known_at),
+        after=after,
+        limit=limit,
+        now=now,
+    )
+    return [_fact(each) for each in row["items"]], row["count"]
+
+
+async def of_memories(
+    database: Database, view: View, ids: Sequence[str], after: str, limit: int
+) -> dict[str, tuple[list[Fact], int]]:
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    rows = await database.run(
+        "facts_of_memories", **seen_by(view), uids=uids, after=after, limit=limit
+    )
+    return {row["id"]: ([_fact(each) for each in row["items"]], row["count"]) for row in rows}
+
+
+async def superseded(database: Database, view: View, ids: Sequence[str], now: datetime) -> set[str]:
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    rows = await database.run("superseded_memories", **seen_by(view), uids=uids, now=now)
+    return {row["id"] for row in rows}
+
+
+async def sources(
+    database: Database, view: View, ids: Sequence[str], after: str | None, limit: int, now: datetime
+) -> dict[str, tuple[list[Memory], int]]:
+    rows = await database.run(
+        "sources_of_facts", **seen_by(view), ids=ids, before=after or LAST, limit=limit, now=now
+    )
+    return memory_pages(rows)
+
+
+async def statistics(database: Database, view: View, now: datetime) -> FactStatistics:
+    rows = await database.run("fact_statistics", **seen_by(view), now=now)
+    states: Counter[str] = Counter()
+    for row in rows:
+        states[row["state"]] += row["count"]
+    holding = sorted((row for row in rows if row["state"] == "holding"), key=lambda r: r["type"])
+    return FactStatistics(
+        holding=states["holding"],
+        closed=states["closed"],
+        retracted=states["retracted"],
+        mean_confidence=sum(r["confidence"] for r in holding) / states["holding"]
+        if holding
+        else None,
+        types={FactType(row["type"]): row["count"] for row in holding},
+    )
+
+
+async def find_temporal(
+    database: Database, view: View, query: TemporalQuery, after: str, limit: int, now: datetime
+) -> tuple[list[TemporalFact], int]:
+    tenant = view.scope.tenant
+    (row,) = await database.run(
+        "find_temporal_facts",
+        **seen_by(view),
+        entities=query.entities,
+        memories=None if query.memories is None else [uid(tenant, id) for id in query.memories],
+        terms=[lucene.padded([term]) for term in query.terms],
+        types=None if query.types is None else [each.value for each in query.types],
+        since=query.since,
+        high=query.before.isoformat() if query.before else LAST,
+        after=after,
+        limit=limit,
+        now=now,
+    )
+    return [_temporal_fact(each) for each in row["items"]], row["count"]
+
+
+def _fact(row: Row) -> Fact:
+    return Fact(
+        id=row["id"],
+        scope=Scope.from_key(row["scope"]),
+        position=row["position"],
+        subject_id=row["subjectId"],
+        subject=row["subject"],
+        predicate=row["predicate"],
+        object_id=row.get("objectId"),
+        object=row["object"],
+        negated=row["negated"],
+        type=FactType(row["type"]),
+        confidence=row["confidence"],
+        support=row["support"],
+        valid_from=native(row.get("validFrom")),
+        valid_to=native(row.get("validTo")),
+        learned_at=native(row["learnedAt"]),
+        closed_at=native(row.get("closedAt")),
+        retracted_at=native(row.get("retractedAt")),
+        asserted=row["asserted"],
+        authoritative=row["authoritative"],
+    )
+
+
+def _temporal_fact(row: Row) -> TemporalFact:
+    return TemporalFact(
+        id=row["id"],
+        position=row["position"],
+        text=row["text"],
+        type=Happening(row["type"]),
+        when=DateSpan(row["start"].to_native(), row["end"].to_native()),
+        dated=row["dated"],
+        participants=sorted(row["participants"]),
+        terms=frozenset(row["terms"].split()),
+        source=memory_from(row["source"]),
+    )

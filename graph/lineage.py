@@ -1,0 +1,126 @@
+"""Causal links."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from domain.analysis import Background
+from domain.lineage import (
+    PREDECESSORS,
+    WINDOW,
+    Link,
+    LinkCount,
+    LinkStatus,
+    MemoryType,
+    Predecessor,
+    Relation,
+)
+from domain.scopes import View
+from graph.database import Database, Row, Runner
+from graph.parameters import seen_by, uid
+from graph.scopes import LockedScope
+from graph.store import Slot
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A memory whose causes are sought."""
+
+    id: str
+    type: MemoryType
+    text: str
+    earlier: list[Predecessor]
+
+
+async def successors(locked: LockedScope, positions: Sequence[str]) -> list[str]:
+    rows = await locked.run("causal_successors", positions=positions, limit=PREDECESSORS + 1)
+    return list(rows[0]["uids"])
+
+
+async def effects(
+    locked: LockedScope, slot: Slot, background: Background, uids: Sequence[str]
+) -> list[Effect]:
+    rows = await locked.run(
+        "causal_predecessors",
+        slot=slot.number,
+        uids=uids,
+        typical=background.typical_passage.tolist(),
+        limit=PREDECESSORS,
+        window=WINDOW.total_seconds(),
+    )
+    return [
+        Effect(
+            row["id"],
+            MemoryType(row["type"]),
+            row["text"],
+            [_predecessor(row, other, background) for other in row["earlier"]],
+        )
+        for row in rows
+    ]
+
+
+async def replace_inferred(locked: LockedScope, uids: Sequence[str], links: Sequence[Link]) -> None:
+    rows = [_ends(locked, link) | {"confidence": link.confidence} for link in links]
+    await locked.run("replace_inferred_links", uids=uids, links=rows)
+
+
+async def judge(locked: LockedScope, link: Link) -> None:
+    label = "REJECTED" if link.status is LinkStatus.REJECTED else link.relation.value
+    await locked.run(
+        "judge_link",
+        **_ends(locked, link),
+        label=label,
+        confidence=link.confidence,
+        status=link.status.value,
+    )
+
+
+async def links_of(
+    runner: Runner, view: View, ids: Sequence[str], forward: bool, limit: int, now: datetime
+) -> list[Link]:
+    """The surest first."""
+    uids = [uid(view.scope.tenant, id) for id in ids]
+    rows = await runner.run(
+        "links_of", **seen_by(view), uids=uids, forward=forward, limit=limit, now=now
+    )
+    return [
+        Link(
+            row["source"],
+            row["target"],
+            Relation(row["link"]["relation"]),
+            row["link"]["confidence"],
+            LinkStatus(row["link"]["status"]),
+        )
+        for row in rows
+    ]
+
+
+async def statistics(database: Database, view: View) -> list[LinkCount]:
+    return [
+        LinkCount(
+            Relation(row["relation"]), LinkStatus(row["status"]), row["count"], row["confidence"]
+        )
+        for row in await database.run("lineage_statistics", **seen_by(view))
+    ]
+
+
+def _ends(locked: LockedScope, link: Link) -> dict[str, Any]:
+    tenant = locked.scope.tenant
+    return {
+        "source": uid(tenant, link.source),
+        "target": uid(tenant, link.target),
+        "relation": link.relation.value,
+    }
+
+
+def _predecessor(effect: Row, other: Row, background: Background) -> Predecessor:
+    scores = (other["nearness"], effect["typicality"], other["typicality"])
+    either = effect["entities"] + other["entities"] - other["shared"]
+    return Predecessor(
+        id=other["id"],
+        type=MemoryType(other["type"]),
+        gap=timedelta(seconds=other["gap"]),
+        shared_entities=other["shared"] / either if either else 0,
+        similarity=0 if None in scores else background.likeness(*(2 * s - 1 for s in scores)),
+    )

@@ -1,0 +1,187 @@
+"""Sources: their stored readings, and their links to entities and temporal facts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone
+
+from pydantic import TypeAdapter
+
+from domain.dates import Occurrence
+from domain.entities import YOU, Mention
+from domain.memories import Memory, position_at
+from domain.names import Usage
+from domain.readings import Reading
+from domain.sources import Authority, Source
+from domain.timeline import Evidence
+from graph.database import Row
+from graph.lucene import padded
+from graph.parameters import native
+from graph.records import memory_uid, scoped_uid
+from graph.scopes import LockedScope
+
+_READING = TypeAdapter(Reading)
+_MENTIONS = TypeAdapter(tuple[Mention, ...])
+_USAGES = TypeAdapter(tuple[Usage, ...])
+_AUTHORITY = TypeAdapter(Authority)
+
+
+@dataclass(frozen=True)
+class StoredSource:
+    """`source` lacks its speaker and party, which need names to be made into keys."""
+
+    source: Source
+    speaker: str | None
+    speakers: list[str]
+    groups: list[str]
+
+
+@dataclass(frozen=True)
+class Told:
+    """An occurrence, with the ids of its participants and its search terms."""
+
+    occurrence: Occurrence
+    participants: list[str]
+    terms: list[str]
+
+
+@dataclass(frozen=True)
+class Links:
+    """All that a source points to, but for its facts. `mentions` are names' uids by entity."""
+
+    source: Source
+    usages: Sequence[Usage]
+    mentions: Mapping[str, list[str]]
+    events: Sequence[Told]
+
+
+async def write_readings(
+    locked: LockedScope, readings: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]]
+) -> None:
+    """The last of each is the entities that the caller gave."""
+    rows = [
+        {
+            "uid": memory_uid(memory),
+            "reading": _READING.dump_json(reading, exclude_defaults=True).decode(),
+            "given": _MENTIONS.dump_json(given).decode() if given else None,
+            "addresses": YOU in [*reading.named, *(claim.object for claim in reading.claims)],
+            "learnedAt": memory.updated_at,
+        }
+        for memory, reading, given in readings
+    ]
+    await locked.run("write_readings", readings=rows)
+
+
+async def write_assertion(
+    locked: LockedScope, uid: str, reading: Reading, authority: Authority | None, key_id: str
+) -> None:
+    """Changes nothing if `uid` exists."""
+    (claim,) = reading.claims
+    assertion = {
+        "uid": uid,
+        "caption": f"{claim.subject.name} {claim.predicate} {claim.object.name}",
+        "reading": _READING.dump_json(reading, exclude_defaults=True).decode(),
+        "authority": _AUTHORITY.dump_json(authority).decode() if authority else None,
+        "position": f"{position_at(locked.now)} {locked.arrivals + 1:012d} {uid[:8]}",
+        "at": locked.now,
+        "offset": 0,
+        "learnedAt": locked.now,
+        "keyId": key_id,
+    }
+    await locked.run("write_assertion", assertion=assertion)
+
+
+async def update_parties(
+    locked: LockedScope, arrived: Sequence[Memory], departed: Sequence[Memory]
+) -> list[str]:
+    """Returns the memories in which "you" now means somebody else."""
+    shrunk = {memory.content.session for memory in departed}
+    speakers: dict[str, set[str | None]] = {}
+    for memory in (*arrived, *departed):
+        if session := memory.content.session:
+            speakers.setdefault(session, set()).add(memory.content.speaker)
+    sessions = [
+        {
+            "uid": scoped_uid(locked.scope, session),
+            "speakers": list(names - {None}),
+            "shrunk": session in shrunk,
+        }
+        for session, names in speakers.items()
+    ]
+    return _uids(await locked.run("update_parties", sessions=sessions)) if sessions else []
+
+
+async def read(locked: LockedScope, uids: Iterable[str]) -> list[StoredSource]:
+    wanted = list(uids)
+    rows = await locked.run("read_sources", uids=wanted) if wanted else []
+    return [_stored(row["source"]) for row in rows]
+
+
+async def using(locked: LockedScope, entities: Mapping[str, str]) -> list[str]:
+    """The sources that use these names' uids, each given with the entity that it stood for."""
+    names = [{"uid": uid, "entity": entity} for uid, entity in entities.items()]
+    return _uids(await locked.run("sources_using", names=names)) if names else []
+
+
+async def stating(locked: LockedScope, predicates: Sequence[str]) -> list[str]:
+    return _uids(await locked.run("sources_stating", predicates=predicates))
+
+
+async def relink(locked: LockedScope, links: Sequence[Links]) -> None:
+    rows = [
+        {
+            "uid": each.source.uid,
+            "counted": _USAGES.dump_json(tuple(each.usages)).decode(),
+            "mentions": [{"entity": id, "names": names} for id, names in each.mentions.items()],
+            "events": [_event(locked, each.source, n, told) for n, told in enumerate(each.events)],
+        }
+        for each in links
+    ]
+    await locked.run("relink_sources", sources=rows)
+
+
+async def retract(locked: LockedScope, fact_id: str, evidence: Sequence[Evidence]) -> None:
+    """Kept with each source, so that it survives a recompute and is erased with the source."""
+    rows = [
+        {"uid": each.source, "retractions": [f"{each.signature} {locked.now.isoformat()}"]}
+        for each in evidence
+    ]
+    await locked.run("retract_claims", fact=fact_id, sources=rows)
+
+
+def _event(locked: LockedScope, source: Source, index: int, told: Told) -> Row:
+    occurrence = told.occurrence
+    properties = {
+        "id": locked.hash("event", source.uid, index, occurrence.text),
+        "text": occurrence.text,
+        "type": occurrence.type.value,
+        "start": occurrence.when.start,
+        "end": occurrence.when.end,
+        "dated": occurrence.dated,
+        "position": f"{occurrence.when.start.isoformat()} {source.position} {index:06d}",
+        "terms": padded(told.terms),
+        "expiresAt": source.expires_at,
+    }
+    return {"properties": properties, "participants": told.participants}
+
+
+def _uids(rows: list[Row]) -> list[str]:
+    return [row["uid"] for row in rows]
+
+
+def _stored(row: Row) -> StoredSource:
+    retractions = (entry.split() for entry in row["retractions"] or ())
+    source = Source(
+        uid=row["uid"],
+        position=row["position"],
+        at=native(row["at"]).astimezone(timezone(timedelta(seconds=row["offset"]))),
+        learned_at=native(row["learnedAt"]),
+        expires_at=native(row["expiresAt"]),
+        reading=_READING.validate_json(row["reading"]),
+        given=_MENTIONS.validate_json(row["given"] or "[]"),
+        speaker=None,
+        party=None,
+        authority=_AUTHORITY.validate_json(row["authority"]) if row["authority"] else None,
+        retractions={signature: datetime.fromisoformat(at) for signature, at in retractions},
+        counted=_USAGES.validate_json(row["counted"] or "[]"),
+    )
+    return StoredSource(source, row["speaker"], row["speakers"] or [], row["groups"])

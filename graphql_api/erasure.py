@@ -1,0 +1,76 @@
+"""Erasure."""
+
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, argument, field
+
+from domain.erasure import Selection
+from domain.scopes import Reach
+from graphql_api.arguments import ScopePath
+from graphql_api.context import Info
+from graphql_api.filters import Filtering, filter_of
+from graphql_api.resolver import resolver
+from services import erasure
+
+
+@strawberry.type(description="What was erased, or in a dry run would be.")
+class EraseResult:
+    erased: int = field(description="Memories.")
+    revisions: int = field(description="Earlier contents of memories.")
+    assertions: int = field(description="Callers' assertions and reinforcements of facts.")
+    scopes: int = field(description="Whole scopes.")
+
+
+@strawberry.type
+class ErasureMutations:
+    @resolver(
+        "For good, with all that was derived from them alone. Every selector that is given must "
+        "match. With nothing selected, an error."
+    )
+    async def erase(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Annotated[Reach, argument(description="SCOPE or SUBTREE.")] = Reach.SCOPE,
+        ids: Annotated[list[ID] | None, argument(description="Whole ids.")] = None,
+        filter: Filtering = None,
+        older_than_days: Annotated[
+            float | None, argument(description="Said more than this long ago.")
+        ] = None,
+        importance_below: Annotated[
+            float | None, argument(description="With an importance, and a lower one than this.")
+        ] = None,
+        pattern: Annotated[
+            str | None,
+            argument(
+                description="An RE2 expression found in the text. "
+                "Where only earlier revisions have it, only those go."
+            ),
+        ] = None,
+        entity: Annotated[
+            str | None, argument(description="Those that mention this entity, by any of its names.")
+        ] = None,
+        everything: Annotated[
+            bool,
+            argument(description="All of this scope, with its events and the keys pinned to it."),
+        ] = False,
+        dry_run: Annotated[bool, argument(description="Only counts.")] = False,
+    ) -> EraseResult:
+        selection = Selection(
+            ids=ids,
+            filter=filter_of(filter),
+            older_than_days=older_than_days,
+            importance_below=importance_below,
+            pattern=pattern,
+            entity=entity,
+        )
+        done = await erasure.erase(
+            info.context.caller, scope, reach, selection, everything=everything, dry_run=dry_run
+        )
+        return EraseResult(
+            erased=done.memories,
+            revisions=done.revisions,
+            assertions=done.assertions,
+            scopes=done.scopes,
+        )

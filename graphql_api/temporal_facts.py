@@ -1,0 +1,96 @@
+"""Events and their dates."""
+
+from datetime import date
+from typing import Annotated
+
+import strawberry
+from strawberry import ID, argument, field
+
+from domain import facts as domain
+from domain.dates import Happening
+from domain.scopes import Reach
+from graphql_api.arguments import After, First, ScopePath
+from graphql_api.connections import Connection, connection
+from graphql_api.context import Info
+from graphql_api.dates import DateSpan
+from graphql_api.memories import Memory
+from graphql_api.resolver import resolver
+from graphql_api.scalars import expose
+from services import temporal_facts
+
+expose(
+    Happening,
+    "How an event stands to the time at which it was told.",
+    PLANNED="It was still to come.",
+    OCCURRED="It had happened.",
+    HISTORICAL="It had happened long before.",
+    RECURRING="It happens again and again.",
+)
+
+
+@strawberry.type(description="An event that a memory tells of.")
+class TemporalFact:
+    id: ID = field(description="Made from its source and its words.")
+    text: str = field(description="The words that tell it.")
+    type: Happening = field(description="Whether it was planned or had happened.")
+    when: DateSpan = field(description="When it happens.")
+    dated: bool = field(
+        description="False when no date was told, and `when` is the day it was said."
+    )
+    participants: list[str] = field(description="The names of the entities that take part.")
+    source: Memory = field(description="The memory that tells it.")
+
+    @staticmethod
+    def of(event: domain.TemporalFact) -> "TemporalFact":
+        return TemporalFact(
+            id=ID(event.id),
+            text=event.text,
+            type=event.type,
+            when=DateSpan.of(event.when),
+            dated=event.dated,
+            participants=event.participants,
+            source=Memory.of(event.source),
+        )
+
+
+@strawberry.type
+class TemporalFactQueries:
+    @resolver(
+        "Events, the earliest first, so `entity` gives that entity's timeline. Given a question "
+        "such as 'When did Ana adopt the cat?', the best answer comes first."
+    )
+    async def temporal_facts(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Annotated[
+            Reach | None, argument(description="Default: ANCESTORS with a question, else SCOPE.")
+        ] = None,
+        query: Annotated[str | None, argument(description="A question.")] = None,
+        entity: Annotated[
+            str | None, argument(description="A participant's name or alias.")
+        ] = None,
+        keywords: Annotated[
+            str | None, argument(description="Words that it must all have.")
+        ] = None,
+        types: Annotated[
+            list[Happening] | None, argument(description="Any of these types.")
+        ] = None,
+        since: Annotated[
+            date | None, argument(description="It lasts to this day or later.")
+        ] = None,
+        before: Annotated[date | None, argument(description="It starts before this day.")] = None,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[TemporalFact]:
+        caller = info.context.caller
+        page = await temporal_facts.list_events(
+            caller,
+            caller.reading(scope, reach or (Reach.SCOPE if query is None else Reach.ANCESTORS)),
+            domain.TemporalQuery(types=types, since=since, before=before),
+            caller.window("temporalFacts", first, after),
+            question=query,
+            entity=entity,
+            keywords=keywords,
+        )
+        return connection(page, TemporalFact.of)

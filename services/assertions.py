@@ -1,0 +1,180 @@
+"""What callers say of facts. It is a source like a memory, so it survives every recompute."""
+
+import uuid
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from domain.checks import check_fraction, check_name
+from domain.claims import Claim, FactType
+from domain.entities import Mention
+from domain.errors import Conflict, InvalidInput, NotFound
+from domain.facts import Fact, FactQuery
+from domain.names import UNKNOWN_TYPE
+from domain.readings import Reading
+from domain.sources import Authority
+from domain.vocabulary import Vocabulary, predicate_key
+from extraction.names import key_of
+from graph import events, facts, sources, timelines, vocabulary
+from graph.database import Runner
+from graph.scopes import LockedScope
+from services.knowledge import reconcile
+from services.resources import Caller
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    subject: str
+    predicate: str
+    object: str
+    negated: bool = False
+    type: FactType | None = None
+    confidence: float = 1.0
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    authoritative: bool = False
+
+
+async def assert_fact(caller: Caller, path: str | None, statement: Statement) -> Fact:
+    scope = caller.writing(path)
+    return await caller.write(scope, lambda locked: _assert(caller, locked, statement, []))
+
+
+async def correct(
+    caller: Caller,
+    id: str,
+    object: str | None,
+    valid_from: datetime | None,
+    valid_to: datetime | None,
+) -> Fact:
+    """Retracts the fact, and asserts it with whatever is given in place of what it had."""
+    if (object, valid_from, valid_to) == (None, None, None):
+        raise InvalidInput("Give the object, validFrom or validTo that is right")
+
+    async def apply(locked: LockedScope, fact: Fact) -> Fact:
+        right = replace(
+            _statement_of(fact),
+            object=fact.object if object is None else object,
+            valid_from=valid_from or fact.valid_from,
+            valid_to=valid_to or fact.valid_to,
+        )
+        return await _assert(caller, locked, right, await _retract(locked, fact))
+
+    return await _with_fact(caller, id, apply)
+
+
+async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fact:
+    """One more source that says it holds now. Later news can still close it."""
+    check_name(idempotency_key, "idempotencyKey", caller.limits)
+
+    async def apply(locked: LockedScope, fact: Fact) -> Fact:
+        begun = fact.valid_from and fact.valid_from <= locked.now
+        if not begun or fact.retracted_at or (fact.valid_to and fact.valid_to <= locked.now):
+            raise Conflict("This fact doesn't hold now; assert it instead")
+        terms = await vocabulary.in_force(locked)
+        uid = locked.hash("reinforcement", id, idempotency_key or str(uuid.uuid4()))
+        reading = _reading(caller, replace(_statement_of(fact), confidence=0.9), terms, False)
+        await sources.write_assertion(locked, uid, reading, None, caller.key.id)
+        return await _settle(caller, locked, terms, uid, [])
+
+    return await _with_fact(caller, id, apply)
+
+
+async def retract(caller: Caller, id: str) -> Fact:
+    """Its sources no longer count for it. A later memory can state it anew."""
+
+    async def apply(locked: LockedScope, fact: Fact) -> Fact:
+        terms = await vocabulary.in_force(locked)
+        await events.append(locked, await reconcile(locked, terms, await _retract(locked, fact)))
+        return replace(fact, retracted_at=fact.retracted_at or locked.now)
+
+    return await _with_fact(caller, id, apply)
+
+
+async def by_id(caller: Caller, id: str, runner: Runner | None = None) -> Fact | None:
+    check_name(id, "id", caller.limits)
+    query = FactQuery(as_of=None, ids=[id])
+    found, _ = await facts.find(
+        runner or caller.database, caller.key.horizon, query, "", 1, caller.now
+    )
+    return found[0] if found else None
+
+
+async def _with_fact(
+    caller: Caller, id: str, apply: Callable[[LockedScope, Fact], Awaitable[Fact]]
+) -> Fact:
+    async def read(runner: Runner) -> Fact:
+        if fact := await by_id(caller, id, runner):
+            return fact
+        raise NotFound(f"No fact has the id {id!r}")
+
+    async def under_lock(locked: LockedScope) -> Fact:
+        return await apply(locked, await read(locked.transaction))
+
+    return await caller.write(caller.writing((await read(caller.database)).scope.path), under_lock)
+
+
+async def _retract(locked: LockedScope, fact: Fact) -> list[str]:
+    evidence = [e for e in await timelines.evidence_of(locked, fact.id) if not e.retracted_at]
+    await sources.retract(locked, fact.id, evidence)
+    return [each.source for each in evidence]
+
+
+async def _assert(
+    caller: Caller, locked: LockedScope, statement: Statement, also: list[str]
+) -> Fact:
+    start = (statement.valid_from or locked.now).astimezone(UTC)
+    end = statement.valid_to.astimezone(UTC) if statement.valid_to else None
+    if end and end <= start:
+        raise InvalidInput("validTo must be later than validFrom, which is now unless given")
+    terms = await vocabulary.in_force(locked)
+    reading = _reading(caller, statement, terms, True)
+    uid = locked.hash("assertion", str(uuid.uuid4()))
+    authority = Authority(start, end, statement.authoritative)
+    await sources.write_assertion(locked, uid, reading, authority, caller.key.id)
+    return await _settle(caller, locked, terms, uid, also)
+
+
+async def _settle(
+    caller: Caller, locked: LockedScope, terms: Vocabulary, uid: str, also: list[str]
+) -> Fact:
+    happened = await reconcile(locked, terms, [uid, *also])
+    fact = await by_id(caller, await timelines.fact_asserted_by(locked, uid), locked.transaction)
+    await events.append(locked, happened)
+    assert fact
+    return fact
+
+
+def _reading(
+    caller: Caller, statement: Statement, terms: Vocabulary, names_object: bool
+) -> Reading:
+    for field in ("subject", "predicate", "object"):
+        check_name(getattr(statement, field), field, caller.limits)
+    check_fraction(statement.confidence, "confidence")
+    subject, thing = (
+        Mention(key_of(name), name, UNKNOWN_TYPE)
+        for name in (
+            caller.redacted(each.strip()) for each in (statement.subject, statement.object)
+        )
+    )
+    known = terms.predicate(terms.name_of(statement.predicate))
+    claim = Claim(
+        subject=subject,
+        predicate=predicate_key(statement.predicate),
+        object=thing,
+        type=statement.type or (known.type if known else FactType.RELATIONSHIP),
+        negated=statement.negated,
+        confidence=statement.confidence,
+    )
+    return Reading(mentions=(thing,) if names_object else (), claims=(claim,))
+
+
+def _statement_of(fact: Fact) -> Statement:
+    return Statement(
+        subject=fact.subject,
+        predicate=fact.predicate,
+        object=fact.object,
+        negated=fact.negated,
+        type=fact.type,
+        authoritative=fact.authoritative,
+    )

@@ -1,0 +1,205 @@
+"""Erasing for good: memories with all that was derived from them, whole scopes, and tenants."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+from domain.clock import Clock
+from domain.erasure import Erased, Selection
+from domain.errors import InvalidInput
+from domain.events import EventType
+from domain.scopes import Reach, Scope, View
+from domain.vocabulary import compile_pattern
+from extraction.names import key_of
+from graph import entities, erasure, events, memories, sources, vocabulary
+from graph.database import Database
+from graph.records import memory_uid
+from graph.scopes import LockedScope, write_scope
+from services.knowledge import reconcile
+from services.lineage import infer_links
+from services.resources import Caller, Resources
+
+T = TypeVar("T")
+
+_BATCH = 200
+_WIPED_AT_ONCE = 1_000
+
+
+@dataclass
+class Doomed:
+    """What a selection matches in one scope."""
+
+    memories: dict[str, int] = field(default_factory=dict)
+    """Ids, each with its number of revisions."""
+    revisions: list[tuple[str, int]] = field(default_factory=list)
+    """Those that match a pattern although their memory no longer does."""
+    assertions: list[str] = field(default_factory=list)
+
+
+async def erase(
+    caller: Caller,
+    path: str | None,
+    reach: Reach,
+    selection: Selection,
+    *,
+    everything: bool,
+    dry_run: bool,
+) -> Erased:
+    """Selects first, then deletes in batches. If it is cut short, a repeat finishes it."""
+    caller.writing(path)
+    selection.check(caller.limits)
+    if reach.upward:
+        raise InvalidInput("Erasure never reaches an ancestor; reach must be SCOPE or SUBTREE")
+    if everything == selection.selects or (everything and selection.ids is not None):
+        raise InvalidInput("Give either something to select by, or `everything: true`")
+    view, database, erased = caller.reading(path, reach), caller.database, Erased()
+    compile_pattern(selection.pattern or "")
+    for scope in await erasure.scopes_in(database, view):
+        doomed = await select(database, scope, selection, caller.now)
+        count = len(doomed.memories)
+        if everything and not dry_run:
+            await wipe(database, scope, caller.resources.clock)
+        elif not dry_run:
+            count = await _erase_doomed(caller.resources, scope, doomed)
+        erased.memories += count
+        erased.revisions += sum(doomed.memories.values()) + len(doomed.revisions)
+        erased.assertions += len(doomed.assertions)
+        erased.scopes += everything
+    if everything and not dry_run:
+        await erasure.drop_pinned_keys(database, view)
+    return erased
+
+
+async def select(database: Database, scope: Scope, selection: Selection, now: datetime) -> Doomed:
+    filter, named = selection.filter, None
+    if selection.older_than_days is not None:
+        cutoff = now - timedelta(days=selection.older_than_days)
+        filter = replace(filter, before=min(cutoff, filter.before or cutoff))
+    if selection.entity:
+        # As of the beginning of time, so that what has expired is found too.
+        found = await entities.named(
+            database, View(scope), [key_of(selection.entity)], now.replace(1, 1, 1)
+        )
+        named = [entity.id for entity in found]
+    doomed = Doomed(
+        await erasure.select(
+            database,
+            scope,
+            now,
+            filter=filter,
+            ids=selection.ids,
+            entities=named,
+            importance_below=selection.importance_below,
+        )
+    )
+    pattern = compile_pattern(selection.pattern) if selection.pattern else None
+    if pattern:
+        doomed = await _matching(database, scope, doomed, pattern)
+    # An assertion has words and entities, but nothing else that a selection could name.
+    if replace(selection, pattern=None, entity=None) == Selection():
+        doomed.assertions = [
+            assertion.uid
+            for assertion in await erasure.assertions(database, scope)
+            if (named is None or set(named) & set(assertion.entities))
+            and (pattern is None or pattern.search(assertion.text))
+        ]
+    return doomed
+
+
+async def wipe(database: Database, scope: Scope, clock: Clock) -> None:
+    """The scope refuses writes meanwhile, and a job finishes a wipe that was cut short."""
+
+    await write_scope(database, scope, clock, erasure.begin_wipe, erasing=True)
+    await _finish_wipe(database, scope, clock)
+
+
+async def _finish_wipe(database: Database, scope: Scope, clock: Clock) -> None:
+    async def step(locked: LockedScope) -> bool:
+        # Someone else may have finished it, and it may be in use again.
+        in_use = locked.arrivals and not locked.erasing
+        return bool(in_use) or await erasure.wipe_some(locked, _WIPED_AT_ONCE)
+
+    while not await write_scope(database, scope, clock, step, erasing=True):
+        pass
+
+
+async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
+    """Its keys go first, so that nothing is written meanwhile. Returns its number of scopes."""
+    view = View(Scope(tenant, ""), subtree=True)
+    await erasure.drop_pinned_keys(database, view, unpinned=True)
+    scopes = await erasure.scopes_in(database, view)
+    for scope in scopes:
+        await wipe(database, scope, clock)
+    await erasure.drop_tenant(database, tenant)
+    return len(scopes)
+
+
+async def erase_due(resources: Resources) -> None:
+    """Expired memories, and the rest of any scope whose erasure was cut short."""
+    database, clock = resources.database, resources.clock
+    for scope in await erasure.unfinished_wipes(database):
+        await _finish_wipe(database, scope, clock)
+    while expired := await erasure.expired(database, _BATCH, clock()):
+        by_scope = defaultdict(list)
+        for scope, id in expired:
+            by_scope[scope].append(id)
+        for scope, ids in by_scope.items():
+            await write_scope(
+                database, scope, clock, partial(_erase_memories, resources, ids, only_expired=True)
+            )
+
+
+async def _matching(database: Database, scope: Scope, candidates: Doomed, pattern: Any) -> Doomed:
+    doomed = Doomed()
+
+    def sift(batch: list[erasure.Texts]) -> None:
+        for each in batch:
+            if pattern.search(each.text):
+                doomed.memories[each.id] = len(each.revisions)
+            else:
+                matches = (n for n, text in each.revisions.items() if pattern.search(text))
+                doomed.revisions += [(each.id, number) for number in matches]
+
+    for ids in batches(list(candidates.memories)):
+        await asyncio.to_thread(sift, await erasure.texts(database, scope, ids))
+    return doomed
+
+
+async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
+    async def erase_the_rest(locked: LockedScope) -> None:
+        await erasure.drop_revisions(locked, doomed.revisions)
+        terms = await vocabulary.in_force(locked)
+        happened = await reconcile(locked, terms, removed=set(doomed.assertions))
+        await erasure.drop_sources(locked, doomed.assertions)
+        await events.append(locked, happened)
+
+    database, clock, count = resources.database, resources.clock, 0
+    for ids in batches(list(doomed.memories)):
+        count += await write_scope(database, scope, clock, partial(_erase_memories, resources, ids))
+    if doomed.revisions or doomed.assertions:
+        await write_scope(database, scope, clock, erase_the_rest)
+    return count
+
+
+async def _erase_memories(
+    resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
+) -> int:
+    found = await memories.by_ids(locked.transaction, View(locked.scope), ids)
+    found = [memory for memory in found if memory.expired(locked.now) or not only_expired]
+    uids = [memory_uid(memory) for memory in found]
+    await erasure.unplace(locked, found)
+    addressing = await sources.update_parties(locked, [], found)
+    terms = await vocabulary.in_force(locked)
+    happened = await reconcile(locked, terms, addressing, removed=set(uids))
+    await erasure.drop_sources(locked, uids)
+    await infer_links(locked, resources, [], found)
+    await events.append(locked, [(EventType.ERASED, memory.id) for memory in found] + happened)
+    return len(found)
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))

@@ -1,0 +1,174 @@
+"""Keeps names, entities and facts equal to what the surviving sources say.
+
+It subtracts what a source last contributed, adds what it contributes now, and recomputes what
+that touches. So the result never depends on the order of writes, revisions and erasures.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from domain.aliases import block_of
+from domain.entities import Mention
+from domain.events import EventType, Happened
+from domain.names import Name, Usage, entities_of, profile_of
+from domain.readings import Reading
+from domain.sources import Source
+from domain.timeline import Evidence, Run, timeline
+from domain.vocabulary import Vocabulary
+from extraction.names import key_of
+from extraction.terms import terms_of
+from graph import names, sources, timelines
+from graph.scopes import LockedScope
+from graph.sources import Links, StoredSource, Told
+
+
+async def reconcile(
+    locked: LockedScope,
+    vocabulary: Vocabulary,
+    changed: Iterable[str] = (),
+    *,
+    removed: Collection[str] = (),
+    blocks: Iterable[str] = (),
+) -> list[Happened]:
+    """`changed` and `removed` are sources' uids, and `blocks` those with new verdicts.
+
+    The removed sources must still exist. Afterwards nothing derived refers to them.
+    """
+    stored = await sources.read(locked, {*changed, *removed})
+    current = [_in_setting(each, each.source.uid in removed) for each in stored]
+    counted, moved = await _count_names(locked, current, blocks)
+    if others := set(await sources.using(locked, moved)) - {source.uid for source in current}:
+        stored += await sources.read(locked, others)
+        current += [_in_setting(each, removed=False) for each in stored[len(current) :]]
+    entity_of, emptied = await _profile_entities(locked, current, counted, moved.values())
+
+    if current:
+        await sources.relink(locked, [_links(locked, source, entity_of) for source in current])
+    evidence = [
+        each
+        for source in current
+        for each in source.evidence(entity_of, vocabulary, locked.hash, locked.shared_hash)
+    ]
+    groups = {each.group for each in evidence} | {group for s in stored for group in s.groups}
+    replaced = {source.uid for source in current}
+    events = (
+        await _recompute_facts(locked, vocabulary, groups, replaced, evidence) if groups else []
+    )
+    await names.drop_entities(locked, emptied)
+    return events
+
+
+def _in_setting(stored: StoredSource, removed: bool) -> Source:
+    if removed:
+        return replace(stored.source, reading=Reading(), given=())
+    others = [name for name in stored.speakers if name != stored.speaker]
+    party = others[0] if len(stored.speakers) == 2 and len(others) == 1 else None
+    return replace(stored.source, speaker=_person(stored.speaker), party=_person(party))
+
+
+def _person(name: str | None) -> Mention | None:
+    return Mention(key_of(name), name, "PERSON") if name else None
+
+
+async def _count_names(
+    locked: LockedScope, current: Sequence[Source], blocks: Iterable[str]
+) -> tuple[list[Name], dict[str, str]]:
+    """Returns the names that changed, and the former entity of each that has another now."""
+    change: Counter[Usage] = Counter()
+    for source in current:
+        change.update(source.usages)
+        change.subtract(source.counted)
+    uids = {usage.key: locked.hash("name", usage.key) for usage, count in change.items() if count}
+    touched = {*blocks, *map(block_of, uids)}
+    if not touched:
+        return [], {}
+    found, verdicts = await names.read(locked, blocks=touched, uids=uids.values())
+    former = {name.uid: name.entity for name in found}
+    by_key = {key: Name(uid, key, uid) for key, uid in uids.items()} | {n.key: n for n in found}
+    for usage, count in change.items():
+        if count:
+            by_key[usage.key].usages += Counter({usage: count})  # Drops what falls to zero.
+    in_block: dict[str, list[Name]] = defaultdict(list)
+    for name in by_key.values():
+        if name.usages:
+            in_block[block_of(name.key)].append(name)
+    for block in in_block.values():
+        entities = entities_of(block, verdicts)
+        for name in block:
+            name.entity = entities[name.uid]
+    moved = {n.uid: former[n.uid] for n in found if n.entity != former[n.uid]}
+    counted = [name for name in by_key.values() if name.key in uids or name.uid in moved]
+    await names.write(locked, counted)
+    return counted, moved
+
+
+async def _profile_entities(
+    locked: LockedScope, current: Sequence[Source], counted: Sequence[Name], left: Iterable[str]
+) -> tuple[dict[str, str], list[str]]:
+    """Returns the entity of each key that the sources use, and the entities with no name left."""
+    touched = {name.entity for name in counted} | set(left)
+    used = {locked.hash("name", usage.key) for source in current for usage in source.usages}
+    if not (touched or used):
+        return {}, []
+    found, _ = await names.read(locked, entities=touched, uids=used)
+    members: dict[str, list[Name]] = defaultdict(list)
+    for name in found:
+        members[name.entity].append(name)
+    await names.write_entities(
+        locked, [profile_of(id, members[id]) for id in touched if members[id]]
+    )
+    return {name.key: name.entity for name in found}, [id for id in touched if not members[id]]
+
+
+def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Links:
+    usages, mentions, events = source.usages, defaultdict(list), []
+    for usage in usages:
+        mentions[entity_of[usage.key]].append(locked.hash("name", usage.key))
+    for occurrence in source.reading.occurrences:
+        people = list(filter(None, map(source.resolve, occurrence.participants)))
+        words = " ".join([occurrence.text, *(person.name for person in people)])
+        ids = sorted({entity_of[person.key] for person in people})
+        events.append(Told(occurrence, ids, terms_of(words)))
+    return Links(source, usages, mentions, events)
+
+
+async def _recompute_facts(
+    locked: LockedScope,
+    vocabulary: Vocabulary,
+    groups: set[str],
+    replaced: set[str],
+    fresh: Sequence[Evidence],
+) -> list[Happened]:
+    before = await timelines.read_groups(locked, groups)
+    kept = [each for fact in before.values() for each in fact.edges if each.source not in replaced]
+    by_group: dict[str, list[Evidence]] = defaultdict(list)
+    for each in (*kept, *fresh):
+        by_group[each.group].append(each)
+    after: dict[str, Run] = {}
+    for group, evidence in by_group.items():
+        # A value that returns is a new fact, so runs of one value are numbered.
+        seen: Counter[object] = Counter()
+        for run in timeline(evidence):
+            seen[run.stance] += 1
+            after[locked.hash("fact", group, *run.stance, seen[run.stance])] = run
+    await timelines.write(
+        locked, before, {id: (run, _terms(run, vocabulary)) for id, run in after.items()}
+    )
+    events = [(EventType.FACT_WITHDRAWN, id) for id in before if id not in after]
+    for id, run in after.items():
+        old = before.get(id)
+        if old is None:
+            events.append((EventType.FACT_FORMED, id))
+        elif run.first.retracted_at and not old.retracted:
+            events.append((EventType.FACT_WITHDRAWN, id))
+        elif (run.end is not None) != old.closed:
+            events.append((EventType.FACT_CLOSED if run.end else EventType.FACT_REOPENED, id))
+    return events
+
+
+def _terms(run: Run, vocabulary: Vocabulary) -> list[str]:
+    known = vocabulary.predicate(run.first.predicate)
+    words = {run.first.predicate.replace("_", " "), *(known.phrases if known else ())}
+    words |= {name for each in run.evidence for name in (each.subject, each.object)}
+    return sorted({term for word in words for term in terms_of(word)})

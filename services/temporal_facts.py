@@ -1,0 +1,83 @@
+"""Finding events: by entity, keywords, type and range, or as answers to a question."""
+
+from dataclasses import replace
+from operator import attrgetter
+
+from domain.checks import check_text
+from domain.errors import InvalidInput
+from domain.facts import TemporalFact, TemporalQuery
+from domain.filters import MemoryFilter
+from domain.paging import Page, Window
+from domain.scopes import View
+from domain.when import Answer, answer_scores
+from extraction.questions import read_question
+from extraction.terms import terms_of
+from graph import facts
+from graph.recall import Search
+from services.entities import ids_named
+from services.recall import POOL, Inquiry
+from services.resources import Caller
+
+_MEMORIES_ASKED = 20
+_MOST_ANSWERS = 1_000
+
+
+async def list_events(
+    caller: Caller,
+    view: View,
+    query: TemporalQuery,
+    window: Window,
+    *,
+    question: str | None = None,
+    entity: str | None = None,
+    keywords: str | None = None,
+) -> Page[TemporalFact]:
+    """In order of time, or with a question the best answer first."""
+    if query.since and query.before and query.since > query.before:
+        raise InvalidInput("since is later than before")
+    query = replace(
+        query, entities=query.entities or await ids_named(caller, view, entity, "entity")
+    )
+    if keywords is not None:
+        check_text(keywords, "keywords", caller.limits, "query_characters")
+        query = replace(query, terms=list(read_question(keywords).terms))
+    if question is None:
+        found, total = await facts.find_temporal(
+            caller.database, view, query, window.after or "", window.fetch, caller.now
+        )
+        return window.page(found, attrgetter("position"), total)
+    check_text(question, "query", caller.limits, "query_characters")
+    answers = await _answers(caller, view, query, question)
+    return window.ranked(answers[window.number(0) :], len(answers))
+
+
+async def _answers(
+    caller: Caller, view: View, query: TemporalQuery, text: str
+) -> list[TemporalFact]:
+    search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), caller.now)
+    inquiry = Inquiry(caller, search, text)
+    # Other conditions may rule out the events of the best memories.
+    asked = _MEMORIES_ASKED if query == TemporalQuery() else POOL - 1
+    ranked = (await inquiry.ranking(asked))[:asked]
+    read = await search.read([each.passage for each in ranked])
+    hits = {
+        read[each.passage][1].id: (each.score, frozenset(terms_of(read[each.passage][0])))
+        for each in ranked
+        if each.passage in read
+    }
+    events, _ = await facts.find_temporal(
+        caller.database, view, replace(query, memories=list(hits)), "", _MOST_ANSWERS, caller.now
+    )
+    answers = [
+        Answer(
+            recall_score=hits[event.source.id][0] / ranked[0].score,
+            terms=event.terms,
+            memory_terms=hits[event.source.id][1],
+            type=event.type,
+            dated=event.dated,
+            days=event.when.days,
+        )
+        for event in events
+    ]
+    scores = answer_scores(text, inquiry.question.terms, answers) if answers else []
+    return [event for _, event in sorted(zip(scores, events, strict=True), key=lambda p: -p[0])]
