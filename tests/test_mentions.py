@@ -159,7 +159,9 @@ PIECES = ["Ana", "Dr.", "of", "'s", "she", "you", "I", "May", "Inc", "2", "a_b",
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from([*PIECES, *'    \n"`*#-.,&']) | st.text(max_size=4), max_size=25))
 def test_any_text_gives_sound_mentions(nlp, pieces):
-    for mention in mentions_in(Utterance(nlp("".join(pieces)), None, NOW)):
+    text = "".join(pieces)
+    parsed, unparsed = (Utterance(doc, None, NOW) for doc in (nlp(text), nlp.make_doc(text)))
+    for mention in (*mentions_in(parsed), *mentions_in(unparsed)):
         assert mention == YOU or mention.key.strip()
         assert 0 < len(mention.name) <= 100
         assert mention.name.isprintable()

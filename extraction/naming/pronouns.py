@@ -93,7 +93,8 @@ def _is_addressed(last: "Token", names: Mapping[int, Mention]) -> bool:
 def _gender_of(token: "Token") -> frozenset[str] | None:
     """From the word itself, or from the role before a name: "my sister Ana"."""
     near = [token, token.head] if token.dep_ == "appos" else [token]
-    near += [each for each in token.lefts if each.dep_ == "compound"]
+    if token.i and token.nbor(-1).dep_ in ("compound", ""):
+        near.append(token.nbor(-1))
     for each in near:
         if each.lower_.rstrip(".") in MEN | WOMEN:
             return _HE if each.lower_.rstrip(".") in MEN else _SHE
