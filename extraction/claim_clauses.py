@@ -60,6 +60,7 @@ _ASPECTS = {
 _NEGATIONS = words("not n't n’t never neither nor")
 _SELDOM = words("rarely seldom hardly barely")
 _HOMES = words("flat apartment house home cottage condo village town suburb")
+_OBJECT_PRONOUNS = words("me us him her them")
 _SPANS = words("since for always")
 
 
@@ -100,19 +101,34 @@ def _subjects(verb: "Token", phrases: Phrases) -> list[tuple["Token", Mention]]:
     word = subject_word_of(verb)
     if word is None:
         return [(verb, speaker_of(phrases.utterance))] if _is_diary_style(verb) else []
-    if any(child.lower_ == "or" for child in word.rights):
+    if any(child.lower_ == "or" for child in word.rights) or word.lower_ in _OBJECT_PRONOUNS:
         return []
+    if any(token.is_space and "\n\n" in token.text for token in verb.doc[word.i : verb.i]):
+        return []  # A heading, and then a command.
     # In "a studio that I go to", what matters is outside the clause.
-    if verb.dep_ == "relcl" and word.lower_ not in ("who", "which") and verb.head.pos_ == "NOUN":
+    is_about_noun = verb.dep_ == "relcl" and verb.head.pos_ == "NOUN"
+    if is_about_noun and word.lower_ not in ("who", "which") and not _is_worked_on(verb):
         return []
     return [(each, who) for each in (word, *word.conjuncts) if (who := phrases.as_subject(each))]
+
+
+def _is_worked_on(verb: "Token") -> bool:
+    """The novel of "a novel that I'm working on"."""
+    stranded = any(child.lower_ == "on" and not any(child.rights) for child in verb.rights)
+    return verb.dep_ == "relcl" and verb.lemma_ == "work" and stranded
+
+
+def _has_been(gerund: "Token") -> bool:
+    """ "Learning Dutch has been hard" is said by who is learning it."""
+    later = [token.lower_ for token in gerund.doc[gerund.i + 2 : gerund.i + 7]]
+    return gerund.lower_ in ("learning", "studying", "volunteering") and "been" in later
 
 
 def _is_diary_style(verb: "Token") -> bool:
     """ "Just joined a choir" and "Still working on my novel" leave out the "I"."""
     lead = [token.lower_ for token in verb.doc[verb.sent.start : verb.i]]
     if verb.tag_ == "VBG":
-        return lead in (["been"], ["still"], ["currently"])
+        return lead in (["been"], ["still"], ["currently"]) or (not lead and _has_been(verb))
     return verb.lower_ in ("joined", "adopted", "started") and lead in ([], ["just"], ["finally"])
 
 
@@ -193,10 +209,13 @@ def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
     if any(children(verb, "auxpass")):
         lemma = f"be {verb.lower_}"
     elif lemma in ("be", "become") and (quality := next(children(verb, "acomp"), None)):
-        lemma, holders = f"be {quality.lower_}", [quality, verb]
+        holders = [quality, verb]
+        lemma = lemma if quality.lower_ == "more" else f"be {quality.lower_}"
     slots = [slot for holder in holders for slot in _slots_of(holder, phrases)]
     if not slots and (partner := next(children(verb, "conj"), None)) and partner.i == verb.i + 2:
         slots = list(_slots_of(partner, phrases))
+    if _is_worked_on(verb):
+        slots = [Slot("on", phrases.of(verb.head))]
     for job in [slot.phrase.head for slot in slots if slot.link == "as"]:
         slots += [slot for p in children(job, "prep") for slot in prepositional(p, phrases)]
     return lemma, slots

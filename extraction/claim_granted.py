@@ -24,14 +24,18 @@ _LEANINGS = {
     ("allergy", "to"): "allergic_to",
     ("job", "as"): "is_a",
     ("career", "as"): "is_a",
+    ("profession", "as"): "is_a",
+    ("background", "as"): "is_a",
 }
 # That somebody has one of these is no news.
 _EVERYONES = words("""
     friend buddy mother mom mum father dad parent grandmother grandma grandfather grandpa neighbor
     grandparent neighbour colleague coworker teammate classmate teacher doctor baby company boss
 """)
+# Worth knowing of only with its kind: "my Vimeo account".
+_KEPT = words("account library insurance app")
 _GAINING = words("start open launch build buy get find adopt")
-_LOSING = words("lose sell cancel close quit leave pause miss")
+_LOSING = words("lose sell cancel close quit leave pause miss shut delete")
 
 
 def granted_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
@@ -44,7 +48,8 @@ def granted_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         return
     if lemma in PROFESSIONS:
         yield from _profession(noun, phrases)
-    if lemma in PEOPLE | PETS | OWNED:
+    is_specified = lemma in _KEPT and any(children(noun, "compound"))
+    if is_specified or lemma in PEOPLE | PETS | OWNED | PROFESSIONS:
         yield from _possession(noun, phrases)
     if noun.pos_ == "NOUN" and (owner := phrases.owner_of(noun)) and not _is_lost(noun):
         if noun.lower_ in ("lessons", "classes") and any(children(noun, "compound", "amod")):
@@ -56,7 +61,9 @@ def granted_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
 
 def _possession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
     lemma = noun.lemma_.lower()
-    names = _names_after(noun) if lemma not in OWNED else []
+    names = _names_after(noun) if lemma in PEOPLE | PETS | PROFESSIONS - OWNED else []
+    if lemma in PROFESSIONS - PEOPLE - OWNED and not names:
+        return
     owner = phrases.owner_of(noun)
     if names:
         owner = owner or phrases.owner_of(names[0].head) or _holder(noun, phrases)
@@ -99,16 +106,31 @@ def _holder(noun: "Token", phrases: Phrases) -> "Mention | None":
 def _names_after(noun: "Token") -> list[Phrase]:
     doc, start = noun.doc, noun.i + 1
     link = doc[start : start + 1].text
-    first = _name_at(noun, start + (link in (",", "named", "called")))
+    first = _name_at(noun, start + (link in (",", ":", "named", "called")))
     if first is None:
         return []
-    following = doc[first.span.end : first.span.end + 1].text
-    second = _name_at(noun, first.span.end + 1) if following == "and" else None
     if noun.tag_ == "NNS":
-        return [first, second] if second else []
+        return _list_from(first)
     # "Say hello to my sister, Ana!" addresses Ana.
+    following = doc[first.span.end : first.span.end + 1].text
     is_addressed = link == "," and (following in ("!", "?") or first.head.dep_ != "appos")
     return [] if is_addressed else [first]
+
+
+def _list_from(first: Phrase) -> list[Phrase]:
+    """ "Ann, Bob, and Cleo". Nothing unless it ends with "and"."""
+    names, doc = [first], first.span.doc
+    while len(names) < 8:
+        end = names[-1].span.end
+        joint = [token.text for token in doc[end : end + 2]]
+        step = 2 if joint == [",", "and"] else 1
+        name = _name_at(first.head, end + step) if joint[:1] in ([","], ["and"]) else None
+        if name is None:
+            break
+        names.append(name)
+        if "and" in joint:
+            return names
+    return []
 
 
 def _name_at(noun: "Token", start: int) -> Phrase | None:
@@ -132,7 +154,7 @@ def _profession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         bearer = noun.head
     elif noun.head.lower_ == "as" and noun.left_edge.lower_ in ("a", "an"):
         verb = next((each for each in noun.ancestors if each.pos_ in ("VERB", "AUX")), noun)
-        if verb.tag_ == "VBP" or (verb.lower_ == "got" and any(children(verb, "aux"))):
+        if verb.tag_ == "VBP" or (verb.lower_ in ("got", "living") and any(children(verb, "aux"))):
             is_denied = any(children(verb, "neg")) or verb.lemma_ in ("want", "dream", "see")
             bearer = next((c for c in verb.lefts if c.lower_ == "i" and not is_denied), None)
     if bearer is not None and (who := referent(bearer, phrases.utterance)):

@@ -49,6 +49,11 @@ _EFFECTS = {
     **dict.fromkeys(("help", "calm", "relax", "support"), "helped_by"),
     **dict.fromkeys(("fascinate", "interest", "intrigue"), "interested_in"),
 }
+_TO_ME = {
+    **dict.fromkeys(("important", "everything", "essential"), "values"),
+    **dict.fromkeys(("interesting", "fascinating"), "interested_in"),
+    **dict.fromkeys(("therapy", "therapeutic", "relaxing", "calming", "fun", "bliss"), "likes"),
+}
 _GLADNESS = words("joy happy happiness peace fulfillment fulfilment pleasure")
 _AGE = re.compile(r"(\d{1,3})(?: years? old\b|(?= ?(?:[,.!;]|and\b|now\b|$)))")
 
@@ -70,7 +75,9 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
         return
     findings = list(_traits(clause))
     if clause.lemma in ("be", "become"):
-        findings += [finding for phrase in direct for finding in _role(clause, phrase, phrases)]
+        # In "a fan of jazz and pop", the parser may join "pop" to "fan".
+        roles = direct[:1] + [each for each in direct[1:] if each.span[0].lower_ in ("a", "an")]
+        findings += [finding for phrase in roles for finding in _role(clause, phrase, phrases)]
     yield from (finding._replace(negated=clause.negated, ended=ended) for finding in findings)
 
 
@@ -139,12 +146,10 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
     )
     if left is None or right is None:
         return
-    if right.lower_ in ("important", "everything", "essential"):
-        for _, person in attached_to(phrases.of(right), phrases) or attached_to(
-            phrases.of(verb), phrases
-        ):
+    if predicate := _TO_ME.get(right.lower_):
+        for _, person in [s for w in (right, verb) for s in attached_to(phrases.of(w), phrases)]:
             if person.head.lower_ == "me" and (who := referent(person.head, phrases.utterance)):
-                yield from ((who, Finding("values", each)) for each in phrases.around(left))
+                yield from ((who, Finding(predicate, each)) for each in phrases.around(left))
         return
     for owned, value in ((left, right), (right, left)):
         if owned.lower_ in ("one", "part"):

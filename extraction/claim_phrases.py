@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from domain.dates import DateMention
 from domain.entities import YOU, Mention
-from extraction.claim_words import PEOPLE, PETS, TIME_WORDS, VAGUE, words
+from extraction.claim_words import DOING_VERBS, PASTIMES, PEOPLE, PETS, TIME_WORDS, VAGUE, words
 from extraction.names import key_of
 from extraction.references import referent, speaker_of
 from extraction.utterance import Utterance
@@ -156,6 +156,8 @@ class Phrases:
 
     def owner_of(self, noun: "Token") -> Mention | None:
         owner = next((child for child in noun.lefts if child.dep_ == "poss"), None)
+        if owner is None and noun.dep_ == "conj" and noun.left_edge.lower_ not in ARTICLES:
+            owner = next(children(noun.head, "poss"), None)  # "my patience and love of chess"
         if owner is None:
             return None
         if owner.lower_ == "our":
@@ -178,7 +180,7 @@ class Phrases:
 
 
 def mention_of(span: "Span", kind: str = "") -> Mention | None:
-    name = " ".join(span.text.replace("`", "").split()).strip("*-")
+    name = " ".join(span.text.replace("`", "").split()).strip("*-:")
     if len(name) > LONGEST_OBJECT or not any(character.isalnum() for character in name):
         return None
     key = key_of(name)
@@ -206,6 +208,8 @@ def _denied(head: "Token") -> bool:
 def _is_parallel(first: "Token", second: "Token") -> bool:
     if any(children(second, "nsubj", "aux", "neg")) or any(children(first, "neg")):
         return False
+    if any(token.is_space for token in first.doc[first.i : second.i]):
+        return False
     if second.tag_ == "VB" != first.tag_ or any(c.dep_ == "prep" for c in second.lefts):
         return False
     if any(child.lower_ in ("but", "not") for child in first.rights):
@@ -215,7 +219,11 @@ def _is_parallel(first: "Token", second: "Token") -> bool:
 
 def _is_joint(token: "Token") -> bool:
     """The hyphen of "e-books"."""
-    if token.text not in ("-", "/") or token.whitespace_ or not 0 < token.i < len(token.doc) - 1:
+    if (
+        token.text not in ("-", "/", ":")
+        or token.whitespace_
+        or not 0 < token.i < len(token.doc) - 1
+    ):
         return False
     return not token.nbor(-1).whitespace_
 
@@ -244,7 +252,11 @@ def _is_vague(phrase: Phrase) -> bool:
     if head.pos_ not in ("VERB", "AUX"):
         return phrase.noun in VAGUE and not _is_specified(phrase)
     is_cut_short = any(child.i >= span.end for child in children(head, "dobj", "ccomp", "xcomp"))
-    return is_cut_short or (phrase.noun in _LIGHT_VERBS and span.end - head.i <= 1)
+    if is_cut_short or span.end - head.i > 1:
+        return is_cut_short
+    stands_alone = head.lower_ in PASTIMES or phrase.noun in DOING_VERBS
+    needs_more = head.tag_ == "VB" or phrase.noun in _LIGHT_VERBS or any(children(head, "prep"))
+    return needs_more and not stands_alone
 
 
 def _opens_clause(token: "Token", head: "Token") -> bool:
@@ -260,7 +272,8 @@ def _completes(preposition: "Token", after_name: bool) -> bool:
     if after_name or target is None or preposition.lower_ in ("like", "as", "because", "due"):
         return False
     pointed = target.left_edge.lower_ in _POINTERS or target.pos_ == "PRON"
-    return not pointed and target.ent_type_ not in ("DATE", "TIME") and target.lemma_ not in VAGUE
+    is_empty = target.lemma_ in VAGUE - {"people", "person"} and not any(children(target, "amod"))
+    return not (pointed or is_empty or target.ent_type_ in ("DATE", "TIME"))
 
 
 def _trimmed(phrase: Phrase) -> "Span":

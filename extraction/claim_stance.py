@@ -96,7 +96,7 @@ def _start_of_question(sentence: "Span") -> int:
 
 def _opens_question(token: "Token", asks: bool) -> bool:
     following = token.doc[token.i + 1 : token.i + 3]
-    if not following:
+    if not following or token.doc[token.i : token.i + 4].text.lower() == "what can i say":
         return False
     if token.lower_ in _QUESTION_WORDS:
         relative = token.lower_ in ("which", "who", "where", "when") and not token.is_sent_start
@@ -118,8 +118,16 @@ def _casts_doubt(token: "Token") -> bool:
         return token.i > 0 and token.nbor(-1).lower_ in ("for", "in")
     if token.lower_ == "hear" and token.i > 0 and token.nbor(-1).lower_ == "to":
         return False  # "Glad to hear that"
+    if _is_own_telling(token):
+        return False
     takes_clause = token.pos_ != "NOUN" and token.tag_ != "VBG" and token.pos_ != "PROPN"
     return takes_clause and token.lemma_.lower() in ATTITUDES
+
+
+def _is_own_telling(verb: "Token") -> bool:
+    """ "I wanted to tell you" and "what can I say," bring in the speaker's own word."""
+    around = verb.doc[max(0, verb.i - 1) : verb.i + 2].text.lower()
+    return around in ("to tell you", "to tell ya", "i say,", "must say,", "to say,")
 
 
 def _qualifies(child: "Token") -> bool:
@@ -143,6 +151,8 @@ def _is_subordinate(clause: "Token") -> bool:
         return head.lemma_ in ATTITUDES and not any(not c.is_punct for c in head.rights)
     between = clause.doc[head.i : clause.left_edge.i]
     if any(token.text in (",", "-", "–", "—") for token in between[-2:]):
+        return False
+    if _is_own_telling(head) or (head.lemma_ == "be" and clause.left_edge.lower_ == "why"):
         return False
     negated = any(child.dep_ == "neg" for child in head.children)
     return negated or not any(token.lemma_ in FACTIVES for token in between)

@@ -209,6 +209,9 @@ _FRAMES = (
     Frame("use", "", "uses", _is_tool, _STILL),
     Frame("switch|migrate", "to", "uses", is_name, _DONE, _NEVER),
     Frame("switch|migrate", "from", "uses", is_name, _NEVER, _DONE),
+    Frame("subscribe", "to", "subscribes_to", is_name, _NOW | _DONE),
+    Frame("be involved|be active", "in|with", "involved_in", _anything, _NOW | Tense.PERFECT),
+    Frame("lose|quit", "", "has", _among(words("job")), _NEVER, _DONE),
     Frame("earn", "", "earns", lambda p: p.head.like_num, _STILL),
     Frame("run", "", "has", _among(VENTURES), _STILL),
     Frame("run", "for", "runs_for", _among(words("office mayor council president")), _BUSY),
@@ -249,7 +252,8 @@ def findings_of(clause: Clause) -> list[Finding]:
     if end == last.span.end:
         return findings
     whole = Phrase(first.span.doc[first.span.start : end], first.head)
-    return [] if framed else [findings[0]._replace(object=whole)]
+    unframed = list(_open(clause)) if framed else findings
+    return [finding._replace(object=whole) for finding in unframed[:1]]
 
 
 def _is_passing(clause: Clause) -> bool:
@@ -365,12 +369,14 @@ def _is_lasting(clause: Clause, verb: str) -> bool:
             verb not in words("see feel think hear have know")
         )
     if clause.tense is Tense.LASTING:
-        return verb in DOING_VERBS - PASSING_VERBS
+        return verb in _SAID_OF_ONESELF or (
+            verb == "do" and clause.slots[0].phrase.head.tag_ == "NNS"
+        )
     if clause.tense not in Tense.PRESENT | Tense.FORMER:
         return False
     if verb == "have":
-        return not clause.is_conversational and clause.slots[0].link == ""
-    if clause.habitual and verb in words("go take do make keep work play get"):
+        return (clause.habitual or not clause.is_conversational) and clause.slots[0].link == ""
+    if clause.habitual and verb in words("go take do make keep work play get share"):
         return True
     if clause.is_conversational and not clause.habitual:
         # Said of oneself, most verbs tell of the moment; and a past tense may be mistagged.

@@ -14,7 +14,7 @@ PEOPLE = SPOUSES | words("""
     grandparent grandson granddaughter grandchild aunt uncle cousin niece nephew friend buddy
     colleague coworker teammate classmate roommate flatmate neighbor neighbour boss manager mentor
     advisor adviser supervisor teacher tutor coach doctor dentist therapist lawyer attorney
-    accountant landlord landlady editor assistant executor professor
+    accountant landlord landlady editor assistant executor professor instructor reviewer guardian
 """)
 PROFESSIONS = words("""
     attorney lawyer paralegal accountant doctor nurse dentist therapist teacher professor student
@@ -32,7 +32,7 @@ OWNED = VENTURES | words("""
     cabin garden car truck van bike bicycle motorcycle boat guitar piano violin collection tattoo
     degree phd allergy asthma diabetes arthritis adhd dyslexia mortgage loan subscription
     membership pension fund channel website band club student screenplay novel manuscript
-    dissertation team crew mentee
+    trophy dissertation team crew mentee
 """)
 BELONGINGS = (PEOPLE | PETS | OWNED) | words("""
     family house apartment flat laptop computer phone camera console diploma license licence
@@ -54,7 +54,7 @@ PASTIMES = words("""
     chess ballet dance photography painting drawing writing reading running jogging hiking camping
     climbing swimming surfing skiing cycling cooking baking knitting sewing gardening journaling
     gaming dancing singing fishing volunteering sport art music basketball football soccer
-    therapy training workout exercise lesson class
+    therapy rowing sailing training workout exercise lesson class
 """)
 SOFTWARE = words("""
     python java rust go typescript javascript kotlin swift react vue angular django flask postgres

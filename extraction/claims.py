@@ -18,7 +18,7 @@ from extraction.claim_phrases import Phrases, mention_of
 from extraction.claim_procedures import instructions, methods
 from extraction.claim_stance import Stance, is_given
 from extraction.claim_verbs import Finding, findings_of
-from extraction.claim_words import ASSISTANTS, words
+from extraction.claim_words import ASSISTANTS, PROFESSIONS, words
 from extraction.references import speaker_of
 from extraction.utterance import Utterance
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
-_OFFSPRING = words("kids children son daughter")
+_SELDOM_ASSUMED = words("kids children son daughter screenplay manuscript novel dissertation")
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
 _SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("uses has likes depends_on plays practices")
 _OUTLINE = re.compile(r"\s*(?:#|[-*•] |\d+[.)] |\*\*|\|)")
@@ -46,15 +46,17 @@ def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]
 
 
 def _sentences(utterance: Utterance) -> Iterator["Span"]:
-    """Mends sentences that the parser broke in the middle, which would lose an "if" or a "?"."""
-    doc, start = utterance.doc, 0
-    for sentence in doc.sents:
-        last = sentence[-1]
-        is_closed = last.is_space or (last.is_punct and last.text not in (",", "-"))
-        if is_closed or sentence.end == len(doc):
-            if sentence.end - start <= _LONGEST_SENTENCE:
-                yield doc[start : sentence.end]
-            start = sentence.end
+    """The parser's sentences, mended where a break would lose an "if" or a "?", or join a list."""
+    doc, text, start = utterance.doc, utterance.doc.text, 0
+    for token in doc:
+        is_closed = token.is_space or (token.is_punct and token.text not in (",", "-"))
+        ends_block = "\n" in token.text and (
+            "\n\n" in token.text or _OUTLINE.match(text, token.idx + len(token))
+        )
+        if token.i == len(doc) - 1 or ends_block or (is_closed and token.is_sent_end):
+            if token.i - start < _LONGEST_SENTENCE:
+                yield doc[start : token.i + 1]
+            start = token.i + 1
 
 
 def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
@@ -106,8 +108,9 @@ def _of_assistant(
         if claim.subject != speaker and _may_be_said_of_you(claim, is_given=True):
             yield claim
     for claim in granted:
-        is_named = claim.object.name[0].isupper() and claim.predicate != "has"
-        is_echo = claim.predicate != "has" or claim.object.key in _OFFSPRING
+        # What has a name was told to it, where "your dog" may be anybody's.
+        is_named = claim.subject != YOU or claim.object.name[0].isupper()
+        is_echo = claim.predicate != "has" or claim.object.key.split()[-1] in _SELDOM_ASSUMED
         if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
             yield claim
 
@@ -118,7 +121,9 @@ def _may_be_said_of_you(claim: Claim, is_given: bool) -> bool:
         return True
     is_known = built_in(claim.predicate) or claim.predicate.startswith("has_")
     if is_given and is_known and not claim.negated:
-        return claim.predicate not in ("is_a", "can", "values")
+        if claim.predicate == "is_a":
+            return claim.object.key.split()[-1] in PROFESSIONS
+        return claim.predicate not in ("can", "values")
     return claim.predicate in _SAID_OF_YOU
 
 
@@ -156,6 +161,8 @@ def _claims(stated: Iterator[Stated], phrases: Phrases) -> Iterator[Claim]:
 
 def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None:
     phrase, known = finding.object, built_in(finding.predicate)
+    if finding.predicate == "has" and phrase.span[0].lower_ in ("my", "our"):
+        phrase = phrase._replace(span=phrase.span[1:] or phrase.span)
     value = mention_of(phrase.span) if finding.verbatim else phrases.as_object(phrase)
     if value is None or not finding.predicate:
         return None
@@ -201,9 +208,5 @@ def _is_assistant(utterance: Utterance) -> bool:
 
 
 def _is_in_outline(sentence: "Span") -> bool:
-    """An assistant's headings and lists hold advice and examples."""
-    text, start = (
-        sentence.doc.text,
-        sentence.start_char + len(sentence[0].text) * sentence[0].is_space,
-    )
-    return bool(_OUTLINE.match(text, text.rfind("\n", 0, start) + 1))
+    text = sentence.doc.text
+    return bool(_OUTLINE.match(text, text.rfind("\n", 0, sentence.start_char + 1) + 1))
