@@ -76,9 +76,10 @@ RETURN collect([
   m.uid, passages, m.sessionUid, head([(previous)-[:NEXT]->(m) | previous.uid]),
   m.sessionUid IS NOT NULL AND NOT EXISTS { ()-[:NEXT]->()-[:NEXT]->(m) },
   m.speaker, m.position, m.offset, m.length, m.passages, m.asks, m.personal,
-  [(m)-[states:STATES]->(fact:Fact)
-    WHERE fact.retractedAt IS NOT NULL OR (fact.validTo <= $now AND NOT states.ended)
-    | [fact.replacedBy, size([term IN $terms WHERE fact.terms CONTAINS term])]]
+  [(m)-[states:STATES]->(fact:Fact) WHERE NOT states.ended | [
+    size([term IN $terms WHERE fact.terms CONTAINS term]),
+    fact.retractedAt IS NOT NULL OR coalesce(fact.validTo <= $now, false), fact.replacedBy
+  ]]
 ]) AS candidates;
 
 // name: read_hits

@@ -38,11 +38,12 @@ class Matches:
         return best
 
 
-class Outdated(NamedTuple):
-    """A fact of a candidate that no longer holds, and how many of the query's terms it has."""
+class Stated(NamedTuple):
+    """A fact that a candidate states, with how many of the query's terms it has."""
 
-    replaced_by: str | None
     terms: int
+    outdated: bool
+    replaced_by: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ class Candidate:
     passages: int
     asks: bool
     personal: bool
-    outdated: list[Outdated]
+    facts: list[Stated]
 
 
 @dataclass(frozen=True)

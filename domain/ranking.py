@@ -42,6 +42,7 @@ _LENGTH_DAMPING = 0.4
 _LONG_ENOUGH = 300
 _ONE_STATEMENT = 80
 _OUTDATED_PENALTY = 1.0
+_ANSWER_BONUS = 3.0
 _MANY_PASSAGES = 6
 
 
@@ -68,6 +69,9 @@ def rank(evidence: Evidence) -> list[Ranked]:
         return []
     fit = Fit(evidence)
     logits = _weighted(signals(evidence, fit), WEIGHTS)
+    logits += _ANSWER_BONUS * _numbers(
+        [_states_answer(c, evidence.question) for c in evidence.candidates]
+    )
     if not evidence.question.about_past:
         logits = _current_truth_first(evidence.candidates, logits)
     confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
@@ -180,13 +184,19 @@ def _conversation_signals(
     }
 
 
+def _states_answer(candidate: Candidate, question: Question) -> bool:
+    """A question or a guess may have the query's words too, but only a statement makes a fact."""
+    return any(fact.terms >= max(2, len(question.terms)) for fact in candidate.facts)
+
+
 def _current_truth_first(candidates: Sequence[Candidate], logits: Numbers) -> Numbers:
     """What replaced a fact takes the place of the memory that stated it, which drops below."""
     rows = {candidate.uid: row for row, candidate in enumerate(candidates)}
     adjusted = logits.copy()
     for row, candidate in enumerate(candidates):
         # A longer memory may have been found for something else that it says.
-        facts = [f for f in candidate.outdated if f.terms > 1 or candidate.length <= _ONE_STATEMENT]
+        brief = candidate.length <= _ONE_STATEMENT
+        facts = [fact for fact in candidate.facts if fact.outdated and (brief or fact.terms > 1)]
         successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
         if successors:
             adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)

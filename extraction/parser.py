@@ -62,6 +62,10 @@ class Parser:
 
 
 def _read(utterance: Utterance) -> Reading:
+    doc = utterance.doc
+    # The other rules are English, and walking a parse that isn't there crashes the process.
+    if doc.lang_ != "en" or not doc.has_annotation("DEP"):
+        return Reading(mentions=tuple(mentions_in(utterance)))
     dates = dates_in(utterance)
     return Reading(
         mentions=tuple(mentions_in(utterance)),

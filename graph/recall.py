@@ -9,7 +9,7 @@ from typing import Any
 from neo4j.exceptions import ClientError
 
 from domain.analysis import Vector
-from domain.candidates import Candidate, Excerpt, Match, Matches, Outdated
+from domain.candidates import Candidate, Excerpt, Match, Matches, Stated
 from domain.filters import MemoryFilter
 from domain.memories import Memory
 from domain.scopes import View
@@ -122,7 +122,7 @@ def _candidate(
     passages: int,
     asks: bool,
     personal: bool,
-    outdated: list[list[Any]],
+    facts: list[list[Any]],
 ) -> Candidate:
     said = datetime.fromisoformat(position.partition(" ")[0]) + timedelta(seconds=offset)
     return Candidate(
@@ -138,5 +138,5 @@ def _candidate(
         passages=passages,
         asks=asks,
         personal=personal,
-        outdated=[Outdated(*each) for each in outdated],
+        facts=[Stated(*each) for each in facts],
     )

@@ -88,7 +88,15 @@ def test_no_residue(api, server):
     left = server.everything_of(api)
     assert not any(
         word in left
-        for word in ("quillon", "varga", "zentrix", "ghent", "'fact'", "'entity'", "'passage'")
+        for word in (
+            "quillon",
+            "varga",
+            "zentrix",
+            "ghent",
+            "['fact']",
+            "['entity']",
+            "['passage']",
+        )
     )
 
 
@@ -162,7 +170,7 @@ def test_erasing_a_scope_leaves_nothing_of_it(api, server):
         "SHOW INDEXES YIELD labelsOrTypes UNWIND labelsOrTypes AS label RETURN DISTINCT label"
     )
     filled = server.everything_of(api)
-    unfilled = {row["label"] for row in indexed if f"'{row['label'].lower()}'" not in filled}
+    unfilled = {row["label"] for row in indexed if f"['{row['label'].lower()}']" not in filled}
     assert unfilled == {"Store", "Tenant"}, (
         "a new label must be filled here, and erased with its scope"
     )

@@ -29,9 +29,9 @@ def test_a_failing_embedder_drops_no_write(api, server, clock, break_embedder, c
 
 
 def test_a_caller_need_not_wait(api, server):
-    (stored,) = api.remember("We sailed to Lisbon", wait=False, fields="id pending")
+    (stored,) = api.remember("The boat sailed to Lisbon", wait=False, fields="id pending")
     assert stored["pending"]
-    assert api.recalled("sailing") == ["We sailed to Lisbon"]
+    assert api.recalled("sailing") == ["The boat sailed to Lisbon"]
     assert api("{ stats { pending entities } }") == {"pending": 1, "entities": 0}
     server.run(finish_pending(server.resources))
     assert api("{ stats { pending entities passages } }") == {

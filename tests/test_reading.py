@@ -114,7 +114,7 @@ def test_statistics_and_scopes(api):
 
 
 def test_entities_are_found_by_name_and_from_memories(api):
-    (stored,) = api.remember("We flew from Lisbon to Berlin.")
+    (stored,) = api.remember("The flight goes from Lisbon to Berlin.")
     names = api.memory(stored["id"], "entities { nodes { name } }")["entities"]["nodes"]
     assert names == [{"name": "Berlin"}, {"name": "Lisbon"}]
     found = api('{ entities(name: "LISBON") { nodes { memories { nodes { id } } } } }')

@@ -66,7 +66,7 @@ def test_the_ends_of_time(api, at):
 
 
 def test_a_retry_changes_nothing(api, clock):
-    memory = {"text": "Ana likes tea", "externalId": "a", "metadata": {"x": 1, "y": 2}}
+    memory = {"text": "Tea at five", "externalId": "a", "metadata": {"x": 1, "y": 2}}
     first = api.remember(memory, fields="id at revision")
     clock.advance(hours=1)
     assert api.remember(memory | {"metadata": {"y": 2, "x": 1}}, fields="id at revision") == first

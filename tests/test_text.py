@@ -1,9 +1,11 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extraction.parser import Parser
 from extraction.passages import PASSAGE_CHARACTERS, split_passages
 from extraction.questions import read_question
 from extraction.terms import terms_of
@@ -63,3 +65,14 @@ def test_languages_named_by_a_sign_differ():
 )
 def test_months_in_a_question(query, months):
     assert read_question(query).months == months
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_pipeline_without_a_parser_still_reads(tmp_path, language):
+    import spacy
+
+    spacy.blank(language).to_disk(tmp_path)
+    text = "I moved to Porto on Friday, and UserService broke."
+    reading = Parser(tmp_path).read(text, "Ana", datetime(2024, 3, 1, tzinfo=UTC))
+    assert "UserService" in [mention.name for mention in reading.mentions]
+    assert reading.claims == ()
