@@ -36,9 +36,9 @@ def set_up(development: bool) -> None:
     install = [str(BIN / "uv"), "pip", "install", "--python", str(ENVIRONMENT)]
     install += ["--constraint", CONSTRAINTS.name, "--editable", ".[dev]" if development else "."]
     # The usual torch for Linux brings gigabytes of CUDA, which only a GPU can use.
-    lean = sys.platform == "linux" and not shutil.which("nvidia-smi")
-    if not (lean and _succeeds([*install, "--torch-backend=cpu"], quiet=True)):
-        _require(install)
+    lean = [*install, "--torch-backend=cpu"]
+    cpu_only = sys.platform == "linux" and not shutil.which("nvidia-smi")
+    _require(lean if cpu_only and _succeeds([*lean, "--dry-run"], quiet=True) else install)
     stamp.write_text(wanted + (" dev" if development else ""))
 
 

@@ -2,8 +2,10 @@
 
 import unicodedata
 
+from domain.digests import digest
 from extraction.terms import fold
 
+_LONGEST_KEY = 200
 _ARTICLES = frozenset({"the", "a", "an"})
 # Most two-letter forms count only with their dots: "Server SA" and "Server AB" are two servers.
 _LEGAL_FORMS = """
@@ -21,7 +23,7 @@ def key_of(name: str) -> str:
     """
     words = fold(_visible(name).translate(_MARKS)).split()
     if not words:
-        return " ".join(f"u+{ord(mark):x}" for mark in name if not mark.isspace())
+        return _bounded(" ".join(f"u+{ord(mark):x}" for mark in name if not mark.isspace()))
     if len(words) > 1 and words[0] in _ARTICLES and _is_word(words[1]):
         del words[0]
     words[-1] = _without_possessive(words[-1])
@@ -30,7 +32,12 @@ def key_of(name: str) -> str:
         if len(words) > 1 and words[-1] in ("&", "and"):
             words.pop()
         words[-1] = _without_possessive(words[-1].rstrip(",") or words[-1])
-    return " ".join(words)
+    return _bounded(" ".join(words))
+
+
+def _bounded(key: str) -> str:
+    """Normalising can lengthen a name eighteenfold, and Neo4j refuses a long index key."""
+    return key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]} {digest(key)}"
 
 
 def _visible(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from domain.clock import Clock
 from domain.digests import digest
-from domain.errors import Unavailable
+from domain.errors import Unauthenticated, Unavailable
 from domain.memories import MemoryKind
 from domain.scopes import Scope, ScopeSummary, View
 from domain.statistics import MemoryStatistics
@@ -51,9 +51,12 @@ async def write_scope(
     """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased."""
 
     async def locking(transaction: Transaction) -> T:
-        (row,) = await transaction.run(
+        rows = await transaction.run(
             "lock_scope", tenant=scope.tenant, scope=scope.key, path=scope.path, now=clock()
         )
+        if not rows:
+            raise Unauthenticated("This key's tenant was erased")
+        row = rows[0]
         if row["erasing"] and not erasing:
             raise Unavailable("This scope is being erased; try again shortly")
         return await work(

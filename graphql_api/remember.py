@@ -188,6 +188,8 @@ class RememberMutations:
         self,
         info: Info,
         id: Annotated[ID, argument(description="The child's whole id.")],
-        parent_id: Annotated[ID | None, argument(description="Null leaves it without a parent.")],
+        parent_id: Annotated[
+            ID | None, argument(description="Null leaves it without a parent.")
+        ] = None,
     ) -> Memory:
         return Memory.of(await hierarchy.set_parent(info.context.caller, id, parent_id))

@@ -37,7 +37,7 @@ async def list_facts(
     query = replace(
         query,
         subjects=await ids_named(caller, view, subject, "subject"),
-        entities=query.entities or await ids_named(caller, view, entity, "entity"),
+        entities=await ids_named(caller, view, entity, "entity"),
         predicates=await _predicates(caller, view, query.predicates),
     )
     found, total = await facts.find(

@@ -21,7 +21,7 @@ _CONVERSATIONS = {
         "That is a big step. Do you have a name for it?",
         "Forno Azul, after my grandmother's blue oven. My brother Tomas is drawing the logo.",
         "Is there anything that I should keep in mind when I suggest recipes?",
-        "I am allergic to hazelnuts. And I love anything with cardamom.",
+        "I am allergic to hazelnuts. And I love cardamom.",
     ],
     "2025-05-19T18:40:00+01:00": [
         "I moved to Porto last week! I signed the lease for the shop yesterday.",

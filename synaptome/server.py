@@ -9,6 +9,7 @@ import socket
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import psutil
 import uvicorn
 
 from domain.clock import system_clock
@@ -87,6 +88,9 @@ class _Lifetime:
                     await self._serve(backend, analyser)
         finally:
             loading.cancel()
+            for export in psutil.Process().children():
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    export.terminate()
 
     def _stop(self, task: "asyncio.Task[None] | None") -> None:
         if self._server:

@@ -140,3 +140,9 @@ def test_credentials_are_redacted_before_anything_is_stored(api, server, monkeyp
 def test_text_in_another_language_is_stored_whole(api, text):
     assert api.remember(text, fields="pending") == [{"pending": False}]
     assert api.recalled(text) == [text]
+
+
+def test_a_name_that_grows_when_normalised_is_stored(api):
+    name = "ﷺ" * 512
+    api.remember({"text": "I agree", "speaker": name, "entities": [{"name": f"{name[1:]}x"}]})
+    assert api.entities("name", name=name) == [{"name": name}]

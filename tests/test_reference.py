@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 from graphql import GraphQLEnumType, build_schema, parse, validate
+from strawberry import UNSET
+from strawberry.types.base import StrawberryOptional
 
+from graphql_api.schema import schema
 from scripts.write_reference import generated_files
 
 ROOT = Path(__file__).parent.parent
@@ -36,3 +39,14 @@ def test_the_manuals_operations_and_links_are_valid(page):
         assert validate(SCHEMA, parse(sample)) == []
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
+
+
+def test_an_argument_that_may_be_left_out_has_a_default_in_its_resolver():
+    lacking = [
+        f"{field.python_name}({argument.python_name})"
+        for known in schema.schema_converter.type_map.values()
+        for field in getattr(known.definition, "fields", ())
+        for argument in field.arguments
+        if isinstance(argument.type, StrawberryOptional) and argument.default is UNSET
+    ]
+    assert lacking == []

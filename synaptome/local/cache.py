@@ -1,5 +1,6 @@
 """The per-user cache of fetched parts. An entry is either whole or absent."""
 
+import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -32,10 +33,12 @@ def ensure_entry(entry: Path, build: Callable[[Path], None]) -> Path:
     if entry.exists():
         return entry
     entry.parent.mkdir(parents=True, exist_ok=True)
-    partial = entry.with_name(f"{entry.name}.partial")
     with FileLock(entry.with_name(f"{entry.name}.lock")):
         if not entry.exists():
-            shutil.rmtree(partial, ignore_errors=True)
+            for abandoned in entry.parent.glob(f"{entry.name}.partial*"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            # A new name each time, since a killed builder's child may still write to the old one.
+            partial = entry.with_name(f"{entry.name}.partial-{secrets.token_hex(4)}")
             partial.mkdir()
             try:
                 build(partial)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +38,7 @@ def download_all(what: str, downloads: Sequence[Download], folder: Path, remedy:
     with (
         httpx.Client(follow_redirects=True, timeout=120) as client,
         Progress(*columns, console=Console(stderr=True)) as progress,
-        ThreadPoolExecutor(8) as pool,
+        ThreadPool(8) as pool,  # Unlike an executor's, its threads let Ctrl-C end the process.
     ):
         task = progress.add_task(f"Fetching {what}", total=sum(each.size for each in downloads))
 
@@ -46,7 +46,7 @@ def download_all(what: str, downloads: Sequence[Download], folder: Path, remedy:
             if problem := _download(client, download, folder, lambda n: progress.advance(task, n)):
                 raise SetupError(f"Couldn't fetch {download.name}: {problem}. {remedy}")
 
-        list(pool.map(fetch, downloads))
+        list(pool.imap_unordered(fetch, downloads))
 
 
 def _download(
