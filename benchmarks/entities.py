@@ -14,6 +14,8 @@ from domain.digests import digest
 from domain.entities import YOU, Mention
 from extraction.names import key_of
 
+_SEED = 2
+
 
 class Item(NamedTuple):
     id: str
@@ -24,7 +26,7 @@ class Item(NamedTuple):
 def items_in(data: Path) -> Iterator[Item]:
     """Each entity once per judged turn, but for the speaker and the one spoken to."""
     parser = load_parser()
-    judged, _ = split_turns(data)
+    judged, _ = split_turns(data, _SEED)
     for name, turn in judged.items():
         seen = {YOU.key, key_of(turn.speaker)}
         for mention in read_turn(parser, turn).mentions:

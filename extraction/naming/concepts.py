@@ -25,6 +25,8 @@ _VAGUE_HEADS = words("""
     reliever relief source spot place story memory lover changer handling message line structure
     dude people check expense impact consistency complexity strength readiness satisfaction
     frustration participation support advice format logic scope setup location member strain calm
+    request review statement diagnosis response growth criterion input code feature tool document
+    paragraph discussion approval analysis information content condition property ratio mistake
 """)
 _VAGUE_MODIFIERS = words("""
     fun favorite favourite fave key lot bit kind sort type today yesterday day week month year hour
