@@ -9,19 +9,15 @@ from typing import NamedTuple
 import regex
 
 from domain.dates import DateMention, DateSpan
-from extraction import date_compounds, date_days, date_holidays, date_stretches
-from extraction.date_compounds import Modifier
-from extraction.date_context import Context, SimpleReader
-from extraction.date_periods import NO_SUCH_DAY, Period
-from extraction.date_words import pattern_of, plain
-from extraction.tense import RESCHEDULING, Tense
+from extraction.dating import compounds, days, holidays, stretches
+from extraction.dating.compounds import Modifier
+from extraction.dating.context import Context, SimpleReader
+from extraction.dating.periods import NO_SUCH_DAY, Period
+from extraction.dating.tense import RESCHEDULING, Tense
+from extraction.dating.words import pattern_of, plain
 from extraction.utterance import Utterance
 
-_SIMPLE = [
-    rule
-    for module in (date_holidays, date_days, date_stretches, date_compounds)
-    for rule in module.rule.all
-]
+_SIMPLE = [rule for module in (holidays, days, stretches, compounds) for rule in module.rule.all]
 _MOST_PREFIXES = 3
 _WORD = regex.compile(r"(?<![^\W_])(?:[a-z]{1,16}(?![a-z])|'?[0-9])")
 _SPACE = regex.compile(r"[ -]{1,3}")
@@ -79,7 +75,7 @@ def _candidates(word: str) -> _Candidates:
     """The rules that can start with `word`: for most words, none."""
     return _Candidates(
         [rule for rule in _SIMPLE if rule[0].match(word, partial=True)],
-        [rule for rule in date_compounds.prefix.all if rule[0].match(word, partial=True)],
+        [rule for rule in compounds.prefix.all if rule[0].match(word, partial=True)],
     )
 
 
@@ -118,7 +114,7 @@ def _prefixed(context: Context, start: int, rules: _Candidates, depth: int) -> I
 
 
 def _suffixed(context: Context, found: _Found) -> _Found:
-    for pattern, modify in date_compounds.suffix.all:
+    for pattern, modify in compounds.suffix.all:
         if match := pattern.match(context.text, found.stop):
             with suppress(*NO_SUCH_DAY):
                 if period := modify(match, found.period, context):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from domain.dates import DateMention, DateSpan, Happening, Occurrence
 from domain.entities import YOU, Mention
-from extraction.date_periods import DAY, NO_SUCH_DAY
-from extraction.date_stretches import at_distance
-from extraction.date_words import pattern_of, plain
-from extraction.event_clauses import Clause, asserted_clauses
-from extraction.event_kinds import dated_kind, undated_kind
+from extraction.dating.periods import DAY, NO_SUCH_DAY
+from extraction.dating.stretches import at_distance
+from extraction.dating.tense import Tense, auxiliaries_of, tense_at
+from extraction.dating.words import pattern_of, plain
+from extraction.happenings.clauses import Clause, asserted_clauses
+from extraction.happenings.kinds import dated_kind, undated_kind
 from extraction.references import referent, speaker_of
-from extraction.tense import Tense, auxiliaries_of, tense_at
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:

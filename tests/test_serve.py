@@ -76,6 +76,15 @@ def test_keys_from_the_command_line(served):
     assert api.post("{ __typename }").status_code == 401
 
 
+def test_erasing_a_tenant_from_the_command_line(served):
+    data = ("--data", served.folder.path)
+    api = Api(served.running.url, cli("key", "create", "--tenant", "gone", *data).stdout.strip())
+    api.remember("Soon gone", scope="a")
+    assert "1 scopes" in cli("tenant", "erase", "gone", "--yes", *data).stdout
+    assert api.post("{ __typename }").status_code == 401
+    assert "no tenant called 'gone'" in cli("key", "list", "--tenant", "gone", *data).stderr
+
+
 def test_doctor(served):
     healthy = cli("doctor", "--data", served.folder.path)
     assert (healthy.returncode, "Neo4j 2026" in healthy.stdout) == (0, True)

@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from extraction.date_context import Context, Match, Rules, SimpleReader
-from extraction.date_periods import DAY, Period, existing, one_day, shifted, weekday_in_week
-from extraction.date_words import WEEKDAYS, month_of, number_of, step_of, weekday_of
-from extraction.tense import Tense
+from extraction.dating.context import Context, Match, Rules, SimpleReader
+from extraction.dating.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
+from extraction.dating.tense import Tense
+from extraction.dating.words import WEEKDAYS, month_of, number_of, step_of, weekday_of
 
 rule: Rules[SimpleReader] = Rules()
 

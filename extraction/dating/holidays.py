@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 from dateutil.easter import easter
 
-from extraction.date_context import Context, Match, Rules, SimpleReader
-from extraction.date_periods import DAY, Period, around, months_from, nth_weekday, one_day
-from extraction.date_words import WEEKDAYS
+from extraction.dating.context import Context, Match, Rules, SimpleReader
+from extraction.dating.periods import DAY, Period, around, months_from, nth_weekday, one_day
+from extraction.dating.words import WEEKDAYS
 
 rule: Rules[SimpleReader] = Rules()
 

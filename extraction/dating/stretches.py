@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from extraction.date_context import Context, Match, Rules, SimpleReader
-from extraction.date_periods import (
+from extraction.dating.context import Context, Match, Rules, SimpleReader
+from extraction.dating.periods import (
     DAY,
     SATURDAY,
     Period,
@@ -14,7 +14,8 @@ from extraction.date_periods import (
     shifted,
     whole_year,
 )
-from extraction.date_words import (
+from extraction.dating.tense import Tense
+from extraction.dating.words import (
     MONTHS,
     SEASONS,
     is_rough,
@@ -24,7 +25,6 @@ from extraction.date_words import (
     step_of,
     unit_of,
 )
-from extraction.tense import Tense
 
 rule: Rules[SimpleReader] = Rules()
 

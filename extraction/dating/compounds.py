@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import date
 
-from extraction.date_context import Context, Match, Rules, SimpleReader
-from extraction.date_periods import (
+from extraction.dating.context import Context, Match, Rules, SimpleReader
+from extraction.dating.periods import (
     DAY,
     Period,
     around,
@@ -16,7 +16,7 @@ from extraction.date_periods import (
     third_of,
     weekday_in_week,
 )
-from extraction.date_words import WEEKDAYS, month_of, number_of, unit_of, weekday_of
+from extraction.dating.words import WEEKDAYS, month_of, number_of, unit_of, weekday_of
 
 Modifier = Callable[[Match, Period, Context], Period | None]
 rule: Rules[SimpleReader] = Rules()

@@ -4,9 +4,9 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from domain.dates import DateSpan, Happening
-from extraction.date_words import WEEKDAYS
-from extraction.event_clauses import DOUBTING, Clause
-from extraction.tense import Tense, auxiliaries_of, tense_at
+from extraction.dating.tense import Tense, auxiliaries_of, tense_at
+from extraction.dating.words import WEEKDAYS
+from extraction.happenings.clauses import DOUBTING, Clause
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 import regex
 
-from extraction.date_periods import Period, existing
-from extraction.date_words import pattern_of, step_of, year_of
-from extraction.tense import Tense, tense_of_date
+from extraction.dating.periods import Period, existing
+from extraction.dating.tense import Tense, tense_of_date
+from extraction.dating.words import pattern_of, step_of, year_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from extraction.tense import ancestry, auxiliaries_of, ends_block
+from extraction.dating.tense import ancestry, auxiliaries_of, ends_block
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
