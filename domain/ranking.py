@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.candidates import Candidate
+from domain.candidates import Candidate, Stated
 from domain.questions import Question
 
 Numbers = NDArray[np.float64]
@@ -73,7 +73,7 @@ def rank(evidence: Evidence) -> list[Ranked]:
         [_states_answer(c, evidence.question) for c in evidence.candidates]
     )
     if not evidence.question.about_past:
-        logits = _current_truth_first(evidence.candidates, logits)
+        logits = _current_truth_first(evidence, logits)
     confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
     scores = confidence * np.exp((logits - logits.max()) / _SCORE_FALLOFF)
     # The later of two equals is the likelier to be current.
@@ -186,17 +186,25 @@ def _conversation_signals(
 
 def _states_answer(candidate: Candidate, question: Question) -> bool:
     """A question or a guess may have the query's words too, but only a statement makes a fact."""
-    return any(fact.terms >= max(2, len(question.terms)) for fact in candidate.facts)
+    return any(
+        fact.terms == len(question.terms) and _is_asked(fact, question) for fact in candidate.facts
+    )
 
 
-def _current_truth_first(candidates: Sequence[Candidate], logits: Numbers) -> Numbers:
+def _is_asked(fact: Stated, question: Question) -> bool:
+    """The query has more of the fact than its subject. "I" is a subject, though not a term."""
+    return fact.terms + question.first_person > 1
+
+
+def _current_truth_first(evidence: Evidence, logits: Numbers) -> Numbers:
     """What replaced a fact takes the place of the memory that stated it, which drops below."""
-    rows = {candidate.uid: row for row, candidate in enumerate(candidates)}
+    rows = {candidate.uid: row for row, candidate in enumerate(evidence.candidates)}
     adjusted = logits.copy()
-    for row, candidate in enumerate(candidates):
+    for row, candidate in enumerate(evidence.candidates):
         # A longer memory may have been found for something else that it says.
         brief = candidate.length <= _ONE_STATEMENT
-        facts = [fact for fact in candidate.facts if fact.outdated and (brief or fact.terms > 1)]
+        outdated = (fact for fact in candidate.facts if fact.outdated)
+        facts = [fact for fact in outdated if brief or _is_asked(fact, evidence.question)]
         successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
         if successors:
             adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)

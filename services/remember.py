@@ -7,16 +7,16 @@ from typing import Any
 
 from domain.analysis import Analysis, Said
 from domain.errors import Conflict
-from domain.memories import Change, Content, Draft, Memory
+from domain.memories import Change, Draft, Memory
 from domain.scopes import Scope, View
 from domain.writes import Write
-from extraction.redaction import redact
 from graph import events, hierarchy, memories
 from graph import remember as stored
 from graph.database import Runner
 from graph.scopes import LockedScope
 from services.derivation import derive
 from services.memories import existing
+from services.redaction import redacted
 from services.resources import Caller
 
 Planner = Callable[[Runner, int], Awaitable[Write]]
@@ -35,7 +35,7 @@ async def remember(
         admitted = []
         for index, draft in enumerate(drafts):
             draft.check(f"memories[{index}]", caller.limits)
-            content, change = _redacted(caller, draft.content, draft.change)
+            content, change = redacted(caller, draft.content, draft.change)
             admitted.append(replace(draft, content=content, change=change))
         return admitted
 
@@ -66,39 +66,11 @@ async def update(
         content = replace(memory.content, **patch)
         content.check("patch", caller.limits)
         write = Write(scope, [memory], arrivals, caller.key.id, caller.now)
-        write.revise(id, *_redacted(caller, content, change))
+        write.revise(id, *redacted(caller, content, change))
         return write
 
     scope = caller.writing((await existing(caller, caller.database, id)).scope.path)
     return (await _commit(caller, scope, plan, wait=True))[0]
-
-
-def _redacted(caller: Caller, content: Content, change: Change) -> tuple[Content, Change]:
-    if not caller.resources.analyser.redacts:
-        return content, change
-    content = replace(
-        content,
-        text=redact(content.text),
-        tags=tuple(map(redact, content.tags)),
-        metadata=_redacted_json(content.metadata, ""),
-        entities=tuple(each._replace(name=redact(each.name)) for each in content.entities),
-    )
-    return content, replace(change, reason=change.reason and redact(change.reason))
-
-
-def _redacted_json(value: object, key: str) -> object:
-    if isinstance(value, dict):
-        return {redact(name): _redacted_json(child, name) for name, child in value.items()}
-    if isinstance(value, list):
-        return [_redacted_json(child, key) for child in value]
-    if not isinstance(value, str):
-        return value
-    # With its key, since only the key may give a password away.
-    prefix = f'{redact(key)}="'
-    both = redact(f'{prefix}{value}"')
-    return (
-        both[len(prefix) : -1] if both.startswith(prefix) and both.endswith('"') else redact(value)
-    )
 
 
 async def _commit(caller: Caller, scope: Scope, plan: Planner, wait: bool) -> list[Memory]:
@@ -106,9 +78,7 @@ async def _commit(caller: Caller, scope: Scope, plan: Planner, wait: bool) -> li
     analyses: dict[Said, Analysis] = {}
 
     async def analyse(write: Write) -> list[tuple[Memory, Analysis]]:
-        if missing := list(
-            {m.content.said: None for m in write.to_analyse if m.content.said not in analyses}
-        ):
+        if missing := list({m.content.said for m in write.to_analyse} - analyses.keys()):
             found = await (analyser.analyse if wait else analyser.outline)(missing)
             analyses.update(zip(missing, found, strict=True))
         return [(memory, analyses[memory.content.said]) for memory in write.to_analyse]

@@ -50,6 +50,15 @@ def test_a_stale_fact(api):
     assert then.index(GHENT["text"]) < then.index(PORTO["text"])
 
 
+def test_the_current_truth_leads_in_a_chat_too(api):
+    old = "I live in Ghent, and I have to say that living here among the old canals is a daily joy."
+    api.remember(
+        said(old, "2023-01-01", speaker="user"),
+        said("I relocated to Porto.", "2025-01-01", speaker="user"),
+    )
+    assert api.recalled("Where do I live?") == ["I relocated to Porto.", old]
+
+
 def test_news_told_late_still_ends_the_old_value(api):
     api.remember(
         *(
