@@ -43,6 +43,7 @@ BUILT_IN = (
     Predicate("member_of", _RELATIONSHIP, False, ("belongs to", "is part of")),
     Predicate("volunteers_at", _RELATIONSHIP, False, ("volunteers for",)),
     Predicate("works_on", _RELATIONSHIP, False, ("is working on",)),
+    Predicate("works_in", _RELATIONSHIP),
     Predicate("works_with", _RELATIONSHIP, False, ("collaborates with",)),
     Predicate("knows", _RELATIONSHIP, False, ("has met",)),
     Predicate("has", _RELATIONSHIP, False, ("owns",)),

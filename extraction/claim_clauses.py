@@ -59,9 +59,10 @@ _ASPECTS = {
 }
 _NEGATIONS = words("not n't n’t never neither nor")
 _SELDOM = words("rarely seldom hardly barely")
+_MAKING = words("bake cook paint write teach coach sell grow design collect mentor")
 _HOMES = words("flat apartment house home cottage condo village town suburb")
 _OBJECT_PRONOUNS = words("me us him her them")
-_SPANS = words("since for always")
+_DURATIONS = words("year month week decade age while time long")
 
 
 def subject_word_of(verb: "Token") -> "Token | None":
@@ -79,7 +80,7 @@ def clauses_of(verb: "Token", phrases: Phrases) -> Iterator[Clause]:
     negated, adverbs = is_negated(verb), {child.lower_ for child in verb.children}
     if adverbs & _SELDOM or (negated and adverbs & {"only", "just", "always"}):
         return
-    if tense is Tense.PERFECT and adverbs & _SPANS and not negated:
+    if tense is Tense.PERFECT and any(map(_is_span, verb.children)) and not negated:
         tense = Tense.LASTING
     verb, tense = _main_verb(verb, tense)
     lemma, slots = _complements(verb, phrases)
@@ -97,25 +98,55 @@ def clauses_of(verb: "Token", phrases: Phrases) -> Iterator[Clause]:
         yield replace(clause, habitual=is_habitual(clause))
 
 
+def _is_span(word: "Token") -> bool:
+    """ "Always", "since May", "for years"."""
+    if word.lower_ == "for":
+        return any(child.lemma_ in _DURATIONS for child in word.rights)
+    return (
+        word.lower_ == "always"
+        or (word.lower_ == "since" and word.i > word.head.i)
+        or any(child.lower_ == "since" for child in word.lefts if word.i > word.head.i)
+    )
+
+
 def _subjects(verb: "Token", phrases: Phrases) -> list[tuple["Token", Mention]]:
     word = subject_word_of(verb)
     if word is None:
         return [(verb, speaker_of(phrases.utterance))] if _is_diary_style(verb) else []
-    if any(child.lower_ == "or" for child in word.rights) or word.lower_ in _OBJECT_PRONOUNS:
+    is_object = word.lower_ in _OBJECT_PRONOUNS and (word.lower_, verb.lower_) != ("me", "love")
+    if is_object or any(child.lower_ == "or" for child in word.rights):
         return []
     if any(token.is_space and "\n\n" in token.text for token in verb.doc[word.i : verb.i]):
         return []  # A heading, and then a command.
     # In "a studio that I go to", what matters is outside the clause.
     is_about_noun = verb.dep_ == "relcl" and verb.head.pos_ == "NOUN"
-    if is_about_noun and word.lower_ not in ("who", "which") and not _is_worked_on(verb):
+    if (
+        is_about_noun
+        and word.lower_ not in ("who", "which")
+        and not (_is_worked_on(verb) or _is_made(verb))
+    ):
         return []
     return [(each, who) for each in (word, *word.conjuncts) if (who := phrases.as_subject(each))]
 
 
 def _is_worked_on(verb: "Token") -> bool:
     """The novel of "a novel that I'm working on"."""
-    stranded = any(child.lower_ == "on" and not any(child.rights) for child in verb.rights)
-    return verb.dep_ == "relcl" and verb.lemma_ == "work" and stranded
+    return verb.dep_ == "relcl" and verb.lemma_ in ("work", "volunteer") and bool(_stranded(verb))
+
+
+def _stranded(verb: "Token") -> str:
+    links = (child for child in verb.rights if child.lower_ in ("on", "at", "for"))
+    return next((link.lower_ for link in links if not any(link.rights)), "")
+
+
+def _is_made(verb: "Token") -> bool:
+    """The cakes of "the cakes I bake"."""
+    is_whole = verb.dep_ == "relcl" and not any(children(verb, "dobj", "prep", "xcomp"))
+    return is_whole and verb.lower_ in _MAKING and verb.head.tag_ == "NNS"
+
+
+def _without_clause(noun: Phrase) -> Phrase:
+    return noun._replace(span=noun.span.doc[noun.span.start : noun.head.i + 1])
 
 
 def _has_been(gerund: "Token") -> bool:
@@ -127,6 +158,8 @@ def _has_been(gerund: "Token") -> bool:
 def _is_diary_style(verb: "Token") -> bool:
     """ "Just joined a choir" and "Still working on my novel" leave out the "I"."""
     lead = [token.lower_ for token in verb.doc[verb.sent.start : verb.i]]
+    if verb.lower_ == "been":
+        return lead == ["always"]
     if verb.tag_ == "VBG":
         return lead in (["been"], ["still"], ["currently"]) or (not lead and _has_been(verb))
     return verb.lower_ in ("joined", "adopted", "started") and lead in ([], ["just"], ["finally"])
@@ -137,6 +170,7 @@ def is_habitual(clause: Clause) -> bool:
     near = doc[max(clause.verb.sent.start, clause.verb.i - 2) : clause.end]
     return any(
         token.lower_ in ("every", "each", "twice", "weekends", "weekdays")
+        or (token.lower_ == "lot" and token.dep_ == "npadvmod")
         or (token.lower_ in HABITUAL and token.dep_ != "amod")
         or (token.is_title and token.lower_.endswith("days") and token.lower_ != "holidays")
         for token in near
@@ -162,9 +196,14 @@ def tense_of(verb: "Token") -> Tense | None:
     forms = [helper.lower_.replace("’", "'") for helper in helpers]
     if not helpers and verb.tag_ == "VBG":
         return Tense.ONGOING if _is_diary_style(verb) else None
+    if not helpers and verb.lower_ == "been":
+        return Tense.PERFECT
     if not helpers:
         finite = {"VBZ": Tense.PRESENT, "VBP": Tense.PRESENT, "VB": Tense.PRESENT}
         return (finite | {"VBD": Tense.PAST, "VBN": Tense.PAST}).get(verb.tag_)
+    is_vow = verb.doc[max(0, verb.i - 1) : verb.i + 1].text == "always love"
+    if is_vow and forms in (["will"], ["'ll"]):
+        return Tense.PRESENT
     if forms in (["can"], ["ca"]):
         return Tense.ABLE
     if any(helper.tag_ in ("MD", "TO") for helper in helpers) or forms[0] in ("had", "'d"):
@@ -195,7 +234,8 @@ def _main_verb(verb: "Token", tense: Tense) -> tuple["Token", Tense]:
         return verb, tense
     if verb.lower_ == "used" and tense is Tense.PAST and inner.i <= verb.i + 3:
         return inner, Tense.FORMER
-    if verb.lemma_ == "tend":
+    is_custom = verb.lemma_ == "try" and tense is Tense.PRESENT and not is_negated(verb)
+    if verb.lemma_ == "tend" or is_custom:
         return inner, tense
     if verb.lemma_ in _ASPECTS and inner.tag_ == "VBG" and not is_negated(verb):
         is_done = tense in (Tense.PAST, Tense.PERFECT)
@@ -215,7 +255,9 @@ def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
     if not slots and (partner := next(children(verb, "conj"), None)) and partner.i == verb.i + 2:
         slots = list(_slots_of(partner, phrases))
     if _is_worked_on(verb):
-        slots = [Slot("on", phrases.of(verb.head))]
+        slots = [Slot(_stranded(verb), _without_clause(phrases.of(verb.head)))]
+    elif _is_made(verb):
+        slots = [Slot("", Phrase(verb.doc[verb.head.i : verb.head.i + 1], verb.head))]
     for job in [slot.phrase.head for slot in slots if slot.link == "as"]:
         slots += [slot for p in children(job, "prep") for slot in prepositional(p, phrases)]
     return lemma, slots

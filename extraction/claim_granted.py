@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from domain.entities import YOU
+from extraction.claim_clauses import Tense, is_negated, subject_word_of, tense_of
+from extraction.claim_frames import Finding, is_name
 from extraction.claim_nouns import UNREAL_TIES, Stated, attached_to, tie
 from extraction.claim_phrases import Phrase, Phrases, children
-from extraction.claim_verbs import Finding, is_name
-from extraction.claim_words import OWNED, PEOPLE, PETS, PROFESSIONS, words
+from extraction.claim_words import (
+    ATTITUDES,
+    GROUPS,
+    HABITUAL,
+    OWNED,
+    PASTIMES,
+    PEOPLE,
+    PETS,
+    PROFESSIONS,
+    words,
+)
 from extraction.references import referent
 
 if TYPE_CHECKING:
@@ -26,6 +38,18 @@ _LEANINGS = {
     ("career", "as"): "is_a",
     ("profession", "as"): "is_a",
     ("background", "as"): "is_a",
+    ("work", "as"): "is_a",
+    ("role", "as"): "is_a",
+    ("experience", "as"): "is_a",
+    ("journey", "as"): "is_a",
+    ("life", "as"): "is_a",
+    ("job", "at"): "works_at",
+    ("background", "in"): "skilled_at",
+    ("expertise", "in"): "skilled_at",
+    ("career", "in"): "works_in",
+    ("dedication", "to"): "values",
+    ("enthusiasm", "for"): "likes",
+    ("home", "in"): "has_home_in",
 }
 # That somebody has one of these is no news.
 _EVERYONES = words("""
@@ -33,7 +57,18 @@ _EVERYONES = words("""
     grandparent neighbour colleague coworker teammate classmate teacher doctor baby company boss
 """)
 # Worth knowing of only with its kind: "my Vimeo account".
-_KEPT = words("account library insurance app")
+_KEPT = words(
+    "account library insurance app budget policy income salary saving business project"
+) | words("challenge course blog series site application documentary essay paper research card")
+_CIRCLES = GROUPS - words("challenge party class course program programme board team")
+_CRAFTS = PASTIMES - words(
+    "reading lesson class training exercise workout travel sport coding programming"
+)
+_WORKS = words("painting drawing music dance")
+_RITES = words("walk run swim routine practice session ritual habit workout meeting call class")
+_CAREERS = words("career job journey skill schedule goal style group buddy partner coach teacher")
+_INTENDING = words("want need plan consider go look debate decide like love prefer have be")
+_OUTPUT = words("paintings drawings poems recipes songs sculptures scripts investments savings")
 _GAINING = words("start open launch build buy get find adopt")
 _LOSING = words("lose sell cancel close quit leave pause miss shut delete")
 
@@ -46,17 +81,59 @@ def granted_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         return
     if any(token.lower_ in UNREAL_TIES for token in noun.doc[max(0, noun.i - 2) : noun.i]):
         return
-    if lemma in PROFESSIONS:
+    if lemma in PROFESSIONS and noun.head.head.lower_ != "power":
         yield from _profession(noun, phrases)
     is_specified = lemma in _KEPT and any(children(noun, "compound"))
-    if is_specified or lemma in PEOPLE | PETS | OWNED | PROFESSIONS:
+    if is_specified or noun.lower_ in _OUTPUT or lemma in PEOPLE | PETS | OWNED | PROFESSIONS:
         yield from _possession(noun, phrases)
     if noun.pos_ == "NOUN" and (owner := phrases.owner_of(noun)) and not _is_lost(noun):
-        if noun.lower_ in ("lessons", "classes") and any(children(noun, "compound", "amod")):
-            yield owner, Finding("practices", Phrase(noun.doc[noun.i - 1 : noun.i + 1], noun))
+        if (owner.type == "PERSON" or owner == YOU) and not _is_notional(noun):
+            yield from ((owner, finding) for finding in _pursuits(noun))
         for link, phrase in attached_to(phrases.of(noun), phrases):
-            if predicate := _LEANINGS.get((lemma, link)):
+            predicate = _LEANINGS.get((lemma, link))
+            if predicate and (predicate not in ("has_home_in", "works_at") or is_name(phrase)):
                 yield owner, Finding(predicate, phrase)
+
+
+def tools(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
+    """ "I track it with Trello", "I'm building a site using Hugo"."""
+    word, tense = subject_word_of(verb), tense_of(verb)
+    if word is None or word.lower_ != "i" or tense is None or is_negated(verb):
+        return
+    is_meant = verb.lemma_ in ATTITUDES | _INTENDING
+    if is_meant or tense not in Tense.PRESENT | Tense.ONGOING | Tense.LASTING:
+        return
+    who = referent(word, phrases.utterance)
+    for token in verb.doc[verb.i + 1 : verb.i + 14]:
+        if token.is_punct or token.pos_ in ("SCONJ", "AUX") or token.lower_ in ("or", "not"):
+            return
+        if who and token.lower_ in ("using", "via") and token.i > verb.i + 1:
+            used = (p for c in children(token, "dobj", "pobj") for p in phrases.around(c))
+            yield from ((who, Finding("uses", p)) for p in used if _is_product(p))
+
+
+def _is_product(phrase: Phrase) -> bool:
+    return phrase.span[0].text[0].isupper() and not phrase.span[0].text.isupper()
+
+
+def _pursuits(noun: "Token") -> Iterator[Finding]:
+    """ "My daily walks", "my chess career", "my book club", "my painting"."""
+    kinds = [child for child in noun.lefts if child.dep_ in ("compound", "amod")]
+    whole = Phrase(noun.doc[kinds[0].left_edge.i if kinds else noun.i : noun.i + 1], noun)
+    pastime = next((kind for kind in kinds if kind.lower_ in _CRAFTS), None)
+    is_regular = any(kind.lower_ in HABITUAL | {"regular", "morning", "nightly"} for kind in kinds)
+    if noun.lemma_ in _CIRCLES and any(kind.dep_ == "compound" for kind in kinds):
+        yield Finding("member_of", whole)
+    elif (noun.lower_ in ("lessons", "classes") and kinds) or (
+        is_regular and noun.lemma_ in _RITES
+    ):
+        yield Finding("practices", whole)
+    elif pastime is not None and noun.lemma_ in _RITES | _CAREERS:
+        yield Finding("practices", Phrase(noun.doc[pastime.i : pastime.i + 1], pastime))
+    elif noun.lower_ in _CRAFTS - _WORKS and noun.dep_ not in ("compound", "nmod") and not kinds:
+        yield Finding("practices", whole)
+    elif noun.lemma_ in ("career", "job") and kinds and kinds[-1].dep_ == "compound":
+        yield Finding("has", whole)
 
 
 def _possession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
@@ -81,7 +158,7 @@ def _is_notional(noun: "Token") -> bool:
     words_before = {token.lower_ for token in noun.lefts}
     if words_before & {"favorite", "favourite"} or noun.head.lower_ == "as":
         return True
-    if "our" in words_before and noun.lemma_ in ("kid", "child", "student"):
+    if "our" in words_before and noun.lemma_ in ("kid", "child", "student", "community"):
         return True
     return noun.dep_ == "dobj" and noun.head.lemma_ in _GAINING and noun.head.tag_ in ("VB", "VBG")
 
@@ -157,6 +234,10 @@ def _profession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         if verb.tag_ == "VBP" or (verb.lower_ in ("got", "living") and any(children(verb, "aux"))):
             is_denied = any(children(verb, "neg")) or verb.lemma_ in ("want", "dream", "see")
             bearer = next((c for c in verb.lefts if c.lower_ == "i" and not is_denied), None)
+        if noun.head.is_sent_start and not any(c.tag_ == "MD" for c in verb.children):
+            after = noun.doc[noun.i + 1 : noun.i + 3]
+            bearer = next((t for t in after if t.lower_ in ("i", "my")), bearer)
+            bearer = None if verb.tag_ == "VBD" else bearer
     if bearer is not None and (who := referent(bearer, phrases.utterance)):
         yield who, finding
 

@@ -3,6 +3,7 @@
 A small parser takes "Tove cycles to work" for a noun phrase, and an unusual name for anything.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -50,6 +51,7 @@ _IRREGULAR = {"has": "have", "is": "be", "am": "be", "'m": "be", "’m": "be"}
 _NOT_NAMES = (VAGUE | PASTIMES | CALENDAR | PRAISE) | words("""
     hey hi hello thanks yes yeah wow congrats happy sounds looks key new nice cool sweet
 """)
+_UNCASED = re.compile(r"\w+ (?:lives in|moved to|works at|speaks) \w+(?: \w+)?")
 _STATES = words("based married allergic employed fluent interested")
 
 
@@ -78,6 +80,8 @@ def _is_plain(token: "Token") -> bool:
 def _length_of_name(note: "Span") -> int:
     if note[0].lower_ in ("i", "he", "she") or is_identifier(note[0]):
         return 1
+    if note.text.islower() and _UNCASED.fullmatch(note.text):
+        return int(not _is_common(note[0]))
     if note[0].text in ("Will", "May") and not note[1].is_lower:
         return 0
     run = list(takewhile(lambda t: t.text[0].isupper() or t.text in _NAME_PARTICLES, note[:5]))
@@ -85,6 +89,10 @@ def _length_of_name(note: "Span") -> int:
     if len(run) > 1 and (run[0].lower_ in TIME_WORDS or _is_opener(run[0])):
         return 0
     return 0 if is_common or not run or not run[0].text[0].isupper() else len(run)
+
+
+def _is_common(word: "Token") -> bool:
+    return word.is_stop or word.lower_ in _NOT_NAMES or word.pos_ != "PROPN"
 
 
 def _is_function_word(token: "Token") -> bool:

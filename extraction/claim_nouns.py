@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from domain.claims import FactType
 from domain.entities import Mention
 from extraction.claim_clauses import Clause, Tense, prepositional, subject_word_of
+from extraction.claim_frames import Finding, is_employer, is_name, is_place
 from extraction.claim_phrases import Phrase, Phrases, children
-from extraction.claim_verbs import Finding, is_employer, is_name, is_place
 from extraction.claim_words import (
     GROUPS,
-    PASTIMES,
     PEOPLE,
     PETS,
     PRAISE,
@@ -29,7 +28,9 @@ if TYPE_CHECKING:
 Stated = tuple[Mention, Finding]
 
 _FAVORITE = words("favorite favourite fave fav")
-_JOYS = words("passion hobby escape outlet go-to pleasure love therapy favorite favourite fave fav")
+_JOYS = _FAVORITE | words("""
+    passion hobby pastime jam obsession escape outlet go-to pleasure love therapy
+""")
 _JOBS = words("job position role internship post")
 _FIGURES = words("mess wreck inspiration blessing must fan believer reminder")
 UNREAL_TIES = words("future ex former late imaginary ideal dream potential old")
@@ -44,17 +45,20 @@ _SYNONYMS = {
     "kid": "child",
     "buddy": "friend",
 }
-_EFFECTS = {
-    **dict.fromkeys(("motivate", "inspire"), "motivated_by"),
-    **dict.fromkeys(("help", "calm", "relax", "support"), "helped_by"),
-    **dict.fromkeys(("fascinate", "interest", "intrigue"), "interested_in"),
-}
 _TO_ME = {
     **dict.fromkeys(("important", "everything", "essential"), "values"),
     **dict.fromkeys(("interesting", "fascinating"), "interested_in"),
     **dict.fromkeys(("therapy", "therapeutic", "relaxing", "calming", "fun", "bliss"), "likes"),
 }
-_GLADNESS = words("joy happy happiness peace fulfillment fulfilment pleasure")
+_BENTS = {
+    **dict.fromkeys(("passion", "love", "weakness", "fondness"), "likes"),
+    **dict.fromkeys(("knack", "talent", "eye", "flair", "background"), "skilled_at"),
+    **dict.fromkeys(("respect", "appreciation"), "values"),
+    "connection": "values",
+    "interest": "interested_in",
+    "preference": "prefers",
+    "fear": "fears",
+}
 _AGE = re.compile(r"(\d{1,3})(?: years? old\b|(?= ?(?:[,.!;]|and\b|now\b|$)))")
 
 
@@ -66,6 +70,8 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
     direct = [phrase for link, phrase in clause.slots if not link]
     if (holds or done) and any(phrase.noun in _JOBS for phrase in direct):
         yield from _job(clause, direct[0], phrases)
+    if (holds or done) and clause.lemma in ("have", "get", "develop", "feel"):
+        yield from _bents(clause, direct, phrases)
     is_copula = clause.lemma.split()[0] == "be" and (holds or ended)
     if not is_copula and not (clause.lemma == "become" and done):
         return
@@ -79,6 +85,16 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
         roles = direct[:1] + [each for each in direct[1:] if each.span[0].lower_ in ("a", "an")]
         findings += [finding for phrase in roles for finding in _role(clause, phrase, phrases)]
     yield from (finding._replace(negated=clause.negated, ended=ended) for finding in findings)
+
+
+def _bents(clause: Clause, direct: list[Phrase], phrases: Phrases) -> Iterator[Finding]:
+    """ "I have a passion for jazz", "I've got a knack for names"."""
+    for bent in direct if clause.tense is not Tense.PAST else ():
+        if predicate := _BENTS.get(bent.noun):
+            negated = clause.negated or bent.determiner == "no"
+            for link, phrase in (*attached_to(bent, phrases), *clause.slots):
+                if link in ("for", "of", "in", "to"):
+                    yield Finding(predicate, phrase, negated)
 
 
 def _traits(clause: Clause) -> Iterator[Finding]:
@@ -107,12 +123,13 @@ def attached_to(phrase: Phrase, phrases: Phrases) -> list[tuple[str, Phrase]]:
 def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
     attached = attached_to(role, phrases)
     of = [phrase for link, phrase in attached if link == "of"]
-    if role.noun in ("fan", "lover", "enthusiast"):
+    liked = [phrase for link, phrase in attached if link in ("of", "for", "in")]
+    if role.noun in ("fan", "lover", "enthusiast", "buff", "nerd", "geek", "sucker", "believer"):
         kinds = [
             Phrase(role.span.doc[c.left_edge.i : c.i + 1], c)
             for c in children(role.head, "compound")
         ]
-        yield from (Finding("likes", phrase) for phrase in of or kinds[-1:])
+        yield from (Finding("likes", phrase) for phrase in liked or kinds[-1:])
     elif role.noun in ("member", "part"):
         yield from (Finding("member_of", p) for p in of if p.noun in GROUPS or is_name(p))
     elif role.is_name and clause.subject_word.lower_ == "i" and not role.determiner:
@@ -126,7 +143,14 @@ def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
         if employers and is_staff and not clause.negated:
             role = Phrase(role.span.doc[role.span.start : role.head.i + 1], role.head)
             yield Finding("works_at", employers[0])
-        yield Finding("is_a", role)
+        yield Finding("is_a", _without_setting(role))
+
+
+def _without_setting(role: Phrase) -> Phrase:
+    """A nurse "with a bad back" is a nurse."""
+    after = role.span.doc[role.head.i + 1 : role.span.end]
+    end = next((t.i for t in after if t.lower_ in ("with", "and")), role.span.end)
+    return role._replace(span=role.span.doc[role.span.start : end])
 
 
 _GUESTS = words("student guest customer patient regular volunteer visitor client speaker member")
@@ -152,7 +176,7 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
                 yield from ((who, Finding(predicate, each)) for each in phrases.around(left))
         return
     for owned, value in ((left, right), (right, left)):
-        if owned.lower_ in ("one", "part"):
+        if owned.lower_ in ("one", "part", "some"):
             yield from _among_favorites(owned, value, phrases)
         elif owner := phrases.owner_of(owned):
             values = phrases.around(value)
@@ -217,25 +241,6 @@ def tie(noun: str, person: Phrase) -> Finding:
     if noun in SPOUSES:
         return Finding("married_to", person)
     return Finding(snake_case("has", noun), person, type=FactType.RELATIONSHIP)
-
-
-def effects(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
-    """ "Painting calms me" is about me."""
-    cause = subject_word_of(verb)
-    target = next((t for t in verb.doc[verb.i + 1 : verb.i + 2] if t.lower_ == "me"), None)
-    person = target and referent(target, phrases.utterance)
-    if cause is None or not person:
-        return
-    gladdens = any(token.lower_ in _GLADNESS for token in verb.doc[verb.i + 2 : verb.i + 7])
-    predicate = _EFFECTS.get(verb.lemma_)
-    if verb.lemma_ == "keep" and verb.doc[verb.i + 2 : verb.i + 3].text in ("going", "motivated"):
-        predicate = "motivated_by"
-    if verb.lemma_ in ("bring", "give", "make") and gladdens:
-        predicate = "likes"
-    for phrase in phrases.around(cause) if predicate else ():
-        is_lasting = phrase.determiner in ("", "my") or phrase.noun in PASTIMES
-        if predicate and is_lasting:
-            yield person, Finding(predicate, phrase)
 
 
 def snake_case(*parts: str) -> str:

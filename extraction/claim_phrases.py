@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from domain.dates import DateMention
 from domain.entities import YOU, Mention
+from extraction.claim_topics import topic_of
 from extraction.claim_words import DOING_VERBS, PASTIMES, PEOPLE, PETS, TIME_WORDS, VAGUE, words
 from extraction.names import key_of
 from extraction.references import referent, speaker_of
@@ -77,7 +78,7 @@ class Phrases:
 
     def around(self, head: "Token") -> list[Phrase]:
         """The phrase of `head`, and those coordinated with it."""
-        heads = [head]
+        heads = [topic_of(head) or _first_example(head) or head]
         for each in heads:
             heads += [c for c in each.rights if c.dep_ == "conj" and _is_parallel(each, c)]
         is_choice = any(c.lower_ == "or" for each in heads for c in each.rights)
@@ -90,6 +91,9 @@ class Phrases:
             inner = [o for c in head.rights if c.lower_ == "of" for o in c.rights]
             head = inner[0] if inner else head
         doc, start, end = head.doc, head.i, self._end_of(head)
+        if head.lower_ in ("anything", "everything") and end == head.i + 1:
+            links = (c for c in head.head.rights if c.i == end and c.lower_ == "with")
+            end = next((self._end_of(o) for c in links for o in children(c, "pobj")), end)
         while start > head.left_edge.i and not _ends_phrase(doc[start - 1]):
             start -= 1
         while start > 1 and _is_joint(doc[start - 1]):
@@ -106,7 +110,7 @@ class Phrases:
         for child in head.rights:
             watched = child.dep_ == "ccomp" and head.lemma_ in ("see", "watch", "help")
             if (child.dep_ in _CLAUSE_DEPS and not watched) or child.dep_ in ("cc", "conj"):
-                break
+                return _end_of_restriction(child, kept)
             if child.dep_ == "prep" and not _completes(child, named):
                 break
             if named and child.dep_ != "prep":
@@ -187,6 +191,23 @@ def mention_of(span: "Span", kind: str = "") -> Mention | None:
     return Mention(key, name, kind or "THING") if key else None
 
 
+def _first_example(noun: "Token") -> "Token | None":
+    """The chess of "things like chess"."""
+    if noun.lemma_ not in ("thing", "stuff", "activity", "hobby"):
+        return None
+    links = (child for child in noun.rights if child.lower_ in ("like", "as"))
+    return next((each for link in links for each in children(link, "pobj", "pcomp")), None)
+
+
+def _end_of_restriction(clause: "Token", start: int) -> int:
+    """Who likes "films that end badly" may not like films."""
+    span = clause.doc[start : clause.right_edge.i + 1]
+    if clause.dep_ != "relcl" or not 1 < len(span) < 9 or span[0].tag_ not in ("WDT", "WP"):
+        return start
+    is_plain = not any(token.is_punct or token.lower_ in _POINTERS for token in span[1:])
+    return span.end if is_plain and clause.head.tag_ == "NNS" else start
+
+
 def name_given_to(noun: "Token") -> "Token | None":
     """The title in "a game called Tetris". A pet or a person is more than its name."""
     if noun.lemma_ in PEOPLE | PETS:
@@ -245,7 +266,11 @@ def _ends_phrase(token: "Token") -> bool:
 
 def _is_vague(phrase: Phrase) -> bool:
     head, span = phrase.head, phrase.span
-    if head.pos_ in ("PRON", "DET") or any(token.lower_ in _POINTERS for token in span[1:]):
+    if any(token.lower_ in _POINTERS and token.tag_ != "WDT" for token in span[1:]):
+        return True
+    if head.lower_ in ("anything", "everything"):
+        return span.end < head.i + 3
+    if head.pos_ in ("PRON", "DET"):
         return True
     if head.pos_ == "ADJ" and head.dep_ in ("pobj", "dobj") and head.lower_.endswith("ing"):
         return True
@@ -299,9 +324,10 @@ def _quoted(head: "Token") -> "Span | None":
 
 def _is_specified(phrase: Phrase) -> bool:
     """ "Time with family" and "wildlife photos" mean something, where "time" doesn't."""
-    if any(child.pos_ in ("NOUN", "PROPN") for child in children(phrase.head, "compound")):
+    kinds = children(phrase.head, "compound")
+    if any(child.pos_ in ("NOUN", "PROPN") or child.lower_ in PASTIMES for child in kinds):
         return phrase.head.pos_ == "NOUN"
-    return phrase.noun == "time" and phrase.span.end > phrase.head.i + 2
+    return phrase.noun in ("time", "project", "people") and phrase.span.end > phrase.head.i + 2
 
 
 def _is_owned(span: "Span") -> bool:

@@ -15,7 +15,7 @@ _SUBJECT_TAGS = words("PRP PRP$ DT NNP EX")
 _SUPPOSING = words("if unless suppose supposing imagine assuming pretend hypothetically provided")
 _UNREAL_MARKS = words("if unless whether when whenever once until before after so like lest")
 _GIVEN_MARKS = words("since because although though as cause")
-_REASONS = words("since because given")
+_REASONS = words("since because given considering")
 _GROUNDS = words("given now great glad wonderful fantastic hear")
 _ASKING = words("wonder sure unsure know see curious ask check out decide verify")
 _DEEPEST = 12
@@ -28,12 +28,13 @@ class Stance:
         self._asserted: set[int] = set()
         self._granted = range(0)
         question = _start_of_question(sentence)
-        if question == sentence.start:
-            return
+        start = sentence.start
+        if question == start:  # "Which tram, given that I live in Ghent?"
+            start = next((token.i for token in sentence[1:] if _gives_reason(token)), sentence.end)
         end = next((token.i for token in sentence if _supposes(token)), sentence.end)
-        self._granted = range(sentence.start, end)
+        self._granted = range(start, end)
         doubted = False
-        for token in sentence.doc[sentence.start : end]:
+        for token in sentence.doc[start : max(start, end)]:
             if token.lower_ in _REASONS or (token.i < question and _starts_afresh(token)):
                 doubted = False
             doubted = doubted or token.i == question
@@ -65,7 +66,16 @@ class Stance:
 def is_given(verb: "Token") -> bool:
     """Put as common ground: "since you use Vim", "it's great that you use Vim"."""
     lead = [token.lower_ for token in verb.doc[max(0, verb.left_edge.i - 3) : verb.left_edge.i + 2]]
-    return "since" in lead[-2:] or ("that" in lead and not _GROUNDS.isdisjoint(lead))
+    return (
+        "since" in lead[-2:]
+        or "considering" in lead[-3:]
+        or ("that" in lead and not _GROUNDS.isdisjoint(lead))
+    )
+
+
+def _gives_reason(token: "Token") -> bool:
+    is_set_off = token.nbor(-1).lower_ in (",", "especially")
+    return is_set_off and token.lower_ in _REASONS - {"because"}
 
 
 def _supposes(token: "Token") -> bool:
@@ -82,7 +92,8 @@ def _starts_afresh(token: "Token") -> bool:
 
 def _start_of_question(sentence: "Span") -> int:
     """A question may follow a statement: "I use Vim, can you help?"."""
-    asks = any("?" in token.text for token in sentence[-3:])
+    is_filler = sentence[-4:].text.lower().rstrip().endswith((", you know?", ", ya know?"))
+    asks = not is_filler and any("?" in token.text for token in sentence[-3:])
     for token in sentence:
         opens = token.i == sentence.start or token.nbor(-1).lower_ in _BREAKS
         if opens and _opens_question(token, asks):
@@ -152,7 +163,12 @@ def _is_subordinate(clause: "Token") -> bool:
     between = clause.doc[head.i : clause.left_edge.i]
     if any(token.text in (",", "-", "–", "—") for token in between[-2:]):
         return False
+    if head.lower_ in ("make", "makes") and clause.lemma_ in ("love", "value"):
+        return False
     if _is_own_telling(head) or (head.lemma_ == "be" and clause.left_edge.lower_ == "why"):
         return False
     negated = any(child.dep_ == "neg" for child in head.children)
+    opening = clause.doc[clause.left_edge.i : clause.left_edge.i + 3].text.lower()
+    if opening.startswith(("why i", "how much i")) and not negated:
+        return False
     return negated or not any(token.lemma_ in FACTIVES for token in between)

@@ -21,6 +21,8 @@ PROFESSIONS = words("""
     engineer developer programmer designer architect scientist researcher analyst consultant artist
     writer author editor journalist producer director photographer musician dancer actor chef
     manager coach trainer athlete freelancer entrepreneur pilot mechanic farmer librarian
+    screenwriter filmmaker novelist poet painter singer pharmacist surgeon electrician plumber
+    carpenter baker firefighter veteran translator counselor psychologist technician gamer
 """)
 PETS = words("""
     pet dog puppy pup cat kitten kitty turtle tortoise snake lizard parrot bird hamster rabbit
@@ -32,17 +34,23 @@ OWNED = VENTURES | words("""
     cabin garden car truck van bike bicycle motorcycle boat guitar piano violin collection tattoo
     degree phd allergy asthma diabetes arthritis adhd dyslexia mortgage loan subscription
     membership pension fund channel website band club student screenplay novel manuscript
-    trophy dissertation team crew mentee
+    trophy dissertation team crew mentee thesis patent invention portfolio ira scholarship
+    apartment kayak drum keyboard camera telescope vehicle documentary bookshelf
+    journal employee client customer
+    disability insomnia migraine anxiety
 """)
 BELONGINGS = (PEOPLE | PETS | OWNED) | words("""
     family house apartment flat laptop computer phone camera console diploma license licence
     certificate passport visa anxiety condition job career debt account insurance policy saving
     budget income salary portfolio routine habit tradition library background personality
+    home yard backyard workshop tablet printer scooter pool aquarium instrument treadmill
+    contract deal sponsorship endorsement hobby ritual kindle
+    certification qualification property estate asset investment stock injury scar
 """)
 GROUPS = words("""
     club gym group team band choir orchestra society association union church community forum
     committee board council brigade league guild organization organisation party class course
-    program programme meetup circle crew squad military army navy
+    program programme challenge meetup circle crew squad military army navy
 """)
 WORKPLACES = words("""
     company firm startup agency bank hospital clinic school university college library museum
@@ -54,7 +62,10 @@ PASTIMES = words("""
     chess ballet dance photography painting drawing writing reading running jogging hiking camping
     climbing swimming surfing skiing cycling cooking baking knitting sewing gardening journaling
     gaming dancing singing fishing volunteering sport art music basketball football soccer
-    therapy rowing sailing training workout exercise lesson class
+    therapy rowing sailing training workout exercise lesson class acting blogging biking skating
+    skateboarding kayaking sketching sculpting woodworking crocheting quilting birdwatching poetry
+    traveling travelling travel screenwriting filmmaking mentoring weightlifting lifting baseball
+    volleyball hockey rugby cricket badminton mindfulness calligraphy coding programming walking
 """)
 SOFTWARE = words("""
     python java rust go typescript javascript kotlin swift react vue angular django flask postgres
@@ -65,6 +76,11 @@ SOFTWARE = words("""
 DIVISIONS = words("""
     step phase stage chapter section page level plan version room floor desk sprint part question
     marketing sales engineering finance support production staging department
+""")
+FIELDS = words("""
+    marketing sales sale engineering finance banking healthcare medicine education law design tech
+    retail construction publishing advertising insurance hospitality logistics journalism
+    accounting consulting manufacturing government industry film television software security
 """)
 LANGUAGES = words("""
     english french spanish german italian portuguese dutch polish greek russian arabic hindi
@@ -91,7 +107,7 @@ VAGUE = words("""
     both each best same difference place side end start step approach option choice effort
     progress mind heart back error mistake go try break care touch track eye hand life world
     number amount matter case fact situation result impact role offer attitude spirit
-    former latter mix memory project person people
+    former latter passion motivator routine update collaboration mix memory project person people
 """)
 HEDGES = words("""
     maybe perhaps probably possibly apparently supposedly allegedly reportedly presumably hopefully
@@ -103,7 +119,10 @@ ATTITUDES = words("""
     say tell claim hear heard wonder ask deny seem expect predict ensure suggest recommend insist
     sure unsure whether false untrue true lie joke
 """)
-FACTIVES = words("know realize realise discover learn mention forget remember note glad love")
+FACTIVES = words("""
+    know realize realise discover learn mention forget remember note glad love find notice happy
+    grateful thankful lucky proud excited
+""")
 HABITUAL = words("always usually often regularly normally typically daily weekly monthly sometimes")
 TIME_WORDS = words("""
     yesterday today tonight tomorrow now nowadays currently recently lately anymore again ago
@@ -118,6 +137,9 @@ PASSING_VERBS = (ATTITUDES | FACTIVES) | words("""
     congratulate admire encourage deserve face continue finish leave move join set add seek hold
     lose win hit receive send share offer provide allow enable use like enjoy hate prefer live
     work play speak reach fit suit rock rule count call check achieve relate gon got
+    recommend respect regret apologise forgive figure recall recognize guarantee dare
+    assure beg bid second applaud commend envy pray vote propose request require implement
+    return click open type enter create define pass update change fix test lack picture wan
 """)
 # Common in notes about people, and mostly nouns as well, which is what misleads the parser.
 DOING_VERBS = words("""

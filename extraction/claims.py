@@ -11,13 +11,15 @@ from domain.dates import DateMention, DateSpan
 from domain.entities import YOU, Mention
 from domain.predicates import built_in
 from extraction.claim_clauses import Clause, Tense, clauses_of, is_negated, tense_of
-from extraction.claim_granted import granted_by
+from extraction.claim_frames import Finding
+from extraction.claim_granted import granted_by, tools
+from extraction.claim_leanings import leanings, remarks
 from extraction.claim_notes import note_clauses
-from extraction.claim_nouns import Stated, effects, equations, identity_findings
+from extraction.claim_nouns import Stated, equations, identity_findings
 from extraction.claim_phrases import Phrases, mention_of
 from extraction.claim_procedures import instructions, methods
 from extraction.claim_stance import Stance, is_given
-from extraction.claim_verbs import Finding, findings_of
+from extraction.claim_verbs import findings_of
 from extraction.claim_words import ASSISTANTS, PROFESSIONS, words
 from extraction.references import speaker_of
 from extraction.utterance import Utterance
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
 _SELDOM_ASSUMED = words("kids children son daughter screenplay manuscript novel dissertation")
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
-_SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("uses has likes depends_on plays practices")
+_SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("""
+    uses has likes depends_on plays practices prefers values member_of volunteers_at watches
+""")
 _OUTLINE = re.compile(r"\s*(?:#|[-*•] |\d+[.)] |\*\*|\|)")
 _LONGEST_SENTENCE = 250
 
@@ -88,7 +92,10 @@ def _stated(sentence: "Span", verbs: list["Token"], phrases: Phrases) -> Iterato
     if phrases.utterance.is_borrowed(sentence[0]):
         yield from parsed
         return
-    clauses = note_clauses(sentence, phrases) if Stance(sentence).covers(sentence[-1]) else ()
+    is_asserted = Stance(sentence).covers(sentence[-1])
+    if is_asserted and not parsed:
+        parsed = list(_claims(remarks(sentence, phrases), phrases))
+    clauses = note_clauses(sentence, phrases) if is_asserted else ()
     noted = [claim for clause in clauses for claim in _claims_of_clause(clause, phrases)]
     yield from noted if _reads_more(noted, parsed) else parsed
     yield from methods(sentence, phrases)
@@ -110,7 +117,8 @@ def _of_assistant(
     for claim in granted:
         # What has a name was told to it, where "your dog" may be anybody's.
         is_named = claim.subject != YOU or claim.object.name[0].isupper()
-        is_echo = claim.predicate != "has" or claim.object.key.split()[-1] in _SELDOM_ASSUMED
+        is_seldom_assumed = claim.object.key.split()[-1] in _SELDOM_ASSUMED
+        is_echo = claim.predicate != "has" or is_seldom_assumed or _is_opening(sentence)
         if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
             yield claim
 
@@ -137,12 +145,15 @@ def _reads_more(noted: list[Claim], parsed: list[Claim]) -> bool:
 def _claims_of_verb(verb: "Token", phrases: Phrases) -> Iterator[Claim]:
     for clause in clauses_of(verb, phrases):
         yield from _claims_of_clause(clause, phrases)
+    yield from _claims(tools(verb, phrases), phrases)
     tense = tense_of(verb)
-    if tense is Tense.PRESENT or (tense is Tense.PERFECT and verb.lemma_ == "be"):
-        is_equation = verb.lemma_ == "be" or verb.lower_ in ("called", "named")
-        stated = equations(verb, phrases) if is_equation else effects(verb, phrases)
-        for claim in _claims(stated, phrases):
-            yield replace(claim, negated=is_negated(verb))
+    if tense is Tense.PRESENT or (tense is Tense.PERFECT and verb.lemma_ in ("be", "become")):
+        is_equation = verb.lemma_ in ("be", "become") or verb.lower_ in ("called", "named")
+        equated = list(_claims(equations(verb, phrases), phrases)) if is_equation else []
+        yield from (replace(claim, negated=is_negated(verb)) for claim in equated)
+        if equated:
+            return
+    yield from _claims(leanings(verb, phrases), phrases)
 
 
 def _claims_of_clause(clause: Clause, phrases: Phrases) -> Iterator[Claim]:
@@ -205,6 +216,11 @@ _STATES = ("live", "work", "reside", "be based", "be employed", "be married")
 
 def _is_assistant(utterance: Utterance) -> bool:
     return (utterance.speaker or "").lower() in ASSISTANTS
+
+
+def _is_opening(sentence: "Span") -> bool:
+    """A reply begins by saying back what it was told."""
+    return sentence.start < 60 and "\n" not in sentence.doc[: sentence.start].text
 
 
 def _is_in_outline(sentence: "Span") -> bool:

@@ -82,6 +82,27 @@ def test_a_short_note_is_read_whatever_the_name(facts, name, said, fact):
         ("I'm a fan of both jazz like Miles, as well as modern pop.", "Kim likes jazz"),
         ("I miss my kids, Ann and Bob.", "Kim has_child Ann; Kim has_child Bob"),
         ('I love "The Salt Path".', "Kim likes The Salt Path"),
+        ("bruno lives in ghent", "bruno lives_in ghent"),
+        ("I love anything with cardamom", "Kim likes anything with cardamom"),
+        ("I love films that end badly.", "Kim likes films that end badly"),
+        ("Love hiking!", "Kim likes hiking"),
+        ("Always been interested in maps.", "Kim interested_in maps"),
+        ("I'm 34 and live in Leeds, can you help?", "Kim age 34; Kim lives_in Leeds"),
+        ("Which tram is best, given that I live in Ghent?", "Kim lives_in Ghent"),
+        ("I took up yoga. It calms me.", "Kim practices yoga; Kim helped_by yoga"),
+        ("Chess is my way to unwind.", "Kim likes Chess"),
+        ("Honesty matters a lot to me.", "Kim values Honesty"),
+        ("I find gardening relaxing.", "Kim likes gardening"),
+        ("I have a passion for jazz.", "Kim likes jazz"),
+        ("I can't live without coffee.", "Kim values coffee"),
+        ("I can't eat peanuts.", "Kim not can eat peanuts"),
+        ("I work in marketing.", "Kim works_in marketing"),
+        ("I bought a camera.", "Kim has camera"),
+        ("I'm building a site using Hugo.", "Kim works_on site; Kim uses Hugo"),
+        ("I gave a talk at the food bank I volunteer at.", "Kim volunteers_at food bank"),
+        ("People like the cakes I bake.", "Kim bakes cakes"),
+        ("Rain spoiled my daily walks.", "Kim practices daily walks"),
+        ("My kids drive me crazy.", "Kim has kids"),
     ],
 )
 def test_statements(facts, text, expected):
@@ -117,6 +138,15 @@ def test_statements(facts, text, expected):
         "I joined Bruno for lunch.",
         "Budget tips for students",
         "I love it!",
+        "I love everything about it",
+        "bruno lives in fear",
+        "config lives in git",
+        "Running doesn't help me.",
+        "I hope yoga helps me.",
+        "Yoga would help me.",
+        "Python lets me down.",
+        "Do you like yoga? It calms me.",
+        "Would it help, given that I might live in Ghent?",
         "I love the colours!",
         'She told me "I live in Rome".',
         "Ana wrote:\nI live in Rome.\n\nI work at Acme.",
@@ -157,6 +187,11 @@ def test_an_assistant_only_repeats_what_it_was_told(read, facts):
     assert facts(advice, "assistant") == set()
     (claim,) = read("Since you live in Ghent, take the tram.", "assistant").claims
     assert (claim.subject, claim.predicate) == (YOU, "lives_in")
+
+
+def test_a_reply_opens_with_what_it_was_told(facts):
+    assert facts("Good luck selling your old boat. Walk your dog.", "assistant") == set()
+    assert facts("Congratulations on paying for your boat!", "assistant") == {"you has boat"}
 
 
 def test_the_speaker_resumes_after_a_quotation(facts):
@@ -220,6 +255,12 @@ _WORDS = [
     "called",
     "one",
     "me",
+    "it",
+    "yoga",
+    "helps",
+    "anything",
+    "with",
+    "using",
 ]
 
 
