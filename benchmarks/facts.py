@@ -23,6 +23,9 @@ from domain.claims import Claim
 from domain.digests import digest
 from extraction.parser import Parser
 
+# The rules were tuned with the sample of seed 0 in view.
+SEED = 1
+
 
 class TurnLabels(BaseModel):
     stated: dict[str, bool] = {}
@@ -55,7 +58,7 @@ def load_labels(data: Path) -> dict[str, TurnLabels]:
 
 def measure(parser: Parser, data: Path) -> Tally:
     labels, tally = load_labels(data), Tally()
-    for name, turn in split_turns(data)[0].items():
+    for name, turn in split_turns(data, SEED)[0].items():
         known = labels.get(name, TurnLabels())
         wordings = map(wording_of, read_turn(parser, turn).claims)
         extracted = {hash_of(wording): wording for wording in wordings}

@@ -21,10 +21,10 @@ def load_parser() -> Parser:
     return Parser(ensure_pipeline(settings.extraction.pipeline, settings.fetch))
 
 
-def split_turns(path: Path) -> tuple[dict[str, Turn], dict[str, Turn]]:
+def split_turns(path: Path, seed: int = 0) -> tuple[dict[str, Turn], dict[str, Turn]]:
     """The sample that is judged, and the rest, which is for tuning. Both by a turn's name."""
     turns = {f"{c.id}/{turn.id}": turn for c in read_conversations(path) for turn in c.turns}
-    judged = set(random.Random(0).sample(sorted(turns), min(SAMPLE_SIZE, len(turns))))
+    judged = set(random.Random(seed).sample(sorted(turns), min(SAMPLE_SIZE, len(turns))))
     return (
         {name: turn for name, turn in turns.items() if name in judged},
         {name: turn for name, turn in turns.items() if name not in judged},
