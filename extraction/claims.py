@@ -10,18 +10,18 @@ from domain.claims import Claim, FactType
 from domain.dates import DateMention, DateSpan
 from domain.entities import YOU, Mention
 from domain.predicates import built_in
-from extraction.claim_clauses import Clause, Tense, clauses_of, is_negated, tense_of
-from extraction.claim_frames import Finding
-from extraction.claim_granted import granted_by, tools
-from extraction.claim_leanings import leanings, remarks
-from extraction.claim_notes import note_clauses
-from extraction.claim_nouns import Stated, equations, identity_findings
-from extraction.claim_phrases import Phrases, mention_of
-from extraction.claim_procedures import instructions, methods
-from extraction.claim_stance import Stance, is_given
-from extraction.claim_verbs import findings_of
-from extraction.claim_words import ASSISTANTS, PROFESSIONS, words
 from extraction.references import speaker_of
+from extraction.stating.clauses import Clause, Tense, clauses_of, is_negated, tense_of
+from extraction.stating.frames import Finding
+from extraction.stating.granted import granted_by, tools
+from extraction.stating.leanings import leanings, remarks
+from extraction.stating.notes import note_clauses
+from extraction.stating.nouns import Stated, equations, identity_findings
+from extraction.stating.phrases import Phrases, mention_of
+from extraction.stating.procedures import instructions, methods
+from extraction.stating.stance import Stance, is_given
+from extraction.stating.verbs import findings_of
+from extraction.stating.words import ASSISTANTS, PROFESSIONS, words
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:

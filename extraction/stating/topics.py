@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from extraction.claim_words import PASTIMES, PEOPLE, PETS, VAGUE, words
+from extraction.stating.words import PASTIMES, PEOPLE, PETS, VAGUE, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from domain.claims import FactType
 from domain.entities import Mention
-from extraction.claim_clauses import Clause, Tense, prepositional, subject_word_of
-from extraction.claim_frames import Finding, is_employer, is_name, is_place
-from extraction.claim_phrases import Phrase, Phrases, children
-from extraction.claim_words import (
+from extraction.references import referent
+from extraction.stating.clauses import Clause, Tense, prepositional, subject_word_of
+from extraction.stating.frames import Finding, is_employer, is_name, is_place
+from extraction.stating.phrases import Phrase, Phrases, children
+from extraction.stating.words import (
     GROUPS,
     PEOPLE,
     PETS,
@@ -20,7 +21,6 @@ from extraction.claim_words import (
     WORKPLACES,
     words,
 )
-from extraction.references import referent
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -6,9 +6,9 @@ from enum import Flag, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from domain.entities import Mention
-from extraction.claim_phrases import Phrase, Phrases, children
-from extraction.claim_words import HABITUAL, words
 from extraction.references import speaker_of
+from extraction.stating.phrases import Phrase, Phrases, children
+from extraction.stating.words import HABITUAL, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from domain.dates import DateMention
 from domain.entities import YOU, Mention
-from extraction.claim_topics import topic_of
-from extraction.claim_words import DOING_VERBS, PASTIMES, PEOPLE, PETS, TIME_WORDS, VAGUE, words
 from extraction.names import key_of
 from extraction.references import referent, speaker_of
+from extraction.stating.topics import topic_of
+from extraction.stating.words import DOING_VERBS, PASTIMES, PEOPLE, PETS, TIME_WORDS, VAGUE, words
 from extraction.utterance import Utterance
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from extraction.claim_clauses import Tense, is_negated, subject_word_of, tense_of
-from extraction.claim_frames import Finding
-from extraction.claim_nouns import Stated
-from extraction.claim_phrases import Phrase, Phrases
-from extraction.claim_topics import topic_of
-from extraction.claim_words import PASTIMES, PEOPLE, PETS, words
 from extraction.references import speaker_of
+from extraction.stating.clauses import Tense, is_negated, subject_word_of, tense_of
+from extraction.stating.frames import Finding
+from extraction.stating.nouns import Stated
+from extraction.stating.phrases import Phrase, Phrases
+from extraction.stating.topics import topic_of
+from extraction.stating.words import PASTIMES, PEOPLE, PETS, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -10,9 +10,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from domain.entities import Mention
-from extraction.claim_clauses import Clause, Slot, Tense, is_habitual
-from extraction.claim_phrases import CALENDAR, Phrase, Phrases, is_identifier, mention_of
-from extraction.claim_words import (
+from extraction.references import referent
+from extraction.stating.clauses import Clause, Slot, Tense, is_habitual
+from extraction.stating.phrases import CALENDAR, Phrase, Phrases, is_identifier, mention_of
+from extraction.stating.words import (
     ATTITUDES,
     DOING_VERBS,
     HABITUAL,
@@ -24,7 +25,6 @@ from extraction.claim_words import (
     VAGUE,
     words,
 )
-from extraction.references import referent
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

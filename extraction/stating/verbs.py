@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from domain.claims import FactType
-from extraction.claim_clauses import Clause, Tense
-from extraction.claim_frames import Finding, framed_by
-from extraction.claim_phrases import Phrase, children
-from extraction.claim_words import (
+from extraction.stating.clauses import Clause, Tense
+from extraction.stating.frames import Finding, framed_by
+from extraction.stating.phrases import Phrase, children
+from extraction.stating.words import (
     DOING_VERBS,
     PASSING_VERBS,
     PASTIMES,

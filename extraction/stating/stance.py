@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from extraction.claim_words import ATTITUDES, FACTIVES, HEDGES, words
+from extraction.stating.words import ATTITUDES, FACTIVES, HEDGES, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

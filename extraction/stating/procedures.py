@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.claims import Claim, FactType
-from extraction.claim_nouns import snake_case
-from extraction.claim_phrases import Phrases, mention_of
-from extraction.claim_words import words
 from extraction.references import speaker_of
+from extraction.stating.nouns import snake_case
+from extraction.stating.phrases import Phrases, mention_of
+from extraction.stating.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.entities import YOU
-from extraction.claim_clauses import Tense, is_negated, subject_word_of, tense_of
-from extraction.claim_frames import Finding, is_name
-from extraction.claim_nouns import UNREAL_TIES, Stated, attached_to, tie
-from extraction.claim_phrases import Phrase, Phrases, children
-from extraction.claim_words import (
+from extraction.references import referent
+from extraction.stating.clauses import Tense, is_negated, subject_word_of, tense_of
+from extraction.stating.frames import Finding, is_name
+from extraction.stating.nouns import UNREAL_TIES, Stated, attached_to, tie
+from extraction.stating.phrases import Phrase, Phrases, children
+from extraction.stating.words import (
     ATTITUDES,
     GROUPS,
     HABITUAL,
@@ -19,7 +20,6 @@ from extraction.claim_words import (
     PROFESSIONS,
     words,
 )
-from extraction.references import referent
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

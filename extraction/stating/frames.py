@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from domain.claims import FactType
-from extraction.claim_clauses import Clause, Tense
-from extraction.claim_phrases import Phrase, is_identifier
-from extraction.claim_words import (
+from extraction.stating.clauses import Clause, Tense
+from extraction.stating.phrases import Phrase, is_identifier
+from extraction.stating.words import (
     BELONGINGS,
     DIVISIONS,
     FIELDS,
