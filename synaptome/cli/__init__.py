@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, which keeps `--help` instant."""
 
+import os
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -81,7 +83,17 @@ def doctor(
 
 
 def main() -> None:
+    status = 0
     try:
         app()
     except (SetupError, SynaptomeError) as error:
-        sys.exit(f"Error: {error}")
+        print(f"Error: {error}", file=sys.stderr)
+        status = 1
+    except SystemExit as ending:
+        status = int(ending.code or 0)
+    if threading.active_count() > 1:
+        # A model may still be loading, and Python's own shutdown would abort in its native code.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
