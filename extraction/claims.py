@@ -10,10 +10,13 @@ from domain.claims import Claim, FactType
 from domain.dates import DateMention, DateSpan
 from domain.entities import YOU, Mention
 from domain.predicates import built_in
+from extraction.names import key_of
 from extraction.references import speaker_of
 from extraction.stating.clauses import Clause, Tense, clauses_of, is_negated, tense_of
 from extraction.stating.frames import Finding
 from extraction.stating.granted import granted_by, tools
+from extraction.stating.idioms import asked_after, idioms
+from extraction.stating.implied import implied_by_noun, implied_by_verb
 from extraction.stating.leanings import leanings, remarks
 from extraction.stating.notes import note_clauses
 from extraction.stating.nouns import Stated, equations, identity_findings
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
 _SELDOM_ASSUMED = words("kids children son daughter screenplay manuscript novel dissertation")
+_ANYBODYS = words("writing savings investments")
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
 _SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("""
     uses has likes depends_on plays practices prefers values member_of volunteers_at watches
@@ -72,10 +76,41 @@ def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
     if _is_assistant(utterance):
         yield from _of_assistant(sentence, verbs, granted, phrases)
     elif own:
-        yield from _stated(sentence, verbs, phrases)
-        yield from (claim for claim in granted if _may_be_said_of_you(claim, is_given=True))
+        stated = list(_stated(sentence, verbs, phrases))
+        yield from stated
+        yield from (c for c in granted if c.predicate == "values" or _may_be_said_of_you(c, True))
+        yield from _idiomatic(own, stance, stated, phrases)
+        yield from _implied(verbs, nouns, phrases)
+        yield from _asked_after([token for token in own if stance.asks_after(token)], phrases)
         if own[0] == sentence[0]:
             yield from instructions(sentence, phrases)
+
+
+def _implied(verbs: list["Token"], nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
+    for verb in verbs:
+        yield from _claims(implied_by_verb(verb, phrases), phrases)
+    for noun in nouns:
+        yield from _claims(implied_by_noun(noun, phrases), phrases)
+
+
+def _idiomatic(
+    own: list["Token"], stance: Stance, stated: list[Claim], phrases: Phrases
+) -> Iterator[Claim]:
+    """Only where the parse gave no such fact, which would be the same one in other words."""
+    known = {claim.predicate for claim in stated}
+    for word in own:
+        for claim in _claims(idioms(word, phrases), phrases):
+            if claim.predicate not in known and stance.asserts(word):
+                yield claim
+
+
+def _asked_after(nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
+    """ "How is your studio going?" doesn't ask whether there is one."""
+    for noun in nouns:
+        if noun.dep_ == "attr" and noun.head.i < noun.i - 2:
+            continue  # "Is this your dog?"
+        for rule in (granted_by, implied_by_noun, asked_after):
+            yield from (c for c in _claims(rule(noun, phrases), phrases) if c.subject == YOU)
 
 
 def _is_main_verb(token: "Token") -> bool:
@@ -119,6 +154,8 @@ def _of_assistant(
         is_named = claim.subject != YOU or claim.object.name[0].isupper()
         is_seldom_assumed = claim.object.key.split()[-1] in _SELDOM_ASSUMED
         is_echo = claim.predicate != "has" or is_seldom_assumed or _is_opening(sentence)
+        if claim.subject == YOU and claim.object.name in _ANYBODYS and not _is_opening(sentence):
+            continue
         if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
             yield claim
 
@@ -174,7 +211,10 @@ def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None
     phrase, known = finding.object, built_in(finding.predicate)
     if finding.predicate == "has" and phrase.span[0].lower_ in ("my", "our"):
         phrase = phrase._replace(span=phrase.span[1:] or phrase.span)
-    value = mention_of(phrase.span) if finding.verbatim else phrases.as_object(phrase)
+    if finding.wording:
+        value: Mention | None = Mention(key_of(finding.wording), finding.wording, "THING")
+    else:
+        value = mention_of(phrase.span) if finding.verbatim else phrases.as_object(phrase)
     if value is None or not finding.predicate:
         return None
     confidence = _BUILT_IN_CONFIDENCE if known else _OPEN_CONFIDENCE

@@ -272,3 +272,51 @@ def test_any_text_is_read(read, text):
         assert claim.predicate
         assert claim.object.key
         assert len(claim.object.name) <= 100
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I took the dogs to the lake.", "Kim has dogs"),
+        ("I won a chess tournament.", "Kim competes_in chess tournament"),
+        ("I painted this heron on holiday.", "Kim practices painting"),
+        ("I wrote a poem about herons.", "Kim has_written poem"),
+        ("We had another sailing trip.", "Kim practices sailing"),
+        ("The storm woke my family.", "Kim has family"),
+        ("My goal is to restore old clocks.", "Kim aims_to restore old clocks"),
+        ("I got into origami.", "Kim likes origami"),
+        ("Piano's mostly my thing.", "Kim likes Piano"),
+        ("Pottery always cheers me up.", "Kim likes Pottery"),
+        ("Been busy with rowing.", "Kim practices rowing"),
+        ("Damp ruined my favourite spy novels.", "Kim likes spy novels"),
+        ("How is your studio going?", "you has studio"),
+        ("How's the cafe doing?", "you has cafe"),
+    ],
+)
+def test_what_small_talk_gives_away(facts, text, expected):
+    assert facts(text) == {expected}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do you have a dog?",
+        "Is that your dog?",
+        "What's your favourite song or album?",
+        "I painted the fence.",
+        "I didn't win the tournament.",
+        "I hope I win a tournament.",
+        "If I took the dogs, I'd be late.",
+        "I walked the dogs at the shelter.",
+        "I got into trouble.",
+        "Losing my job would be hard.",
+        "Maybe piano's my thing.",
+        "> I took the dogs to the lake.",
+    ],
+)
+def test_small_talk_that_gives_nothing_away(facts, text):
+    assert facts(text) == set()
+
+
+def test_an_assistant_speaks_of_anybodys_savings(facts):
+    assert facts("Sure.\n\nInflation eats your savings and your writing.", "assistant") == set()

@@ -46,6 +46,7 @@ _NOWHERE = (VAGUE | FIELDS | WORKPLACES | BELONGINGS) | words("""
     fear hope denial peace poverty luxury sin pain chaos harmony silence exile isolation town dawn
     noon midnight cache code disk storage bed squalor comfort shame debt free scale random
 """)
+_PLIGHTS = words("shape fight argument accident position character gear town port mischief")
 _OCCASION = words("at for with on in a the alone behind to")
 _INTRANSITIVE = words("move relocate live work settle")
 
@@ -59,6 +60,8 @@ class Finding(NamedTuple):
     """For a predicate that isn't built in."""
     verbatim: bool = False
     """The object needs no trimming or vetting."""
+    wording: str = ""
+    """The object's name, where it isn't the words that were said."""
 
 
 def is_name(phrase: Phrase) -> bool:
@@ -124,6 +127,12 @@ def _is_party(phrase: Phrase) -> bool:
 
 def _is_pastime(phrase: Phrase) -> bool:
     return phrase.head.lower_ in PASTIMES or phrase.noun in PASTIMES
+
+
+def _is_hobby(phrase: Phrase) -> bool:
+    """One gets into "politics" or "vinyl", but also into "trouble" or "a fight"."""
+    is_bare = not phrase.determiner and not phrase.is_name and phrase.noun not in _PLIGHTS
+    return _is_pastime(phrase) or (is_bare and phrase.noun not in _NOWHERE - FIELDS)
 
 
 def _is_likeable(phrase: Phrase) -> bool:
@@ -199,7 +208,7 @@ _FRAMES = (
     Frame("be passionate|be keen|be fond|be crazy|be big|be enthusiastic", "about|on|of", "likes"),
     Frame("be|be obsessed|be hooked", "into", "likes"),
     Frame("be obsessed|be hooked", "with|on", "likes"),
-    Frame("get|get back", "into", "likes", _is_pastime, _DONE | _BUSY),
+    Frame("get|get back", "into", "likes", _is_hobby, _DONE | _BUSY),
     Frame("hate|dislike|detest|loathe", "|doing|to do", "likes", _is_likeable, opposite=True),
     Frame("be", "about", "likes", lambda p: p.head.head.left_edge.lower_ == "all"),
     Frame("admire|look up", "|to", "admires", is_name),
@@ -250,6 +259,8 @@ _FRAMES = (
     Frame("take|attend", "", "attends", _among(words("course class lesson school college")), _BUSY),
     Frame("save|save up", "for", "saves_for", _anything, _BUSY),
     Frame("get", "", "has", _among(BELONGINGS), Tense.PERFECT),
+    Frame("get|land|sign", "", "has", _among(words("endorsement sponsorship")), _DONE),
+    Frame("go", "to", "attends", _anything, Tense.LASTING),
     Frame("get|adopt|buy|purchase|inherit|rescue", "", "has", _among(_ACQUIRED), _DONE),
     Frame("open|start|launch|found", "", "has", _among(VENTURES), _DONE),
     Frame("meet", "", "knows", _is_person, _DONE),

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 _GAP = r"(?: \S+){0,4}?"
 _GLAD = (
     "joy|happy|happiness|peace|peaceful|fulfill?ment|fulfilled|pleasure|alive|calm|relaxed|free"
-    "|smile|comfort|purpose|energy|satisfaction"
+    "|smile|comfort|purpose|energy|satisfaction|good|great|content|serenity|tranquility|laugh"
+    "|freedom|relief"
 )
-_SOLACE = "escape|outlet|refuge|sanctuary|passion|therapy|happy place|stress.\\w+|go-to|lifesaver"
+_SOLACE = (
+    r"escape|outlet|refuge|sanctuary|passion|therapy|happy place|stress.\w+|go-to|lifesaver"
+    "|haven|solace|joy|comfort|release|fave?s?"
+)
 _CUES = {
     "motivated_by": (
         r"(?:motivate|inspire|drive|push|encourage) (?:me|us)\b(?! crazy| nuts| mad| to| home)",
@@ -40,6 +44,8 @@ _CUES = {
         r"keep me (?:at peace|grounded|sane|calm|fit|centered|balanced|healthy|active|on track)",
         rf"be{_GAP} (?:there for me|my rock|my (?:\w+ )?support|supportive|help (?:to|for) me)",
         r"(?:have|get) my back",
+        r"(?:get|carry|pull|see) me through|keep me (?:company|organi[sz]ed|in shape|busy)",
+        rf"give me{_GAP} (?:courage|confidence|hope|clarity|perspective|balance|outlet|way to)",
         r"(?:allow|let) me (?!down|know)",
     ),
     "interested_in": (
@@ -49,6 +55,7 @@ _CUES = {
     "values": (
         rf"mean{_GAP} to me",
         rf"be{_GAP} (?:important|everything|essential|special|a must|vital){_GAP} (?:to|for) me",
+        rf"(?:be|play){_GAP} (?:big|huge|major|key) (?:part|role|deal) (?:of|in|for|to) (?:me|my)",
         r"matter(?: \S+){0,2} to me",
         rf"be{_GAP} (?:part|role) (?:of|in) (?:my life|who i am|my identity)",
         rf"(?:be|hold|have){_GAP} (?:to|in) my heart",
@@ -58,6 +65,11 @@ _CUES = {
         rf"(?:bring|give|make|fill) (?:me|us){_GAP} (?:{_GLAD})\b",
         rf"bring{_GAP} (?:{_GLAD}) (?:to|into) my",
         r"speak to me",
+        r"(?:put|get) me in(?:to)? a (?:good|great|better|happy) mood",
+        r"(?:cheer|lift|pump|perk) me up|(?:energize|energise|refresh|recharge|excite|amaze) me\b",
+        r"(?:lift|brighten|boost|light up) my (?:day|mood|spirit|life)",
+        r"take me (?:away|to (?:an)?other)",
+        rf"be{_GAP} source of (?:{_GLAD})",
         r"be my (?:\w+ ){0,2}(?:chill|me|happy|quiet|down) ?time",
         rf"be{_GAP} (?:{_SOLACE}|favou?rite|hobby|love) (?:of mine|for me)",
         rf"be(?: \S+){{0,2}} my(?: \S+){{0,2}} (?:{_SOLACE}|way (?:to|of))\b",
@@ -78,12 +90,14 @@ _FONDNESS = re.compile(r"(?:(?:really|just|absolutely|still) )?(?:love|enjoy|ado
 
 def leanings(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
     cause, tense = subject_word_of(verb), tense_of(verb)
-    if cause is None or tense is None or tense in Tense.PAST | Tense.ABLE or is_negated(verb):
+    if cause is None or tense is None or tense is Tense.ABLE or is_negated(verb):
+        return
+    if tense is Tense.PAST and (verb.lemma_ != "help" or cause.lower_ not in PASTIMES):
         return
     rest = verb.doc[verb.i + 1 : min(verb.sent.end, verb.i + _LONGEST_CUE)]
     lemma = "be" if verb.lemma_ == "become" else verb.lemma_
     said = re.split(r"[,;.!]| - | but | not | never ", f"{lemma} {rest.text}".lower())[0]
-    predicate = next((name for name, pattern in _PATTERNS if pattern.match(said)), None)
+    predicate = leaning_in(said)
     if predicate is None and _is_savoured(cause, said, verb.sent):
         predicate = "likes"
     if predicate is None or (verb.dep_ == "relcl" and cause.tag_ != "WDT"):
@@ -92,6 +106,11 @@ def leanings(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
         is_theirs = "supportive" in said and phrase.determiner != "my"
         if _lasts(phrase, predicate) and not is_theirs:
             yield speaker_of(phrases.utterance), Finding(predicate, phrase)
+
+
+def leaning_in(said: str) -> str | None:
+    """`said` begins with a verb's lemma."""
+    return next((name for name, pattern in _PATTERNS if pattern.match(said)), None)
 
 
 def _is_savoured(cause: "Token", said: str, sentence: "Span") -> bool:

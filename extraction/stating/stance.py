@@ -33,6 +33,7 @@ class Stance:
             start = next((token.i for token in sentence[1:] if _gives_reason(token)), sentence.end)
         end = next((token.i for token in sentence if _supposes(token)), sentence.end)
         self._granted = range(start, end)
+        self._asked = range(question, end)
         doubted = False
         for token in sentence.doc[start : max(start, end)]:
             if token.lower_ in _REASONS or (token.i < question and _starts_afresh(token)):
@@ -45,6 +46,10 @@ class Stance:
     def grants(self, token: "Token") -> bool:
         """What is taken for granted, like the sister in "I hope my sister calls"."""
         return token.i in self._granted
+
+    def asks_after(self, token: "Token") -> bool:
+        """In a question, and before any "if"."""
+        return token.i in self._asked
 
     def covers(self, token: "Token") -> bool:
         return token.i in self._asserted

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _REACH = 28
+_INTERESTS = words("nature fashion guitar piano violin garden fantasy fitness politics")
 _ROLES = words("nsubj csubj dobj pobj xcomp pcomp attr")
 
 
@@ -53,4 +54,4 @@ def _is_topic(token: "Token", is_plural: bool) -> bool:
         return False
     if is_plural:
         return token.lemma_.lower() in PEOPLE | PETS | PASTIMES | {"family", "book"}
-    return token.lower_ in PASTIMES or token.lower_ == "nature"
+    return token.lower_ in PASTIMES or token.lower_ in _INTERESTS
