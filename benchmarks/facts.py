@@ -1,6 +1,7 @@
 """Precision and recall of extracted facts, on the judged sample of each file. Model-labelled.
 
-A file's labels, in `labels/facts-NAME.json`, hold for each turn:
+A file's labels, in `labels/facts-NAME.json`, hold the `seed` of its sample, which was kept out of
+sight while the rules were tuned, and for each of its `turns`:
 
 - `stated`: the hash of each extracted fact, and whether the turn really states it.
 - `lasting`: the hash of each lasting fact about a person that the turn states, and the hashes of
@@ -12,7 +13,6 @@ at hand are not.
 """
 
 import argparse
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,13 +23,15 @@ from domain.claims import Claim
 from domain.digests import digest
 from extraction.parser import Parser
 
-# The rules were tuned with the sample of seed 0 in view.
-SEED = 1
-
 
 class TurnLabels(BaseModel):
     stated: dict[str, bool] = {}
     lasting: dict[str, list[str]] = {}
+
+
+class Labels(BaseModel):
+    seed: int = 0
+    turns: dict[str, TurnLabels] = {}
 
 
 @dataclass
@@ -50,16 +52,15 @@ def hash_of(wording: str) -> str:
     return digest(wording.casefold())[:12]
 
 
-def load_labels(data: Path) -> dict[str, TurnLabels]:
+def load_labels(data: Path) -> Labels:
     path = LABELS / f"facts-{data.stem}.json"
-    stored = json.loads(path.read_text()) if path.exists() else {}
-    return {name: TurnLabels.model_validate(each) for name, each in stored.items()}
+    return Labels.model_validate_json(path.read_text()) if path.exists() else Labels()
 
 
 def measure(parser: Parser, data: Path) -> Tally:
     labels, tally = load_labels(data), Tally()
-    for name, turn in split_turns(data, SEED)[0].items():
-        known = labels.get(name, TurnLabels())
+    for name, turn in split_turns(data, labels.seed)[0].items():
+        known = labels.turns.get(name, TurnLabels())
         wordings = map(wording_of, read_turn(parser, turn).claims)
         extracted = {hash_of(wording): wording for wording in wordings}
         for key, wording in extracted.items():
