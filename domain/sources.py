@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 
 from domain.claims import Claim
 from domain.entities import YOU, Mention
@@ -42,7 +43,7 @@ class Source:
     counted: tuple[Usage, ...]
     """What it last added to the counts of names."""
 
-    @property
+    @cached_property
     def usages(self) -> list[Usage]:
         usages = {}
         for mention in filter(None, map(self.resolve, self.reading.named)):

@@ -7,7 +7,7 @@ from domain.entities import Entity
 from domain.memories import Memory
 from domain.scopes import Scope, View
 from graph.database import Database, Row, Runner
-from graph.parameters import LAST, seen_by, uid
+from graph.parameters import LAST, seen_by, uids_in
 from graph.records import memory_pages
 
 
@@ -42,7 +42,7 @@ async def count(database: Database, view: View, now: datetime) -> int:
 async def of_memories(
     database: Database, view: View, ids: Sequence[str], after: str, limit: int
 ) -> dict[str, tuple[list[Entity], int]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await database.run(
         "entities_of_memories", **seen_by(view), uids=uids, after=after, limit=limit
     )

@@ -11,7 +11,7 @@ from domain.memories import Memory
 from domain.scopes import Scope, View
 from graph import lucene
 from graph.database import Database, Row, Runner
-from graph.parameters import LAST, native, seen_by, to_utc, uid
+from graph.parameters import LAST, native, seen_by, to_utc, uid, uids_in
 from graph.records import memory_from, memory_pages
 
 
@@ -49,7 +49,7 @@ async def find(
 async def of_memories(
     database: Database, view: View, ids: Sequence[str], after: str, limit: int
 ) -> dict[str, tuple[list[Fact], int]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await database.run(
         "facts_of_memories", **seen_by(view), uids=uids, after=after, limit=limit
     )
@@ -57,7 +57,7 @@ async def of_memories(
 
 
 async def superseded(database: Database, view: View, ids: Sequence[str], now: datetime) -> set[str]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await database.run("superseded_memories", **seen_by(view), uids=uids, now=now)
     return {row["id"] for row in rows}
 

@@ -7,7 +7,7 @@ from domain.errors import InvalidInput, NotFound
 from domain.memories import Memory
 from domain.scopes import View
 from graph.database import Database
-from graph.parameters import seen_by, uid
+from graph.parameters import seen_by, uid, uids_in
 from graph.records import memory_pages
 from graph.scopes import LockedScope
 
@@ -27,7 +27,7 @@ async def set_parent(locked: LockedScope, child: str, parent: str | None) -> Non
 async def children(
     database: Database, view: View, ids: Sequence[str], after: str, limit: int, now: datetime
 ) -> dict[str, tuple[list[Memory], int]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     return memory_pages(
         await database.run(
             "children_of", **seen_by(view), uids=uids, after=after, limit=limit, now=now
@@ -38,7 +38,7 @@ async def children(
 async def ancestors(
     database: Database, view: View, ids: Sequence[str], skip: int, limit: int, now: datetime
 ) -> dict[str, tuple[list[Memory], int]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     return memory_pages(
         await database.run(
             "ancestors_of", **seen_by(view), uids=uids, skip=skip, limit=limit, now=now

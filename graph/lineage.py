@@ -18,7 +18,7 @@ from domain.lineage import (
 )
 from domain.scopes import View
 from graph.database import Database, Row, Runner
-from graph.parameters import seen_by, uid
+from graph.parameters import seen_by, uid, uids_in
 from graph.scopes import LockedScope
 from graph.store import Slot
 
@@ -80,7 +80,7 @@ async def links_of(
     runner: Runner, view: View, ids: Sequence[str], forward: bool, limit: int, now: datetime
 ) -> list[Link]:
     """The surest first."""
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await runner.run(
         "links_of", **seen_by(view), uids=uids, forward=forward, limit=limit, now=now
     )

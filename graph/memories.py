@@ -7,13 +7,13 @@ from domain.filters import MemoryFilter
 from domain.memories import Memory, Revision
 from domain.scopes import Scope, View
 from graph.database import Database, Row, Runner
-from graph.parameters import matching, seen_by, uid
+from graph.parameters import matching, seen_by, uid, uids_in
 from graph.records import memory_from, revision_from, scoped_uid
 
 
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Memory]:
     """Expired ones too."""
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     return _memories(await runner.run("memories_by_uid", **seen_by(view), uids=uids)) if ids else []
 
 
@@ -58,7 +58,7 @@ async def count(database: Database, view: View, filter: MemoryFilter, now: datet
 async def adjacent(
     database: Database, view: View, ids: Sequence[str], now: datetime
 ) -> dict[str, tuple[Memory | None, Memory | None]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await database.run("adjacent_memories", **seen_by(view), uids=uids, now=now)
     return {
         row["id"]: (
@@ -72,7 +72,7 @@ async def adjacent(
 async def revisions(
     database: Database, view: View, ids: Sequence[str], before: int, limit: int
 ) -> dict[str, tuple[list[Revision], int]]:
-    uids = [uid(view.scope.tenant, id) for id in ids]
+    uids = uids_in(view, ids)
     rows = await database.run(
         "revisions_of", **seen_by(view), uids=uids, before=before, limit=limit
     )

@@ -1,5 +1,6 @@
 """Domain values as query parameters, and back."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, overload
 
@@ -16,6 +17,10 @@ LAST = "\U0010ffff"
 def uid(tenant: str, id: str) -> str:
     """Ids are unique per tenant, and Neo4j's constraints span tenants."""
     return f"{tenant}:{id}"
+
+
+def uids_in(view: View, ids: Iterable[str]) -> list[str]:
+    return [uid(view.scope.tenant, id) for id in ids]
 
 
 def seen_by(view: View) -> dict[str, Any]:

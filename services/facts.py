@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from operator import attrgetter
 
-from domain.checks import check_names, check_text
+from domain.checks import check_names, check_page_size, check_text
 from domain.errors import InvalidInput
 from domain.facts import Fact, FactQuery, FactStatistics
 from domain.memories import Memory
@@ -57,7 +57,7 @@ async def traverse(
 ) -> tuple[list[tuple[Fact, int]], bool]:
     """Breadth first: each fact with its hop. Also says whether `limit` cut it short."""
     check_text(text, "query", caller.limits, "query_characters")
-    caller.window("facts", limit, None)
+    check_page_size(limit, "limit", caller.limits)
     if not 1 <= hops <= _MOST_HOPS:
         raise InvalidInput(f"hops must be between 1 and {_MOST_HOPS}")
     database, now = caller.database, caller.now

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from domain.checks import check_name
+from domain.checks import check_name, check_page_size
 from domain.errors import InvalidInput, NotFound
 from domain.lineage import Link, LinkCount, LinkStatus, Relation, infer_causes
 from domain.memories import Memory
@@ -76,7 +76,7 @@ async def trace(
     """Breadth first. True in `directions` is forward. Also says whether `limit` cut it short."""
     if depth < 1:
         raise InvalidInput("depth must be at least 1")
-    caller.window("links", limit, None)
+    check_page_size(limit, "limit", caller.limits)
     await existing(caller, caller.database, id)
     found: dict[Link, int] = {}
     for forward in directions:

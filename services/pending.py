@@ -23,7 +23,7 @@ async def finish_pending(resources: Resources) -> int:
     """Works through all that are due, and returns how many it finished."""
     finished = 0
     while due := await memories.due(resources.database, _BATCH, resources.clock()):
-        if not await _owns_store(resources):
+        if not _owns_store(resources, await store.read_state(resources.database)):
             break
         analyses = await resources.analyser.analyse([memory.content.said for memory, _ in due])
         by_scope: dict[Scope, list[tuple[Memory, Analysis]]] = defaultdict(list)
@@ -43,7 +43,7 @@ async def finish_pending(resources: Resources) -> int:
 async def reembed_batch(resources: Resources) -> bool:
     """One step of filling a new embedder's slot. False once nothing is left."""
     state = await store.read_state(resources.database)
-    if state.reembed_after is None or not await _owns_store(resources):
+    if state.reembed_after is None or not _owns_store(resources, state):
         return False
     slot = resources.slot
     passages = await store.passages_after(resources.database, slot, state.reembed_after, _BATCH)
@@ -58,9 +58,9 @@ async def reembed_batch(resources: Resources) -> bool:
     return bool(passages)
 
 
-async def _owns_store(resources: Resources) -> bool:
+def _owns_store(resources: Resources, state: store.StoreState) -> bool:
     """False once a server with another embedder has started on this database."""
-    embedder = (await store.read_state(resources.database)).embedder
+    embedder = state.embedder
     return embedder is not None and embedder.fingerprint == resources.slot.fingerprint
 
 
