@@ -131,7 +131,9 @@ async def collect(store: Path, files: dict[str, list[Conversation]]) -> list[Cas
     secret = DataFolder(store).key_file.read_text().strip()
     with closing(load_analyser(settings.embedder, settings.extraction, settings.fetch)) as analyser:
         async with database_beside(settings) as database:
-            resources = await open_resources(database, analyser, settings.limits, system_clock)
+            resources = await open_resources(
+                database, analyser, settings.limits, settings.tuning, system_clock
+            )
             caller = await authenticate(resources, f"Bearer {secret}")
             for file, conversations in files.items():
                 others = [each for name in files if name != file for each in files[name]]

@@ -5,10 +5,11 @@
 MATCH (tenant:Tenant {id: $tenant})
 MERGE (scope:Scope {key: $scope})
 ON CREATE SET scope.path = $path, scope.name = '/' + $path, scope.createdAt = $now,
-              scope.arrivals = 0, scope.memories = 0
+              scope.arrivals = 0, scope.memories = 0, scope.created = true
 SET scope.locked = true
-REMOVE scope.locked
-RETURN scope.arrivals AS arrivals, tenant.salt AS salt, scope.erasing AS erasing;
+WITH tenant, scope, scope.created IS NOT NULL AS created
+REMOVE scope.locked, scope.created
+RETURN scope.arrivals AS arrivals, tenant.salt AS salt, scope.erasing AS erasing, created;
 
 // name: list_scopes
 MATCH (scope:Scope)

@@ -27,6 +27,7 @@ class LockedScope:
     arrivals: int
     salt: str
     erasing: bool
+    created: bool
 
     def hash(self, *parts: object) -> str:
         """An id for derived content, which can't be guessed from outside the tenant."""
@@ -61,7 +62,13 @@ async def write_scope(
             raise Unavailable("This scope is being erased; try again shortly")
         return await work(
             LockedScope(
-                transaction, scope, clock(), row["arrivals"], row["salt"], bool(row["erasing"])
+                transaction,
+                scope,
+                clock(),
+                row["arrivals"],
+                row["salt"],
+                bool(row["erasing"]),
+                row["created"],
             )
         )
 

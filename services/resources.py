@@ -11,6 +11,7 @@ from domain.keys import Key
 from domain.limits import Limits
 from domain.paging import Window
 from domain.scopes import Reach, Scope, View
+from domain.tuning import Tuning
 from extraction.analyser import Analyser
 from extraction.redaction import redact
 from graph import migrations, store
@@ -28,11 +29,12 @@ class Resources:
     analyser: Analyser
     slot: store.Slot
     limits: Limits
+    tuning: Tuning
     clock: Clock
 
 
 async def open_resources(
-    database: Database, analyser: Analyser, limits: Limits, clock: Clock
+    database: Database, analyser: Analyser, limits: Limits, tuning: Tuning, clock: Clock
 ) -> Resources:
     """Migrates the database, and makes the analyser's embedder the store's."""
     await migrations.migrate(database)
@@ -45,7 +47,7 @@ async def open_resources(
             replaced,
             embedder.name,
         )
-    return Resources(database, analyser, slot, limits, clock)
+    return Resources(database, analyser, slot, limits, tuning, clock)
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,9 @@ class _Lifetime:
         from synaptome.welcome import welcome
 
         settings = self._settings
-        resources = await open_resources(backend.database, analyser, settings.limits, system_clock)
+        resources = await open_resources(
+            backend.database, analyser, settings.limits, settings.tuning, system_clock
+        )
         running = self._describe(backend)
         greeting = await welcome(resources, self._folder, running, self._demo)
         config = uvicorn.Config(

@@ -15,8 +15,14 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from domain.consolidation import ConsolidationSettings
 from domain.errors import SetupError
+from domain.events import EventSettings
+from domain.hebbian import EdgeSettings
 from domain.limits import Limits
+from domain.reputation import FeedbackSettings
+from domain.tuning import Tuning
+from domain.vitals import MemorySettings
 from extraction.settings import EmbedderSettings, ExtractionSettings
 from jobs.settings import JobSettings
 from synaptome.local.cache import FetchSettings
@@ -55,6 +61,15 @@ class Settings(BaseSettings):
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     jobs: JobSettings = Field(default_factory=JobSettings)
     limits: Limits = Field(default_factory=Limits)
+    edges: EdgeSettings = Field(default_factory=EdgeSettings)
+    feedback: FeedbackSettings = Field(default_factory=FeedbackSettings)
+    memories: MemorySettings = Field(default_factory=MemorySettings)
+    consolidation: ConsolidationSettings = Field(default_factory=ConsolidationSettings)
+    events: EventSettings = Field(default_factory=EventSettings)
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.edges, self.feedback, self.memories, self.consolidation, self.events)
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:

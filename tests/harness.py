@@ -195,7 +195,7 @@ class LiveServer:
         backend = await stack.enter_async_context(backend_for(settings, folder))
         analyser = stack.enter_context(contextlib.closing(await loading))
         self.resources = await open_resources(
-            backend.database, analyser, settings.limits, self.clock
+            backend.database, analyser, settings.limits, settings.tuning, self.clock
         )
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,0 +1,7 @@
+"""Settings."""
+
+from domain.settings import Section
+
+
+class MemorySettings(Section):
+    pass
