@@ -49,6 +49,7 @@ MATCH (m:Memory {uid: uid})
 REMOVE m.turn, m.causalPosition;
 
 // name: drop_sources
+// What feedback left, in any scope, goes with the last memory that it is about.
 CALL () {
   UNWIND $uids AS uid
   MATCH (assertion:Assertion {uid: uid, scope: $scope})
@@ -57,10 +58,13 @@ CALL () {
 CALL () {
   UNWIND $uids AS uid
   MATCH (m:Memory {uid: uid, scope: $scope})
+  WITH m, [(m)<-[:ASSOCIATED|RATES|RETURNED]-(other:Cue|Reputation|Receipt) | other] AS others
   FOREACH (part IN [(m)<-[:OF]-(part) | part] | DETACH DELETE part)
   DETACH DELETE m
-  RETURN count(*) AS dropped
+  RETURN count(*) AS dropped, coll.distinct(coll.flatten(collect(others))) AS others
 }
+FOREACH (other IN [other IN others WHERE NOT EXISTS { (other)--() }] | DELETE other)
+WITH dropped
 MATCH (scope:Scope {key: $scope})
 SET scope.memories = scope.memories - dropped;
 
@@ -70,6 +74,13 @@ MATCH (m:Memory)
 USING INDEX SEEK m:Memory(expiresAt, uid)
 WHERE m.expiresAt <= $now AND m.uid IS NOT NULL
 RETURN m.scope AS scope, m.id AS id LIMIT $limit;
+
+// name: expired_in_scope
+MATCH (m:Memory)
+USING INDEX SEEK m:Memory(scope, expiresAt)
+WHERE m.scope = $scope AND m.expiresAt <= $now
+WITH m SKIP $skip LIMIT $limit
+RETURN collect(m.id) AS ids;
 
 // name: scope_keys
 MATCH (scope:Scope)
@@ -111,6 +122,18 @@ CALL () {
   MATCH (n:Term) USING INDEX SEEK n:Term(scope, name)
   WHERE n.scope = $scope AND n.name >= '' RETURN n
   UNION ALL
+  MATCH (n:Cue) USING INDEX SEEK n:Cue(scope, id)
+  WHERE n.scope = $scope AND n.id >= '' RETURN n
+  UNION ALL
+  MATCH (n:Reputation) USING INDEX SEEK n:Reputation(scope, key)
+  WHERE n.scope = $scope AND n.key >= '' RETURN n
+  UNION ALL
+  MATCH (n:Receipt) USING INDEX SEEK n:Receipt(scope, id)
+  WHERE n.scope = $scope AND n.id >= '' RETURN n
+  UNION ALL
+  MATCH (n:Policy) USING INDEX SEEK n:Policy(scope, kind)
+  WHERE n.scope = $scope AND n.kind >= '' RETURN n
+  UNION ALL
   MATCH (n:Session) USING INDEX SEEK n:Session(scope, name)
   WHERE n.scope = $scope AND n.name >= '' RETURN n
   UNION ALL
@@ -119,7 +142,15 @@ CALL () {
 }
 WITH n LIMIT $limit
 WITH collect(n) AS nodes
+WITH nodes, COLLECT {
+  UNWIND nodes AS n
+  MATCH (n)<-[:ASSOCIATED|RATES|RETURNED]-(other:Cue|Reputation|Receipt)
+  WHERE other.scope <> $scope
+  RETURN DISTINCT other
+} AS others
 FOREACH (n IN nodes | FOREACH (part IN [(n)<-[:OF]-(part) | part] | DETACH DELETE part) DETACH DELETE n)
+WITH nodes, others
+FOREACH (other IN [other IN others WHERE NOT EXISTS { (other)--() }] | DELETE other)
 RETURN size(nodes) AS dropped;
 
 // name: end_wipe

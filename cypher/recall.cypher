@@ -42,7 +42,7 @@ RETURN count(*) AS seen, collect([m.uid, p.uid]) AS found;
 
 // name: describe_candidates
 // The candidates, and around the best of them ($seeds) the turns within two steps and whatever
-// replaced their facts. Each comes with its passages:
+// replaced their facts. Seeds that no index found must meet the filter too. Each comes with its passages:
 // how near they are to the query, and which of its $terms they have.
 CALL () {
   UNWIND $uids AS uid
@@ -52,7 +52,7 @@ CALL () {
   UNWIND $seeds AS uid
   MATCH (seed:Memory {uid: uid})
   CALL (seed) {
-    MATCH (seed)-[:NEXT*1..2]-(m:Memory) RETURN m
+    MATCH (seed)-[:NEXT*0..2]-(m:Memory) RETURN m
     UNION ALL
     MATCH (seed)-[:STATES]->(fact:Fact) WHERE fact.validTo <= $now
     MATCH (m:Memory {uid: fact.replacedBy}) RETURN m
@@ -79,7 +79,13 @@ RETURN collect([
   [(m)-[states:STATES]->(fact:Fact) WHERE NOT states.ended | [
     size([term IN $terms WHERE fact.terms CONTAINS term]),
     fact.retractedAt IS NOT NULL OR coalesce(fact.validTo <= $now, false), fact.replacedBy
-  ]]
+  ]],
+  m.importance, m.salience,
+  CASE WHEN EXISTS { (m)<-[:RATES]-() } THEN COLLECT {
+    UNWIND coll.distinct($scopes + m.scope) AS scope
+    MATCH (r:Reputation {key: scope + m.uid})
+    RETURN r.record
+  } ELSE [] END
 ]) AS candidates;
 
 // name: read_hits

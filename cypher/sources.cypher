@@ -40,6 +40,7 @@ RETURN source {
   .uid, .position, .at, .offset, .learnedAt, .expiresAt, .speaker, .reading, .given, .authority,
   .retractions, .counted,
   speakers: head([(source)-[:IN]->(session) | session.speakers]),
+  entities: [(source)-[:MENTIONS]->(entity) | entity.id],
   groups: [(source)-[:STATES]->(fact:Fact) | fact.group]
 } AS source;
 

@@ -48,7 +48,8 @@ MATCH (p:Passage)
 WHERE p.uid > $after
 WITH p ORDER BY p.uid LIMIT $limit
 MATCH (p)-[:OF]->(m:Memory)
-RETURN p.uid AS uid, m.speaker AS speaker, p.text AS text, p.embedding IS NOT NULL AS embedded
+RETURN p.uid AS uid, m.speaker AS speaker, p.text AS text,
+       p.embedding IS NOT NULL OR m.archivedAt IS NOT NULL AS embedded
 ORDER BY uid;
 
 // name: store_reembedded

@@ -1,11 +1,12 @@
 """What the indexes offer a recall, and what it returns."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
 from domain.memories import Memory
+from domain.reputation import Reputation
 
 
 class Match(NamedTuple):
@@ -57,12 +58,16 @@ class Candidate:
     opens: bool
     speaker: str | None
     position: str
+    said_at: datetime
     said_on: date
     length: int
     passages: int
     asks: bool
     personal: bool
     facts: list[Stated]
+    importance: float
+    salience: float
+    reputations: list[Reputation]
 
 
 @dataclass(frozen=True)
@@ -78,3 +83,4 @@ class Recalled:
     end_cursor: str | None
     has_next: bool
     keyword_only: bool
+    id: str | None

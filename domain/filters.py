@@ -15,6 +15,7 @@ from domain.errors import InvalidInput
 from domain.limits import Limits
 from domain.lineage import MemoryType
 from domain.memories import Content, MemoryKind
+from domain.vitals import MemoryTier, Vitals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +30,9 @@ class MemoryFilter:
     run_ids: Sequence[str] | None = None
     any_tags: Sequence[str] | None = None
     tags: Sequence[str] | None = None
+    tiers: Sequence[MemoryTier] | None = None
+    archived: bool | None = None
+    pinned: bool | None = None
     metadata: Any = None
     since: datetime | None = None
     before: datetime | None = None
@@ -64,15 +68,20 @@ class MemoryFilter:
             "tag": self.any_tags,
         }
         required = [_facet("tag", tag) for tag in self.tags or ()]
-        return [
+        required += _metadata_facets(self.metadata) + _flags(self.archived, self.pinned)
+        groups = [
             [_facet(field, value) for value in values]
             for field, values in alternatives.items()
             if values is not None
-        ] + [[facet] for facet in (*required, *_metadata_facets(self.metadata))]
+        ]
+        if self.tiers is not None:
+            groups.append([f"is:{tier.value}" for tier in set(self.tiers)])
+        return groups + [[facet] for facet in required]
 
     @property
     def narrows(self) -> bool:
-        return self != MemoryFilter()
+        """Whether it may turn down what the vector index finds. The archive isn't in that."""
+        return self not in (MemoryFilter(), MemoryFilter(archived=False))
 
 
 def facets_of(content: Content) -> list[str]:
@@ -87,6 +96,16 @@ def facets_of(content: Content) -> list[str]:
     ]
     named = [_facet(field, value) for field, value in values if value is not None]
     return named + _metadata_facets(content.metadata)
+
+
+def facets_of_state(vitals: Vitals) -> list[str]:
+    """These change without a revision, and are told from the others by their prefix."""
+    return [f"is:{vitals.tier.value}", *_flags(vitals.archived_at is not None, vitals.pinned)]
+
+
+def _flags(archived: bool | None, pinned: bool | None) -> list[str]:
+    flags = {"archived": archived, "pinned": pinned}
+    return [f"is:{'' if on else 'un'}{name}" for name, on in flags.items() if on is not None]
 
 
 def _facet(*parts: object) -> str:

@@ -9,9 +9,11 @@ from domain.analysis import Said
 from domain.checks import check_fraction, check_metadata, check_name, check_names, check_text
 from domain.dates import DateSpan
 from domain.digests import digest
+from domain.importance import endowment_of
 from domain.limits import Limits
 from domain.lineage import MemoryType, cued_type
 from domain.scopes import Scope
+from domain.vitals import Endowment, MemorySettings, Vitals
 
 
 class MemoryKind(Enum):
@@ -22,6 +24,13 @@ class MemoryKind(Enum):
     EPISODE = "episode"
     PROCEDURE = "procedure"
     SUMMARY = "summary"
+
+
+class Order(Enum):
+    NEWEST_FIRST = "newest"
+    OLDEST_FIRST = "oldest"
+    STRONGEST_FIRST = "strongest"
+    WEAKEST_FIRST = "weakest"
 
 
 class ChangeType(Enum):
@@ -47,6 +56,8 @@ class Content:
     tags: tuple[str, ...] = ()
     metadata: Any = None
     importance: float | None = None
+    salience: float | None = None
+    decay_rate: float | None = None
     expires_at: datetime | None = None
     agent_id: str | None = None
     run_id: str | None = None
@@ -66,6 +77,11 @@ class Content:
         )
         return cued_type(self.text) or plain
 
+    def endowment(self, settings: MemorySettings) -> Endowment:
+        scored = endowment_of(self.text, self.kind.value, self.effective_type.value, settings)
+        given = (self.importance, self.salience, self.decay_rate)
+        return Endowment(*(s if g is None else g for g, s in zip(given, scored, strict=True)))
+
     def check(self, where: str, limits: Limits) -> None:
         check_text(self.text, f"{where}.text", limits, "text_characters")
         check_name(self.speaker, f"{where}.speaker", limits)
@@ -75,6 +91,8 @@ class Content:
         check_names(self.tags, f"{where}.tags", limits)
         check_metadata(self.metadata, f"{where}.metadata", limits)
         check_fraction(self.importance, f"{where}.importance")
+        check_fraction(self.salience, f"{where}.salience")
+        check_fraction(self.decay_rate, f"{where}.decayRate")
         check_names([each.name for each in self.entities], f"{where}.entities", limits)
         check_names([each.type for each in self.entities], f"{where}.entities' types", limits)
 
@@ -112,6 +130,7 @@ class Draft:
     id: str | None = None
     external_id: str | None = None
     parent_id: str | None = None
+    pinned: bool = False
     change: Change = Change()
 
     def check(self, where: str, limits: Limits) -> None:
@@ -133,6 +152,7 @@ class Memory:
     id: str
     scope: Scope
     content: Content
+    vitals: Vitals
     external_id: str | None
     arrival: int
     stored_at: datetime

@@ -2,7 +2,8 @@
 
 import base64
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Generic, TypeVar
 
 from domain.checks import check_page_size
@@ -47,6 +48,13 @@ class Window:
         if not (self.after.isascii() and self.after.isdigit() and len(self.after) < 19):
             raise _foreign_cursor(self.listing)
         return int(self.after)
+
+    def timed(self, now: datetime) -> tuple[int, str]:
+        """In a list sorted by what decays: the first page's epoch milliseconds, and `after`."""
+        if self.after is None:
+            return round(now.timestamp() * 1000), ""
+        at, _, after = self.after.partition(" ")
+        return replace(self, after=at).number(0), after
 
     def page(self, items: Sequence[T], sort_key: Callable[[T], object], total: Count) -> Page[T]:
         """`items` are in order, up to `fetch` of them."""

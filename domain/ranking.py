@@ -8,12 +8,16 @@ has to do with the query at all, which makes scores comparable between queries.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain.candidates import Candidate, Stated
+from domain.hebbian import DAY
 from domain.questions import Question
+from domain.reputation import Tally, trait_lifts, traits_of
+from domain.tuning import Tuning
 
 Numbers = NDArray[np.float64]
 
@@ -55,6 +59,10 @@ class Evidence:
     named_speakers: frozenset[str]
     unrelated: float
     spread: float
+    taught: Mapping[str, float]
+    """By uid: what feedback on like questions said, from -1 to 1."""
+    tally: Tally
+    now: datetime
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,7 @@ class Ranked:
     score: float
 
 
-def rank(evidence: Evidence) -> list[Ranked]:
+def rank(evidence: Evidence, tuning: Tuning) -> list[Ranked]:
     if not evidence.candidates:
         return []
     fit = Fit(evidence)
@@ -72,9 +80,12 @@ def rank(evidence: Evidence) -> list[Ranked]:
     logits += _ANSWER_BONUS * _numbers(
         [_states_answer(c, evidence.question) for c in evidence.candidates]
     )
+    logits += _standing(evidence, fit, tuning)
     if not evidence.question.about_past:
         logits = _current_truth_first(evidence, logits)
     confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
+    best = evidence.candidates[int(logits.argmax())]
+    confidence = max(confidence, evidence.taught.get(best.uid, 0))
     scores = confidence * np.exp((logits - logits.max()) / _SCORE_FALLOFF)
     # The later of two equals is the likelier to be current.
     rows = sorted(
@@ -182,6 +193,25 @@ def _conversation_signals(
         "next": light[following][:-1],
         "two_back": light[previous[previous]][:-1],
     }
+
+
+def _standing(evidence: Evidence, fit: Fit, tuning: Tuning) -> Numbers:
+    """What callers and their feedback have said of each candidate."""
+    feedback, memories, now = tuning.feedback, tuning.memories, evidence.now
+    lifts = trait_lifts(evidence.tally, feedback) if evidence.tally else {}
+
+    def standing(candidate: Candidate, coverage: float) -> float:
+        age = (now - candidate.said_at) / DAY
+        traits = traits_of(coverage, age, candidate.importance, feedback) if lifts else ()
+        return (
+            feedback.cue_weight * evidence.taught.get(candidate.uid, 0.0)
+            + sum(reputation.lift(now, feedback) for reputation in candidate.reputations)
+            + sum(lifts[trait] for trait in traits)
+            + memories.importance_weight * candidate.importance
+            + memories.salience_weight * candidate.salience
+        )
+
+    return _numbers(list(map(standing, evidence.candidates, fit.coverage.tolist())))
 
 
 def _states_answer(candidate: Candidate, question: Question) -> bool:

@@ -1,6 +1,12 @@
 """The base of each layer's settings."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+OpenFraction = Annotated[float, Field(ge=0.001, lt=1)]
+Days = Annotated[float, Field(ge=0.001, le=36_500)]
 
 
 class Section(BaseModel):

@@ -9,13 +9,20 @@ from domain.errors import Conflict
 from domain.events import EventType
 from domain.memories import Change, Content, Draft, Memory, Revision
 from domain.scopes import Scope
+from domain.vitals import MemorySettings, Vitals
 
 
 class Write:
     """Changes to one scope, applied in order to the `stored` memories that they may touch."""
 
     def __init__(
-        self, scope: Scope, stored: Iterable[Memory], arrivals: int, key_id: str, now: datetime
+        self,
+        scope: Scope,
+        stored: Iterable[Memory],
+        arrivals: int,
+        key_id: str,
+        now: datetime,
+        settings: MemorySettings,
     ) -> None:
         self.before = {memory.id: memory for memory in stored}
         self.changed: dict[str, Memory] = {}
@@ -25,6 +32,7 @@ class Write:
         self._named: list[str] = []
         self._external = {m.external_id: m.id for m in self.before.values() if m.external_id}
         self._scope, self._arrivals, self._key_id, self._now = scope, arrivals, key_id, now
+        self._settings = settings
 
     @property
     def results(self) -> list[Memory]:
@@ -33,13 +41,10 @@ class Write:
 
     @property
     def to_analyse(self) -> list[Memory]:
-        def differs(old: Memory | None, new: Content) -> bool:
-            return old is None or (old.content.said, old.content.entities) != (
-                new.said,
-                new.entities,
-            )
+        def differs(old: Memory | None, new: Memory) -> bool:
+            return old is None or _analysed(old) != _analysed(new)
 
-        return [m for id, m in self.changed.items() if differs(self.before.get(id), m.content)]
+        return [m for id, m in self.changed.items() if differs(self.before.get(id), m)]
 
     def remember(self, draft: Draft, where: str) -> None:
         id = self._external.get(draft.external_id or "")
@@ -51,6 +56,10 @@ class Write:
             self._repeat(self._current(draft.id), draft, where)
         else:
             self._create(draft)
+        memory = self._current(self._named[-1])
+        if draft.pinned and not memory.vitals.pinned:
+            pinned = replace(memory.vitals, pinned=True).settled(self._settings)
+            self.changed[memory.id] = replace(memory, vitals=pinned)
         if draft.parent_id:
             self.parents[self._named[-1]] = draft.parent_id
 
@@ -61,8 +70,16 @@ class Write:
             self.revisions.append(
                 Revision(id, old.revision, old.content, change, changed, self._now, self._key_id)
             )
+            endowment = content.endowment(self._settings)
+            vitals = old.vitals.revised(endowment, self._now, reset="importance" in changed)
+            if old.vitals.archived_at:
+                self.events.append((EventType.RESTORED, id))
             self.changed[id] = replace(
-                old, content=content, revision=old.revision + 1, updated_at=self._now
+                old,
+                content=content,
+                vitals=vitals.settled(self._settings),
+                revision=old.revision + 1,
+                updated_at=self._now,
             )
             self.events.append((EventType.REVISED, id))
 
@@ -78,10 +95,13 @@ class Write:
     def _create(self, draft: Draft) -> None:
         id = draft.id or str(uuid.uuid4())
         self._arrivals += 1
+        endowment = draft.content.endowment(self._settings)
+        vitals = Vitals(endowment=endowment, stored_at=self._now, fades_from=self._now)
         self.changed[id] = Memory(
             id=id,
             scope=self._scope,
             content=draft.content,
+            vitals=vitals.settled(self._settings),
             external_id=draft.external_id,
             arrival=self._arrivals,
             stored_at=self._now,
@@ -94,3 +114,8 @@ class Write:
 
     def _current(self, id: str) -> Memory:
         return self.changed.get(id) or self.before[id]
+
+
+def _analysed(memory: Memory) -> object:
+    """A memory that leaves the archive needs its vectors again."""
+    return memory.content.said, memory.content.entities, memory.vitals.archived_at

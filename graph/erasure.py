@@ -73,6 +73,11 @@ async def expired(database: Database, limit: int, now: datetime) -> list[tuple[S
     return [(Scope.from_key(row["scope"]), row["id"]) for row in rows]
 
 
+async def expired_in(locked: LockedScope, skip: int, limit: int) -> list[str]:
+    (row,) = await locked.run("expired_in_scope", now=locked.now, skip=skip, limit=limit)
+    return list(row["ids"])
+
+
 async def drop_revisions(locked: LockedScope, revisions: Sequence[tuple[str, int]]) -> None:
     rows = [[uid(locked.scope.tenant, id), number] for id, number in revisions]
     await locked.run("drop_revisions", revisions=rows)

@@ -19,6 +19,10 @@ def uid(tenant: str, id: str) -> str:
     return f"{tenant}:{id}"
 
 
+def id_in(uid: str) -> str:
+    return uid.partition(":")[2]
+
+
 def uids_in(view: View, ids: Iterable[str]) -> list[str]:
     return [uid(view.scope.tenant, id) for id in ids]
 

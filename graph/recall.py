@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from neo4j.exceptions import ClientError
@@ -11,11 +11,14 @@ from neo4j.exceptions import ClientError
 from domain.analysis import Vector
 from domain.candidates import Candidate, Excerpt, Match, Matches, Stated
 from domain.filters import MemoryFilter
+from domain.hebbian import Curve
 from domain.memories import Memory
+from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
 from graph import lucene
 from graph.database import Database, Row
-from graph.parameters import matching, seen_by
+from graph.feedback import REPUTATION, summed
+from graph.parameters import matching, native, seen_by
 from graph.records import memory_from
 from graph.store import Slot
 
@@ -45,16 +48,35 @@ class Search:
 
     async def by_vector(self, vector: Vector, limit: int) -> Matches:
         """The nearest `limit` passages in the view, less those that fail the filter."""
-        key = self.view.scope.key
-        # "0" follows "/", so this range is every longer key that starts with ours.
-        ranges = [[key, key[:-1] + "0"]] if self.view.subtree else []
         return await self._nearest(
-            "nearest_passages", vector, limit, **self._matching, ranges=ranges
+            "nearest_passages", vector, limit, **self._matching, ranges=self._ranges
         )
 
     async def by_vector_among(self, uids: Sequence[str], vector: Vector, limit: int) -> Matches:
         chunks = [uids[n : n + _IDS_PER_SEARCH] for n in range(0, len(uids), _IDS_PER_SEARCH)]
         return await self._nearest("nearest_passages_among", vector, limit, chunks=chunks)
+
+    async def lessons(
+        self, vector: Vector, terms: Iterable[str], settings: FeedbackSettings
+    ) -> tuple[list[Lesson], Tally]:
+        """What feedback taught about questions like this one, and about the scope."""
+        row = await self._by_index(
+            "nearest_cues",
+            vector,
+            settings.cues,
+            **seen_by(self.view),
+            ranges=self._ranges,
+            terms=list(terms),
+            unlike=settings.cue_unlike,
+            now=self.now,
+        )
+        if row is None:
+            return [], {}
+        lessons = []
+        for cue, memory, likeness, warns, weight, anchor, rate, slow_rate, until in row["lessons"]:
+            weight = Curve(weight, native(anchor), rate, slow_rate, native(until)).at(self.now)
+            lessons.append(Lesson(cue, memory, likeness, -weight if warns else weight))
+        return lessons, summed(row["tallies"])
 
     async def matching_uids(self) -> list[str]:
         rows = await self.database.run("matching_memories", **self._matching, named=True)
@@ -91,18 +113,28 @@ class Search:
     def _matching(self) -> Row:
         return matching(self.view, self.filter, self.now)
 
+    @property
+    def _ranges(self) -> list[list[str]]:
+        key = self.view.scope.key
+        # "0" follows "/", so this range is every longer key that starts with ours.
+        return [[key, key[:-1] + "0"]] if self.view.subtree else []
+
     async def _nearest(self, name: str, vector: Vector, limit: int, **where: object) -> Matches:
+        row = await self._by_index(name, vector, limit, **where)
+        return _matches(row, limit) if row else Matches([], exhausted=True)
+
+    async def _by_index(self, name: str, vector: Vector, limit: int, **where: object) -> Row | None:
         try:
             rows = await self.database.run(
                 name, slot=self.slot.number, vector=vector.tolist(), limit=limit, **where
             )
         except ClientError as error:
             # A server with another embedder has replaced our index.
-            if "passage_vectors" not in (error.message or ""):
+            if "_vectors" not in (error.message or ""):
                 raise
             log.warning("The vector index is unusable (%s); recalling by keyword", error.code)
-            return Matches([], exhausted=True)
-        return _matches(rows[0], limit)
+            return None
+        return rows[0]
 
 
 def _matches(row: Row, limit: int) -> Matches:
@@ -123,8 +155,11 @@ def _candidate(
     asks: bool,
     personal: bool,
     facts: list[list[Any]],
+    importance: float,
+    salience: float,
+    reputations: list[str],
 ) -> Candidate:
-    said = datetime.fromisoformat(position.partition(" ")[0]) + timedelta(seconds=offset)
+    said = datetime.fromisoformat(position.partition(" ")[0])
     return Candidate(
         uid=uid,
         excerpts=[Excerpt(*each) for each in excerpts],
@@ -133,10 +168,14 @@ def _candidate(
         opens=opens,
         speaker=speaker,
         position=position,
-        said_on=said.date(),
+        said_at=said.replace(tzinfo=UTC),
+        said_on=(said + timedelta(seconds=offset)).date(),
         length=length,
         passages=passages,
         asks=asks,
         personal=personal,
         facts=[Stated(*each) for each in facts],
+        importance=importance,
+        salience=salience,
+        reputations=[REPUTATION.validate_json(each) for each in reputations],
     )

@@ -3,15 +3,19 @@
 import json
 from datetime import timedelta, timezone
 
+from pydantic import TypeAdapter
+
 from domain.dates import DateSpan
 from domain.digests import digest
-from domain.filters import facets_of
+from domain.filters import facets_of, facets_of_state
 from domain.lineage import MemoryType
 from domain.memories import Change, ChangeType, Content, GivenEntity, Memory, MemoryKind, Revision
 from domain.scopes import Scope
+from domain.vitals import Vitals
 from graph.database import Row
 from graph.parameters import native, to_utc, uid
 
+VITALS = TypeAdapter(Vitals)
 _CAPTION_CHARACTERS = 80
 
 
@@ -34,6 +38,7 @@ def memory_properties(memory: Memory) -> Row:
     content = memory.content
     return {
         **_content_properties(content),
+        **vitals_properties(memory.vitals),
         "uid": memory_uid(memory),
         "id": memory.id,
         "externalId": memory.external_id,
@@ -42,7 +47,7 @@ def memory_properties(memory: Memory) -> Row:
         "arrival": memory.arrival,
         "position": memory.position,
         "turn": turn_of(memory),
-        "facets": facets_of(content),
+        "facets": facets_of(content) + facets_of_state(memory.vitals),
         "length": len(content.text),
         "type": content.effective_type.value,
         "causalPosition": memory.position if content.effective_type.causal else None,
@@ -52,12 +57,30 @@ def memory_properties(memory: Memory) -> Row:
     }
 
 
+def vitals_properties(vitals: Vitals) -> Row:
+    """`vitals` is all of them, and the rest repeats what queries and people look at."""
+    return {
+        "vitals": VITALS.dump_json(vitals, exclude_defaults=True).decode(),
+        "importance": vitals.importance,
+        "salience": vitals.endowment.salience,
+        "fadeRate": vitals.fade_rate,
+        "fadesFrom": vitals.fades_from,
+        "tier": vitals.tier.value,
+        "tierAt": vitals.tier_at,
+        "pinned": vitals.pinned or None,
+        "archivedAt": vitals.archived_at,
+        # After any change, a policy must look at it again.
+        "retainAt": vitals.stored_at,
+    }
+
+
 def memory_from(properties: Row) -> Memory:
     days = [day.to_native() for day in properties.get("dates", ())]
     return Memory(
         id=properties["id"],
         scope=Scope.from_key(properties["scope"]),
         content=_content_from(properties),
+        vitals=VITALS.validate_json(properties["vitals"]),
         external_id=properties.get("externalId"),
         arrival=properties["arrival"],
         stored_at=native(properties["storedAt"]),
@@ -112,7 +135,9 @@ def _content_properties(content: Content) -> Row:
         "session": content.session,
         "tags": list(content.tags),
         "metadata": None if metadata is None else json.dumps(metadata, ensure_ascii=False),
-        "importance": content.importance,
+        "givenImportance": content.importance,
+        "givenSalience": content.salience,
+        "givenDecayRate": content.decay_rate,
         "expiresAt": to_utc(content.expires_at),
         "agentId": content.agent_id,
         "runId": content.run_id,
@@ -130,7 +155,9 @@ def _content_from(properties: Row) -> Content:
         session=properties.get("session"),
         tags=tuple(properties["tags"]),
         metadata=json.loads(properties.get("metadata", "null")),
-        importance=properties.get("importance"),
+        importance=properties.get("givenImportance"),
+        salience=properties.get("givenSalience"),
+        decay_rate=properties.get("givenDecayRate"),
         expires_at=native(properties.get("expiresAt")),
         agent_id=properties.get("agentId"),
         run_id=properties.get("runId"),

@@ -33,6 +33,7 @@ class StoredSource:
     speaker: str | None
     speakers: list[str]
     groups: list[str]
+    entities: list[str]
 
 
 @dataclass(frozen=True)
@@ -184,4 +185,6 @@ def _stored(row: Row) -> StoredSource:
         retractions={signature: datetime.fromisoformat(at) for signature, at in retractions},
         counted=_USAGES.validate_json(row["counted"] or "[]"),
     )
-    return StoredSource(source, row["speaker"], row["speakers"] or [], row["groups"])
+    return StoredSource(
+        source, row["speaker"], row["speakers"] or [], row["groups"], row["entities"]
+    )

@@ -25,3 +25,5 @@ ScopePath = Annotated[
 Reaching = Annotated[Reach, argument(description="Which other scopes are included.")]
 First = Annotated[int, argument(description="The size of the page.")]
 After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
+Writing = Annotated[Reach, argument(description="SCOPE or SUBTREE.")]
+DryRun = Annotated[bool, argument(description="Only counts.")]

@@ -7,7 +7,7 @@ from strawberry import ID, argument, field
 
 from domain.erasure import Selection
 from domain.scopes import Reach
-from graphql_api.arguments import ScopePath
+from graphql_api.arguments import DryRun, ScopePath, Writing
 from graphql_api.context import Info
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.resolver import resolver
@@ -32,14 +32,14 @@ class ErasureMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Annotated[Reach, argument(description="SCOPE or SUBTREE.")] = Reach.SCOPE,
+        reach: Writing = Reach.SCOPE,
         ids: Annotated[list[ID] | None, argument(description="Whole ids.")] = None,
         filter: Filtering = None,
         older_than_days: Annotated[
             float | None, argument(description="Said more than this long ago.")
         ] = None,
         importance_below: Annotated[
-            float | None, argument(description="With an importance, and a lower one than this.")
+            float | None, argument(description="With a lower importance than this, now.")
         ] = None,
         pattern: Annotated[
             str | None,
@@ -55,7 +55,7 @@ class ErasureMutations:
             bool,
             argument(description="All of this scope, with its events and the keys pinned to it."),
         ] = False,
-        dry_run: Annotated[bool, argument(description="Only counts.")] = False,
+        dry_run: DryRun = False,
     ) -> EraseResult:
         selection = Selection(
             ids=ids,

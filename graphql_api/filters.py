@@ -10,6 +10,7 @@ from strawberry.scalars import JSON
 from domain import filters
 from domain.lineage import MemoryType
 from domain.memories import MemoryKind
+from domain.vitals import MemoryTier
 from graphql_api.scalars import expose
 
 expose(
@@ -36,6 +37,13 @@ expose(
     CONTEXT="Background.",
     CONVERSATION="A message with no such part.",
 )
+expose(
+    MemoryTier,
+    "How settled a memory is. The light cycle moves it up, and never down.",
+    WORKING="Just stored.",
+    SESSION="Past its first half hour.",
+    LONG_TERM="Past its first day, and important, pinned or once helpful.",
+)
 
 
 @strawberry.input(description="Every field that is given must match. Names match exactly.")
@@ -50,6 +58,9 @@ class MemoryFilter:
     speakers: list[str] | None = field(default=None, description="Said by any of these.")
     agent_ids: list[str] | None = field(default=None, description="Stored by any of these agents.")
     run_ids: list[str] | None = field(default=None, description="Stored by any of these runs.")
+    tiers: list[MemoryTier] | None = field(default=None, description="In any of these tiers.")
+    archived: bool | None = field(default=None, description="Archived, or not.")
+    pinned: bool | None = field(default=None, description="Pinned, or not.")
     metadata: JSON | None = field(
         default=None,
         description="An object whose values the metadata must have at the same keys. "

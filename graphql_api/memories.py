@@ -1,7 +1,6 @@
 """Memories, and reading them."""
 
 from datetime import datetime
-from enum import Enum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import strawberry
@@ -12,16 +11,18 @@ from strawberry.utils.str_converters import to_camel_case
 from domain import memories as domain
 from domain.errors import InvalidInput
 from domain.lineage import MemoryType
-from domain.memories import ChangeType, MemoryKind
+from domain.memories import ChangeType, MemoryKind, Order
 from domain.scopes import Reach
+from domain.vitals import MemoryTier, Vitals
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.dates import DateSpan
 from graphql_api.filters import Filtering, filter_of
+from graphql_api.reputation import Reputation
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
-from services import entities, facts, hierarchy, memories
+from services import entities, facts, feedback, hierarchy, memories
 
 if TYPE_CHECKING:
     from graphql_api.entities import Entity
@@ -34,14 +35,14 @@ expose(
     CORRECTION="It was wrong.",
     ENRICHMENT="It was right, and more was added.",
 )
-
-
-class Order(Enum):
-    NEWEST_FIRST = "newest"
-    OLDEST_FIRST = "oldest"
-
-
-expose(Order, "An order in time.", NEWEST_FIRST="Backwards.", OLDEST_FIRST="Forwards.")
+expose(
+    Order,
+    "Which memories come first.",
+    NEWEST_FIRST="Backwards in time.",
+    OLDEST_FIRST="Forwards in time.",
+    STRONGEST_FIRST="By their strength when the first page was read.",
+    WEAKEST_FIRST="The reverse: what is about to fade comes first.",
+)
 
 
 @strawberry.interface(description="What a caller said about a memory.")
@@ -56,7 +57,9 @@ class Content:
     at: datetime = field(description="When it was said, in the offset that was given.")
     tags: list[str] = field(description="As given.")
     metadata: JSON | None = field(description="As given.")
-    importance: float | None = field(description="From 0 to 1, as given.")
+    importance: float | None = field(description="From 0 to 1. A revision's is as given.")
+    salience: float | None = field(description="From 0 to 1. A revision's is as given.")
+    decay_rate: float | None = field(description="Per day. A revision's is as given.")
     expires_at: datetime | None = field(description="When it stops being read.")
     agent_id: str | None = field(description="The agent that stored it.")
     run_id: str | None = field(description="The run that stored it.")
@@ -93,6 +96,15 @@ class Revision(Content):
 
 @strawberry.type(description="Something that an agent was told.")
 class Memory(Content):
+    vitals: strawberry.Private[Vitals]
+    importance: float = field(
+        description="From 0 to 1: given or scored, and then moved by feedback and the jobs."
+    )
+    salience: float = field(description="How much it stands out, from 0 to 1.")
+    decay_rate: float = field(description="How fast it fades, per day, at an importance of 0.5.")
+    tier: MemoryTier = field(description="How settled it is.")
+    pinned: bool = field(description="True if it is exempt from retention policies.")
+    archived_at: datetime | None = field(description="Null unless it is archived.")
     id: ID = field(description="Unique in the tenant.")
     scope: str = field(description="The scope that holds it.")
     external_id: str | None = field(description="The caller's name for it, unique in its scope.")
@@ -106,8 +118,14 @@ class Memory(Content):
 
     @staticmethod
     def of(memory: domain.Memory) -> "Memory":
+        vitals = memory.vitals
+        worth = vitals.endowment._replace(importance=vitals.importance)._asdict()
         return Memory(
-            **_content_fields(memory.content),
+            **_content_fields(memory.content) | worth,
+            vitals=vitals,
+            tier=vitals.tier,
+            pinned=vitals.pinned,
+            archived_at=vitals.archived_at,
             id=ID(memory.id),
             scope=memory.scope.path,
             external_id=memory.external_id,
@@ -117,6 +135,25 @@ class Memory(Content):
             pending=memory.pending,
             dates=[DateSpan.of(span) for span in memory.dates],
         )
+
+    @resolver("From 1 towards 0, since it was stored, revised, restored or last helped.")
+    def strength(
+        self,
+        info: Info,
+        at: Annotated[datetime | None, argument(description="Default: now.")] = None,
+    ) -> float:
+        return self.vitals.strength(at or info.context.caller.now)
+
+    @resolver("What feedback has said of it.")
+    async def reputation(
+        self,
+        info: Info,
+        scope: Annotated[
+            str | None, argument(description="Where it was said. Default: the memory's scope.")
+        ] = None,
+    ) -> Reputation:
+        found = await info.context.load(feedback.reputations, self.id, scope)
+        return Reputation.of(found, info.context.caller.tuning.feedback)
 
     @resolver("True when a fact that it states no longer holds in its own scope.")
     async def superseded(self, info: Info) -> bool:
@@ -203,7 +240,7 @@ class MemoryQueries:
             raise InvalidInput("Give either id or externalId")
         return Memory.of(found) if found else None
 
-    @resolver("Memories in the order in which they were said.")
+    @resolver("Memories, archived or not, by when they were said or by their strength.")
     async def memories(
         self,
         info: Info,
@@ -217,8 +254,7 @@ class MemoryQueries:
         after: After = None,
     ) -> Connection[Memory]:
         caller = info.context.caller
-        window = caller.window("memories", first, after)
-        page = await memories.list_memories(
-            caller, scope, reach, filter_of(filter), order is Order.NEWEST_FIRST, window
-        )
+        timed = order in (Order.NEWEST_FIRST, Order.OLDEST_FIRST)
+        window = caller.window("memories" if timed else "strengths", first, after)
+        page = await memories.list_memories(caller, scope, reach, filter_of(filter), order, window)
         return connection(page, Memory.of)

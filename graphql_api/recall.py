@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import strawberry
-from strawberry import argument, field
+from strawberry import ID, argument, field
 
 from domain.scopes import Reach
 from graphql_api.arguments import After, Reaching, ScopePath
@@ -24,6 +24,7 @@ class Hit:
 
 @strawberry.type(description="What a query brought to mind.")
 class Recall:
+    id: ID | None = field(description="For `feedback`. Null unless it was tracked.")
     hits: list[Hit] = field(description="Best first.")
     page_info: PageInfo = field(description="Paging reaches the first 1,000 hits.")
     keyword_only: bool = field(description="True when the embedder was down for this query.")
@@ -41,6 +42,12 @@ class RecallQueries:
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
         min_score: Annotated[float, argument(description="Leaves out hits that score less.")] = 0.0,
+        include_archived: Annotated[
+            bool, argument(description="Also finds archived memories, by their words.")
+        ] = False,
+        track: Annotated[
+            bool, argument(description="Keeps it for `feedback` by its `id`. That is a write.")
+        ] = False,
         after: After = None,
     ) -> Recall:
         found = await recall.recall(
@@ -52,8 +59,11 @@ class RecallQueries:
             limit=limit,
             after=after,
             min_score=min_score,
+            include_archived=include_archived,
+            track=track,
         )
         return Recall(
+            id=ID(found.id) if found.id else None,
             hits=[
                 Hit(score=hit.score, excerpt=hit.excerpt, memory=Memory.of(hit.memory))
                 for hit in found.hits

@@ -70,7 +70,16 @@ class MemoryInput:
     )
     tags: list[str] | None = field(default=None, description="Labels to filter by.")
     metadata: JSON | None = field(default=None, description="Any JSON. It is only ever data.")
-    importance: float | None = field(default=None, description="From 0 to 1.")
+    importance: float | None = field(
+        default=None, description="From 0 to 1. Default: scored from the text."
+    )
+    salience: float | None = field(
+        default=None, description="How much it stands out, from 0 to 1. Default: by its kind."
+    )
+    decay_rate: float | None = field(
+        default=None, description="How fast it fades, per day, from 0 to 1. Default: by its kind."
+    )
+    pinned: bool = field(default=False, description="True exempts it from retention policies.")
     expires_at: datetime | None = field(default=None, description="When it stops being read.")
     agent_id: str | None = field(default=None, description="The agent that stores it.")
     run_id: str | None = field(default=None, description="The run that stores it.")
@@ -93,6 +102,8 @@ class MemoryInput:
             tags=tuple(self.tags or ()),
             metadata=self.metadata,
             importance=self.importance,
+            salience=self.salience,
+            decay_rate=self.decay_rate,
             expires_at=self.expires_at,
             agent_id=self.agent_id,
             run_id=self.run_id,
@@ -105,6 +116,7 @@ class MemoryInput:
             id=self.id,
             external_id=self.external_id,
             parent_id=self.parent_id,
+            pinned=self.pinned,
             change=_change(self.change),
         )
 
@@ -118,7 +130,11 @@ class MemoryPatch:
     session: str | None = field(default=UNSET, description="The conversation to move it to.")
     tags: list[str] | None = field(default=UNSET, description="Replaces all of its tags.")
     metadata: JSON | None = field(default=UNSET, description="Replaces all of its metadata.")
-    importance: float | None = field(default=UNSET, description="From 0 to 1.")
+    importance: float | None = field(
+        default=UNSET, description="From 0 to 1. A new value undoes what feedback added or took."
+    )
+    salience: float | None = field(default=UNSET, description="From 0 to 1.")
+    decay_rate: float | None = field(default=UNSET, description="Per day, from 0 to 1.")
     expires_at: datetime | None = field(default=UNSET, description="When it stops being read.")
     agent_id: str | None = field(default=UNSET, description="The agent that stored it.")
     run_id: str | None = field(default=UNSET, description="The run that stored it.")

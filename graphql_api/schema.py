@@ -6,18 +6,22 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
 from graphql_api.assertions import AssertionMutations
+from graphql_api.associations import AssociationQueries
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
 from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
 from graphql_api.events import EventQueries
 from graphql_api.facts import FactQueries
+from graphql_api.feedback import FeedbackMutations
 from graphql_api.guard import Guard
 from graphql_api.keys import KeyMutations, KeyQueries
 from graphql_api.lineage import LineageMutations, LineageQueries
+from graphql_api.maintenance import MaintenanceMutations, MaintenanceQueries
 from graphql_api.memories import MemoryQueries
 from graphql_api.recall import RecallQueries
 from graphql_api.remember import RememberMutations
+from graphql_api.retention import RetentionMutations, RetentionQueries
 from graphql_api.scalars import SCALARS
 from graphql_api.scopes import ScopeQueries
 from graphql_api.temporal_facts import TemporalFactQueries
@@ -30,6 +34,9 @@ class Query(
     EmbeddingQueries,
     EventQueries,
     ScopeQueries,
+    MaintenanceQueries,
+    RetentionQueries,
+    AssociationQueries,
     VocabularyQueries,
     LineageQueries,
     TemporalFactQueries,
@@ -48,7 +55,10 @@ class Mutation(
     LineageMutations,
     AssertionMutations,
     EntityMutations,
+    MaintenanceMutations,
+    RetentionMutations,
     ErasureMutations,
+    FeedbackMutations,
     RememberMutations,
 ):
     pass

@@ -1,54 +1,71 @@
-"""The schedule. The jobs' bodies live in `services`."""
+"""The schedule. The jobs' bodies and their leases live in `services`."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, time, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from apscheduler.triggers.combining import OrTrigger
+from apscheduler.triggers.cron import CronTrigger
+from apscheduler.triggers.interval import IntervalTrigger
 
 from domain.errors import Unavailable
 from jobs.settings import JobSettings
-from services import erasure, pending
+from services import jobs
 from services.resources import Resources
 
-Job = Callable[[Resources], Awaitable[object]]
-
-log = logging.getLogger(__name__)
+_FAREWELL_SECONDS = 5
 
 
 @asynccontextmanager
 async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterator[None]:
     # A run that outlasts its interval is normal here, and APScheduler would warn of each.
     logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    scheduler = AsyncIOScheduler(
-        timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None}
-    )
-    for job in (pending.finish_pending, _reembed, erasure.erase_due):
-        scheduler.add_job(
-            _run,
-            "interval",
-            args=[job, resources],
-            name=job.__name__,
-            seconds=settings.pending_seconds,
-            next_run_time=datetime.now(UTC),
-        )
+    scheduler = AsyncIOScheduler(job_defaults={"coalesce": True, "misfire_grace_time": None})
+    running: set[asyncio.Task[object]] = set()
+
+    async def attempt(name: str) -> None:
+        task = asyncio.current_task()
+        assert task
+        running.add(task)
+        task.add_done_callback(running.discard)
+        with suppress(Unavailable, asyncio.CancelledError):
+            await run_if_due(resources, name, settings)
+
+    light = IntervalTrigger(minutes=settings.light_minutes)
+    nightly = CronTrigger(hour=settings.heavy_at.hour, minute=settings.heavy_at.minute)
+    # The heavy cycle is also tried in between, to make up for a night when no server ran.
+    triggers = {"light": light, "heavy": OrTrigger([nightly, light])}
+    for name in jobs.CHORES:
+        trigger = triggers.get(name) or IntervalTrigger(seconds=settings.pending_seconds)
+        # The cycles wait an interval, which leaves a fresh server to its first callers.
+        first = {} if name in triggers else {"next_run_time": datetime.now(UTC)}
+        scheduler.add_job(attempt, trigger, args=[name], name=name, **first)
     scheduler.start(paused=not settings.enabled)
     try:
         yield
     finally:
         scheduler.shutdown(wait=False)
         await asyncio.sleep(0)  # The shutdown, which cancels running jobs, is a callback.
+        if running:
+            await asyncio.wait(running, timeout=_FAREWELL_SECONDS)  # They hand back their leases.
 
 
-async def _reembed(resources: Resources) -> None:
-    while await pending.reembed_batch(resources):
-        pass
+async def run_if_due(resources: Resources, name: str, settings: JobSettings) -> bool:
+    """Every replica tries each job, and a cycle that another has just run is left alone."""
+    now = resources.clock()
+    periods = {
+        "light": now - timedelta(minutes=settings.light_minutes / 2),
+        "heavy": _latest(settings.heavy_at, now),
+    }
+    terms = jobs.Terms(timedelta(seconds=settings.lease_seconds), settings.runs_kept)
+    return await jobs.run(resources, name, terms, periods.get(name))
 
 
-async def _run(job: Job, resources: Resources) -> None:
-    try:
-        await job(resources)
-    except (Unavailable, asyncio.CancelledError):
-        log.debug("%s was cut short, and resumes at its next run", job.__name__)
+def _latest(hour: time, now: datetime) -> datetime:
+    """When the server's wall clock last showed `hour`."""
+    today = now.astimezone().date()
+    times = (datetime.combine(today - timedelta(days=n), hour).astimezone(UTC) for n in (0, 1))
+    return next(moment for moment in times if moment <= now)

@@ -1,6 +1,8 @@
 """When the jobs run."""
 
-from pydantic import Field, PositiveFloat
+from datetime import time
+
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from domain.settings import Section
 
@@ -11,3 +13,11 @@ class JobSettings(Section):
         2,
         description="How often to look for pending or expired memories, and stale vectors.",
     )
+    light_minutes: PositiveFloat = Field(5, description="How often the light cycle runs.")
+    heavy_at: time = Field(
+        time(3), description="When the heavy cycle runs, in the server's time zone."
+    )
+    lease_seconds: PositiveFloat = Field(
+        30, description="How long after a server dies another takes over its job."
+    )
+    runs_kept: PositiveInt = Field(20, description="Runs of each job that stay on record.")

@@ -32,7 +32,7 @@ def _settings() -> Iterator[str]:
         "Flags outrank variables, which outrank the file. The file is TOML: the one that "
         "`--config` or `SYNAPTOME_CONFIG` names, or else `synaptome/config.toml` in the user's "
         "configuration folder. `limits.page_size` is `page_size` under `[limits]` there, and "
-        "`SYNAPTOME_LIMITS_PAGE_SIZE` as a variable. A list in a variable is JSON.\n"
+        "`SYNAPTOME_LIMITS_PAGE_SIZE` as a variable. A list or a table in a variable is JSON.\n"
     )
     yield "| Setting | Default | Meaning |\n|---|---|---|"
     yield from _setting_rows(Settings, "")
@@ -46,7 +46,7 @@ def _setting_rows(model: type[BaseModel], prefix: str) -> Iterator[str]:
         unset = (
             field.default_factory or field.default is None or isinstance(field.default, SecretStr)
         )
-        default = "" if unset else f"`{json.dumps(field.default)}`"
+        default = "" if unset else f"`{json.dumps(field.default, default=str)}`"
         yield f"| `{prefix}{name}` | {default} | {field.description} |"
 
 

@@ -85,7 +85,9 @@ async def retract(caller: Caller, id: str) -> Fact:
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
         terms = await vocabulary.in_force(locked)
-        await events.append(locked, await reconcile(locked, terms, await _retract(locked, fact)))
+        await events.append(
+            locked, await reconcile(locked, caller.resources, terms, await _retract(locked, fact))
+        )
         return replace(fact, retracted_at=fact.retracted_at or locked.now)
 
     return await _with_fact(caller, id, apply)
@@ -138,7 +140,7 @@ async def _assert(
 async def _settle(
     caller: Caller, locked: LockedScope, terms: Vocabulary, uid: str, also: list[str]
 ) -> Fact:
-    happened = await reconcile(locked, terms, [uid, *also])
+    happened = await reconcile(locked, caller.resources, terms, [uid, *also])
     fact = await by_id(caller, await timelines.fact_asserted_by(locked, uid), locked.transaction)
     await events.append(locked, happened)
     assert fact

@@ -39,7 +39,7 @@ async def derive(
     now = {memory.id: (memory.content.session, memory.content.speaker) for memory in changed}
     departed = [m for m in before if (m.content.session, m.content.speaker) != now[m.id]]
     addressing = await sources.update_parties(locked, changed, departed)
-    events = await reconcile(locked, terms, [*map(memory_uid, changed), *addressing])
+    events = await reconcile(locked, resources, terms, [*map(memory_uid, changed), *addressing])
     await infer_links(locked, resources, changed, before)
     return pending, events
 

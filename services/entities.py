@@ -60,7 +60,7 @@ async def merge(caller: Caller, ids: Sequence[str], into: str) -> Entity:
             if (await _existing(caller, locked.transaction, id)).scope != scope:
                 raise InvalidInput("Only entities of one scope can be merged")
         members, _ = await names.read(locked, entities=[*ids, into])
-        await _judge(locked, [(name, into) for name in members], dict.fromkeys(ids, into))
+        await _judge(caller, locked, [(name, into) for name in members], dict.fromkeys(ids, into))
         return await _existing(caller, locked.transaction, into)
 
     return await caller.write(scope, apply)
@@ -80,7 +80,10 @@ async def split(caller: Caller, id: str, parted: Sequence[str]) -> list[Entity]:
         # The id stays with the name that it was made from.
         made = [max(side, key=lambda n: (n.uid == id, len(n.key), n.key)).uid for side in sides]
         await _judge(
-            locked, [(n, to) for side, to in zip(sides, made, strict=True) for n in side], {}
+            caller,
+            locked,
+            [(n, to) for side, to in zip(sides, made, strict=True) for n in side],
+            {},
         )
         return [await _existing(caller, locked.transaction, each) for each in made]
 
@@ -88,12 +91,16 @@ async def split(caller: Caller, id: str, parted: Sequence[str]) -> list[Entity]:
 
 
 async def _judge(
-    locked: LockedScope, verdicts: Sequence[tuple[Name, str]], merged: dict[str, str]
+    caller: Caller,
+    locked: LockedScope,
+    verdicts: Sequence[tuple[Name, str]],
+    merged: dict[str, str],
 ) -> None:
     await names.write_verdicts(locked, {name.uid: entity for name, entity in verdicts}, merged)
     blocks = {block_of(name.key) for name, _ in verdicts}
     await events.append(
-        locked, await reconcile(locked, await vocabulary.in_force(locked), blocks=blocks)
+        locked,
+        await reconcile(locked, caller.resources, await vocabulary.in_force(locked), blocks=blocks),
     )
 
 

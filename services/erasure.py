@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 from domain.clock import Clock
 from domain.erasure import Erased, Selection
 from domain.errors import InvalidInput
-from domain.events import EventType
+from domain.events import EventType, Happened
 from domain.scopes import Reach, Scope, View
 from domain.vocabulary import compile_pattern
 from extraction.names import key_of
-from graph import entities, erasure, events, memories, sources, vocabulary
+from extraction.questions import phrases_in
+from graph import entities, erasure, events, feedback, memories, sources, vocabulary
 from graph.database import Database
 from graph.records import memory_uid
 from graph.scopes import LockedScope, write_scope
@@ -38,6 +39,8 @@ class Doomed:
     revisions: list[tuple[str, int]] = field(default_factory=list)
     """Those that match a pattern although their memory no longer does."""
     assertions: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    """The cues and tracked recalls that have the words."""
 
 
 async def erase(
@@ -75,7 +78,7 @@ async def erase(
 
 
 async def select(database: Database, scope: Scope, selection: Selection, now: datetime) -> Doomed:
-    filter, named = selection.filter, None
+    filter, named, keys = selection.filter, None, set[str]()
     if selection.older_than_days is not None:
         cutoff = now - timedelta(days=selection.older_than_days)
         filter = replace(filter, before=min(cutoff, filter.before or cutoff))
@@ -85,6 +88,8 @@ async def select(database: Database, scope: Scope, selection: Selection, now: da
             database, View(scope), [key_of(selection.entity)], now.replace(1, 1, 1)
         )
         named = [entity.id for entity in found]
+        names = [name for entity in found for name in (entity.name, *entity.aliases)]
+        keys = set(map(key_of, [selection.entity, *names]))
     doomed = Doomed(
         await erasure.select(
             database,
@@ -107,6 +112,13 @@ async def select(database: Database, scope: Scope, selection: Selection, now: da
             if (named is None or set(named) & set(assertion.entities))
             and (pattern is None or pattern.search(assertion.text))
         ]
+        if pattern or keys:
+            doomed.questions = [
+                id
+                for id, text in (await feedback.questions(database, scope)).items()
+                if (not keys or keys.intersection(phrases_in(text)))
+                and (pattern is None or pattern.search(text))
+            ]
     return doomed
 
 
@@ -136,6 +148,12 @@ async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
         await wipe(database, scope, clock)
     await erasure.drop_tenant(database, tenant)
     return len(scopes)
+
+
+async def any_due(resources: Resources) -> bool:
+    database = resources.database
+    expired = await erasure.expired(database, 1, resources.clock())
+    return bool(expired or await erasure.unfinished_wipes(database))
 
 
 async def erase_due(resources: Resources) -> None:
@@ -172,15 +190,16 @@ async def _matching(database: Database, scope: Scope, candidates: Doomed, patter
 async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
     async def erase_the_rest(locked: LockedScope) -> None:
         await erasure.drop_revisions(locked, doomed.revisions)
+        await feedback.drop_questions(locked, doomed.questions)
         terms = await vocabulary.in_force(locked)
-        happened = await reconcile(locked, terms, removed=set(doomed.assertions))
+        happened = await reconcile(locked, resources, terms, removed=set(doomed.assertions))
         await erasure.drop_sources(locked, doomed.assertions)
         await events.append(locked, happened)
 
     database, clock, count = resources.database, resources.clock, 0
     for ids in batches(list(doomed.memories)):
         count += await write_scope(database, scope, clock, partial(_erase_memories, resources, ids))
-    if doomed.revisions or doomed.assertions:
+    if doomed.revisions or doomed.assertions or doomed.questions:
         await write_scope(database, scope, clock, erase_the_rest)
     return count
 
@@ -188,17 +207,24 @@ async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> i
 async def _erase_memories(
     resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
 ) -> int:
+    happened = await erase_memories(resources, ids, locked, only_expired)
+    await events.append(locked, happened)
+    return sum(type is EventType.ERASED for type, _ in happened)
+
+
+async def erase_memories(
+    resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
+) -> list[Happened]:
     found = await memories.by_ids(locked.transaction, View(locked.scope), ids)
     found = [memory for memory in found if memory.expired(locked.now) or not only_expired]
     uids = [memory_uid(memory) for memory in found]
     await erasure.unplace(locked, found)
     addressing = await sources.update_parties(locked, [], found)
     terms = await vocabulary.in_force(locked)
-    happened = await reconcile(locked, terms, addressing, removed=set(uids))
+    happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
     await erasure.drop_sources(locked, uids)
     await infer_links(locked, resources, [], found)
-    await events.append(locked, [(EventType.ERASED, memory.id) for memory in found] + happened)
-    return len(found)
+    return [(EventType.ERASED, memory.id) for memory in found] + happened
 
 
 def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -21,10 +21,13 @@ from extraction.terms import terms_of
 from graph import names, sources, timelines
 from graph.scopes import LockedScope
 from graph.sources import Links, StoredSource, Told
+from services.resources import Resources
+from services.wiring import Relinked, rewire
 
 
 async def reconcile(
     locked: LockedScope,
+    resources: Resources,
     vocabulary: Vocabulary,
     changed: Iterable[str] = (),
     *,
@@ -43,8 +46,9 @@ async def reconcile(
         current += [_in_setting(each, removed=False) for each in stored[len(current) :]]
     entity_of, emptied = await _profile_entities(locked, current, counted, moved.values())
 
-    if current:
-        await sources.relink(locked, [_links(locked, source, entity_of) for source in current])
+    links = [_links(locked, source, entity_of) for source in current]
+    if links:
+        await sources.relink(locked, links)
     evidence = [
         each
         for source in current
@@ -54,6 +58,14 @@ async def reconcile(
     replaced = {source.uid for source in current}
     events = (
         await _recompute_facts(locked, vocabulary, groups, replaced, evidence) if groups else []
+    )
+    relinked = [
+        Relinked(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
+        for old, new in zip(stored, links, strict=True)
+    ]
+    heirs = {moved[name.uid]: name.entity for name in counted if name.usages and name.uid in moved}
+    events += await rewire(
+        locked, resources.tuning.edges, relinked, {id: heirs.get(id) for id in emptied}
     )
     await names.drop_entities(locked, emptied)
     return events

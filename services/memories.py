@@ -1,15 +1,16 @@
 """Reading memories by id, in order, and around one another."""
 
 from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
 
 from domain.checks import check_name
 from domain.errors import InvalidInput, NotFound
 from domain.filters import MemoryFilter
-from domain.memories import Memory, Revision
+from domain.memories import Memory, Order, Revision
 from domain.paging import Page, Window
 from domain.scopes import Reach
-from graph import memories
+from graph import memories, vitals
 from graph.database import Runner
 from services.resources import Caller
 
@@ -51,23 +52,36 @@ async def list_memories(
     path: str | None,
     reach: Reach,
     filter: MemoryFilter,
-    newest_first: bool,
+    order: Order,
     window: Window,
 ) -> Page[Memory]:
     view, database, now = caller.reading(path, reach), caller.database, caller.now
     filter.check(caller.limits)
-    found = await memories.in_order(
+    total = partial(memories.count, database, view, filter, now)
+    if order in (Order.NEWEST_FIRST, Order.OLDEST_FIRST):
+        found = await memories.in_order(
+            database,
+            view,
+            filter,
+            newest_first=order is Order.NEWEST_FIRST,
+            after=window.after,
+            limit=window.fetch,
+            now=now,
+        )
+        return window.page(found, attrgetter("position"), total)
+    at, after = window.timed(now)
+    placed = await vitals.by_strength(
         database,
         view,
         filter,
-        newest_first=newest_first,
-        after=window.after,
+        strongest_first=order is Order.STRONGEST_FIRST,
+        at=at,
+        after=after,
         limit=window.fetch,
         now=now,
     )
-    return window.page(
-        found, attrgetter("position"), lambda: memories.count(database, view, filter, now)
-    )
+    places = {memory.id: f"{at} {place}" for place, memory in placed}
+    return window.page([memory for _, memory in placed], lambda m: places[m.id], total)
 
 
 async def adjacent(caller: Caller, ids: Sequence[str]) -> list[tuple[Memory | None, Memory | None]]:

@@ -8,7 +8,7 @@ from domain.analysis import Analysis
 from domain.events import EventType
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from graph import events, memories, store
+from graph import events, feedback, memories, store
 from graph.remember import postpone
 from graph.scopes import LockedScope, write_scope
 from services.derivation import derive
@@ -17,6 +17,38 @@ from services.resources import Resources
 _BATCH = 64
 _FIRST_PAUSE = timedelta(seconds=5)
 _DOUBLINGS = 7
+
+
+async def any_pending(resources: Resources) -> bool:
+    database = resources.database
+    due = await memories.due(database, 1, resources.clock())
+    return bool(due) and _owns_store(resources, await store.read_state(database))
+
+
+async def finish_all(resources: Resources) -> None:
+    await finish_pending(resources)
+
+
+async def any_stale(resources: Resources) -> bool:
+    state = await store.read_state(resources.database)
+    if not _owns_store(resources, state):
+        return False
+    cues = await feedback.stale_cues(resources.database, resources.slot, 1)
+    return bool(cues) or state.reembed_after is not None
+
+
+async def reembed_all(resources: Resources) -> None:
+    """Cues first: they are few, and hold what feedback taught."""
+    database, slot, analyser = resources.database, resources.slot, resources.analyser
+    while stale := await feedback.stale_cues(database, slot, _BATCH):
+        results = zip(stale, await analyser.embed_queries(list(stale.values())), strict=True)
+        sharpen = analyser.embedder.background.sharpen
+        vectors = {id: sharpen(v) for id, v in results if not isinstance(v, Exception)}
+        await feedback.embed_cues(database, slot, vectors)
+        if len(vectors) < len(stale) or not await any_stale(resources):
+            break
+    while await reembed_batch(resources):
+        pass
 
 
 async def finish_pending(resources: Resources) -> int:

@@ -11,10 +11,12 @@ from domain.checks import check_fraction, check_page_size, check_text
 from domain.filters import MemoryFilter
 from domain.questions import Question
 from domain.ranking import Evidence, Ranked, rank
+from domain.reputation import Tally, lesson_lifts
 from domain.scopes import Reach
 from extraction.questions import read_question
 from extraction.terms import content_terms_of
 from graph.recall import Search
+from services import feedback
 from services.resources import Caller
 
 POOL = 100
@@ -37,12 +39,17 @@ async def recall(
     limit: int,
     after: str | None,
     min_score: float,
+    include_archived: bool = False,
+    track: bool = False,
 ) -> Recalled:
     view = caller.reading(path, reach)
     check_text(query, "query", caller.limits, "query_characters")
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_score, "minScore")
     filter.check(caller.limits)
+    tracked_in = caller.writing(path) if track else None
+    if filter.archived is None and not include_archived:
+        filter = replace(filter, archived=False)
     window = caller.window("hits", limit, after)
     start = window.number(0)
 
@@ -52,7 +59,12 @@ async def recall(
     ranked = [each for each in await inquiry.ranking(start + limit) if each.score >= min_score]
     page = ranked[start : start + limit]
     found = await inquiry.search.read([each.passage for each in page]) if page else {}
+    id = None
+    if tracked_in:
+        uids = [each.memory for each in page]
+        id = await feedback.track(caller, tracked_in, inquiry.question.text, uids)
     return Recalled(
+        id=id,
         hits=[Hit(each.score, *found[each.passage]) for each in page if each.passage in found],
         end_cursor=window.cursor(start + len(page)) if page else None,
         has_next=len(ranked) > start + limit,
@@ -68,12 +80,13 @@ class Inquiry:
         self.search = search
         self.question = read_question(query)
         self.vector = asyncio.ensure_future(analyser.embed_query(self.question.text))
+        self._tuning = caller.tuning
         self._background = analyser.embedder.background
 
     async def ranking(self, depth: int) -> list[Ranked]:
         """At least `depth` hits if they exist, and another if more follow."""
         evidence, exhausted = await self.gather(POOL)
-        ranked = rank(evidence)
+        ranked = rank(evidence, self._tuning)
         if exhausted or depth < min(POOL, len(ranked)):
             return ranked[:DEEP_POOL]
         head = ranked[:POOL]
@@ -81,20 +94,24 @@ class Inquiry:
         ceiling = head[-1].score if head else 1.0
         deep, _ = await self.gather(DEEP_POOL)
         tail = [
-            replace(r, score=min(r.score, ceiling)) for r in rank(deep) if r.memory not in shown
+            replace(r, score=min(r.score, ceiling))
+            for r in rank(deep, self._tuning)
+            if r.memory not in shown
         ]
         return (head + tail)[:DEEP_POOL]
 
     async def gather(self, pool: int) -> tuple[Evidence, bool]:
         """Also says whether the indexes have no more."""
         wanted = pool // 2 if pool == POOL else pool
-        by_keywords, by_vector = await asyncio.gather(
+        by_keywords, by_vector, (taught, tally) = await asyncio.gather(
             _widening(lambda n: self.search.by_keywords(self.question.terms, n), pool, wanted),
             self._nearest(pool, wanted),
+            self._taught(),
         )
         vector = await self.vector
         legs = [list(islice(leg.best.values(), pool)) for leg in (by_keywords, by_vector)]
         seeds = list({match.memory: None for leg in legs for match in leg[:_SEEDS]})
+        seeds += sorted((uid for uid in taught if taught[uid] > 0), key=lambda u: -taught[u])[:POOL]
         candidates = (
             await self.search.describe(legs[0] + legs[1], seeds, self.question.terms, vector)
             if seeds
@@ -106,10 +123,20 @@ class Inquiry:
             named_speakers=_named_speakers(self.question, candidates),
             unrelated=0.0 if vector is None else float(vector @ self._background.typical_passage),
             spread=self._background.spread,
+            taught=taught,
+            tally=tally,
+            now=self.search.now,
         )
         return evidence, all(
             leg.exhausted and len(leg.best) <= pool for leg in (by_keywords, by_vector)
         )
+
+    async def _taught(self) -> tuple[dict[str, float], Tally]:
+        vector, settings = await self.vector, self._tuning.feedback
+        if vector is None:
+            return {}, {}
+        lessons, tally = await self.search.lessons(vector, self.question.terms, settings)
+        return lesson_lifts(lessons, settings), tally
 
     async def _nearest(self, pool: int, wanted: int) -> Matches:
         vector: Vector | None = await self.vector

@@ -43,7 +43,7 @@ async def remember(
         known = await memories.by_ids(runner, View(scope), [d.id for d in drafts if d.id])
         external_ids = [draft.external_id for draft in drafts if draft.external_id]
         known += await memories.by_external_ids(runner, scope, external_ids)
-        write = Write(scope, known, arrivals, caller.key.id, caller.now)
+        write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
         for index, draft in enumerate(drafts):
             write.remember(draft, f"memories[{index}]")
         return write
@@ -65,7 +65,7 @@ async def update(
             raise Conflict(f"The memory is at revision {memory.revision}, not {if_revision}")
         content = replace(memory.content, **patch)
         content.check("patch", caller.limits)
-        write = Write(scope, [memory], arrivals, caller.key.id, caller.now)
+        write = Write(scope, [memory], arrivals, caller.key.id, caller.now, caller.tuning.memories)
         write.revise(id, *redacted(caller, content, change))
         return write
 

@@ -66,6 +66,10 @@ class Caller:
         return self.resources.limits
 
     @property
+    def tuning(self) -> Tuning:
+        return self.resources.tuning
+
+    @property
     def now(self) -> datetime:
         return self.resources.clock()
 

@@ -10,17 +10,27 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from domain.errors import InvalidInput
 from domain.events import EventType, Happened
-from domain.scopes import Scope
-from graph import events
+from domain.scopes import Reach, Scope
+from graph import erasure, events
 from graph.scopes import LockedScope, write_scope
-from services.resources import Resources
+from services.resources import Caller, Resources
 
 BATCH = 200
 
 Work = Callable[[LockedScope], Awaitable[Sequence[Happened]]]
 DueWork = Callable[[LockedScope, int], Awaitable[tuple[int, Sequence[Happened]]]]
 """Takes up to BATCH due items after skipping some. Returns how many it took, and the events."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The ids of what each kind of event happened to."""
+
+    at: datetime
+    dry: bool
+    happened: defaultdict[EventType, set[str]]
 
 
 class _RolledBack(Exception):
@@ -33,9 +43,7 @@ class Sweep:
     scope: Scope
     now: datetime
     dry: bool
-    heartbeat: Callable[[], Awaitable[None]] | None = None
-    """Called before each transaction, to keep the job's lease."""
-    happened: dict[EventType, set[str]] = field(default_factory=lambda: defaultdict(set))
+    happened: defaultdict[EventType, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     async def commit(self, work: Work) -> None:
         """One transaction under the scope's lock, in which it is `now`."""
@@ -49,8 +57,6 @@ class Sweep:
                 raise _RolledBack
             await events.append(locked, done)
 
-        if self.heartbeat:
-            await self.heartbeat()
         with suppress(_RolledBack):
             await write_scope(self.resources.database, self.scope, lambda: self.now, logged)
         for type, subject in done:
@@ -68,3 +74,23 @@ class Sweep:
         while taken == BATCH:
             await self.commit(batch)
             skip += BATCH * self.dry
+
+
+async def sweep_on_request(
+    caller: Caller,
+    path: str | None,
+    reach: Reach,
+    steps: Callable[[Sweep], Awaitable[None]],
+    *,
+    dry_run: bool,
+    at: datetime | None = None,
+) -> Report:
+    caller.writing(path)
+    if reach.upward:
+        raise InvalidInput(
+            "Nothing that writes reaches an ancestor; reach must be SCOPE or SUBTREE"
+        )
+    report = Report(at or caller.now, dry_run, defaultdict(set))
+    for scope in await erasure.scopes_in(caller.database, caller.reading(path, reach)):
+        await steps(Sweep(caller.resources, scope, report.at, dry_run, report.happened))
+    return report

@@ -85,12 +85,14 @@ async def declare_predicate(
     for each in await erasure.scopes_in(caller.database, View(scope, subtree=True)):
         uids = await caller.write(each, partial(sources.stating, predicates=affected))
         for batch in batches(uids):
-            await caller.write(each, partial(_recompute, uids=batch))
+            await caller.write(each, partial(_recompute, caller, batch))
     return declared
 
 
-async def _recompute(locked: LockedScope, uids: Sequence[str]) -> None:
-    await events.append(locked, await reconcile(locked, await vocabulary.in_force(locked), uids))
+async def _recompute(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:
+    await events.append(
+        locked, await reconcile(locked, caller.resources, await vocabulary.in_force(locked), uids)
+    )
 
 
 async def _read_again(caller: Caller, scope: Scope, pattern: str) -> int:

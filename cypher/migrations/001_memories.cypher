@@ -25,6 +25,24 @@ CREATE INDEX memory_expiry_due IF NOT EXISTS FOR (n:Memory) ON (n.expiresAt, n.u
 CREATE INDEX memory_causal IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.causalPosition);
 CREATE INDEX scope_erasing IF NOT EXISTS FOR (n:Scope) ON (n.erasing);
 
+CREATE INDEX memory_tier_due IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.tierAt);
+CREATE INDEX memory_retention_due IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.retainAt);
+CREATE INDEX scope_light_due IF NOT EXISTS FOR (n:Scope) ON (n.lightAt);
+CREATE INDEX scope_heavy_due IF NOT EXISTS FOR (n:Scope) ON (n.heavyAt);
+CREATE CONSTRAINT job_name IF NOT EXISTS FOR (n:Job) REQUIRE n.name IS UNIQUE;
+CREATE INDEX policy_kind IF NOT EXISTS FOR (n:Policy) ON (n.scope, n.kind);
+
+CREATE INDEX association_id IF NOT EXISTS FOR ()-[e:ASSOCIATED]-() ON (e.id);
+CREATE INDEX association_due IF NOT EXISTS FOR ()-[e:ASSOCIATED]-() ON (e.scope, e.dueAt);
+CREATE INDEX association_fading IF NOT EXISTS FOR ()-[e:ASSOCIATED]-() ON (e.scope, e.fadesAt);
+CREATE CONSTRAINT cue_id IF NOT EXISTS FOR (n:Cue) REQUIRE n.id IS UNIQUE;
+CREATE INDEX cue_scope IF NOT EXISTS FOR (n:Cue) ON (n.scope, n.id);
+CREATE INDEX cue_slot IF NOT EXISTS FOR (n:Cue) ON (n.slot);
+CREATE CONSTRAINT reputation_key IF NOT EXISTS FOR (n:Reputation) REQUIRE n.key IS UNIQUE;
+CREATE INDEX reputation_scope IF NOT EXISTS FOR (n:Reputation) ON (n.scope, n.key);
+CREATE INDEX receipt_id IF NOT EXISTS FOR (n:Receipt) ON (n.scope, n.id);
+CREATE INDEX receipt_expiry IF NOT EXISTS FOR (n:Receipt) ON (n.scope, n.expiresAt);
+
 CREATE CONSTRAINT name_uid IF NOT EXISTS FOR (n:Name) REQUIRE n.uid IS UNIQUE;
 CREATE INDEX name_block IF NOT EXISTS FOR (n:Name) ON (n.scope, n.block);
 CREATE INDEX name_key IF NOT EXISTS FOR (n:Name) ON (n.key, n.scope);

@@ -1,0 +1,27 @@
+"""The background jobs, and the record of their runs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+
+
+class Cycle(Enum):
+    LIGHT = "light"
+    HEAVY = "heavy"
+
+
+@dataclass(frozen=True)
+class Run:
+    """`seconds` is None until it ends. `error` is a kind of error, never its message."""
+
+    started_at: datetime
+    seconds: float | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    running: bool
+    runs: list[Run]
+    """The latest first."""

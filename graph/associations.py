@@ -1,0 +1,196 @@
+"""Hebbian edges: reading their pulses, and writing what follows from them."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from domain.associations import Association, AssociationGroup, AssociationKind, Edge, End, Pair
+from domain.hebbian import Cause, EdgeSettings, EdgeTier, Potentiation, Pulse, Trace, trace_of
+from domain.scopes import Scope, View
+from graph.database import Database, Row
+from graph.parameters import native, seen_by
+from graph.scopes import LockedScope
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An entity's mentions, and how many in a sample of them have each partner too."""
+
+    mentions: int
+    together: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    edges: list[Edge]
+    samples: dict[str, Sample]
+    memories: int
+
+
+@dataclass(frozen=True)
+class Orphaning:
+    linked_since: datetime
+    at: datetime
+    memories: list[str]
+
+
+def id_of(locked: LockedScope, pair: Pair) -> str:
+    return locked.hash("edge", pair.kind.value, pair.source, pair.target)
+
+
+async def read(
+    locked: LockedScope,
+    pairs: Iterable[Pair] = (),
+    *,
+    around: Iterable[str] = (),
+    withdrawn: Mapping[str, list[str]] | None = None,
+    sampled: Mapping[str, list[str]] | None = None,
+    sample: int = 0,
+) -> Surroundings:
+    """`withdrawn` are sources by entity, and `sampled` are partners by entity."""
+    (row,) = await locked.run(
+        "read_edges",
+        ids=[id_of(locked, pair) for pair in pairs],
+        around=list(around),
+        withdrawn=withdrawn or {},
+        sampled=sampled or {},
+        sample=sample,
+    )
+    samples = {id: Sample(mentions, dict(together)) for id, mentions, together in row["samples"]}
+    return Surroundings([_edge(each) for each in row["edges"]], samples, row["memories"])
+
+
+async def write(
+    locked: LockedScope,
+    written: Sequence[tuple[Edge, Trace]],
+    dropped: Sequence[Edge],
+    settings: EdgeSettings,
+    *,
+    stored: Collection[str],
+    formed: Sequence[str] = (),
+) -> list[str]:
+    """`stored` are the ids that exist. Returns those that made room for the `formed` ones."""
+    rows = [_properties(edge, trace, locked.now, settings) for edge, trace in written]
+    newcomers = int(settings.per_node * settings.newcomer_share)
+    (row,) = await locked.run(
+        "write_edges",
+        changed=[row for row in rows if row["id"] in stored],
+        created=[row for row in rows if row["id"] not in stored],
+        dropped=[edge.id for edge in dropped],
+        formed=formed,
+        kept=settings.per_node - newcomers,
+        newcomers=newcomers,
+        now=locked.now,
+    )
+    return list(row["evicted"])
+
+
+async def due(locked: LockedScope, skip: int, limit: int) -> list[Edge]:
+    (row,) = await locked.run("due_edges", now=locked.now, skip=skip, limit=limit)
+    return [_edge(each) for each in row["edges"]]
+
+
+async def orphanings(locked: LockedScope, entities: Iterable[str], limit: int) -> list[Orphaning]:
+    """In the order in which they happened. Call it before the faded edges are deleted."""
+    rows = await locked.run("orphaned_entities", ids=list(entities), now=locked.now, limit=limit)
+    return [
+        Orphaning(_moment(row["linkedSince"]), native(row["orphanedAt"]), row["memories"])
+        for row in rows
+    ]
+
+
+async def strongest(
+    database: Database,
+    view: View,
+    horizon: View,
+    *,
+    nodes: Sequence[str] | None,
+    kinds: Iterable[AssociationKind],
+    at: int,
+    after: str,
+    limit: int,
+    now: datetime,
+    settings: EdgeSettings,
+) -> tuple[list[Association], int]:
+    """`at` is in epoch milliseconds. An edge to a memory beyond `horizon` is left out."""
+    visible = seen_by(horizon)
+    (row,) = await database.run(
+        "strongest_edges",
+        **seen_by(view),
+        horizon=visible["scopes"],
+        home=visible["subtree"],
+        nodes=nodes,
+        kinds=[kind.value for kind in kinds],
+        at=at,
+        after=after,
+        limit=limit,
+        now=now,
+    )
+    found = []
+    for position, properties, ends in row["items"]:
+        edge, scope = _edge(properties), Scope.from_key(properties["scope"])
+        if trace := trace_of(edge.pulses, settings):
+            source, target = (End(*end) for end in ends)
+            found.append(
+                Association(edge.id, scope, edge.pair.kind, source, target, trace, position)
+            )
+    return found, row["count"]
+
+
+async def statistics(database: Database, view: View, now: datetime) -> list[AssociationGroup]:
+    return [
+        AssociationGroup(
+            AssociationKind(row["kind"]),
+            EdgeTier[row["tier"]],
+            Potentiation[row["potentiation"]],
+            row["count"],
+            row["weight"],
+        )
+        for row in await database.run("edge_statistics", **seen_by(view), now=now)
+    ]
+
+
+async def degrees(database: Database, view: View, now: datetime) -> dict[int, int]:
+    """How many entities have each number of edges."""
+    rows = await database.run("entity_degrees", **seen_by(view), now=now)
+    return {row["degree"]: row["entities"] for row in rows}
+
+
+def _properties(edge: Edge, trace: Trace, now: datetime, settings: EdgeSettings) -> Row:
+    curve = trace.curve
+    return {
+        "id": edge.id,
+        "kind": edge.pair.kind.value,
+        "source": edge.pair.source,
+        "target": edge.pair.target,
+        "times": [pulse.at.timestamp() for pulse in trace.pulses],
+        "causes": "".join(pulse.cause.value for pulse in trace.pulses),
+        "sources": [pulse.source for pulse in trace.pulses],
+        "anchorWeight": curve.weight,
+        "anchoredAt": curve.anchored_at,
+        "rate": curve.rate,
+        "slowRate": curve.slow_rate,
+        "slowUntil": curve.slow_until,
+        "fadesAt": trace.fades_at,
+        "dueAt": edge.due_at(trace, now, settings),
+        "weight": trace.weight(now),
+        "tier": edge.tier.name,
+        "potentiation": edge.potentiation.name,
+        "faded": edge.faded,
+    }
+
+
+def _edge(row: Row) -> Edge:
+    pulses = zip(row["times"], row["causes"], row["sources"], strict=True)
+    return Edge(
+        id=row["id"],
+        pair=Pair(AssociationKind(row["kind"]), row["source"], row["target"]),
+        pulses=tuple(Pulse(_moment(at), Cause(cause), source) for at, cause, source in pulses),
+        tier=EdgeTier[row["tier"]],
+        potentiation=Potentiation[row["potentiation"]],
+        faded=row["faded"],
+    )
+
+
+def _moment(timestamp: float) -> datetime:
+    return datetime.fromtimestamp(timestamp, UTC)

@@ -1,0 +1,206 @@
+"""Learning from callers' verdicts. All of it is stored in the caller's scope."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from domain.analysis import Vector
+from domain.associations import AssociationKind, Pair
+from domain.entities import Entity
+from domain.errors import Conflict, NotFound
+from domain.events import EventType, Happened
+from domain.feedback import Feedback, Learned
+from domain.hebbian import DAY, Cause, Pulse
+from domain.questions import Question
+from domain.reputation import Posterior, Reputation, Trait, Verdict, posteriors, traits_of
+from domain.scopes import Reach, Scope, View
+from extraction.questions import phrases_in, read_question
+from extraction.terms import content_terms_of, fold
+from graph import associations, entities, events, vitals
+from graph import feedback as stored
+from graph.feedback import JudgedMemory
+from graph.scopes import LockedScope
+from services import wiring
+from services.resources import Caller
+
+_EVENTS = {
+    Verdict.HELPFUL: EventType.HELPED,
+    Verdict.MISLEADING: EventType.MISLED,
+    Verdict.NEUTRAL: EventType.ACCESSED,
+}
+_UNNAMED = ("CONCEPT", "THING")
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+    vector: Vector | None
+    entities: list[Entity]
+
+    @property
+    def names(self) -> list[str]:
+        """The terms that any rewording keeps."""
+        named = (e for e in self.entities if e.type not in _UNNAMED)
+        every = {t for e in named for name in (e.name, *e.aliases) for t in content_terms_of(name)}
+        return sorted(every) if every & self.question.terms.keys() else []
+
+
+async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned:
+    scope, view = caller.writing(path), caller.reading(path, Reach.ALL)
+    feedback.check(caller.limits)
+    given = await _resolved(caller, scope, feedback)
+    asked = None
+    if given.query and given.verdict is not Verdict.NEUTRAL:
+        question = read_question(caller.redacted(given.query))
+        named = await entities.named(
+            caller.database, replace(view, subtree=False), phrases_in(question.text), caller.now
+        )
+        asked = Asked(question, await caller.resources.analyser.embed_query(question.text), named)
+
+    async def apply(locked: LockedScope) -> Learned:
+        key = feedback.idempotency_key
+        receipt, content = locked.hash("feedback", key), locked.hash(feedback.content)
+        if key and (earlier := await stored.receipt(locked, receipt)):
+            if earlier[0] != content:
+                raise Conflict("idempotencyKey was used for other feedback")
+            return earlier[1]
+        learned, happened = await _learn(caller, locked, view, given, asked)
+        if key:
+            until = locked.now + DAY * caller.tuning.feedback.idempotency_days
+            await stored.write_receipt(locked, receipt, content, learned, until)
+        await events.append(locked, happened)
+        return learned
+
+    return await caller.write(scope, apply)
+
+
+async def track(caller: Caller, scope: Scope, question: str, memories: Sequence[str]) -> str:
+    """Keeps a recall for feedback, and returns its id. `memories` are uids."""
+    id, until = secrets.token_hex(16), caller.now + DAY * caller.tuning.feedback.tracked_days
+    text = caller.redacted(question)
+    await caller.write(scope, lambda locked: stored.track(locked, id, text, memories, until))
+    return id
+
+
+async def reputations(caller: Caller, ids: Sequence[str], path: str | None) -> list[Reputation]:
+    """As of now, in the scope at `path`, or else in each memory's own."""
+    judge = None if path is None else caller.reading(path, Reach.SCOPE).scope
+    found = await stored.reputations(caller.database, caller.key.horizon, ids, judge)
+    return [found.get(id, Reputation()).aged(caller.now, caller.tuning.feedback) for id in ids]
+
+
+async def posteriors_of(caller: Caller, path: str | None, reach: Reach) -> list[Posterior]:
+    tally = await stored.tally(caller.database, caller.reading(path, reach))
+    return posteriors(tally, caller.tuning.feedback)
+
+
+async def _resolved(caller: Caller, scope: Scope, feedback: Feedback) -> Feedback:
+    if not feedback.recall_id:
+        return feedback
+    found = await stored.tracked(caller.database, scope, feedback.recall_id, caller.now)
+    if found is None:
+        raise NotFound(f"This scope has no tracked recall {feedback.recall_id!r}; it may be over")
+    query, hits = found
+    return replace(
+        feedback, query=query, memory_ids=feedback.memory_ids if feedback.names_any else hits
+    )
+
+
+async def _learn(
+    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: Asked | None
+) -> tuple[Learned, list[Happened]]:
+    verdict, tuning = feedback.verdict, caller.tuning
+    facts = await stored.judged_facts(locked, view, feedback.fact_ids, tuning.feedback.fact_sources)
+    ids = list(dict.fromkeys([*feedback.memory_ids, *(id for f in facts for id in f.memories)]))
+    memories = await stored.judged_memories(
+        locked, view, ids, asked.question.terms if asked else ()
+    )
+    named = await entities.by_ids(locked.transaction, view, feedback.entity_ids)
+    _require("memory", feedback.memory_ids, (memory.id for memory in memories))
+    _require("fact", feedback.fact_ids, (fact.id for fact in facts))
+    _require("entity", feedback.entity_ids, (entity.id for entity in named))
+
+    await _rate(caller, locked, verdict, memories, asked)
+    happened: list[Happened] = [(_EVENTS[verdict], memory.id) for memory in memories]
+    if verdict is Verdict.NEUTRAL:
+        return Learned(len(memories), 0, 0), happened
+
+    helped = verdict is Verdict.HELPFUL
+    pulse = Pulse(locked.now, Cause.CONFIRMED if helped else Cause.CONTRADICTED)
+    groups = [fact.entities for fact in facts]
+    groups.append([entity.id for entity in named if entity.scope == locked.scope])
+    pulses = await _among(caller, locked, pulse, memories, groups, asked)
+    if asked and memories:
+        cue = locked.hash("cue", " ".join(fold(asked.question.text).split()))
+        text, slot = asked.question.text, caller.resources.slot
+        await stored.write_cue(locked, slot, cue, text, asked.names, asked.vector)
+        opposite = pulse._replace(cause=Cause.CONTRADICTED if helped else Cause.CONFIRMED)
+        for memory in memories:
+            pulses[Pair(AssociationKind.CUE, cue, memory.uid)] = pulse
+            pulses[Pair(AssociationKind.WARNING, cue, memory.uid)] = opposite
+    happened += await wiring.activate(locked, tuning.edges, pulses)
+    moved = sum(type is not EventType.EDGE_PRUNED for type, _ in happened)
+    return Learned(len(memories), moved * helped, moved * (not helped)), happened
+
+
+async def _rate(
+    caller: Caller,
+    locked: LockedScope,
+    verdict: Verdict,
+    memories: Sequence[JudgedMemory],
+    asked: Asked | None,
+) -> None:
+    """Moves their reputations, the scope's posteriors, and the importance of the scope's own."""
+    now, settings, worth = locked.now, caller.tuning.feedback, caller.tuning.memories
+    helped = verdict is Verdict.HELPFUL
+    traits: Counter[Trait] = Counter()
+    if verdict is not Verdict.NEUTRAL:
+        terms = len(asked.question.terms) if asked else 0
+        for each in memories:
+            coverage, age = each.terms / (terms or 1), (now - each.said_at) / DAY
+            traits.update(traits_of(coverage, age, each.vitals.importance, settings))
+        own = {each.id: each.vitals for each in memories if each.own}
+        moved = {id: v.helped(now, worth) if helped else v.misled(worth) for id, v in own.items()}
+        await vitals.write(locked, {id: each.settled(worth) for id, each in moved.items()})
+    await stored.write_reputations(
+        locked,
+        {each.uid: each.reputation.judged(verdict, now, settings) for each in memories},
+        {trait: (count, 0) if helped else (0, count) for trait, count in traits.items()},
+    )
+
+
+async def _among(
+    caller: Caller,
+    locked: LockedScope,
+    pulse: Pulse,
+    memories: Sequence[JudgedMemory],
+    groups: Sequence[Sequence[str]],
+    asked: Asked | None,
+) -> dict[Pair, Pulse]:
+    """Pulses among the scope's own memories, and among the entities of each and of the query.
+
+    `groups` are further entities that were judged together, the last being those named by id.
+    """
+    settings, own = caller.tuning.edges, [memory for memory in memories if memory.own]
+    cues = [e.id for e in asked.entities if e.scope == locked.scope] if asked else []
+    cues = cues[: settings.per_memory // 2]
+
+    def entity_pairs(group: Sequence[str]) -> list[Pair]:
+        pairs = wiring.pairs_among(AssociationKind.ENTITIES, [*cues, *group], settings)
+        return [pair for pair in pairs if pair.source in group or pair.target in group]
+
+    pairs = wiring.pairs_among(AssociationKind.MEMORIES, [memory.uid for memory in own], settings)
+    pairs += [pair for group in groups for pair in entity_pairs(group)]
+    if groups[-1] and not entity_pairs(groups[-1]):
+        around = (await associations.read(locked, around=groups[-1])).edges
+        pairs += [edge.pair for edge in around if edge.lives(locked.now, settings)]
+    pulses = dict.fromkeys(pairs, pulse)
+    for memory in own:
+        pulses |= dict.fromkeys(entity_pairs(memory.entities), pulse._replace(source=memory.uid))
+    return pulses
+
+
+def _require(what: str, wanted: Sequence[str], found: Iterable[str]) -> None:
+    if missing := set(wanted).difference(found):
+        raise NotFound(f"This scope sees no {what} with the id {min(missing)!r}")

@@ -1,0 +1,95 @@
+"""The light and the heavy cycle: over the scopes that are due, or over one on request."""
+
+import logging
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from functools import partial
+
+from domain.errors import InvalidInput, Unauthenticated
+from domain.events import Happened
+from domain.jobs import Cycle
+from domain.scopes import Reach, Scope
+from graph import erasure, feedback, jobs
+from graph.scopes import LockedScope
+from services import retention, upkeep
+from services.erasure import erase_memories
+from services.resources import Caller, Resources
+from services.sweep import BATCH, Report, Sweep, sweep_on_request
+
+_SCOPES_AT_ONCE = 100
+_LATER = timedelta(seconds=1)
+_FURTHEST_PREVIEW = timedelta(days=36_525)
+
+log = logging.getLogger(__name__)
+
+
+async def maintain(
+    caller: Caller, path: str | None, reach: Reach, cycle: Cycle, dry_run: bool, at: datetime | None
+) -> Report:
+    """It needs no lease: each batch holds the scope's lock, and takes only what is still due."""
+    now = caller.now
+    if at and at > now and not dry_run:
+        raise InvalidInput("A future `at` needs `dryRun: true`")
+    if at and at > now + _FURTHEST_PREVIEW:
+        raise InvalidInput("`at` must be within 100 years")
+    return await sweep_on_request(
+        caller, path, reach, partial(_run, cycle), dry_run=dry_run, at=max(at or now, now)
+    )
+
+
+async def run_cycle(cycle: Cycle, resources: Resources) -> str | None:
+    """A scope that fails waits for the next run. Returns the kind of the last such error."""
+    database, started, failure = resources.database, resources.clock(), None
+    while due := await jobs.due_scopes(database, cycle, started, _SCOPES_AT_ONCE):
+        for scope in due:
+            try:
+                await _run(cycle, Sweep(resources, scope, resources.clock(), dry=False))
+            except Exception as error:
+                # If Neo4j is away this fails too, and ends the run.
+                await jobs.set_due(database, scope, {cycle: resources.clock() + _LATER})
+                failure = _noted(cycle, scope, error) or failure
+    return failure
+
+
+async def _run(cycle: Cycle, sweep: Sweep) -> None:
+    await sweep.drain(partial(_expire_memories, sweep.resources))
+    await sweep.drain(_expire_receipts)
+    await upkeep.review_edges(sweep)
+    await upkeep.promote_memories(sweep)
+    if cycle is Cycle.HEAVY:
+        await retention.retain(sweep)
+    await sweep.commit(partial(_plan_next, cycle, sweep.resources))
+
+
+async def _expire_memories(
+    resources: Resources, locked: LockedScope, skip: int
+) -> tuple[int, list[Happened]]:
+    ids = await erasure.expired_in(locked, skip, BATCH)
+    return len(ids), await erase_memories(resources, ids, locked) if ids else []
+
+
+async def _expire_receipts(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    return await feedback.expire_receipts(locked, skip, BATCH), []
+
+
+async def _plan_next(cycle: Cycle, resources: Resources, locked: LockedScope) -> list[Happened]:
+    def first_of(times: Iterable[datetime | None]) -> datetime | None:
+        # Never now, or one run could come back to this scope for ever.
+        return min((max(at, locked.now + _LATER) for at in times if at), default=None)
+
+    light, retained = await jobs.next_upkeep(locked)
+    times = {Cycle.LIGHT: first_of(light)}
+    if cycle is Cycle.HEAVY:
+        times[Cycle.HEAVY] = first_of([*retained])
+    await jobs.set_due(locked.transaction, locked.scope, times)
+    return []
+
+
+def _noted(cycle: Cycle, scope: Scope, error: Exception) -> str | None:
+    if isinstance(error, Unauthenticated):
+        return None  # Its tenant is being erased.
+    kind = type(error).__name__
+    # Only the type, because a message may quote a memory.
+    log.error("The %s cycle failed in a scope of tenant %s (%s)", cycle.value, scope.tenant, kind)
+    log.debug("Its failure", exc_info=error)
+    return kind
