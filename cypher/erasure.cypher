@@ -114,6 +114,10 @@ CALL () {
   MATCH (n:Session) USING INDEX SEEK n:Session(scope, name)
   WHERE n.scope = $scope AND n.name >= '' RETURN n
   UNION ALL
+  MATCH (n:Relay) USING INDEX SEEK n:Relay(scope) WHERE n.scope = $scope RETURN n
+  UNION ALL
+  MATCH (n:Listener) USING INDEX SEEK n:Listener(scope) WHERE n.scope = $scope RETURN n
+  UNION ALL
   MATCH (n:Event) USING INDEX SEEK n:Event(scope, number)
   WHERE n.scope = $scope AND n.number >= 0 RETURN n
 }

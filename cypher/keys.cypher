@@ -18,8 +18,14 @@ RETURN tenant.name AS name ORDER BY name;
 CREATE (key:Key) SET key = $key;
 
 // name: key_by_hash
+// Every operation runs this, so a recall learns who listens without a round trip of its own.
 MATCH (key:Key {hash: $hash})
-RETURN key {.*} AS key;
+RETURN key {.*} AS key, COLLECT {
+  MATCH (listener:Listener {tenant: key.tenant})
+  USING INDEX SEEK listener:Listener(tenant)
+  WHERE listener.replica <> $replica AND listener.until > $now
+  RETURN DISTINCT listener.scope
+} AS heard;
 
 // name: key_by_id
 MATCH (key:Key {tenant: $tenant, id: $id})

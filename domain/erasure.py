@@ -44,3 +44,4 @@ class Erased:
     revisions: int = 0
     assertions: int = 0
     scopes: int = 0
+    events: int = 0

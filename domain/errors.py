@@ -48,6 +48,12 @@ class Conflict(SynaptomeError):
     code = "CONFLICT"
 
 
+class CursorExpired(SynaptomeError):
+    """Events after this cursor were expired or cleared. Start again without it."""
+
+    code = "CURSOR_EXPIRED"
+
+
 class Unavailable(SynaptomeError):
     """Neo4j or a model is away. Try again; a write with an `externalId` is safe to repeat."""
 

@@ -1,15 +1,58 @@
-"""The log of changes. An event names its subject by id and never holds text."""
+"""The log of changes. An event names its subject by id, and only a caller's own holds text."""
 
+import json
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum
+from typing import Any
 
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from domain.checks import check_name, check_names
+from domain.errors import InvalidInput
+from domain.limits import Limits
+from domain.paging import Window
 from domain.scopes import Scope
 from domain.settings import Section
 
+LISTING = "events"
+_POSITION = re.compile(r"([0-9]{1,18})\.([0-9]{1,18})")
+
 
 class EventSettings(Section):
-    pass
+    retention_days: float = Field(
+        90, ge=0, le=36_500, description="How long an event is kept. 0 keeps it for ever."
+    )
+    poll_seconds: PositiveFloat = Field(
+        0.25,
+        description="How often a tenant with subscribers is checked for revoked keys, and for "
+        "what happened on other servers.",
+    )
+    gather_seconds: NonNegativeFloat = Field(
+        0.02, description="The least time between two such checks, when a write or recall asks."
+    )
+    outage_seconds: NonNegativeFloat = Field(
+        30, description="How long subscriptions wait for Neo4j before they end with UNAVAILABLE."
+    )
+    shared_events: PositiveInt = Field(
+        2_000,
+        description="A tenant's latest events that its subscribers share in memory. "
+        "One that is further behind reads the log.",
+    )
+    activation_backlog: PositiveInt = Field(
+        100, description="Activations that wait for a slow subscriber. The oldest go first."
+    )
+    relay_seconds: PositiveFloat = Field(
+        15,
+        description="The life of the records that announce a listener, and that carry "
+        "activations to it from other servers.",
+    )
+
+    @property
+    def retention(self) -> timedelta | None:
+        return timedelta(days=self.retention_days) or None
 
 
 class EventType(Enum):
@@ -40,6 +83,7 @@ class EventType(Enum):
     EDGE_PRUNED = "edge pruned"
     ENTITY_LINKED = "entity linked"
     COMMUNITY_FORMED = "community formed"
+    CUSTOM = "custom"
 
 
 Happened = tuple[EventType, str]
@@ -47,9 +91,90 @@ Happened = tuple[EventType, str]
 
 
 @dataclass(frozen=True)
-class Event:
+class Position:
+    """A place in a tenant's log.
+
+    `drops` is how often events had been expired or cleared when the place was read. It tells a
+    hole that was there all along from one that opened in front of a reader.
+    """
+
     number: int
+    drops: int
+
+    @classmethod
+    def after(cls, window: Window) -> "Position | None":
+        if window.after is None:
+            return None
+        if not (parts := _POSITION.fullmatch(window.after)):
+            raise InvalidInput(f"after is not a cursor of this list ({LISTING})")
+        return cls(int(parts[1]), int(parts[2]))
+
+    @property
+    def sort_key(self) -> str:
+        return f"{self.number}.{self.drops}"
+
+    @property
+    def cursor(self) -> str:
+        return Window(LISTING, 0).cursor(self.sort_key)
+
+
+@dataclass(frozen=True)
+class Event:
+    position: Position
     type: EventType
     scope: Scope
     subject_id: str
     at: datetime
+    name: str | None = None
+    data: Any = None
+
+    def texts(self) -> Iterator[str]:
+        """What a caller wrote in it, free of JSON's escapes."""
+        values = [self.name, self.data]
+        while values:
+            value = values.pop()
+            if isinstance(value, dict):
+                values += [*value, *value.values()]
+            elif isinstance(value, list):
+                values += value
+            elif value is not None:
+                yield value if isinstance(value, str) else json.dumps(value)
+
+
+@dataclass(frozen=True)
+class Period:
+    since: datetime | None = None
+    before: datetime | None = None
+
+    def check(self) -> None:
+        if self.since and self.before and self.since > self.before:
+            raise InvalidInput("`since` is later than `before`")
+
+    def holds(self, moment: datetime) -> bool:
+        return not (self.since and moment < self.since) and not (
+            self.before and moment >= self.before
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventFilter:
+    """Every field that is set must match. An empty list of alternatives matches nothing."""
+
+    types: Sequence[EventType] | None = None
+    subject_id: str | None = None
+    names: Sequence[str] | None = None
+    period: Period = Period()
+
+    def check(self, limits: Limits) -> None:
+        limits.check("list_items", len(self.types or ()), "The number of filter.types")
+        check_name(self.subject_id, "filter.subjectId", limits)
+        check_names(self.names or (), "filter.names", limits)
+        self.period.check()
+
+    def matches(self, event: Event) -> bool:
+        return (
+            (self.types is None or event.type in self.types)
+            and self.subject_id in (None, event.subject_id)
+            and (self.names is None or event.name in self.names)
+            and self.period.holds(event.at)
+        )

@@ -32,6 +32,9 @@ class Limits(Section):
         description="Objects that an operation may return, with nested pages multiplied out. "
         "A top-level field counts as 500.",
     )
+    socket_operations: PositiveInt = Field(
+        100, description="Subscriptions and other operations open on one WebSocket."
+    )
     scope_segments: PositiveInt = Field(8, description="Segments in a scope path.")
     scope_characters: PositiveInt = Field(512, description="A scope path.")
 

@@ -35,6 +35,8 @@ class Transaction:
 class Database:
     def __init__(self, settings: ConnectionSettings) -> None:
         self.settings = settings
+        self.on_commit: list[Callable[[str], None]] = []
+        """Each is called with the tenant after this process has written to one of its scopes."""
         try:
             self._driver = neo4j.AsyncGraphDatabase.driver(
                 settings.uri or "",

@@ -1,12 +1,18 @@
 """The log of changes."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from typing import Any
 
-from domain.events import Event, EventType, Happened
+from domain.events import Event, EventFilter, EventType, Happened, Period, Position
 from domain.scopes import Scope, View
-from graph.database import Database
-from graph.parameters import native, seen_by
+from graph.database import Database, Row
+from graph.parameters import native, seen_by, to_utc
 from graph.scopes import LockedScope
+
+_DAWN = datetime.min.replace(tzinfo=UTC)
+_DUSK = datetime.max.replace(tzinfo=UTC)
 
 
 async def append(locked: LockedScope, events: Sequence[Happened]) -> None:
@@ -20,21 +26,125 @@ async def append(locked: LockedScope, events: Sequence[Happened]) -> None:
         )
 
 
-async def in_order(database: Database, view: View, after: int, limit: int) -> list[Event]:
-    rows = await database.run(
-        "list_events", **seen_by(view), tenant=view.scope.tenant, after=after, limit=limit
+async def append_custom(locked: LockedScope, id: str, name: str, data: object) -> Event:
+    (row,) = await locked.run(
+        "append_custom_event",
+        tenant=locked.scope.tenant,
+        type=EventType.CUSTOM.value,
+        subject=id,
+        name=name,
+        data=None if data is None else json.dumps(data, ensure_ascii=False),
+        now=locked.now,
     )
-    return [
-        Event(
-            number=event["number"],
-            type=EventType(event["type"]),
-            scope=Scope.from_key(event["scope"]),
-            subject_id=event["subject"],
-            at=native(event["at"]),
+    return _event(row["event"], row["drops"])
+
+
+async def head(
+    database: Database, tenant: str, keys: Collection[str] = ()
+) -> tuple[Position, set[str]]:
+    """Where the log ends, and which of `keys` were still unrevoked after that."""
+    (row,) = await database.run("log_head", tenant=tenant, keys=list(keys))
+    return Position(row["number"], row["drops"]), set(row["standing"])
+
+
+async def between(
+    database: Database,
+    view: View,
+    filter: EventFilter,
+    after: int,
+    head: Position,
+    limit: int,
+    *,
+    tailing: bool = False,
+) -> list[Event]:
+    """`tailing` suits a reader who is near the head, however many scopes it sees."""
+    (row,) = await database.run(
+        "tail_events" if tailing and view.subtree else "list_events",
+        **_matching(view, filter),
+        tenant=view.scope.tenant,
+        after=after,
+        last=head.number,
+        limit=limit,
+    )
+    return _events(row, head.drops)
+
+
+async def dropped_after(database: Database, view: View, position: Position) -> bool:
+    """Whether events that follow `position` were expired or cleared since it was read."""
+    return bool(
+        await database.run(
+            "dropped_after",
+            **seen_by(view),
+            tenant=view.scope.tenant,
+            after=position.number,
+            drops=position.drops,
         )
-        for event in (row["event"] for row in rows)
-    ]
+    )
 
 
-async def count(database: Database, view: View) -> int:
-    return int((await database.run("count_events", **seen_by(view)))[0]["count"])
+async def count(database: Database, view: View, filter: EventFilter) -> int:
+    return int((await database.run("count_events", **_matching(view, filter)))[0]["count"])
+
+
+async def scopes_with(database: Database, view: View, before: datetime | None) -> list[Scope]:
+    rows = await database.run(
+        "scopes_with_events", **seen_by(view), **during(Period(before=before))
+    )
+    return [Scope.from_key(row["key"]) for row in rows]
+
+
+async def drop(locked: LockedScope, before: datetime | None, limit: int, skip: int = 0) -> int:
+    """The oldest first. Like `append`, it locks the tenant."""
+    rows = await locked.run(
+        "drop_events",
+        tenant=locked.scope.tenant,
+        before=to_utc(before) or _DUSK,
+        limit=limit,
+        skip=skip,
+    )
+    return rows[0]["dropped"] if rows else 0
+
+
+async def oldest(locked: LockedScope) -> datetime | None:
+    rows = await locked.run("oldest_event", before=_DUSK)
+    return native(rows[0]["at"]) if rows else None
+
+
+async def custom(database: Database, scope: Scope, after: int, limit: int) -> list[Event]:
+    (row,) = await database.run("custom_events", scope=scope.key, after=after, limit=limit)
+    return _events(row, drops=0)
+
+
+async def erase(locked: LockedScope, numbers: Sequence[int]) -> None:
+    await locked.run("erase_events", numbers=numbers)
+
+
+def during(period: Period) -> dict[str, Any]:
+    return {"since": to_utc(period.since) or _DAWN, "before": to_utc(period.before) or _DUSK}
+
+
+def _matching(view: View, filter: EventFilter) -> dict[str, Any]:
+    return {
+        **seen_by(view),
+        **during(filter.period),
+        "types": None if filter.types is None else [type.value for type in filter.types],
+        "names": filter.names,
+        "subject": filter.subject_id,
+    }
+
+
+def _events(row: Row, drops: int) -> list[Event]:
+    # One that is deleted while it is being read comes back without properties.
+    return [_event(properties, drops) for properties in row["events"] if properties]
+
+
+def _event(properties: Row, drops: int) -> Event:
+    return Event(
+        position=Position(properties["number"], drops),
+        type=EventType(properties["type"]),
+        scope=Scope.from_key(properties["scope"]),
+        subject_id=properties["subject"],
+        at=native(properties["at"]),
+        name=properties.get("name"),
+        data=json.loads(properties.get("data", "null")),
+    )

@@ -43,8 +43,12 @@ async def create_key(database: Database, key: Key, hash: str) -> None:
     await database.run("create_key", key=properties)
 
 
-async def key_by_hash(database: Database, hash: str) -> Key | None:
-    return _only(await database.run("key_by_hash", hash=hash))
+async def key_by_hash(
+    database: Database, hash: str, replica: str, now: datetime
+) -> tuple[Key | None, list[str]]:
+    """Also the keys of its tenant's scopes that have a listener on another replica."""
+    rows = await database.run("key_by_hash", hash=hash, replica=replica, now=now)
+    return _only(rows), rows[0]["heard"] if rows else []
 
 
 async def key_by_id(database: Database, tenant: str, id: str) -> Key | None:

@@ -72,7 +72,10 @@ async def write_scope(
             )
         )
 
-    return await database.write(locking)
+    result = await database.write(locking)
+    for notify in database.on_commit:
+        notify(scope.tenant)
+    return result
 
 
 async def list_scopes(

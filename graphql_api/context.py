@@ -16,6 +16,10 @@ class Context:
         self.caller = caller
         self._loaders: dict[tuple[object, ...], DataLoader[str, Any]] = {}
 
+    def renew(self) -> None:
+        """Between a subscription's items, so that nothing piles up or carries over."""
+        self._loaders = {}
+
     def load(
         self, batch: Callable[..., Awaitable[Sequence[T]]], id: str, *arguments: object
     ) -> Awaitable[T]:

@@ -24,6 +24,7 @@ from domain.errors import (
 from graphql_api.errors import extensions_of
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
+from graphql_api.sockets import SocketHandler
 from services.keys import authenticate
 from services.resources import Resources
 
@@ -37,12 +38,15 @@ def refusal(error: SynaptomeError, status: int) -> Response:
 
 
 class Endpoint(GraphQL[Credentials, None]):
+    graphql_transport_ws_handler_class = SocketHandler
+
     def __init__(self, resources: Resources, allowed_origins: Sequence[str]) -> None:
         super().__init__(
             schema,
             allow_queries_via_get=False,
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             allowed_origins=allowed_origins,
+            max_subscriptions_per_connection=None,  # SocketHandler has a limit with a code.
         )
         self._resources = resources
 

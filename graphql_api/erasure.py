@@ -20,6 +20,7 @@ class EraseResult:
     revisions: int = field(description="Earlier contents of memories.")
     assertions: int = field(description="Callers' assertions and reinforcements of facts.")
     scopes: int = field(description="Whole scopes.")
+    events: int = field(description="Callers' own events, when `pattern` is the only selector.")
 
 
 @strawberry.type
@@ -73,4 +74,5 @@ class ErasureMutations:
             revisions=done.revisions,
             assertions=done.assertions,
             scopes=done.scopes,
+            events=done.events,
         )

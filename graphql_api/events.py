@@ -1,9 +1,12 @@
 """The log of changes."""
 
+from collections.abc import AsyncGenerator
 from datetime import datetime
+from typing import Annotated
 
 import strawberry
-from strawberry import ID, field
+from strawberry import ID, argument, field
+from strawberry.scalars import JSON
 
 from domain import events as domain
 from domain.events import EventType
@@ -11,8 +14,9 @@ from domain.scopes import Reach
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
-from graphql_api.resolver import resolver
+from graphql_api.resolver import resolver, subscription
 from graphql_api.scalars import expose
+from graphql_api.sockets import streamed
 from services import events
 
 expose(
@@ -45,34 +49,117 @@ expose(
     EDGE_PRUNED="An association faded away, or made room for others.",
     ENTITY_LINKED="An entity was linked to similar ones.",
     COMMUNITY_FORMED="A community of entities was found.",
+    CUSTOM="A caller logged it with `logEvent`.",
 )
 
 
-@strawberry.type(description="A change, logged in the transaction that made it. It holds no text.")
+@strawberry.type(
+    description="A change, logged in the transaction that made it. Only a CUSTOM one holds text."
+)
 class Event:
     type: EventType = field(description="What changed.")
-    subject_id: ID = field(description="The id of what changed.")
+    subject_id: ID = field(description="The id of what changed. A CUSTOM event has its own.")
     scope: str = field(description="Where.")
     at: datetime = field(description="When.")
+    name: str | None = field(description="A CUSTOM event's name.")
+    data: JSON | None = field(description="A CUSTOM event's data.")
+    cursor: str = field(description="Pass it as `after`, to the query or the subscription.")
 
     @staticmethod
     def of(event: domain.Event) -> "Event":
         return Event(
-            type=event.type, subject_id=ID(event.subject_id), scope=event.scope.path, at=event.at
+            type=event.type,
+            subject_id=ID(event.subject_id),
+            scope=event.scope.path,
+            at=event.at,
+            name=event.name,
+            data=event.data,
+            cursor=event.position.cursor,
         )
+
+
+@strawberry.input(description="Every field that is given must match.")
+class EventFilter:
+    types: list[EventType] | None = field(default=None, description="Any of these types.")
+    subject_id: ID | None = field(default=None, description="About this memory, fact or other.")
+    names: list[str] | None = field(default=None, description="CUSTOM, with any of these names.")
+    since: datetime | None = field(default=None, description="At this time or later.")
+    before: datetime | None = field(default=None, description="Before this time.")
+
+
+Filtering = Annotated[EventFilter | None, argument(description="Only events that match.")]
+
+
+def _filter_of(given: EventFilter | None) -> domain.EventFilter:
+    given = given or EventFilter()
+    return domain.EventFilter(
+        types=given.types,
+        subject_id=given.subject_id,
+        names=given.names,
+        period=domain.Period(given.since, given.before),
+    )
 
 
 @strawberry.type
 class EventQueries:
-    @resolver("Changes in the order of their commits. A cursor resumes without gaps.")
+    @resolver(
+        "Changes in the order of their commits. A cursor resumes without gaps, or fails with "
+        "CURSOR_EXPIRED."
+    )
     async def events(
         self,
         info: Info,
         scope: ScopePath = None,
         reach: Reaching = Reach.SCOPE,
+        filter: Filtering = None,
         first: First = 20,
         after: After = None,
     ) -> Connection[Event]:
         caller = info.context.caller
-        window = caller.window("events", first, after)
-        return connection(await events.list_events(caller, scope, reach, window), Event.of)
+        window = caller.window(domain.LISTING, first, after)
+        page = await events.list_events(caller, scope, reach, _filter_of(filter), window)
+        return connection(page, Event.of)
+
+
+@strawberry.type
+class EventMutations:
+    @resolver("Adds an event of your own to the log, of the type CUSTOM.")
+    async def log_event(
+        self,
+        info: Info,
+        name: Annotated[str, argument(description='What to filter by, such as "deploy".')],
+        data: Annotated[
+            JSON | None, argument(description="Any JSON within the limits of metadata.")
+        ] = None,
+        scope: ScopePath = None,
+    ) -> Event:
+        return Event.of(await events.log_event(info.context.caller, scope, name, data))
+
+    @resolver("Deletes events, and returns how many. What they describe stays.")
+    async def clear_events(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Annotated[Reach, argument(description="SCOPE or SUBTREE.")] = Reach.SCOPE,
+        before: Annotated[
+            datetime | None, argument(description="Only those before this time. Default: all.")
+        ] = None,
+    ) -> int:
+        return await events.clear_events(info.context.caller, scope, reach, before)
+
+
+@strawberry.type
+class EventSubscriptions:
+    @subscription("Changes as they commit, on any server, in order and each once.")
+    def events(
+        self,
+        info: Info,
+        scope: ScopePath = None,
+        reach: Reaching = Reach.SUBTREE,
+        filter: Filtering = None,
+        after: Annotated[
+            str | None, argument(description="An event's `cursor`. Default: from now on.")
+        ] = None,
+    ) -> AsyncGenerator[Event, None]:
+        tail = events.tail(info.context.caller, scope, reach, _filter_of(filter), after)
+        return streamed(info, tail, Event.of)

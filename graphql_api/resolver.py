@@ -10,3 +10,7 @@ Method = TypeVar("Method", bound=Callable[..., object])
 
 def resolver(description: str) -> Callable[[Method], Method]:
     return cast(Callable[[Method], Method], strawberry.field(description=description))
+
+
+def subscription(description: str) -> Callable[[Method], Method]:
+    return cast(Callable[[Method], Method], strawberry.subscription(description=description))

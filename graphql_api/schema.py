@@ -5,12 +5,14 @@ from graphql import GraphQLError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
+from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
 from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
-from graphql_api.events import EventQueries
+from graphql_api.event_reports import EventReportQueries
+from graphql_api.events import EventMutations, EventQueries, EventSubscriptions
 from graphql_api.facts import FactQueries
 from graphql_api.guard import Guard
 from graphql_api.keys import KeyMutations, KeyQueries
@@ -29,6 +31,7 @@ class Query(
     KeyQueries,
     EmbeddingQueries,
     EventQueries,
+    EventReportQueries,
     ScopeQueries,
     VocabularyQueries,
     LineageQueries,
@@ -49,8 +52,14 @@ class Mutation(
     AssertionMutations,
     EntityMutations,
     ErasureMutations,
+    EventMutations,
     RememberMutations,
 ):
+    pass
+
+
+@strawberry.type(description="Watching, over graphql-transport-ws. Each ends when its key does.")
+class Subscription(EventSubscriptions, ActivationSubscriptions):
     pass
 
 
@@ -62,4 +71,4 @@ class _Schema(strawberry.Schema):
             classify(error)
 
 
-schema = _Schema(Query, Mutation, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS))
+schema = _Schema(Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS))

@@ -19,6 +19,7 @@ from graph import entities, erasure, events, memories, sources, vocabulary
 from graph.database import Database
 from graph.records import memory_uid
 from graph.scopes import LockedScope, write_scope
+from services.events import erase_custom_events
 from services.knowledge import reconcile
 from services.lineage import infer_links
 from services.resources import Caller, Resources
@@ -69,6 +70,8 @@ async def erase(
         erased.revisions += sum(doomed.memories.values()) + len(doomed.revisions)
         erased.assertions += len(doomed.assertions)
         erased.scopes += everything
+        if selection.pattern and selection == Selection(pattern=selection.pattern):
+            erased.events += await erase_custom_events(caller, scope, selection.pattern, dry_run)
     if everything and not dry_run:
         await erasure.drop_pinned_keys(database, view)
     return erased
@@ -141,6 +144,7 @@ async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
 async def erase_due(resources: Resources) -> None:
     """Expired memories, and the rest of any scope whose erasure was cut short."""
     database, clock = resources.database, resources.clock
+    await resources.live.drop_expired_records()
     for scope in await erasure.unfinished_wipes(database):
         await _finish_wipe(database, scope, clock)
     while expired := await erasure.expired(database, _BATCH, clock()):

@@ -25,13 +25,15 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     bearer = _BEARER.fullmatch(authorization) if isinstance(authorization, str) else None
     if not bearer:
         raise Unauthenticated("Send a key as `Authorization: Bearer syn_...`")
-    key = await keys.key_by_hash(resources.database, _hash(bearer[1]))
+    live, now = resources.live, resources.clock()
+    key, heard = await keys.key_by_hash(resources.database, _hash(bearer[1]), live.replica, now)
     if key is None:
         raise Unauthenticated("This key is unknown")
     if key.revoked_at:
         raise Unauthenticated("This key was revoked")
     if key.grant.expires_at and key.grant.expires_at <= resources.clock():
         raise Unauthenticated("This key has expired")
+    live.heard_elsewhere(key.tenant, heard)
     return Caller(resources, key)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from domain.activation import ActivatedNode, Activation, NodeKind
 from domain.analysis import Vector
 from domain.candidates import Candidate, Hit, Matches, Recalled
 from domain.checks import check_fraction, check_page_size, check_text
@@ -52,12 +53,19 @@ async def recall(
     ranked = [each for each in await inquiry.ranking(start + limit) if each.score >= min_score]
     page = ranked[start : start + limit]
     found = await inquiry.search.read([each.passage for each in page]) if page else {}
-    return Recalled(
+    recalled = Recalled(
         hits=[Hit(each.score, *found[each.passage]) for each in page if each.passage in found],
         end_cursor=window.cursor(start + len(page)) if page else None,
         has_next=len(ranked) > start + limit,
         keyword_only=await inquiry.vector is None,
     )
+    if caller.resources.live.listening(view.scope):
+        nodes = tuple(
+            ActivatedNode(h.memory.id, NodeKind.MEMORY, h.memory.scope, h.excerpt, h.score, hop=0)
+            for h in recalled.hits
+        )
+        caller.resources.live.publish(Activation(query, view.scope, caller.now, nodes, ()))
+    return recalled
 
 
 class Inquiry:

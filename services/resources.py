@@ -17,6 +17,7 @@ from extraction.redaction import redact
 from graph import migrations, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
+from services.live import Live
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ class Resources:
     limits: Limits
     tuning: Tuning
     clock: Clock
+    live: Live
 
 
 async def open_resources(
@@ -47,7 +49,8 @@ async def open_resources(
             replaced,
             embedder.name,
         )
-    return Resources(database, analyser, slot, limits, tuning, clock)
+    live = Live(database, tuning.events, clock)
+    return Resources(database, analyser, slot, limits, tuning, clock, live)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,15 @@ class _Server(uvicorn.Server):
         """uvicorn would raise the signal again on its way out, before Neo4j has stopped."""
         yield
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would wait for a subscriber that has stopped reading to take what was sent."""
+        for connection in list(self.server_state.connections):
+            is_socket = type(connection) is self.config.ws_protocol_class
+            if is_socket and connection.transport.get_write_buffer_size():
+                connection.transport.abort()
+        await asyncio.sleep(0)
+        await super().shutdown(sockets)
+
 
 def serve(settings: Settings, demo: bool) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")

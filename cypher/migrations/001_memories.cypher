@@ -46,4 +46,15 @@ CREATE INDEX temporal_fact_position IF NOT EXISTS FOR (n:TemporalFact) ON (n.sco
 
 CREATE INDEX term_name IF NOT EXISTS FOR (n:Term) ON (n.scope, n.name);
 
+CREATE INDEX listener_tenant IF NOT EXISTS FOR (n:Listener) ON (n.tenant);
+CREATE INDEX listener_scope IF NOT EXISTS FOR (n:Listener) ON (n.scope);
+CREATE INDEX listener_expiry IF NOT EXISTS FOR (n:Listener) ON (n.until);
+CREATE INDEX relay_address IF NOT EXISTS FOR (n:Relay) ON (n.replica, n.tenant);
+CREATE INDEX relay_scope IF NOT EXISTS FOR (n:Relay) ON (n.scope);
+CREATE INDEX relay_expiry IF NOT EXISTS FOR (n:Relay) ON (n.until);
+
+CREATE INDEX scope_dropped IF NOT EXISTS FOR (n:Scope) ON (n.droppedFrom, n.droppedThrough);
+CREATE INDEX event_tail IF NOT EXISTS FOR (n:Event) ON (n.tenant, n.number);
+CREATE INDEX event_time IF NOT EXISTS FOR (n:Event) ON (n.scope, n.at);
+CREATE INDEX event_custom IF NOT EXISTS FOR (n:Event) ON (n.scope, n.customNumber);
 CREATE INDEX event_number IF NOT EXISTS FOR (n:Event) ON (n.scope, n.number);
