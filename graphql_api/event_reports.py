@@ -9,6 +9,7 @@ from strawberry import ID, argument, field
 from domain import event_reports as domain
 from domain.events import EventType, Period
 from domain.scopes import Reach
+from graphql_api import events  # noqa: F401 (it gives EventType its descriptions)
 from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
 from graphql_api.resolver import resolver

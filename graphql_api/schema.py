@@ -71,4 +71,6 @@ class _Schema(strawberry.Schema):
             classify(error)
 
 
-schema = _Schema(Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS))
+schema = _Schema(
+    Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS)
+)

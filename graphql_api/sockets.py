@@ -6,11 +6,11 @@ from contextlib import aclosing
 from typing import TypeVar
 
 from graphql import GraphQLError
+from strawberry.schema.schema import StreamResult
 from strawberry.subscriptions.protocols.graphql_transport_ws.handlers import (
     BaseGraphQLTransportWSHandler,
     Operation,
 )
-from strawberry.schema.schema import StreamResult
 
 from domain.errors import LimitExceeded
 from graphql_api.context import Info

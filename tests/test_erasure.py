@@ -166,6 +166,8 @@ def fill_with_every_label(api, scope):
 
 def test_erasing_a_scope_leaves_nothing_of_it(api, server):
     pinned = fill_with_every_label(api, "users/wendeline")
+    for label in ("Listener", "Relay"):  # They exist for seconds, and only between replicas.
+        server.cypher(f"CREATE (:{label} {{scope: $s}})", s=f"{api.tenant}/users/wendeline/")
     indexed = server.cypher(
         "SHOW INDEXES YIELD labelsOrTypes UNWIND labelsOrTypes AS label RETURN DISTINCT label"
     )
