@@ -64,7 +64,8 @@ async def recall(
             ActivatedNode(h.memory.id, NodeKind.MEMORY, h.memory.scope, h.excerpt, h.score, hop=0)
             for h in recalled.hits
         )
-        caller.resources.live.publish(Activation(query, view.scope, caller.now, nodes, ()))
+        asked = caller.redacted(query)
+        caller.resources.live.publish(Activation(asked, view.scope, caller.now, nodes, ()))
     return recalled
 
 

@@ -20,6 +20,10 @@ def redacted(caller: Caller, content: Content, change: Change) -> tuple[Content,
     return content, replace(change, reason=change.reason and redact(change.reason))
 
 
+def redacted_data(caller: Caller, data: object) -> object:
+    return _redacted_json(data, "") if caller.resources.analyser.redacts else data
+
+
 def _redacted_json(value: object, key: str) -> object:
     if isinstance(value, dict):
         return {redact(name): _redacted_json(child, name) for name, child in value.items()}

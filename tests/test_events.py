@@ -39,6 +39,13 @@ def test_a_callers_own_event(api):
     assert page(api)["pageInfo"]["endCursor"] == logged["cursor"]
 
 
+def test_a_callers_event_is_redacted(api, server, monkeypatch):
+    monkeypatch.setattr(server.resources.analyser, "redacts", True)
+    log_event(api, "login", {"user": "ana", "password": "hunter2hunter2"})
+    assert listed(api, "data")[0]["user"] == "ana"
+    assert "hunter2" not in server.everything_of(api)
+
+
 def test_what_is_refused(api, server, refused):
     pinned, reader, other = api.mint(pin="a"), api.mint(readOnly=True), server.new_tenant()
     backwards = {"since": "2026-02-01", "before": "2026-01-01"}
