@@ -5,13 +5,15 @@ from graphql import GraphQLError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
+from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.associations import AssociationQueries
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
 from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
-from graphql_api.events import EventQueries
+from graphql_api.event_reports import EventReportQueries
+from graphql_api.events import EventMutations, EventQueries, EventSubscriptions
 from graphql_api.facts import FactQueries
 from graphql_api.feedback import FeedbackMutations
 from graphql_api.guard import Guard
@@ -33,6 +35,7 @@ class Query(
     KeyQueries,
     EmbeddingQueries,
     EventQueries,
+    EventReportQueries,
     ScopeQueries,
     MaintenanceQueries,
     RetentionQueries,
@@ -59,8 +62,14 @@ class Mutation(
     RetentionMutations,
     ErasureMutations,
     FeedbackMutations,
+    EventMutations,
     RememberMutations,
 ):
+    pass
+
+
+@strawberry.type(description="Watching, over graphql-transport-ws. Each ends when its key does.")
+class Subscription(EventSubscriptions, ActivationSubscriptions):
     pass
 
 
@@ -72,4 +81,6 @@ class _Schema(strawberry.Schema):
             classify(error)
 
 
-schema = _Schema(Query, Mutation, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS))
+schema = _Schema(
+    Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS)
+)

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from domain.activation import ActivatedNode, Activation, NodeKind
 from domain.analysis import Vector
 from domain.candidates import Candidate, Hit, Matches, Recalled
 from domain.checks import check_fraction, check_page_size, check_text
@@ -63,13 +64,21 @@ async def recall(
     if tracked_in:
         uids = [each.memory for each in page]
         id = await feedback.track(caller, tracked_in, inquiry.question.text, uids)
-    return Recalled(
+    recalled = Recalled(
         id=id,
         hits=[Hit(each.score, *found[each.passage]) for each in page if each.passage in found],
         end_cursor=window.cursor(start + len(page)) if page else None,
         has_next=len(ranked) > start + limit,
         keyword_only=await inquiry.vector is None,
     )
+    if caller.resources.live.listening(view.scope):
+        nodes = tuple(
+            ActivatedNode(h.memory.id, NodeKind.MEMORY, h.memory.scope, h.excerpt, h.score, hop=0)
+            for h in recalled.hits
+        )
+        asked = caller.redacted(query)
+        caller.resources.live.publish(Activation(asked, view.scope, caller.now, nodes, ()))
+    return recalled
 
 
 class Inquiry:
