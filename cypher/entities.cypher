@@ -7,13 +7,13 @@ WHERE name.key IN $keys AND name.scope >= $low AND name.scope < $high
   AND (name.scope IN $scopes OR name.scope STARTS WITH $subtree)
 MATCH (entity:Entity {id: name.entity})
 WHERE EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
-RETURN DISTINCT entity {.*} AS entity;
+RETURN DISTINCT entity {.id, .scope, .key, .name, .type, .aliases} AS entity;
 
 // name: entities_by_id
 UNWIND $ids AS id
 MATCH (entity:Entity {id: id})
 WHERE entity.scope IN $scopes OR entity.scope STARTS WITH $subtree
-RETURN entity {.*} AS entity;
+RETURN entity {.id, .scope, .key, .name, .type, .aliases} AS entity;
 
 // name: list_entities
 MATCH (scope:Scope)
@@ -27,7 +27,7 @@ CALL (scope) {
   RETURN entity ORDER BY entity.scope, entity.key LIMIT $limit
 }
 WITH entity ORDER BY entity.key, entity.id LIMIT $limit
-RETURN entity {.*} AS entity;
+RETURN entity {.id, .scope, .key, .name, .type, .aliases} AS entity;
 
 // name: count_entities
 MATCH (scope:Scope)
@@ -45,7 +45,7 @@ WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 RETURN m.id AS id, COUNT { (m)-[:MENTIONS]->() } AS count, COLLECT {
   MATCH (m)-[:MENTIONS]->(entity:Entity)
   WHERE entity.key + '\t' + entity.id > $after
-  RETURN entity {.*} ORDER BY entity.key LIMIT $limit
+  RETURN entity {.id, .scope, .key, .name, .type, .aliases} ORDER BY entity.key LIMIT $limit
 } AS items;
 
 // name: memories_of_entities

@@ -104,4 +104,5 @@ WHERE f.scope = scope.key AND f.predicate >= '' AND (f.expiresAt IS NULL OR f.ex
 RETURN f.type AS type,
        CASE WHEN f.retractedAt IS NOT NULL THEN 'retracted'
             WHEN f.validTo <= $now THEN 'closed' ELSE 'holding' END AS state,
-       count(*) AS count, sum(f.confidence) AS confidence;
+       count(*) AS count,
+       collect([f.confidence, f.support, f.asserted, f.statedAt.epochMillis]) AS confidences;

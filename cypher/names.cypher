@@ -34,9 +34,15 @@ MERGE (name:Name {uid: row.uid})
 SET name += row, name.scope = $scope;
 
 // name: write_entities
+// A renamed entity loses the links and the vectors of its old name, and is due for new ones.
 UNWIND $entities AS row
 MERGE (entity:Entity {id: row.id})
-SET entity += row, entity.scope = $scope;
+WITH entity, row, coalesce(entity.name <> row.name OR entity.type <> row.type, true) AS renamed
+SET entity += row, entity.scope = $scope
+WITH entity WHERE renamed
+SET entity.linkedBy = ''
+FOREACH (old IN [(entity)-[link:SIMILAR_TO]-() | link] | DELETE old)
+FOREACH (slot IN [key IN keys(entity) WHERE key STARTS WITH 'embed'] | REMOVE entity[slot]);
 
 // name: drop_entities
 UNWIND $ids AS id

@@ -38,7 +38,7 @@ CALL (uid) {
 WITH source WHERE source.scope = $scope
 RETURN source {
   .uid, .position, .at, .offset, .learnedAt, .expiresAt, .speaker, .reading, .given, .authority,
-  .retractions, .counted,
+  .retractions, .counted, .repeats,
   speakers: head([(source)-[:IN]->(session) | session.speakers]),
   groups: [(source)-[:STATES]->(fact:Fact) | fact.group]
 } AS source;

@@ -23,21 +23,30 @@ CALL () {
 CALL () {
   UNWIND $facts AS row
   MERGE (fact:Fact {id: row.id})
-  SET fact = row, fact.scope = $scope, fact.within = $within
+  SET fact += row, fact.scope = $scope, fact.within = $within
   FOREACH (old IN [(fact)-[about:ABOUT]->() | about] | DELETE old)
   WITH fact
   UNWIND coll.distinct([fact.subjectId, fact.objectId]) AS id
   MATCH (entity:Entity {id: id})
   CREATE (fact)-[:ABOUT]->(entity)
 }
-UNWIND $stated AS row
-MATCH (fact:Fact {id: row.fact})
-CALL (row) {
-  MATCH (source:Memory {uid: row.source}) RETURN source
-  UNION ALL
-  MATCH (source:Assertion {uid: row.source}) RETURN source
+CALL () {
+  UNWIND $stated AS row
+  MATCH (fact:Fact {id: row.fact})
+  CALL (row) {
+    MATCH (source:Memory {uid: row.source}) RETURN source
+    UNION ALL
+    MATCH (source:Assertion {uid: row.source}) RETURN source
+  }
+  CREATE (source)-[:STATES {evidence: row.evidence, ended: row.ended}]->(fact)
 }
-CREATE (source)-[:STATES {evidence: row.evidence, ended: row.ended}]->(fact);
+// Only a job marks a fact distilled, but the mark goes as soon as its support does.
+UNWIND $facts AS row
+MATCH (fact:Fact {id: row.id}) WHERE fact.distilled
+SET fact.distilled = fact.retractedAt IS NULL AND fact.minSupport <= COUNT {
+  MATCH (fact)<-[states:STATES]-(m:Memory) WHERE NOT states.ended AND m.at <= $now - fact.minAge
+  RETURN DISTINCT m
+};
 
 // name: fact_asserted_by
 MATCH (:Assertion {uid: $uid})-[:STATES]->(fact:Fact)

@@ -34,3 +34,5 @@ class Claim:
     """The text says that it once held and no longer does."""
     until: DateSpan | None = None
     """When it ended, if the text says."""
+    min_support: int = 1
+    """How many sources must make it before it is a fact."""

@@ -31,6 +31,7 @@ class Fact:
     retracted_at: datetime | None
     asserted: bool
     authoritative: bool
+    distilled: bool
 
 
 @dataclass(frozen=True, kw_only=True)

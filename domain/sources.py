@@ -90,6 +90,7 @@ class Source:
                 type=known.type if known and predicate in vocabulary.declared else claim.type,
                 negated=claim.negated,
                 confidence=claim.confidence,
+                min_support=claim.min_support,
                 retracted_at=self.retractions.get(signature),
             )
             key = (evidence.group, value, claim.negated, claim.ended, signature)

@@ -39,6 +39,7 @@ class Evidence:
     type: FactType
     negated: bool = False
     confidence: float = 0.8
+    min_support: int = 1
     since: datetime | None = None
     until: datetime | None = None
     ended: bool = False
@@ -81,6 +82,11 @@ class Run:
         return min(each.learned_at for each in self.evidence)
 
     @property
+    def stated_at(self) -> datetime:
+        """When we last learned of a source for it. Recomputing doesn't move that."""
+        return max(each.learned_at for each in self.evidence)
+
+    @property
     def closed_at(self) -> datetime | None:
         """When we learned that it had ended."""
         return max(self.learned_at, self.closer.learned_at) if self.closer else None
@@ -114,7 +120,8 @@ def timeline(evidence: Sequence[Evidence]) -> list[Run]:
     for each in evidence:
         if each.retracted_at:
             retracted[each.retracted_at, *_stance(each)].append(each)
-    return asserted + kept + [run for key in sorted(retracted) for run in _runs(retracted[key], [])]
+    runs = asserted + kept + [run for key in sorted(retracted) for run in _runs(retracted[key], [])]
+    return [run for run in runs if run.support >= run.first.min_support]
 
 
 def _stance(evidence: Evidence) -> tuple[str, bool]:

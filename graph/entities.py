@@ -17,12 +17,12 @@ async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) 
     rows = await runner.run(
         "entities_named", **seen_by(view), keys=keys, low=root, high=view.scope.key + LAST, now=now
     )
-    return sorted((_entity(row["entity"]) for row in rows), key=lambda entity: entity.position)
+    return sorted((entity_from(row["entity"]) for row in rows), key=lambda entity: entity.position)
 
 
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Entity]:
     rows = await runner.run("entities_by_id", **seen_by(view), ids=ids)
-    return [_entity(row["entity"]) for row in rows]
+    return [entity_from(row["entity"]) for row in rows]
 
 
 async def in_order(
@@ -32,7 +32,7 @@ async def in_order(
     rows = await database.run(
         "list_entities", **seen_by(view), low=low, after=after, limit=limit, now=now
     )
-    return [_entity(row["entity"]) for row in rows]
+    return [entity_from(row["entity"]) for row in rows]
 
 
 async def count(database: Database, view: View, now: datetime) -> int:
@@ -46,7 +46,7 @@ async def of_memories(
     rows = await database.run(
         "entities_of_memories", **seen_by(view), uids=uids, after=after, limit=limit
     )
-    return {row["id"]: ([_entity(each) for each in row["items"]], row["count"]) for row in rows}
+    return {row["id"]: ([entity_from(each) for each in row["items"]], row["count"]) for row in rows}
 
 
 async def memories_of(
@@ -58,7 +58,7 @@ async def memories_of(
     return memory_pages(rows)
 
 
-def _entity(properties: Row) -> Entity:
+def entity_from(properties: Row) -> Entity:
     return Entity(
         id=properties["id"],
         scope=Scope.from_key(properties["scope"]),

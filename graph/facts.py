@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from domain.claims import FactType
+from domain.consolidation import ConsolidationSettings, decayed
 from domain.dates import DateSpan, Happening
 from domain.facts import Fact, FactQuery, FactStatistics, TemporalFact, TemporalQuery
 from domain.memories import Memory
@@ -16,7 +17,13 @@ from graph.records import memory_from, memory_pages
 
 
 async def find(
-    runner: Runner, view: View, query: FactQuery, after: str, limit: int, now: datetime
+    runner: Runner,
+    view: View,
+    query: FactQuery,
+    after: str,
+    limit: int,
+    now: datetime,
+    decay: ConsolidationSettings,
 ) -> tuple[list[Fact], int]:
     """A page, and the number of all that match."""
     start = "scopes"
@@ -43,17 +50,26 @@ async def find(
         limit=limit,
         now=now,
     )
-    return [_fact(each) for each in row["items"]], row["count"]
+    return [_fact(each, now, decay) for each in row["items"]], row["count"]
 
 
 async def of_memories(
-    database: Database, view: View, ids: Sequence[str], after: str, limit: int
+    database: Database,
+    view: View,
+    ids: Sequence[str],
+    after: str,
+    limit: int,
+    now: datetime,
+    decay: ConsolidationSettings,
 ) -> dict[str, tuple[list[Fact], int]]:
     uids = uids_in(view, ids)
     rows = await database.run(
         "facts_of_memories", **seen_by(view), uids=uids, after=after, limit=limit
     )
-    return {row["id"]: ([_fact(each) for each in row["items"]], row["count"]) for row in rows}
+    return {
+        row["id"]: ([_fact(each, now, decay) for each in row["items"]], row["count"])
+        for row in rows
+    }
 
 
 async def superseded(database: Database, view: View, ids: Sequence[str], now: datetime) -> set[str]:
@@ -71,19 +87,24 @@ async def sources(
     return memory_pages(rows)
 
 
-async def statistics(database: Database, view: View, now: datetime) -> FactStatistics:
+async def statistics(
+    database: Database, view: View, now: datetime, decay: ConsolidationSettings
+) -> FactStatistics:
     rows = await database.run("fact_statistics", **seen_by(view), now=now)
     states: Counter[str] = Counter()
     for row in rows:
         states[row["state"]] += row["count"]
     holding = sorted((row for row in rows if row["state"] == "holding"), key=lambda r: r["type"])
+    confidences = [
+        _confidence(stored, support, asserted, datetime.fromtimestamp(at / 1e3, UTC), now, decay)
+        for row in holding
+        for stored, support, asserted, at in row["confidences"]
+    ]
     return FactStatistics(
         holding=states["holding"],
         closed=states["closed"],
         retracted=states["retracted"],
-        mean_confidence=sum(r["confidence"] for r in holding) / states["holding"]
-        if holding
-        else None,
+        mean_confidence=sum(confidences) / len(confidences) if holding else None,
         types={FactType(row["type"]): row["count"] for row in holding},
     )
 
@@ -108,7 +129,18 @@ async def find_temporal(
     return [_temporal_fact(each) for each in row["items"]], row["count"]
 
 
-def _fact(row: Row) -> Fact:
+def _confidence(
+    stored: float,
+    support: int,
+    asserted: bool,
+    stated_at: datetime,
+    now: datetime,
+    decay: ConsolidationSettings,
+) -> float:
+    return stored if asserted else decayed(stored, support, now - stated_at, decay)
+
+
+def _fact(row: Row, now: datetime, decay: ConsolidationSettings) -> Fact:
     return Fact(
         id=row["id"],
         scope=Scope.from_key(row["scope"]),
@@ -120,7 +152,9 @@ def _fact(row: Row) -> Fact:
         object=row["object"],
         negated=row["negated"],
         type=FactType(row["type"]),
-        confidence=row["confidence"],
+        confidence=_confidence(
+            row["confidence"], row["support"], row["asserted"], native(row["statedAt"]), now, decay
+        ),
         support=row["support"],
         valid_from=native(row.get("validFrom")),
         valid_to=native(row.get("validTo")),
@@ -129,6 +163,7 @@ def _fact(row: Row) -> Fact:
         retracted_at=native(row.get("retractedAt")),
         asserted=row["asserted"],
         authoritative=row["authoritative"],
+        distilled=row.get("distilled", False),
     )
 
 

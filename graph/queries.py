@@ -5,7 +5,7 @@ from functools import cache
 from importlib import resources
 
 _NAME = re.compile(r"^// name: (\w+)\n", re.MULTILINE)
-_SLOTTED = re.compile(r"\b(embedding|passage_vectors)\b")
+_SLOTTED = re.compile(r"\b(embedding|passage_vectors|entity_vectors)\b")
 
 
 @cache

@@ -15,7 +15,7 @@ from domain.sources import Authority, Source
 from domain.timeline import Evidence
 from graph.database import Row
 from graph.lucene import padded
-from graph.parameters import native
+from graph.parameters import native, to_utc
 from graph.records import memory_uid, scoped_uid
 from graph.scopes import LockedScope
 
@@ -65,6 +65,9 @@ async def write_readings(
             "given": _MENTIONS.dump_json(given).decode() if given else None,
             "addresses": YOU in [*reading.named, *(claim.object for claim in reading.claims)],
             "learnedAt": memory.updated_at,
+            # What was distilled from the old text goes with it.
+            "repeats": None,
+            "distilAt": to_utc(memory.content.at),
         }
         for memory, reading, given in readings
     ]
@@ -168,6 +171,11 @@ def _uids(rows: list[Row]) -> list[str]:
     return [row["uid"] for row in rows]
 
 
+def _with_repeats(reading: Reading, repeats: str | None) -> Reading:
+    """Distilled claims count like those that the rules found."""
+    return Reading.joined([reading, _READING.validate_json(repeats)]) if repeats else reading
+
+
 def _stored(row: Row) -> StoredSource:
     retractions = (entry.split() for entry in row["retractions"] or ())
     source = Source(
@@ -176,7 +184,7 @@ def _stored(row: Row) -> StoredSource:
         at=native(row["at"]).astimezone(timezone(timedelta(seconds=row["offset"]))),
         learned_at=native(row["learnedAt"]),
         expires_at=native(row["expiresAt"]),
-        reading=_READING.validate_json(row["reading"]),
+        reading=_with_repeats(_READING.validate_json(row["reading"]), row["repeats"]),
         given=_MENTIONS.validate_json(row["given"] or "[]"),
         speaker=None,
         party=None,

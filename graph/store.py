@@ -56,7 +56,9 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
     number = row["embedders"].index(embedder.fingerprint)
     retired = tuple(other for other in range(len(row["embedders"])) if other != number)
     await database.run("create_vector_index", slot=number, dimensions=embedder.dimensions)
+    await database.run("create_entity_index", slot=number, dimensions=embedder.dimensions)
     for other in retired:
+        await database.run("drop_entity_index", slot=other)
         await database.run("drop_vector_index", slot=other)
     await database.run("await_indexes")
     return Slot(number, embedder.fingerprint, retired), row["previous"]

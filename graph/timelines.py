@@ -77,6 +77,7 @@ async def write(
         unstated=unstated,
         dropped=[id for id in before if id not in after],
         within=scope_tokens(locked.scope),
+        now=locked.now,
     )
 
 
@@ -99,6 +100,10 @@ def _properties(id: str, run: Run, terms: Sequence[str]) -> Row:
         "validFrom": run.start,
         "validTo": run.end,
         "learnedAt": run.learned_at,
+        "statedAt": run.stated_at,
+        "distilAt": run.stated_at if run.support > 1 else None,
+        "decayAt": None if first.asserted else run.stated_at,
+        "currentConfidence": None,
         "closedAt": run.closed_at,
         "retractedAt": first.retracted_at,
         "expiresAt": run.expires_at,

@@ -1,6 +1,6 @@
 """Entities."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import strawberry
 from strawberry import ID, argument, field
@@ -12,7 +12,10 @@ from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.memories import Memory
 from graphql_api.resolver import resolver
-from services import entities
+from services import communities, entities, similarity
+
+if TYPE_CHECKING:
+    from graphql_api.communities import Community
 
 
 @strawberry.type(description="A person, place or thing that memories of one scope mention.")
@@ -39,6 +42,31 @@ class Entity:
     ) -> Connection[Memory]:
         window = info.context.caller.window("memories", first, after)
         return connection(await info.context.load(entities.memories_of, self.id, window), Memory.of)
+
+    @resolver("The entities of its scope whose names mean nearly the same, the closest first.")
+    async def similar(
+        self, info: Info, first: First = 20, after: After = None
+    ) -> Connection["SimilarEntity"]:
+        window = info.context.caller.window("similar", first, after)
+        return connection(
+            await info.context.load(similarity.similar, self.id, window),
+            lambda pair: SimilarEntity(entity=Entity.of(pair[0]), similarity=pair[1]),
+        )
+
+    @resolver("The community that it belongs to, if any.")
+    async def community(
+        self, info: Info
+    ) -> Annotated["Community", strawberry.lazy("graphql_api.communities")] | None:
+        from graphql_api.communities import Community
+
+        found = await info.context.load(communities.of_entities, self.id)
+        return Community.of(found) if found else None
+
+
+@strawberry.type(description="An entity that is similar to another.")
+class SimilarEntity:
+    entity: Entity = field(description="The entity.")
+    similarity: float = field(description="Up to 1. Unrelated texts score about 0.")
 
 
 @strawberry.type

@@ -47,7 +47,9 @@ class Fact:
     object_id: ID | None = field(description="The object's id, if it is an entity.")
     negated: bool = field(description="True when it says that this is not so.")
     type: FactType = field(description="What sort of fact it is.")
-    confidence: float = field(description="From 0 to 1. It rises with each source.")
+    confidence: float = field(
+        description="From 0 to 1. It rises with each source, and decays while none restates it."
+    )
     support: int = field(description="How many memories and assertions state it.")
     valid_from: datetime | None = field(description="When it began to hold. Null when nobody said.")
     valid_to: datetime | None = field(description="When it stopped. Null while it holds.")
@@ -56,6 +58,7 @@ class Fact:
     retracted_at: datetime | None = field(description="When a caller said that it was never so.")
     asserted: bool = field(description="A caller asserted it, so no extracted fact can close it.")
     authoritative: bool = field(description="Scopes below can't shadow it.")
+    distilled: bool = field(description="Enough memories, said long enough ago, repeat it.")
 
     @staticmethod
     def of(fact: domain.Fact) -> "Fact":

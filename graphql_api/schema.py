@@ -6,6 +6,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
 from graphql_api.assertions import AssertionMutations
+from graphql_api.communities import CommunityQueries
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
 from graphql_api.erasure import ErasureMutations
@@ -34,6 +35,7 @@ class Query(
     LineageQueries,
     TemporalFactQueries,
     FactQueries,
+    CommunityQueries,
     EntityQueries,
     MemoryQueries,
     RecallQueries,

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from domain import patterns
 from domain.checks import check_fraction, check_name
 from domain.claims import Claim, FactType
 from domain.entities import Mention
@@ -71,6 +72,8 @@ async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fac
         begun = fact.valid_from and fact.valid_from <= locked.now
         if not begun or fact.retracted_at or (fact.valid_to and fact.valid_to <= locked.now):
             raise Conflict("This fact doesn't hold now; assert it instead")
+        if fact.predicate == patterns.PREDICATE and not fact.asserted:
+            raise Conflict("Only memories that repeat it reinforce a distilled pattern")
         terms = await vocabulary.in_force(locked)
         uid = locked.hash("reinforcement", id, idempotency_key or str(uuid.uuid4()))
         reading = _reading(caller, replace(_statement_of(fact), confidence=0.9), terms, False)
@@ -93,9 +96,9 @@ async def retract(caller: Caller, id: str) -> Fact:
 
 async def by_id(caller: Caller, id: str, runner: Runner | None = None) -> Fact | None:
     check_name(id, "id", caller.limits)
-    query = FactQuery(as_of=None, ids=[id])
+    query, decay = FactQuery(as_of=None, ids=[id]), caller.resources.tuning.consolidation
     found, _ = await facts.find(
-        runner or caller.database, caller.key.horizon, query, "", 1, caller.now
+        runner or caller.database, caller.key.horizon, query, "", 1, caller.now, decay
     )
     return found[0] if found else None
 

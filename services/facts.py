@@ -41,7 +41,13 @@ async def list_facts(
         predicates=await _predicates(caller, view, query.predicates),
     )
     found, total = await facts.find(
-        caller.database, view, query, window.after or "", window.fetch, caller.now
+        caller.database,
+        view,
+        query,
+        window.after or "",
+        window.fetch,
+        caller.now,
+        caller.resources.tuning.consolidation,
     )
     return window.page(found, _position, total)
 
@@ -60,7 +66,7 @@ async def traverse(
     check_page_size(limit, "limit", caller.limits)
     if not 1 <= hops <= _MOST_HOPS:
         raise InvalidInput(f"hops must be between 1 and {_MOST_HOPS}")
-    database, now = caller.database, caller.now
+    database, now, decay = caller.database, caller.now, caller.resources.tuning.consolidation
     query = FactQuery(as_of=as_of, predicates=await _predicates(caller, view, predicates))
     keys, seen = phrases_in(text), set[str]()
     reached: dict[str, tuple[Fact, int]] = {}
@@ -71,7 +77,9 @@ async def traverse(
             break
         seen |= frontier
         around = replace(query, entities=list(frontier))
-        found, _ = await facts.find(database, view, around, "", len(reached) + limit + 1, now)
+        found, _ = await facts.find(
+            database, view, around, "", len(reached) + limit + 1, now, decay
+        )
         reached |= {fact.id: (fact, hop) for fact in found if fact.id not in reached}
         ends = {id for fact in found for id in (fact.subject_id, fact.object_id) if id} - seen
         keys = [entity.key for entity in await entities.by_ids(database, view, list(ends))]
@@ -79,12 +87,23 @@ async def traverse(
 
 
 async def statistics(caller: Caller, path: str | None, reach: Reach) -> FactStatistics:
-    return await facts.statistics(caller.database, caller.reading(path, reach), caller.now)
+    return await facts.statistics(
+        caller.database,
+        caller.reading(path, reach),
+        caller.now,
+        caller.resources.tuning.consolidation,
+    )
 
 
 async def of_memories(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Fact]]:
     found = await facts.of_memories(
-        caller.database, caller.key.horizon, ids, window.after or "", window.fetch
+        caller.database,
+        caller.key.horizon,
+        ids,
+        window.after or "",
+        window.fetch,
+        caller.now,
+        caller.resources.tuning.consolidation,
     )
     return window.pages(ids, found, _position)
 

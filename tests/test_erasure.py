@@ -167,7 +167,8 @@ def fill_with_every_label(api, scope):
 def test_erasing_a_scope_leaves_nothing_of_it(api, server):
     pinned = fill_with_every_label(api, "users/wendeline")
     indexed = server.cypher(
-        "SHOW INDEXES YIELD labelsOrTypes UNWIND labelsOrTypes AS label RETURN DISTINCT label"
+        "SHOW INDEXES YIELD labelsOrTypes, entityType WHERE entityType = 'NODE' "
+        "UNWIND labelsOrTypes AS label RETURN DISTINCT label"
     )
     filled = server.everything_of(api)
     unfilled = {row["label"] for row in indexed if f"['{row['label'].lower()}']" not in filled}

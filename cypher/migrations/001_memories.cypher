@@ -44,6 +44,13 @@ CREATE FULLTEXT INDEX fact_terms IF NOT EXISTS FOR (n:Fact) ON EACH [n.terms, n.
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 CREATE INDEX temporal_fact_position IF NOT EXISTS FOR (n:TemporalFact) ON (n.scope, n.position);
 
+CREATE INDEX memory_distil IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.distilAt);
+CREATE INDEX fact_distil IF NOT EXISTS FOR (n:Fact) ON (n.scope, n.distilAt);
+CREATE INDEX fact_decay IF NOT EXISTS FOR (n:Fact) ON (n.scope, n.decayAt);
+CREATE INDEX entity_linked IF NOT EXISTS FOR (n:Entity) ON (n.scope, n.linkedBy);
+CREATE INDEX entity_community IF NOT EXISTS FOR (n:Entity) ON (n.scope, n.community);
+CREATE INDEX association_fading IF NOT EXISTS FOR ()-[e:ASSOCIATED]-() ON (e.scope, e.fadesAt);
+
 CREATE INDEX term_name IF NOT EXISTS FOR (n:Term) ON (n.scope, n.name);
 
 CREATE INDEX event_number IF NOT EXISTS FOR (n:Event) ON (n.scope, n.number);
