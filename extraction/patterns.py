@@ -11,7 +11,7 @@ from extraction.names import key_of
 from extraction.terms import content_terms_of
 
 _MACHINES = frozenset({"assistant", "ai", "bot", "model", "system", "tool"})
-_BREAK = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|\n")
+_BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|\n")
 _LONGEST_SENTENCE = 240
 _CODE = re.compile(r"[`{}\[\]<>=|\\#*]|\w\(|^\s\s|^\t|[:;,]$")
 _UNSTATED = re.compile(

@@ -12,7 +12,7 @@ from extraction.patterns import sentences_in
 from graph import store
 from graph.scopes import write_scope
 from services.consolidation import STEPS, next_due
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 from tests.harness import START, said
 
 SETTINGS = ConsolidationSettings()
@@ -173,16 +173,23 @@ def test_what_is_never_a_pattern(read, text, speaker):
     assert sentences_in("m", text, speaker, read(text, speaker), SETTINGS.min_terms) == []
 
 
-def test_a_dry_run_over_several_batches_matches_the_real_one(api, server, clock, maintain):
+def test_a_dry_run_over_several_batches_matches_the_real_one(
+    api, server, clock, maintain, monkeypatch
+):
+    for module in ("sweep", "patterns", "ageing", "similarity"):
+        monkeypatch.setattr(f"services.{module}.BATCH", 2)
+    api.remember(*naming("Postgres", "volcano", "cello", "PostgreSQL"), GREEK[0])
     text = "The nightly build hangs on cold runner {}"
-    api.remember(*(said(text.format(n), "2025-01-01") for n in range(BATCH + 5)))
+    api.remember(*(said(text.format(n), "2025-01-01") for n in range(5)))
     before, later = server.everything_of(api), START + timedelta(days=36_000)
     foreseen = maintain(dry_at=later)
     assert server.everything_of(api) == before
     clock.now = later
     assert maintain() == foreseen
-    assert foreseen["FACT_DISTILLED"] == foreseen["FACT_FADED"] == 1
-    assert patterns(api)[0]["support"] == BATCH + 5
+    assert foreseen["FACT_DISTILLED"] == 1
+    assert foreseen["FACT_FADED"] == 2
+    assert foreseen["ENTITY_LINKED"] >= 1
+    assert patterns(api)[0]["support"] == 5
 
 
 def test_confidence_decays_by_the_clock_until_a_source_restates_it(api, server, clock, maintain):
