@@ -55,7 +55,7 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
     )
     number = row["embedders"].index(embedder.fingerprint)
     retired = tuple(other for other in range(len(row["embedders"])) if other != number)
-    for index in ("vector_index", "cue_index"):
+    for index in ("vector_index", "cue_index", "entity_index"):
         await database.run(f"create_{index}", slot=number, dimensions=embedder.dimensions)
         for other in retired:
             await database.run(f"drop_{index}", slot=other)

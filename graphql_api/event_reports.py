@@ -12,8 +12,9 @@ from domain.scopes import Reach
 from graphql_api import events  # noqa: F401 (it gives EventType its descriptions)
 from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
+from graphql_api.reputation import Posterior
 from graphql_api.resolver import resolver
-from services import event_reports
+from services import event_reports, feedback
 
 Since = Annotated[
     datetime | None, argument(description="From this time. Default: as far back as the log goes.")
@@ -93,6 +94,7 @@ class LearningStats:
     per_day: list[EventDayCount] = field(description="The days that had events, oldest first.")
     first_event_at: datetime | None = field(description="Null if there was none.")
     last_event_at: datetime | None = field(description="Null if there was none.")
+    posteriors: list[Posterior] = field(description="From all feedback, whatever the period.")
 
 
 @strawberry.type
@@ -138,4 +140,5 @@ class EventReportQueries:
             per_day=[EventDayCount(day=day, count=n) for day, n in sorted(activity.by_day.items())],
             first_event_at=activity.first,
             last_event_at=activity.last,
+            posteriors=list(map(Posterior.of, await feedback.posteriors_of(caller, scope, reach))),
         )

@@ -8,6 +8,7 @@ from strawberry.types import ExecutionContext
 from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.associations import AssociationQueries
+from graphql_api.communities import CommunityQueries
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
 from graphql_api.erasure import ErasureMutations
@@ -44,6 +45,7 @@ class Query(
     LineageQueries,
     TemporalFactQueries,
     FactQueries,
+    CommunityQueries,
     EntityQueries,
     MemoryQueries,
     RecallQueries,

@@ -11,7 +11,7 @@ from domain.jobs import Cycle
 from domain.scopes import Reach, Scope
 from graph import erasure, feedback, jobs
 from graph.scopes import LockedScope
-from services import retention, upkeep
+from services import consolidation, events, retention, upkeep
 from services.erasure import erase_memories
 from services.resources import Caller, Resources
 from services.sweep import BATCH, Report, Sweep, sweep_on_request
@@ -57,7 +57,8 @@ async def _run(cycle: Cycle, sweep: Sweep) -> None:
     await upkeep.review_edges(sweep)
     await upkeep.promote_memories(sweep)
     if cycle is Cycle.HEAVY:
-        await retention.retain(sweep)
+        for step in (*consolidation.STEPS, retention.retain, events.expire_events):
+            await step(sweep)
     await sweep.commit(partial(_plan_next, cycle, sweep.resources))
 
 
@@ -80,7 +81,8 @@ async def _plan_next(cycle: Cycle, resources: Resources, locked: LockedScope) ->
     light, retained = await jobs.next_upkeep(locked)
     times = {Cycle.LIGHT: first_of(light)}
     if cycle is Cycle.HEAVY:
-        times[Cycle.HEAVY] = first_of([*retained])
+        expiry = await events.next_expiry(locked, resources.tuning.events)
+        times[Cycle.HEAVY] = first_of([*retained, expiry, await consolidation.next_due(locked)])
     await jobs.set_due(locked.transaction, locked.scope, times)
     return []
 

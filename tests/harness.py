@@ -139,6 +139,32 @@ class Api:
         result = self(document, **arguments)
         return result.get(fields, result)
 
+    def feedback(self, verdict, ids=(), fields="strengthened weakened", **arguments):
+        document = f"""mutation ($scope: String, $query: String, $ids: [ID!]!, $verdict: Verdict!,
+                $factIds: [ID!], $entityIds: [ID!], $recallId: ID, $idempotencyKey: String) {{
+            feedback(scope: $scope, query: $query, memoryIds: $ids, verdict: $verdict, factIds: $factIds,
+                entityIds: $entityIds, recallId: $recallId, idempotencyKey: $idempotencyKey) {{ {fields} }} }}"""
+        return self(document, verdict=verdict, ids=list(ids), **arguments)
+
+    def edges(self, fields="weight", **arguments):
+        """By their ends' labels. Only the value, for a single field."""
+        document = f"""query ($scope: String, $reach: Reach! = SCOPE, $entity: String, $memoryId: ID,
+                $kinds: [AssociationKind!]) {{
+            associations(scope: $scope, reach: $reach, entity: $entity, memoryId: $memoryId, kinds: $kinds,
+                first: 200) {{ nodes {{ source {{ label }} target {{ label }} {fields} }} }} }}"""
+        found = {}
+        for node in self(document, **arguments)["nodes"]:
+            ends = sorted(node.pop(end)["label"] for end in ("source", "target"))
+            found[" - ".join(ends)] = node.get(fields, node)
+        return found
+
+    def maintain(self, fields="edgesPruned edgesPromoted orphansCompensated", **arguments):
+        document = f"""mutation ($scope: String, $reach: Reach! = SCOPE, $cycle: Cycle! = LIGHT,
+                $dryRun: Boolean! = false, $at: DateTime) {{
+            maintain(scope: $scope, reach: $reach, cycle: $cycle, dryRun: $dryRun, at: $at) {{ {fields} }} }}"""
+        report = self(document, **arguments)
+        return report.get(fields, report)
+
     def mint(self, **key):
         made = self("mutation ($key: KeyInput!) { createKey(key: $key) { secret } }", key=key)
         return Api(self.url, made["secret"])
@@ -222,3 +248,8 @@ def eventually(condition, seconds=180):
 def said(text, day, **fields):
     """A memory whose id is its text."""
     return {"text": text, "id": text, "at": f"{day}T12:00:00Z", **fields}
+
+
+def together(*names, **fields):
+    """A memory that mentions these entities and no others."""
+    return {"text": "noted", "entities": [{"name": name} for name in names], **fields}

@@ -169,7 +169,8 @@ def test_erasing_a_scope_leaves_nothing_of_it(api, server):
     for label in ("Listener", "Relay"):  # They exist for seconds, and only between replicas.
         server.cypher(f"CREATE (:{label} {{scope: $s}})", s=f"{api.tenant}/users/wendeline/")
     indexed = server.cypher(
-        "SHOW INDEXES YIELD labelsOrTypes UNWIND labelsOrTypes AS label RETURN DISTINCT label"
+        "SHOW INDEXES YIELD labelsOrTypes, entityType WHERE entityType = 'NODE' "
+        "UNWIND labelsOrTypes AS label RETURN DISTINCT label"
     )
     filled = server.everything_of(api)
     unfilled = {row["label"] for row in indexed if f"['{row['label'].lower()}']" not in filled}
