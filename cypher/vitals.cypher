@@ -8,7 +8,7 @@ RETURN collect([m.id, m.vitals]) AS found;
 // name: due_for_a_tier
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(scope, tierAt)
-WHERE m.scope = $scope AND m.tierAt <= $now
+WHERE m.scope = $scope AND m.tierAt <= $now AND (m.expiresAt IS NULL OR m.expiresAt > $now)
 WITH m ORDER BY m.scope, m.tierAt SKIP $skip LIMIT $limit
 RETURN collect([m.id, m.vitals]) AS found;
 

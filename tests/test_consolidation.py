@@ -271,7 +271,7 @@ def test_communities_form_keep_their_ids_and_dissolve(api, server, clock, mainta
     assert communities(api) == []
     assert maintain() == {"COMMUNITY_FORMED": 2}
     first = api.entities("community { id }", name="Ana")
-    associate(api, ["Cy Di"])
+    associate(api, ["Cy Di"], times=3)
     assert "COMMUNITY_FORMED" not in maintain()
     assert communities(api) == [["Cy", "Ana", "Bo", "Di"], ["Quillon", "Tove"]]
     assert api.entities("community { id }", name="Di") == first
@@ -284,7 +284,7 @@ def test_communities_form_keep_their_ids_and_dissolve(api, server, clock, mainta
     api.erase(entity="Quillon")
     assert len(communities(api)) == 1
     assert api.entities("community { id }", name="Tove") == [{"community": None}]
-    clock.advance(days=100)
+    clock.advance(days=200)
     maintain()
     assert communities(api) == []
 

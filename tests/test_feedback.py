@@ -67,7 +67,7 @@ def test_misleading_demotes_and_a_change_of_mind_undoes_it(api, notes):
 def test_it_moves_edges_importance_momentum_and_posteriors(api, clock):
     api.remember(
         *(
-            together("Ana", name, id=name, text=f"noted {name.lower()}", importance=0.5)
+            together("Ana", name, id=name, text=f"{name.lower()}!", importance=0.5)
             for name in ("Bo", "Cy")
         )
     )
@@ -76,9 +76,9 @@ def test_it_moves_edges_importance_momentum_and_posteriors(api, clock):
     assert set(strong) == {
         "Ana - Bo",
         "Ana - Cy",
-        "noted bo - noted cy",
-        "noted bo - what now",
-        "noted cy - what now",
+        "bo! - cy!",
+        "bo! - what now",
+        "cy! - what now",
     }
     assert list(strong.values()) == pytest.approx([0.61] * 5)
     fields = "importance reputation { helpful misleading accesses momentum velocity velocityBoost }"

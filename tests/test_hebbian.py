@@ -62,7 +62,7 @@ def test_an_unused_edge_halves_each_week_and_is_gone_after_two():
         ([0], EdgeTier.L1, Potentiation.NONE),
         ([0, 0], EdgeTier.L2, Potentiation.NONE),
         ([0] * 40, EdgeTier.L2, Potentiation.BURST),
-        ([0, 1, 2, 3, 4], EdgeTier.L3, Potentiation.NONE),
+        ([0, 1, 2, 3, 4, 5], EdgeTier.L3, Potentiation.NONE),
         ([0, 6.9, 14.1], EdgeTier.L1, Potentiation.WEEKLY),
         (range(0, 70, 7), EdgeTier.L3, Potentiation.FULL),
     ],

@@ -1,0 +1,135 @@
+"""What feedback on every second question does to recall@10.
+
+Usage: python benchmarks/feedback.py locomo.jsonl
+"""
+
+import argparse
+import asyncio
+import json
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.conversations import Conversation, Question, read_conversations
+from benchmarks.inside import SetClock, fresh_caller, store
+from domain.digests import digest
+from domain.feedback import Feedback
+from domain.filters import MemoryFilter
+from domain.ranking import rank
+from domain.reputation import Verdict
+from domain.scopes import Reach
+from graph.parameters import id_in
+from graph.recall import Search
+from services.feedback import learn
+from services.recall import POOL, Inquiry
+from services.resources import Caller
+
+_REWORDED = json.loads((Path(__file__).parent / "labels" / "reworded-locomo.json").read_text())
+_SCENARIOS = ("helpful", "a fifth wrong", "helpful and misleading")
+_ALONE = {"momentum_weight": 0, "posterior_weight": 0, "velocity_weight": 0}
+_VARIANTS: dict[str, Mapping[str, float]] = {
+    "default": {},
+    "cues alone": _ALONE,
+    "cues and momentum": _ALONE | {"momentum_weight": 1},
+    "cues and posteriors": _ALONE | {"posterior_weight": 2},
+    "cues and velocity": _ALONE | {"velocity_weight": 6},
+}
+_GROUPS = ("taught", "reworded", "others")
+_BLAMED = 3
+
+Results = dict[tuple[str, str], dict[str, list[float]]]
+
+
+@dataclass
+class Trial:
+    """One conversation in a scope of its own."""
+
+    caller: Caller
+    path: str
+    questions: Sequence[Question]
+    ids: Mapping[str, str]
+
+    async def first_ten(self, text: str) -> dict[str, list[str]]:
+        """By variant. The candidates are gathered once."""
+        caller, view = self.caller, self.caller.reading(self.path, Reach.SCOPE)
+        search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), caller.now)
+        evidence, _ = await Inquiry(caller, search, text).gather(POOL)
+        found = {}
+        for name, weights in _VARIANTS.items():
+            settings = caller.tuning.feedback.model_copy(update=weights)
+            ranked = rank(evidence, replace(caller.tuning, feedback=settings))
+            found[name] = [id_in(each.memory) for each in ranked[:10]]
+        return found
+
+    def evidence(self, question: Question) -> list[str]:
+        return [self.ids[turn] for turn in dict.fromkeys(question.evidence) if turn in self.ids]
+
+    async def measure(self, scenario: str, results: Results) -> None:
+        for index, question in enumerate(self.questions):
+            asked = {"others" if index % 2 else "taught": question.text}
+            if index % 2 == 0 and (other := _REWORDED.get(digest(question.text)[:12])):
+                asked["reworded"] = other
+            for group, text in asked.items():
+                for variant, hits in (await self.first_ten(text)).items():
+                    found = set(hits) & set(self.evidence(question))
+                    results[scenario, variant][group].append(
+                        len(found) / len(set(question.evidence))
+                    )
+
+    async def teach(self, scenario: str, chance: random.Random) -> None:
+        for question in self.questions[::2]:
+            right = self.evidence(question)
+            verdicts = {Verdict.HELPFUL: right}
+            if scenario != "helpful":
+                hits = (await self.first_ten(question.text))["default"]
+                wrong = [id for id in hits if id not in right]
+                if scenario == "helpful and misleading":
+                    verdicts[Verdict.MISLEADING] = wrong[:_BLAMED]
+                elif chance.random() < 0.2:
+                    mistakes = [{Verdict.HELPFUL: wrong[: len(right)]}, {Verdict.MISLEADING: right}]
+                    verdicts = chance.choice(mistakes)
+            for verdict, ids in verdicts.items():
+                if ids:
+                    given = Feedback(verdict=verdict, query=question.text, memory_ids=ids)
+                    await learn(self.caller, self.path, given)
+
+
+async def measure(conversations: Sequence[Conversation], scenarios: Sequence[str]) -> Results:
+    results: Results = defaultdict(lambda: defaultdict(list))
+    chance = random.Random(0)
+    async with fresh_caller(SetClock()) as caller:
+        for scenario in scenarios:
+            for number, conversation in enumerate(conversations):
+                path = f"{scenario}/{number}"
+                stored = await store(caller, path, conversation.turns)
+                ids = {memory.external_id or "": memory.id for memory in stored}
+                trial = Trial(caller, path, [q for q in conversation.questions if q.evidence], ids)
+                if scenario == scenarios[0]:
+                    await trial.measure("none", results)
+                await trial.teach(scenario, chance)
+                await trial.measure(scenario, results)
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--scenario", choices=_SCENARIOS, action="append", help="default: all")
+    arguments = parser.parse_args()
+    conversations = read_conversations(arguments.data)
+    results = asyncio.run(measure(conversations, arguments.scenario or _SCENARIOS))
+    counts = results["none", "default"]
+    print("| Feedback | Ranking |", *(f"{g} ({len(counts[g])}) |" for g in _GROUPS))
+    print("|---|---|---|---|---|")
+    for (scenario, variant), groups in results.items():
+        if scenario != "none" or variant == "default":
+            means = (f"{np.mean(groups[g]):.3f} |" if groups[g] else "|" for g in _GROUPS)
+            print(f"| {scenario} | {variant} |", *means)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""The services in this process, on a store of their own, for benchmarks that set the clock."""
+
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from benchmarks.conversations import Turn
+from domain.analysis import Analysis, Said
+from domain.clock import system_clock
+from domain.keys import Grant
+from domain.memories import Content, Draft, Memory, default_kind
+from extraction.analyser import Analyser
+from services import keys, remember
+from services.resources import Caller, open_resources
+from synaptome.backend import backend_for
+from synaptome.local.folder import DataFolder
+from synaptome.local.models import load_analyser
+from synaptome.settings import load_settings
+
+_BATCH = 100
+
+
+@dataclass
+class SetClock:
+    now: datetime = field(default_factory=system_clock)
+
+    def __call__(self) -> datetime:
+        return self.now
+
+
+class RememberingAnalyser(Analyser):
+    """Reads each text once, however many scopes it is loaded into."""
+
+    def __init__(self, real: Analyser) -> None:
+        super().__init__(real.embedder, real.parser, real.validators, real.redacts)
+        self._read_before: dict[Said, Analysis] = {}
+
+    async def analyse(self, said: Sequence[Said]) -> list[Analysis]:
+        new = list(set(said) - self._read_before.keys())
+        self._read_before.update(zip(new, await super().analyse(new), strict=True))
+        return [self._read_before[each] for each in said]
+
+
+@asynccontextmanager
+async def fresh_caller(clock: SetClock) -> AsyncIterator[Caller]:
+    with tempfile.TemporaryDirectory() as data:
+        settings, folder = load_settings(data=Path(data)), DataFolder(Path(data))
+        real = load_analyser(settings.embedder, settings.extraction, settings.fetch)
+        with folder.claimed(), closing(real), closing(RememberingAnalyser(real)) as analyser:
+            async with backend_for(settings, folder) as backend:
+                database, limits = backend.database, settings.limits
+                resources = await open_resources(database, analyser, limits, settings.tuning, clock)
+                key, _ = await keys.create_for_tenant(
+                    database, "benchmarks", None, Grant(), limits, clock()
+                )
+                yield Caller(resources, key)
+
+
+def draft_of(turn: Turn) -> Draft:
+    kind = default_kind(turn.speaker, turn.session)
+    content = Content(
+        text=turn.text, kind=kind, at=turn.at, speaker=turn.speaker, session=turn.session
+    )
+    return Draft(content=content, dated=True, external_id=turn.id)
+
+
+async def store(caller: Caller, path: str, turns: Sequence[Turn]) -> list[Memory]:
+    drafts, stored = [draft_of(turn) for turn in turns if turn.text.strip()], []
+    for start in range(0, len(drafts), _BATCH):
+        stored += await remember.remember(caller, path, drafts[start : start + _BATCH])
+    return stored
