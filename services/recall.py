@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from domain.activation import ActivatedNode, Activation, NodeKind
 from domain.analysis import Vector
 from domain.candidates import Candidate, Hit, Matches, Recalled
 from domain.checks import check_fraction, check_page_size, check_text
@@ -17,7 +16,7 @@ from domain.scopes import Reach
 from extraction.questions import read_question
 from extraction.terms import content_terms_of
 from graph.recall import Search
-from services import feedback
+from services import feedback, trace
 from services.resources import Caller
 
 POOL = 100
@@ -72,12 +71,7 @@ async def recall(
         keyword_only=await inquiry.vector is None,
     )
     if caller.resources.live.listening(view.scope):
-        nodes = tuple(
-            ActivatedNode(h.memory.id, NodeKind.MEMORY, h.memory.scope, h.excerpt, h.score, hop=0)
-            for h in recalled.hits
-        )
-        asked = caller.redacted(query)
-        caller.resources.live.publish(Activation(asked, view.scope, caller.now, nodes, ()))
+        await trace.publish(caller, view, query, ranked, inquiry.lit_by)
     return recalled
 
 
@@ -89,6 +83,7 @@ class Inquiry:
         self.search = search
         self.question = read_question(query)
         self.vector = asyncio.ensure_future(analyser.embed_query(self.question.text))
+        self.lit_by: dict[str, str] = {}
         self._tuning = caller.tuning
         self._background = analyser.embedder.background
 
@@ -126,6 +121,10 @@ class Inquiry:
             if seeds
             else []
         )
+        matched = {match.memory for leg in legs for match in leg}
+        turns = [(each.uid, each.previous) for each in candidates if each.previous]
+        pairs = (*turns, *(reversed(each) for each in turns))
+        self.lit_by = {uid: other for uid, other in pairs if uid not in matched}
         evidence = Evidence(
             question=self.question,
             candidates=candidates,
