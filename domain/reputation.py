@@ -18,7 +18,10 @@ class FeedbackSettings(Section):
         14, description="In ranking, of an edge from the very question that is asked."
     )
     cue_unlike: OpenFraction = Field(
-        0.6, description="The likeness of two questions below which one teaches the other nothing."
+        0.5, description="The likeness of two questions below which one teaches the other nothing."
+    )
+    warning_unlike: OpenFraction = Field(
+        0.8, description="The same for a warning: what misled here may well answer a near question."
     )
     cues: PositiveInt = Field(16, description="The most earlier questions that a recall consults.")
     momentum_step: Fraction = Field(
@@ -157,7 +160,8 @@ def lesson_lifts(lessons: Sequence[Lesson], settings: FeedbackSettings) -> dict[
     """From -1 to 1 for each memory. Only the strongest lessons count, so none becomes a hub."""
     net: dict[tuple[str, str], float] = {}
     for lesson in lessons:
-        alike = max(0.0, lesson.likeness - settings.cue_unlike) / (1 - settings.cue_unlike)
+        unlike = settings.cue_unlike if lesson.weight > 0 else settings.warning_unlike
+        alike = (max(0.0, lesson.likeness - unlike) / (1 - unlike)) ** 2
         key = lesson.memory, lesson.cue
         net[key] = net.get(key, 0.0) + min(alike, 1.0) * lesson.weight
     bounds: dict[str, tuple[float, float]] = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from domain.associations import Association, AssociationGroup, AssociationKind, Edge, End, Pair
-from domain.hebbian import Cause, EdgeSettings, EdgeTier, Potentiation, Pulse, Trace, trace_of
+from domain.hebbian import Cause, Curve, EdgeSettings, EdgeTier, Potentiation, Pulse, Trace, trace_of
 from domain.scopes import Scope, View
 from graph.database import Database, Row
 from graph.parameters import native, seen_by
@@ -178,6 +178,11 @@ def _properties(edge: Edge, trace: Trace, now: datetime, settings: EdgeSettings)
         "potentiation": edge.potentiation.name,
         "faded": edge.faded,
     }
+
+
+def curve_from(row: Row) -> Curve:
+    anchored_at, slow_until = native(row["anchoredAt"]), native(row["slowUntil"])
+    return Curve(row["anchorWeight"], anchored_at, row["rate"], row["slowRate"], slow_until)
 
 
 def _edge(row: Row) -> Edge:

@@ -1,26 +1,21 @@
 """The connection to Neo4j, and its transactions."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, LiteralString, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
 from domain.errors import Conflict, SetupError, Unavailable
-from graph.queries import query_text
+from graph.queries import only_reads, query_text
 from graph.settings import ConnectionSettings
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
 
-_AWAY = (
-    exceptions.ServiceUnavailable,
-    exceptions.SessionExpired,
-    exceptions.TransientError,
-    exceptions.ConnectionAcquisitionTimeoutError,
-    OSError,
-)
+_RETRIED = (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.TransientError)
+_AWAY = (*_RETRIED, exceptions.ConnectionAcquisitionTimeoutError, OSError)
 
 
 class Transaction:
@@ -58,7 +53,16 @@ class Database:
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
         """One named query in a transaction of its own. On a cluster it goes to the leader."""
-        return (await self._execute(query_text(name, slot), parameters))[0]
+        statement = query_text(name, slot)
+        if only_reads(name):
+            # One round trip instead of two. If that fails, the driver's retries take over.
+            with _translated(), suppress(*_RETRIED):
+                async with self._driver.session(
+                    database=self.settings.database, fetch_size=-1
+                ) as session:
+                    query = neo4j.Query(statement, timeout=self.settings.timeout_seconds)
+                    return [dict(record) async for record in await session.run(query, parameters)]
+        return (await self._execute(statement, parameters))[0]
 
     async def run_text(self, statement: str, /, **parameters: object) -> list[Row]:
         return (await self._execute(statement, parameters))[0]

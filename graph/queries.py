@@ -5,6 +5,7 @@ from functools import cache
 from importlib import resources
 
 _NAME = re.compile(r"^// name: (\w+)\n", re.MULTILINE)
+_WRITING = re.compile(r"\b(CREATE|MERGE|SET|REMOVE|DELETE|DROP|db\.create)\b")
 _SLOTTED = re.compile(r"\b(embedding|(?:passage|cue|entity)_vectors)\b")
 
 
@@ -26,6 +27,11 @@ def query_text(name: str, slot: int = 0) -> str:
     """Files are written for the first embedder's slot; an index's name can't be a parameter."""
     (statement,) = _statements(named_queries()[name])
     return _SLOTTED.sub(lambda match: in_slot(match[0], slot), statement)
+
+
+@cache
+def only_reads(name: str) -> bool:
+    return not _WRITING.search(query_text(name))
 
 
 def in_slot(name: str, slot: int) -> str:

@@ -67,7 +67,7 @@ class Search:
             **seen_by(self.view),
             ranges=self._ranges,
             terms=list(terms),
-            unlike=settings.cue_unlike,
+            unlike=min(settings.cue_unlike, settings.warning_unlike),
             now=self.now,
         )
         if row is None:

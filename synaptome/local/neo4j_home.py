@@ -80,6 +80,8 @@ class Neo4jHome:
             "server.http.advertised_address": f":{http}",
             "server.memory.pagecache.size": self._settings.page_cache,
             "db.query.default_language": "CYPHER_25",
+            # Or each query is planned anew, for seconds, whenever a parameter has another size.
+            "internal.cypher.use_parameter_size": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "db.tx_log.preallocate": "false",
         }
