@@ -1,4 +1,8 @@
-"""Reads conversations: our JSON Lines, or LoCoMo's own `locomo10.json`."""
+"""Reads conversations: our JSON Lines, or LoCoMo's own `locomo10.json`.
+
+`notes.jsonl` has notes, code notes and documents in the same format, with no speakers or sessions.
+It is invented, model-written and model-labelled.
+"""
 
 import json
 import re
@@ -14,8 +18,8 @@ _LOCOMO_KINDS = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop
 
 class Turn(BaseModel, coerce_numbers_to_str=True):
     id: str
-    session: str
-    speaker: str
+    session: str | None = None
+    speaker: str | None = None
     at: datetime
     text: str
 

@@ -28,7 +28,7 @@ def items_in(data: Path) -> Iterator[Item]:
     parser = load_parser()
     judged, _ = split_turns(data, _SEED)
     for name, turn in judged.items():
-        seen = {YOU.key, key_of(turn.speaker)}
+        seen = {YOU.key, key_of(turn.speaker or "")}
         for mention in read_turn(parser, turn).mentions:
             if mention.key not in seen:
                 seen.add(mention.key)

@@ -1,4 +1,4 @@
-"""Evidence recall@10 and latency, through HTTP. Usage: python benchmarks/recall.py DATA..."""
+"""Evidence recall@10, MRR and latency, through HTTP. Usage: python benchmarks/recall.py DATA..."""
 
 import argparse
 import time
@@ -18,8 +18,8 @@ _RECALL = """query ($scope: String, $query: String!) {
 
 def measure(
     api: Api, conversations: Sequence[Conversation]
-) -> dict[str, list[tuple[float, float]]]:
-    """For each kind of question, and for all: each one's recall and milliseconds."""
+) -> dict[str, list[tuple[float, float, float]]]:
+    """For each kind of question, and for all: each one's recall, reciprocal rank and time."""
     # With turns, not questions, so that no question is asked twice.
     for turn in conversations[0].turns[:_WARM_UP]:
         api(_RECALL, scope=scope_of(conversations[0]), query=turn.text[:200])
@@ -31,8 +31,10 @@ def measure(
             hits = api(_RECALL, scope=scope, query=question.text)["hits"]
             milliseconds = (time.perf_counter() - started) * 1000
             evidence = set(question.evidence)
-            found = evidence.intersection(hit["memory"]["externalId"] for hit in hits)
-            results[question.kind].append((len(found) / len(evidence), milliseconds))
+            ids = [hit["memory"]["externalId"] for hit in hits]
+            ranks = [rank for rank, id in enumerate(ids, 1) if id in evidence]
+            reciprocal = 1 / ranks[0] if ranks else 0.0
+            results[question.kind].append((len(ranks) / len(evidence), reciprocal, milliseconds))
     return dict(sorted(results.items())) | {"all": [r for each in results.values() for r in each]}
 
 
@@ -46,12 +48,14 @@ def main() -> None:
         for path, conversations in files.items():
             load(api, conversations)
             print(f"\n{path.name}: {', '.join(each.id for each in conversations)}\n")
-            print("| Kind | Questions | Recall@10 | p50 ms | p95 ms |\n|---|---|---|---|---|")
+            print("| Kind | Questions | Recall@10 | MRR@10 | p50 ms | p95 ms |")
+            print("|---|---|---|---|---|---|")
             for kind, results in measure(api, conversations).items():
-                recalls, times = zip(*results, strict=True)
+                recalls, reciprocals, times = zip(*results, strict=True)
                 p50, p95 = np.percentile(times, [50, 95])
                 print(
-                    f"| {kind} | {len(results)} | {np.mean(recalls):.3f} | {p50:.0f} | {p95:.0f} |"
+                    f"| {kind} | {len(results)} | {np.mean(recalls):.3f} "
+                    f"| {np.mean(reciprocals):.3f} | {p50:.0f} | {p95:.0f} |"
                 )
 
 

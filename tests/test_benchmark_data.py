@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -39,3 +40,11 @@ def test_a_broken_file_is_named(tmp_path):
     (tmp_path / "cut.jsonl").write_text('{"id": "a", "turns": [')
     with pytest.raises(SystemExit, match=r"cut\.jsonl"):
         read_conversations(tmp_path / "cut.jsonl")
+
+
+def test_every_question_on_the_notes_has_its_evidence():
+    collections = read_conversations(Path(__file__).parent.parent / "benchmarks" / "notes.jsonl")
+    assert [each.id for each in collections] == ["office", "code", "documents"]
+    for each in collections:
+        ids = {turn.id for turn in each.turns}
+        assert all(q.evidence and ids.issuperset(q.evidence) for q in each.questions)
