@@ -14,6 +14,7 @@ from extraction.embedder import Embedder
 from extraction.lane import Lane
 from extraction.parser import Parser, Piece, pieces_of
 from extraction.passages import split_passages
+from extraction.reranker import Reranker
 from extraction.terms import terms_of
 from extraction.validators import Validator, vetted
 
@@ -24,18 +25,20 @@ log = logging.getLogger(__name__)
 
 class Analyser:
     def __init__(
-        self, embedder: Embedder, parser: Parser, validators: Sequence[Validator], redacts: bool
+        self, embedder: Embedder, parser: Parser, validators: Sequence[Validator], redacts: bool, reranker: Reranker
     ) -> None:
         self.validators = validators
         self.redacts = redacts
         self.embedder = embedder
         self.parser = parser
+        self.reranker = reranker
         self._embedding = Lane("embedder")
         self._parsing = Lane("parser")
 
     def close(self) -> None:
         self._embedding.close()
         self._parsing.close()
+        self.reranker.close()
 
     async def outline(self, said: Sequence[Said]) -> list[Analysis]:
         """What needs no model: enough to find it by keyword."""
@@ -78,6 +81,10 @@ class Analyser:
         except Exception as error:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None
+
+    async def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
+        """A logit for each passage. The first call fetches the model, or raises `Unavailable`."""
+        return await self.reranker.rerank(query, passages)
 
     async def _read(self, said: Sequence[Said]) -> list[list[Reading | Exception]]:
         pieces = await asyncio.to_thread(

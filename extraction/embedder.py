@@ -39,14 +39,8 @@ class OnnxEncoder:
     runtime = "onnx"
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Spinning threads would take the cores from Neo4j.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            folder / ONNX_MODEL, options, providers=["CPUExecutionProvider"]
-        )
-        self._tokenizer = _load_tokenizer(folder)
+        self._session = open_session(folder)
+        self._tokenizer = load_tokenizer(folder)
         self._tokenizer.enable_truncation(manifest.max_tokens)
 
     def encode(self, texts: Sequence[str]) -> Vector:
@@ -81,7 +75,7 @@ class Embedder:
         self._query_prefix = _given_or(settings.query_prefix, manifest.query_prefix)
         self._passage_prefix = _given_or(settings.passage_prefix, manifest.passage_prefix)
         self._max_tokens = manifest.max_tokens
-        self._tokenizer = _load_tokenizer(folder) if (folder / TOKENIZER).exists() else None
+        self._tokenizer = load_tokenizer(folder) if (folder / TOKENIZER).exists() else None
         self.identity = EmbedderIdentity(
             settings.model, manifest.dimensions, digest(manifest.weights, self._passage_prefix)
         )
@@ -112,7 +106,17 @@ def _given_or(given: str | None, default: str) -> str:
     return default if given is None else given
 
 
-def _load_tokenizer(folder: Path) -> Tokenizer:
+def open_session(folder: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Spinning threads would take the cores from Neo4j.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(
+        folder / ONNX_MODEL, options, providers=["CPUExecutionProvider"]
+    )
+
+
+def load_tokenizer(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
     tokenizer.no_padding()
     tokenizer.no_truncation()

@@ -27,6 +27,11 @@ class ExtractionSettings(Section):
         "en_core_web_sm",
         description="A spaCy pipeline: an installed package, a folder, or a name to fetch.",
     )
+    reranker: str = Field(
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        description="The cross-encoder behind `THOROUGH`, fetched on first use: "
+        "a hub name or a folder.",
+    )
     redact_credentials: bool = Field(
         False, description="Replace API keys, tokens and passwords before anything is stored."
     )

@@ -13,6 +13,7 @@ import psutil
 
 from domain.errors import SetupError, Unavailable
 from extraction.embedder import MANIFEST, Manifest, OnnxEncoder
+from extraction.reranker import OnnxScorer, RerankerManifest
 from graph.migrations import await_server, stored_format
 from graph.settings import ConnectionSettings
 from graph.store import read_state
@@ -20,7 +21,7 @@ from synaptome.backend import connected, connection_of
 from synaptome.local.folder import DataFolder
 from synaptome.local.jars import jars_entry, pinned_jars
 from synaptome.local.java import OLDEST_JAVA, find_java, java_version
-from synaptome.local.models import embedder_entry, find_pipeline
+from synaptome.local.models import embedder_entry, find_pipeline, reranker_entry
 from synaptome.settings import Settings
 
 _GIGABYTE = 2**30
@@ -45,6 +46,7 @@ def examine(settings: Settings) -> list[tuple[str, Verdict, str]]:
         **local,
         "spaCy pipeline": _pipeline,
         "Embedder": _embedder,
+        "Reranker": _reranker,
         "Server": _server,
         "Database": _database,
     }
@@ -120,6 +122,21 @@ def _embedder(settings: Settings) -> Finding:
     except Exception:  # Whatever is wrong with the files, the remedy is the same.
         return Verdict.PROBLEM, f"{model} is damaged; delete {entry} to make it again"
     return Verdict.OK, f"{model}, {manifest.dimensions} dimensions"
+
+
+def _reranker(settings: Settings) -> Finding:
+    model = settings.extraction.reranker
+    entry = reranker_entry(model, settings.fetch)
+    if not entry.exists():
+        return Verdict.NOTE, f"{model} is not here yet; the first THOROUGH recall fetches it"
+    try:
+        manifest = RerankerManifest.model_validate_json((entry / MANIFEST).read_bytes())
+        if manifest.export_error:
+            return Verdict.NOTE, f"{model} runs on torch, which is slower: {manifest.export_error}"
+        OnnxScorer(entry, manifest).score("probe", ["probe"])
+    except Exception:  # Whatever is wrong with the files, the remedy is the same.
+        return Verdict.PROBLEM, f"{model} is damaged; delete {entry} to make it again"
+    return Verdict.OK, model
 
 
 def _server(settings: Settings) -> Finding:

@@ -1,11 +1,13 @@
-"""Fetches the spaCy pipeline and the embedder into the cache, and loads them."""
+"""Fetches the spaCy pipeline, the embedder and the reranker into the cache, and loads them."""
 
 import importlib.util
 import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from rich.console import Console
 
@@ -14,12 +16,23 @@ from domain.errors import SetupError
 from extraction.analyser import Analyser
 from extraction.embedder import Embedder
 from extraction.parser import Parser
+from extraction.reranker import Reranker
 from extraction.settings import EmbedderSettings, ExtractionSettings
 from extraction.validators import installed_validators
 from synaptome.local.cache import FetchSettings, ensure_entry
 from synaptome.local.conda import unpack_packages
 
 _SPACY_SERIES = "3.8"
+
+
+class _Role(NamedTuple):
+    name: str
+    exporter: str
+    setting: str
+
+
+_EMBEDDER = _Role("embedder", "extraction.export", "SYNAPTOME_EMBEDDER_MODEL")
+_RERANKER = _Role("reranker", "extraction.export_reranker", "SYNAPTOME_EXTRACTION_RERANKER")
 
 
 def find_pipeline(name: str, settings: FetchSettings) -> str | Path | None:
@@ -40,17 +53,19 @@ def ensure_pipeline(name: str, settings: FetchSettings) -> str | Path:
 
 
 def embedder_entry(model: str, settings: FetchSettings) -> Path:
-    # A folder can be overwritten with another model under the same name.
-    files = sorted(Path(model).rglob("*")) if Path(model).is_dir() else []
-    state = [(str(file.resolve()), file.stat().st_mtime_ns) for file in files if file.is_file()]
-    readable = re.sub(r"[^\w.-]", "-", Path(model).name)
-    return settings.cache / "embedders" / f"{readable}-{digest(model, state)[:12]}"
+    return _model_entry(_EMBEDDER, model, settings)
 
 
 def ensure_embedder(model: str, settings: FetchSettings) -> Path:
-    return ensure_entry(
-        embedder_entry(model, settings), lambda into: _export(model, into, settings)
-    )
+    return _ensure_model(_EMBEDDER, model, settings)
+
+
+def reranker_entry(model: str, settings: FetchSettings) -> Path:
+    return _model_entry(_RERANKER, model, settings)
+
+
+def ensure_reranker(model: str, settings: FetchSettings) -> Path:
+    return _ensure_model(_RERANKER, model, settings)
 
 
 def load_analyser(
@@ -67,8 +82,10 @@ def load_analyser(
             f"The embedder in {folder} doesn't load: {error}. Delete that folder to make it again."
         ) from error
     validators = installed_validators()
+    fetch_reranker = partial(ensure_reranker, extraction.reranker, fetch)
+    reranker = Reranker(extraction.reranker, fetch_reranker, _hub_cache(fetch))
     try:
-        return Analyser(model, Parser(pipeline), validators, extraction.redact_credentials)
+        return Analyser(model, Parser(pipeline), validators, extraction.redact_credentials, reranker)
     except Exception as error:
         raise SetupError(
             f"The spaCy pipeline {pipeline} doesn't load: {error} "
@@ -84,19 +101,32 @@ def _hub_cache(settings: FetchSettings) -> Path:
     return settings.cache / "hub"
 
 
-def _export(model: str, into: Path, settings: FetchSettings) -> None:
-    Console(stderr=True).print(f"Fetching and preparing the embedder {model}", markup=False)
+def _model_entry(role: _Role, model: str, settings: FetchSettings) -> Path:
+    # A folder can be overwritten with another model under the same name.
+    files = sorted(Path(model).rglob("*")) if Path(model).is_dir() else []
+    state = [(str(file.resolve()), file.stat().st_mtime_ns) for file in files if file.is_file()]
+    readable = re.sub(r"[^\w.-]", "-", Path(model).name)
+    return settings.cache / f"{role.name}s" / f"{readable}-{digest(model, state)[:12]}"
+
+
+def _ensure_model(role: _Role, model: str, settings: FetchSettings) -> Path:
+    entry = _model_entry(role, model, settings)
+    return ensure_entry(entry, lambda into: _export(role, model, into, settings))
+
+
+def _export(role: _Role, model: str, into: Path, settings: FetchSettings) -> None:
+    Console(stderr=True).print(f"Fetching and preparing the {role.name} {model}", markup=False)
     environment = os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"}
     if settings.hub_mirror:
         environment["HF_ENDPOINT"] = settings.hub_mirror
     # -P, or a folder called `extraction` in the user's directory would be run instead.
-    command = [sys.executable, "-P", "-m", "extraction.export", model, _hub_cache(settings), into]
+    command = [sys.executable, "-P", "-m", role.exporter, model, _hub_cache(settings), into]
     export = subprocess.run(
         list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
     )
     if export.returncode:
         cause = export.stdout.strip()[-500:] or f"its process ended with {export.returncode}"
         raise SetupError(
-            f"Couldn't prepare the embedder {model}: {cause}\n"
-            "Check SYNAPTOME_EMBEDDER_MODEL and the network, or set SYNAPTOME_FETCH_HUB_MIRROR."
+            f"Couldn't prepare the {role.name} {model}: {cause}\n"
+            f"Check {role.setting} and the network, or set SYNAPTOME_FETCH_HUB_MIRROR."
         )
