@@ -22,6 +22,7 @@ class Limits(Section):
         200, description="Tags or entities on a memory, values in a filter, or patterns in a scope."
     )
     page_size: PositiveInt = Field(200, description="Items in a page, or hits in a recall.")
+    context_tokens: PositiveInt = Field(100_000, description="The `maxTokens` of a context.")
     document_levels: PositiveInt = Field(15, description="Nesting in a GraphQL document.")
     document_fields: PositiveInt = Field(1_000, description="Fields in a GraphQL document.")
     document_tokens: PositiveInt = Field(

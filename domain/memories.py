@@ -15,6 +15,9 @@ from domain.lineage import MemoryType, cued_type
 from domain.scopes import Scope
 from domain.vitals import Endowment, MemorySettings, Vitals
 
+SHORTEST_PREFIX = 8
+"""Characters of an id that may stand for it."""
+
 
 class MemoryKind(Enum):
     NOTE = "note"

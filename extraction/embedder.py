@@ -15,6 +15,7 @@ from domain.digests import digest
 from domain.errors import SetupError
 from extraction.background import measure_background
 from extraction.settings import EmbedderSettings
+from extraction.tokens import TokenCounter
 
 MANIFEST, ONNX_MODEL, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
 
@@ -76,6 +77,7 @@ class Embedder:
         self._passage_prefix = _given_or(settings.passage_prefix, manifest.passage_prefix)
         self._max_tokens = manifest.max_tokens
         self._tokenizer = load_tokenizer(folder) if (folder / TOKENIZER).exists() else None
+        self.tokens = TokenCounter(settings.model, self._tokenizer and load_tokenizer(folder))
         self.identity = EmbedderIdentity(
             settings.model, manifest.dimensions, digest(manifest.weights, self._passage_prefix)
         )

@@ -18,11 +18,12 @@ from graphql import (
 )
 
 from domain.limits import Limits
+from domain.prompt_context import most_sources
 
 _TOP_LEVEL_COST = 500
 _DEFAULT_PAGE = 20
 _PAGE_ARGUMENTS = ("first", "limit")
-_LISTS_OF_A_PAGE = ("nodes", "edges", "hits", "memories", "links", "steps")
+_LISTS_OF_A_PAGE = ("nodes", "edges", "hits", "memories", "links", "steps", "sources")
 
 
 class Meter:
@@ -96,6 +97,10 @@ class Meter:
         }
         if isinstance(given.get("memories"), list):
             return min(len(given["memories"]), self._limits.batch_items)
+        if field and "maxTokens" in field.args:
+            tokens = given.get("maxTokens")
+            budget = tokens if isinstance(tokens, int) else field.args["maxTokens"].default_value
+            return most_sources(budget, self._limits.page_size)
         for name in _PAGE_ARGUMENTS:
             if field and name in field.args:
                 size = given.get(name)

@@ -22,6 +22,7 @@ from graphql_api.keys import KeyMutations, KeyQueries
 from graphql_api.lineage import LineageMutations, LineageQueries
 from graphql_api.maintenance import MaintenanceMutations, MaintenanceQueries
 from graphql_api.memories import MemoryQueries
+from graphql_api.prompt_context import PromptContextQueries
 from graphql_api.recall import RecallQueries
 from graphql_api.remember import RememberMutations
 from graphql_api.retention import RetentionMutations, RetentionQueries
@@ -48,6 +49,7 @@ class Query(
     CommunityQueries,
     EntityQueries,
     MemoryQueries,
+    PromptContextQueries,
     RecallQueries,
 ):
     pass

@@ -7,14 +7,12 @@ from operator import attrgetter
 from domain.checks import check_name
 from domain.errors import InvalidInput, NotFound
 from domain.filters import MemoryFilter
-from domain.memories import Memory, Order, Revision
+from domain.memories import SHORTEST_PREFIX, Memory, Order, Revision
 from domain.paging import Page, Window
 from domain.scopes import Reach
 from graph import memories, vitals
 from graph.database import Runner
 from services.resources import Caller
-
-SHORTEST_PREFIX = 8
 
 
 async def by_id(caller: Caller, id: str) -> Memory | None:

@@ -1,0 +1,58 @@
+// What a context needs to know around its hits.
+
+// name: surroundings_of_hits
+// Each hit, the turn before it and after it where those are wanted, and the memory that a caller
+// says has superseded it. All must meet the filter. With each come the facts that it states, and
+// for any that is closed, retracted or shadowed (as in find_facts), what holds in its place.
+UNWIND $hits AS wanted
+MATCH (hit:Memory {uid: wanted.uid})
+CALL (hit, wanted) {
+  RETURN hit AS m, 'hit' AS role
+  UNION ALL
+  MATCH (m:Memory)-[:NEXT]->(hit) WHERE wanted.previous RETURN m, 'previous' AS role
+  UNION ALL
+  MATCH (hit)-[:NEXT]->(m:Memory) WHERE wanted.next RETURN m, 'next' AS role
+  UNION ALL
+  MATCH (hit)-[link:SUPERSEDED_BY]->(m:Memory) WHERE link.status <> 'inferred'
+  RETURN m, 'successor' AS role ORDER BY m.position DESC LIMIT 1
+}
+WITH m, collect([hit.id, role]) AS roles
+WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
+  AND m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+WITH m, roles, left(m.uid, $prefix) AS prefix
+CALL (prefix) {
+  MATCH (other:Memory)
+  USING INDEX SEEK other:Memory(uid)
+  WHERE other.uid STARTS WITH prefix
+  WITH other LIMIT 2
+  RETURN count(other) = 1 AS unique
+}
+RETURN collect({
+  memory: m {.*, facets: null, reading: null, counted: null}, roles: roles, unique: unique,
+  superseded: EXISTS {
+    (m)-[link:SUPERSEDED_BY]->(later:Memory)
+    WHERE link.status <> 'inferred' AND (later.expiresAt IS NULL OR later.expiresAt > $now)
+  },
+  facts: COLLECT {
+    MATCH (m)-[states:STATES]->(f:Fact) WHERE NOT states.ended
+    WITH DISTINCT f, f.retractedAt IS NOT NULL OR coalesce(f.validTo <= $now, false) AS over
+    WHERE over OR f.validFrom <= $now
+    ORDER BY over DESC, f.position LIMIT $facts
+    MATCH (subject:Entity {id: f.subjectId})
+    RETURN [f.id, subject.name, f.negated, f.predicate, f.object, f.validFrom, over, head(COLLECT {
+      MATCH (other:Fact)
+      USING INDEX SEEK other:Fact(topic, scope)
+      WHERE other.topic = f.topic AND other.scope IN $scopes + f.scope
+        AND other.validFrom <= $now AND (other.validTo IS NULL OR other.validTo > $now)
+        AND other.retractedAt IS NULL AND (other.expiresAt IS NULL OR other.expiresAt > $now)
+        AND (over OR (
+          other.scope <> f.scope
+          AND (NOT (f.negated OR other.negated) OR toLower(f.object) = toLower(other.object))
+          AND CASE WHEN f.scope STARTS WITH other.scope THEN other.authoritative
+                   ELSE NOT f.authoritative END))
+      RETURN [other.negated, other.object]
+      ORDER BY other.negated, other.authoritative DESC, size(other.scope) DESC LIMIT 1
+    })]
+  }
+}) AS found;

@@ -1,0 +1,72 @@
+"""What a context is made from, and what it is."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.memories import Memory
+
+MIN_SCORE = 0.15
+"""The default. Few unrelated queries score this much, and few answers score less."""
+TOKENS_PER_SOURCE = 20
+"""A context has no more sources than its budget holds of these, or than FEW_SOURCES."""
+FEW_SOURCES = 20
+
+
+class Statement(NamedTuple):
+    subject: str
+    negated: bool
+    predicate: str
+    object: str
+
+    @property
+    def sentence(self) -> str:
+        verb = "not " * self.negated + self.predicate.replace("_", " ")
+        return f"{self.subject} {verb} {self.object}"
+
+
+@dataclass(frozen=True)
+class Known:
+    """A fact that holds now. `answers` when it is what the query asks for."""
+
+    id: str
+    statement: Statement
+    scope: str
+    since: datetime | None
+    answers: bool = False
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """What a memory states that no longer holds, or that another scope overrides."""
+
+    statement: Statement
+    instead: Statement | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed:
+    """A memory with what surrounds it. `previous`, `next` and `successor` are memories' ids."""
+
+    memory: Memory
+    prefix_is_unique: bool
+    superseded: bool
+    """As a whole, by a caller's word."""
+    previous: str | None
+    next: str | None
+    successor: str | None
+    facts: list[Known]
+    outdated: list[Outdated]
+
+
+@dataclass(frozen=True)
+class PromptContext:
+    text: str
+    tokens: int
+    sources: list[Memory]
+    omitted: int
+    """Hits that there was no room for."""
+
+
+def most_sources(max_tokens: int, page_size: int) -> int:
+    return min(page_size, max(FEW_SOURCES, max_tokens // TOKENS_PER_SOURCE))

@@ -1,0 +1,162 @@
+"""Chooses what goes into a context, and how much of each, within a budget of tokens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from domain.candidates import Hit
+from domain.memories import Memory, MemoryKind
+from domain.prompt_context import Known, Placed, PromptContext
+from domain.prompt_layout import Entry, in_order, lines_of
+
+_SHORT_REPLY = 80
+"""Characters. A turn this short may mean nothing without the one before."""
+_BRIEF = 360
+"""Characters of a passage that are shown until every hit has had its turn."""
+_SHORTER = (_BRIEF, 180, 90, 45)
+_NEIGHBOUR = 180
+_LEADING_HITS = 3
+"""These go in whatever they cost, with all of their passage if it fits."""
+_CORRECTION_SHARE = 0.4
+"""Of the best score: what a correction needs to come first."""
+_MOST_CORRECTIONS = 5
+_MOST_ANSWERS = 4
+_MOST_FACTS = 8
+_ODDS = 6
+"""A hit's chance of being the one that is needed goes with this power of its score."""
+_QUESTION_MARKS = ("?", "？", "؟")
+
+
+def needs_previous(memory: Memory) -> bool:
+    content = memory.content
+    reply = len(content.text) <= _SHORT_REPLY and not needs_next(memory)
+    return content.session is not None and (reply or content.kind is MemoryKind.CORRECTION)
+
+
+def needs_next(memory: Memory) -> bool:
+    """A bare question is of no use without its answer."""
+    content = memory.content
+    short = len(content.text) <= _SHORT_REPLY
+    return content.session is not None and short and content.text.rstrip().endswith(_QUESTION_MARKS)
+
+
+class Packer:
+    """`count` gives a line's tokens, and `shorten` the best part of a text in so many characters."""
+
+    def __init__(
+        self,
+        scope: str,
+        placed: Mapping[str, Placed],
+        max_tokens: int,
+        max_sources: int,
+        count: Callable[[str], int],
+        shorten: Callable[[str, int], str],
+    ) -> None:
+        self._scope = scope
+        self._placed = placed
+        self._max_tokens = max_tokens
+        self._max_sources = max_sources
+        self._count = cache(count)
+        self._shorten = cache(shorten)
+        self._entries: dict[str, Entry] = {}
+        self._facts: list[Known] = []
+
+    def pack(self, hits: Sequence[Hit], facts: Sequence[Known]) -> PromptContext:
+        """Both come best first."""
+        hits = self._distinct(hits)
+        corrections = [
+            hit
+            for hit in hits
+            if hit.memory.content.kind is MemoryKind.CORRECTION
+            and hit.score >= _CORRECTION_SHARE * hits[0].score
+        ][:_MOST_CORRECTIONS]
+        for hit in corrections:
+            self._add_leading(hit, leads=True)
+        others = [hit for hit in hits if hit.memory.id not in self._entries]
+        leading, rest = others[:_LEADING_HITS], others[_LEADING_HITS:]
+        for hit in leading[:1]:
+            self._add_leading(hit)
+        self._add_facts([fact for fact in facts if fact.answers], _MOST_ANSWERS)
+        for hit in leading[1:]:
+            self._add_leading(hit)
+        for hit in sorted(rest, key=self._worth, reverse=True):
+            self._add(hit, _BRIEF)
+        left_out = [hit for hit in hits if hit.memory.id not in self._entries]
+        stated = [fact for hit in left_out for fact in self._placed[hit.memory.id].facts]
+        self._add_facts([*facts, *stated], _MOST_FACTS)
+        for hit in hits:
+            if entry := self._entries.get(hit.memory.id):
+                self._try([replace(entry, text=hit.excerpt)])
+        lines = lines_of(self._scope, self._entries.values(), self._facts)
+        return PromptContext(
+            text="\n".join(lines),
+            tokens=sum(map(self._count, lines)),
+            sources=[entry.placed.memory for entry in in_order(self._entries.values())],
+            omitted=len(left_out),
+        )
+
+    def _distinct(self, hits: Sequence[Hit]) -> list[Hit]:
+        """Without what was said before in the same words, unless it answers another question."""
+        first: dict[tuple[str | None, ...], Hit] = {}
+        for hit in hits:
+            placed = self._placed.get(hit.memory.id)
+            # It may have been erased or revised since it was found.
+            if placed and placed.memory.revision == hit.memory.revision:
+                around = (self._placed.get(id or "") for id in (placed.previous, placed.next))
+                texts = [hit.excerpt, *(each.memory.content.text for each in around if each)]
+                words = (" ".join(text.casefold().split()) for text in texts)
+                kind = hit.memory.content.kind.value
+                first.setdefault((kind, hit.memory.content.speaker, *words), hit)
+        return list(first.values())
+
+    def _worth(self, hit: Hit) -> float:
+        entry = Entry(self._placed[hit.memory.id], self._shorten(hit.excerpt, _BRIEF))
+        return hit.score**_ODDS / self._count(entry.line)
+
+    def _add_leading(self, hit: Hit, leads: bool = False) -> None:
+        for characters in (len(hit.excerpt), *_SHORTER):
+            if self._add(hit, characters, leads):
+                return
+
+    def _add(self, hit: Hit, characters: int, leads: bool = False) -> bool:
+        placed = self._placed[hit.memory.id]
+        if not self._try([Entry(placed, self._shorten(hit.excerpt, characters), leads)]):
+            return False
+        for id in (placed.successor, placed.previous, placed.next):
+            other = self._placed.get(id or "")
+            if other and id not in self._entries:
+                text = other.memory.content.text.strip()
+                # A reply is to the end of the turn before.
+                part = _tail(text) if id == placed.previous else _head(text)
+                self._try([Entry(other, part)])
+        return True
+
+    def _add_facts(self, facts: Sequence[Known], most: int) -> None:
+        for fact in facts:
+            said = {known.statement.sentence.casefold() for known in self._facts}
+            if len(self._facts) < most and fact.statement.sentence.casefold() not in said:
+                self._try([], fact)
+
+    def _try(self, entries: Sequence[Entry], *facts: Known) -> bool:
+        """Adds or replaces them if all still fits. A fact gives way to a memory that says it."""
+        every = self._entries | {entry.placed.memory.id: entry for entry in entries}
+        said = {
+            fact.id
+            for entry in every.values()
+            if entry.is_whole
+            for fact in entry.placed.facts
+        }
+        known = [fact for fact in (*self._facts, *facts) if fact.id not in said]
+        tokens = sum(map(self._count, lines_of(self._scope, every.values(), known)))
+        if tokens > self._max_tokens or len(every) > self._max_sources:
+            return False
+        self._entries, self._facts = every, known
+        return True
+
+
+def _head(text: str) -> str:
+    return text if len(text) <= _NEIGHBOUR else text[:_NEIGHBOUR].rsplit(maxsplit=1)[0]
+
+
+def _tail(text: str) -> str:
+    return text if len(text) <= _NEIGHBOUR else text[-_NEIGHBOUR:].split(maxsplit=1)[-1]

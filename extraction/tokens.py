@@ -1,0 +1,43 @@
+"""Counts a prompt's tokens without knowing which model will read it."""
+
+import math
+import re
+
+from tokenizers import Tokenizer
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LONGEST_WORD = 16
+_OVERLONG = re.compile(rf"[A-Za-z0-9]{{{_LONGEST_WORD + 1},}}")
+_SPACES = re.compile(r" {2,}")
+_SPACES_PER_TOKEN = 4
+_CHARACTERS_PER_TOKEN = 1.25
+"""Of a hash or of base64, which are the worst that ASCII letters and digits do."""
+
+
+class TokenCounter:
+    """An embedder's tokenizer, with a price on what it would drop or call one unknown token.
+
+    Without a tokenizer, every word is priced as if it were a hash.
+    """
+
+    def __init__(self, name: str, tokenizer: Tokenizer | None) -> None:
+        self.name = name if tokenizer else "characters"
+        self._tokenizer = tokenizer
+        if tokenizer:
+            # "[SEP]" in a memory is just text.
+            tokenizer.encode_special_tokens = True
+
+    def count(self, line: str) -> int:
+        """With its line break, so that a text's tokens are the sum of its lines'."""
+        tokens = 1 + sum(len(each.encode()) - 1 for each in _NOT_ASCII.findall(line))
+        tokens += sum(math.ceil(len(run) / _SPACES_PER_TOKEN) for run in _SPACES.findall(line))
+        plain = _NOT_ASCII.sub(" ", line)
+        if self._tokenizer is None:
+            return tokens + sum(map(_by_length, plain.split()))
+        tokens += sum(map(_by_length, _OVERLONG.findall(plain)))
+        words = _OVERLONG.sub(" ", plain)
+        return tokens + len(self._tokenizer.encode(words, add_special_tokens=False))
+
+
+def _by_length(word: str) -> int:
+    return math.ceil(len(word) / _CHARACTERS_PER_TOKEN)

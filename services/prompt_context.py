@@ -1,0 +1,108 @@
+"""A context: what a recall found, with the facts and turns around it, as text for a prompt."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from domain.checks import check_text
+from domain.errors import InvalidInput
+from domain.facts import Fact, FactQuery
+from domain.filters import MemoryFilter
+from domain.predicates import built_in
+from domain.prompt_context import Known, PromptContext, Statement, most_sources
+from domain.prompt_packing import Packer
+from domain.questions import Question
+from domain.scopes import Reach, View
+from extraction.excerpts import best_part
+from extraction.questions import read_question
+from extraction.terms import content_terms_of
+from graph import facts
+from graph.prompt_context import surroundings
+from services.recall import recall
+from services.resources import Caller
+
+_FACTS_READ = 12
+_ANSWERING_SHARE = 0.6
+"""Of the query's terms: what a fact must have to be its answer."""
+
+
+async def context(
+    caller: Caller,
+    path: str | None,
+    query: str,
+    *,
+    max_tokens: int,
+    reach: Reach,
+    filter: MemoryFilter,
+    min_score: float,
+) -> PromptContext:
+    view, limits = caller.reading(path, reach), caller.limits
+    check_text(query, "query", limits, "query_characters")
+    if max_tokens < 1:
+        raise InvalidInput(f"maxTokens must be at least 1, not {max_tokens}")
+    limits.check("context_tokens", max_tokens, "maxTokens")
+    if filter.archived is None:
+        filter = replace(filter, archived=False)
+    question, limit = read_question(query), most_sources(max_tokens, limits.page_size)
+
+    recalled, known = await asyncio.gather(
+        recall(
+            caller,
+            path,
+            query,
+            reach=reach,
+            filter=filter,
+            limit=limit,
+            after=None,
+            min_score=min_score,
+        ),
+        _facts_for(caller, view, filter, question),
+    )
+    placed = {}
+    if memories := [hit.memory for hit in recalled.hits]:
+        placed = await surroundings(caller.database, view, filter, memories, caller.now)
+    else:
+        # An asserted fact may be all that is known, but a shared word is no reason to show one.
+        known = [fact for fact in known if fact.answers]
+    count = caller.resources.analyser.embedder.tokens.count
+    shorten = partial(best_part, question.terms)
+    packer = Packer(view.scope.path, placed, max_tokens, limit, count, shorten)
+    return await asyncio.to_thread(packer.pack, recalled.hits, known)
+
+
+def tokenizer(caller: Caller) -> str:
+    return caller.resources.analyser.embedder.tokens.name
+
+
+async def _facts_for(
+    caller: Caller, view: View, filter: MemoryFilter, question: Question
+) -> list[Known]:
+    """Those that answer the question, or are about what it names."""
+    asked = [term for term, weight in question.terms.items() if weight == 1]
+    # A filter is about memories, and these facts may come from any.
+    if filter.narrows or not asked:
+        return []
+    now = caller.now
+    found, _ = await facts.find(
+        caller.database,
+        view,
+        FactQuery(as_of=now, terms=asked),
+        "",
+        _FACTS_READ,
+        now,
+        caller.tuning.consolidation,
+    )
+    known = []
+    for fact in found:
+        statement = Statement(fact.subject, fact.negated, fact.predicate, fact.object)
+        answers = len(_terms_of(fact).intersection(asked)) >= _ANSWERING_SHARE * len(asked)
+        subject = set(content_terms_of(fact.subject))
+        if answers or (subject and subject.issubset(asked)):
+            known.append(Known(fact.id, statement, fact.scope.path, fact.valid_from, answers))
+    return known
+
+
+def _terms_of(fact: Fact) -> set[str]:
+    predicate = built_in(fact.predicate)
+    synonyms = predicate.phrases if predicate else ()
+    return set(content_terms_of(" ".join((fact.subject, fact.predicate, *synonyms, fact.object))))
