@@ -9,7 +9,7 @@ from functools import cached_property
 import regex
 
 from domain.memories import SHORTEST_PREFIX
-from domain.prompt_context import Known, Placed, Statement
+from domain.prompt_context import Known, Outdated, Placed, Statement
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _UNSAFE = regex.compile(
@@ -53,12 +53,17 @@ class Entry:
         if not self.is_whole:
             words.append("excerpt")
         words.append(quoted(self.text))
-        for outdated in placed.outdated[:_MOST_OUTDATED]:
+        for outdated in list(filter(self._shows, placed.outdated))[:_MOST_OUTDATED]:
             instead = f"; now {_sentence(outdated.instead)}" if outdated.instead else ""
             words.append(f"(superseded: {_sentence(outdated.statement)}{instead})")
         if placed.superseded:
             words.append("(superseded)")
         return " ".join(words)
+
+    def _shows(self, outdated: Outdated) -> bool:
+        """Unless its words are only in a part that was cut."""
+        object = outdated.statement.object
+        return object in self.text or object not in self.placed.memory.content.text
 
 
 def quoted(text: str) -> str:

@@ -20,8 +20,8 @@ _LEADING_HITS = 3
 _CORRECTION_SHARE = 0.4
 """Of the best score: what a correction needs to come first."""
 _MOST_CORRECTIONS = 5
-_MOST_ANSWERS = 4
-_MOST_FACTS = 8
+_MOST_ANSWERS = 3
+_MOST_FACTS = 6
 _ODDS = 6
 """A hit's chance of being the one that is needed goes with this power of its score."""
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -41,7 +41,7 @@ def needs_next(memory: Memory) -> bool:
 
 
 class Packer:
-    """`count` gives a line's tokens, and `shorten` the best part of a text in so many characters."""
+    """`count` gives a line's tokens, and `shorten` a text's best part in so many characters."""
 
     def __init__(
         self,
@@ -79,11 +79,16 @@ class Packer:
         self._add_facts([fact for fact in facts if fact.answers], _MOST_ANSWERS)
         for hit in leading[1:]:
             self._add_leading(hit)
+        # What a leading hit states may fit where the hit didn't.
+        stated = [
+            fact
+            for hit in leading
+            for fact in self._placed[hit.memory.id].facts
+            if hit.memory.id not in self._entries
+        ]
+        self._add_facts([*stated, *(fact for fact in facts if not fact.answers)], _MOST_FACTS)
         for hit in sorted(rest, key=self._worth, reverse=True):
             self._add(hit, _BRIEF)
-        left_out = [hit for hit in hits if hit.memory.id not in self._entries]
-        stated = [fact for hit in left_out for fact in self._placed[hit.memory.id].facts]
-        self._add_facts([*facts, *stated], _MOST_FACTS)
         for hit in hits:
             if entry := self._entries.get(hit.memory.id):
                 self._try([replace(entry, text=hit.excerpt)])
@@ -92,7 +97,7 @@ class Packer:
             text="\n".join(lines),
             tokens=sum(map(self._count, lines)),
             sources=[entry.placed.memory for entry in in_order(self._entries.values())],
-            omitted=len(left_out),
+            omitted=sum(hit.memory.id not in self._entries for hit in hits),
         )
 
     def _distinct(self, hits: Sequence[Hit]) -> list[Hit]:
@@ -141,10 +146,7 @@ class Packer:
         """Adds or replaces them if all still fits. A fact gives way to a memory that says it."""
         every = self._entries | {entry.placed.memory.id: entry for entry in entries}
         said = {
-            fact.id
-            for entry in every.values()
-            if entry.is_whole
-            for fact in entry.placed.facts
+            fact.id for entry in every.values() if entry.is_whole for fact in entry.placed.facts
         }
         known = [fact for fact in (*self._facts, *facts) if fact.id not in said]
         tokens = sum(map(self._count, lines_of(self._scope, every.values(), known)))

@@ -25,7 +25,12 @@ log = logging.getLogger(__name__)
 
 class Analyser:
     def __init__(
-        self, embedder: Embedder, parser: Parser, validators: Sequence[Validator], redacts: bool, reranker: Reranker
+        self,
+        embedder: Embedder,
+        parser: Parser,
+        validators: Sequence[Validator],
+        redacts: bool,
+        reranker: Reranker,
     ) -> None:
         self.validators = validators
         self.redacts = redacts

@@ -1,4 +1,4 @@
-"""Fetches a cross-encoder and prepares it for serving. `extraction.conversion` says how to run it."""
+"""Fetches a reranker and prepares it for serving. `extraction.conversion` says how to run it."""
 
 from pathlib import Path
 from typing import Any

@@ -24,7 +24,7 @@ class PromptContext:
     tokens: int = field(description="In `text`, and never more than `maxTokens`.")
     tokenizer: str = field(
         description="The model whose tokenizer counts ASCII words, or `characters` if it has none. "
-        "Line breaks, long unbroken strings and other characters are priced apart, on the high side."
+        "Line breaks, long unbroken strings and other characters are priced apart, and high."
     )
     sources: list[Memory] = field(description="The memories in `text`, in its order.")
     omitted: int = field(description="How many of the hits that were considered had no room.")

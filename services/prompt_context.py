@@ -77,7 +77,7 @@ def tokenizer(caller: Caller) -> str:
 async def _facts_for(
     caller: Caller, view: View, filter: MemoryFilter, question: Question
 ) -> list[Known]:
-    """Those that answer the question, or are about what it names."""
+    """Those that answer the question, and assertions about what it names, which no hit can bring."""
     asked = [term for term, weight in question.terms.items() if weight == 1]
     # A filter is about memories, and these facts may come from any.
     if filter.narrows or not asked:
@@ -97,7 +97,7 @@ async def _facts_for(
         statement = Statement(fact.subject, fact.negated, fact.predicate, fact.object)
         answers = len(_terms_of(fact).intersection(asked)) >= _ANSWERING_SHARE * len(asked)
         subject = set(content_terms_of(fact.subject))
-        if answers or (subject and subject.issubset(asked)):
+        if answers or (fact.asserted and subject and subject.issubset(asked)):
             known.append(Known(fact.id, statement, fact.scope.path, fact.valid_from, answers))
     return known
 

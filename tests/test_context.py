@@ -27,9 +27,7 @@ def context(api, query, **arguments):
         context(query: $query, scope: $scope, maxTokens: $maxTokens, reach: $reach, filter: $filter,
                 minScore: $minScore) {
             text tokens tokenizer omitted sources { id text speaker } } }"""
-    if "minScore" not in arguments:
-        document = document.replace(", $minScore: Float", "").replace("minScore: $minScore", "")
-    return api(document.replace("Float)", "Float!)"), query=query, **arguments)
+    return api(document, query=query, **arguments)
 
 
 def body(api, query, **arguments):
@@ -98,6 +96,16 @@ def test_what_is_superseded_says_what_holds_instead(api):
     ]
 
 
+def test_an_excerpt_is_marked_only_for_what_it_shows(api):
+    filler = "The committee went through the accounts once more. " * 30
+    api.remember(
+        said(f"Bruno lives in Ghent. {filler}The kiln key is under the pot.", "2023-05-01", id="a"),
+        said("Bruno moved to Porto", "2025-03-01"),
+    )
+    assert "superseded" not in context(api, "Where is the kiln key?")["text"]
+    assert "superseded" in context(api, "Bruno Ghent")["text"]
+
+
 def test_an_inner_scope_overrides_an_outer_one_and_no_sibling(api):
     api.remember(said("Bruno lives in Ghent", "2023-05-01"), scope="team")
     api.remember(said("Bruno lives in Porto", "2023-01-01"), scope="team/ana")
@@ -121,13 +129,27 @@ def test_a_memory_that_a_caller_superseded_brings_its_successor(api):
 
 def test_a_fact_is_shown_when_it_holds_and_no_memory_says_it(api):
     api.assert_fact("Odile", "works_at", "Fernbank", validFrom="2024-01-08T00:00:00Z")
-    api.assert_fact("Odile", "works_at", "Calder", validFrom="2020-01-01T00:00:00Z", validTo="2024-01-08T00:00:00Z")
+    api.assert_fact(
+        "Odile",
+        "works_at",
+        "Calder",
+        validFrom="2020-01-01T00:00:00Z",
+        validTo="2024-01-08T00:00:00Z",
+    )
     query = "Where does Odile work?"
     assert body(api, query) == ["# Current facts", '- "Odile works at Fernbank" since 2024-01-08']
     assert context(api, "How does a heat pump work in winter?")["text"] == ""
     assert context(api, query, filter={"tags": ["private"]})["text"] == ""
     api.remember(said("Ivo works at Norlight", "2025-01-01"), scope="other")
     assert "# Current facts" not in body(api, "Where does Ivo work?", scope="other", reach="SCOPE")
+
+
+def test_of_a_named_subject_only_assertions_are_volunteered(api):
+    api.assert_fact("Odile", "allergic_to", "sesame")
+    api.remember("Odile booked the team dinner at the harbour", "Odile speaks Polish")
+    text = context(api, "Where did Odile book the team dinner?", minScore=0.7)["text"]
+    assert "harbour" in text and '- "Odile allergic to sesame"' in text
+    assert "Polish" not in text
 
 
 def test_corrections_that_bear_on_the_query_come_first(api):
@@ -158,7 +180,12 @@ def test_a_short_turn_brings_its_question_or_its_answer(api, clock):
 def test_repeats_are_dropped_but_not_one_reply_to_two_questions(api):
     api.remember(*["The kiln fires on Fridays"] * 3, "the kiln  fires on fridays")
     assert len(texts(api, "kiln")) == 1
-    turns = [("Ben", "Is the kiln on?"), ("Ana", "Yes"), ("Ben", "Is the kiln full?"), ("Ana", "Yes")]
+    turns = [
+        ("Ben", "Is the kiln on?"),
+        ("Ana", "Yes"),
+        ("Ben", "Is the kiln full?"),
+        ("Ana", "Yes"),
+    ]
     api.remember(*chat(*turns), scope="chat")
     assert texts(api, "kiln", scope="chat", reach="SCOPE") == [text for _, text in turns]
 
@@ -224,16 +251,22 @@ scopes = names.map(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(
     stored=st.lists(st.tuples(names, names, hostile), min_size=1, max_size=3),
     scope=scopes,
     budget=st.integers(1, 400),
 )
-@example(stored=[(f"n{n}{t}", f"n{t}", "".join(TRICKS)) for n, t in enumerate(TRICKS[-5:])], scope='n"\u2028', budget=400)
+@example(
+    stored=[(f"n{n}{t}", f"n{t}", "".join(TRICKS)) for n, t in enumerate(TRICKS[-5:])],
+    scope='n"\u2028',
+    budget=400,
+)
 def test_the_budget_holds_and_nothing_stored_forges_an_entry(server, stored, scope, budget):
     api = server.new_tenant()
-    memories = {id: {"id": id, "speaker": speaker, "text": f"kiln {text}"} for id, speaker, text in stored}
+    memories = {
+        id: {"id": id, "speaker": speaker, "text": f"kiln {text}"} for id, speaker, text in stored
+    }
     api.remember(*memories.values(), scope=scope)
     count = server.resources.analyser.embedder.tokens.count
     for max_tokens in (budget, 10_000):

@@ -41,7 +41,10 @@ def test_the_servers_reranker_puts_the_answer_first(server):
 
 
 def test_it_is_quantised(prepared):
-    assert RerankerManifest.model_validate_json((prepared / MANIFEST).read_bytes()).export_error is None
+    assert (
+        RerankerManifest.model_validate_json((prepared / MANIFEST).read_bytes()).export_error
+        is None
+    )
     assert (prepared / ONNX_MODEL).stat().st_size < 40e6
 
 

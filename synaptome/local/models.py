@@ -85,7 +85,9 @@ def load_analyser(
     fetch_reranker = partial(ensure_reranker, extraction.reranker, fetch)
     reranker = Reranker(extraction.reranker, fetch_reranker, _hub_cache(fetch))
     try:
-        return Analyser(model, Parser(pipeline), validators, extraction.redact_credentials, reranker)
+        return Analyser(
+            model, Parser(pipeline), validators, extraction.redact_credentials, reranker
+        )
     except Exception as error:
         raise SetupError(
             f"The spaCy pipeline {pipeline} doesn't load: {error} "
