@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice
+from typing import TypeVar
 
 from domain.analysis import Analysis, Passage, Said, Vector
 from domain.readings import Reading
@@ -18,6 +19,10 @@ from extraction.terms import terms_of
 from extraction.validators import Validator, vetted
 
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e)\b")
+# Up to this many characters, splitting a text costs less than handing it to a thread.
+_INLINE = 2_000
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +44,7 @@ class Analyser:
 
     async def outline(self, said: Sequence[Said]) -> list[Analysis]:
         """What needs no model: enough to find it by keyword."""
-        return await asyncio.to_thread(
-            lambda: [self._outline(item.speaker, item.text) for item in said]
-        )
+        return await _for_each(said, lambda each: self._outline(each.speaker, each.text))
 
     async def analyse(self, said: Sequence[Said]) -> list[Analysis]:
         """Never fails for a model's sake: what a model failed on comes back incomplete."""
@@ -80,8 +83,8 @@ class Analyser:
             return None
 
     async def _read(self, said: Sequence[Said]) -> list[list[Reading | Exception]]:
-        pieces = await asyncio.to_thread(
-            lambda: [pieces_of(s.text, s.speaker, datetime.fromisoformat(s.at)) for s in said]
+        pieces = await _for_each(
+            said, lambda s: pieces_of(s.text, s.speaker, datetime.fromisoformat(s.at))
         )
         every = [piece for each in pieces for piece in each]
         readings = iter(await self._parsing.bulk(self._parse, every, self.parser.batch_size))
@@ -103,6 +106,12 @@ class Analyser:
             personal=bool(_FIRST_PERSON.search(text)),
             complete=False,
         )
+
+
+async def _for_each(said: Sequence[Said], work: Callable[[Said], T]) -> list[T]:
+    if sum(len(each.text) + 100 for each in said) <= _INLINE:
+        return list(map(work, said))
+    return await asyncio.to_thread(lambda: list(map(work, said)))
 
 
 def _attributed(speaker: str | None, text: str) -> str:

@@ -74,9 +74,9 @@ def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
     nouns = [token for token in own if stance.grants(token)]
     granted = _claims((each for noun in nouns for each in granted_by(noun, phrases)), phrases)
     if _is_assistant(utterance):
-        yield from _of_assistant(sentence, verbs, granted, phrases)
+        yield from _of_assistant(sentence, stance, verbs, granted, phrases)
     elif own:
-        stated = list(_stated(sentence, verbs, phrases))
+        stated = list(_stated(sentence, stance, verbs, phrases))
         yield from stated
         yield from (c for c in granted if c.predicate == "values" or _may_be_said_of_you(c, True))
         yield from _idiomatic(own, stance, stated, phrases)
@@ -117,7 +117,9 @@ def _is_main_verb(token: "Token") -> bool:
     return token.pos_ in ("VERB", "AUX") and token.dep_ not in ("aux", "auxpass", "amod", "xcomp")
 
 
-def _stated(sentence: "Span", verbs: list["Token"], phrases: Phrases) -> Iterator[Claim]:
+def _stated(
+    sentence: "Span", stance: Stance, verbs: list["Token"], phrases: Phrases
+) -> Iterator[Claim]:
     parsed = [
         claim
         for verb in verbs
@@ -127,7 +129,7 @@ def _stated(sentence: "Span", verbs: list["Token"], phrases: Phrases) -> Iterato
     if phrases.utterance.is_borrowed(sentence[0]):
         yield from parsed
         return
-    is_asserted = Stance(sentence).covers(sentence[-1])
+    is_asserted = stance.covers(sentence[-1])
     if is_asserted and not parsed:
         parsed = list(_claims(remarks(sentence, phrases), phrases))
     clauses = note_clauses(sentence, phrases) if is_asserted else ()
@@ -137,14 +139,18 @@ def _stated(sentence: "Span", verbs: list["Token"], phrases: Phrases) -> Iterato
 
 
 def _of_assistant(
-    sentence: "Span", verbs: list["Token"], granted: Iterator[Claim], phrases: Phrases
+    sentence: "Span",
+    stance: Stance,
+    verbs: list["Token"],
+    granted: Iterator[Claim],
+    phrases: Phrases,
 ) -> Iterator[Claim]:
     """An assistant has no life to tell of. Its lists and commands are advice, for anybody."""
     is_advice = _is_in_outline(sentence) or sentence[0].tag_ == "VB"
     if is_advice:
         stated = (c for verb in verbs if is_given(verb) for c in _claims_of_verb(verb, phrases))
     else:
-        stated = (claim for claim in _stated(sentence, verbs, phrases))
+        stated = (claim for claim in _stated(sentence, stance, verbs, phrases))
     speaker = speaker_of(phrases.utterance)
     for claim in stated:
         if claim.subject != speaker and _may_be_said_of_you(claim, is_given=True):

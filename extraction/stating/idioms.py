@@ -35,11 +35,17 @@ _ASKED_AFTER = re.compile(r"\bhow (?:'s|is|are) the (?:new )?$")
 _INSTRUMENTS = words("guitar piano violin drums cello flute ukulele bass saxophone trumpet")
 _DOINGS = PASTIMES - words("lesson class training coding programming therapy")
 _DEAR = _DOINGS | _INSTRUMENTS | words("family nature fashion fitness friendship community")
+_PASSIONS = words("hobby passion obsession")
+# Each idiom needs a word that it names, a title, or one of these just before.
+_LEADS = words("love enjoy adore about into favorite favourite fav fave")
 _PLAIN = words("NOUN PROPN ADJ")
 
 
 def idioms(word: "Token", phrases: Phrases) -> Iterator[Stated]:
     """For a word that is asserted."""
+    is_led = word.i > 0 and word.nbor(-1).lower_ in _LEADS
+    if not (is_led or word.is_title or word.lower_ in _DEAR or word.lower_ in _PASSIONS):
+        return
     before, speaker = _before(word), speaker_of(phrases.utterance)
     alone = Phrase(word.doc[word.i : word.i + 1], word)
     if word.lower_ in _DOINGS and _KEPT_UP.search(before) and not _has_object(word):
@@ -58,7 +64,7 @@ def idioms(word: "Token", phrases: Phrases) -> Iterator[Stated]:
     if word.is_title and re.search(r"\bmy home ?(?:country|town) (?:,|of) $", before):
         name = _plain_words(word)
         yield from [(speaker, Finding("comes_from", Phrase(name, word)))] if name else ()
-    if word.lower_ in ("hobby", "passion", "obsession") and word.i > 1:
+    if word.lower_ in _PASSIONS and word.i > 1:
         kind = word.doc[word.left_edge.i + 1 : word.i]
         if kind and word.left_edge.lower_ == "my" and kind[-1].lower_ in PASTIMES:
             yield speaker, Finding("likes", Phrase(kind, kind[-1]), verbatim=True)

@@ -111,6 +111,8 @@ def _start_of_question(sentence: "Span") -> int:
 
 
 def _opens_question(token: "Token", asks: bool) -> bool:
+    if token.lower_ not in _QUESTION_WORDS and token.lower_ not in _AUXILIARIES:
+        return False
     following = token.doc[token.i + 1 : token.i + 3]
     if not following or token.doc[token.i : token.i + 4].text.lower() == "what can i say":
         return False
@@ -119,8 +121,6 @@ def _opens_question(token: "Token", asks: bool) -> bool:
         return (asks and not relative) or (
             not relative and following[0].lower_ in _AUXILIARIES | {"'s", "’s"}
         )
-    if token.lower_ not in _AUXILIARIES:
-        return False
     inverted = following[0].tag_ in _SUBJECT_TAGS or following[0].is_title
     return (inverted and asks) or (
         inverted and bool(token.is_sent_start) and token.lower_ != "have"
@@ -142,6 +142,8 @@ def _casts_doubt(token: "Token") -> bool:
 
 def _is_own_telling(verb: "Token") -> bool:
     """ "I wanted to tell you" and "what can I say," bring in the speaker's own word."""
+    if verb.lower_ not in ("tell", "say"):
+        return False
     around = verb.doc[max(0, verb.i - 1) : verb.i + 2].text.lower()
     return around in ("to tell you", "to tell ya", "i say,", "must say,", "to say,")
 
