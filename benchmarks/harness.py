@@ -12,11 +12,11 @@ from typing import Any
 
 import httpx
 
-from benchmarks.conversations import Conversation
+from benchmarks.conversations import Conversation, Turn
 from domain.digests import digest
 from synaptome.local.folder import DataFolder
 
-_BATCH = 100
+BATCH = 100
 _REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!) {
   remember(scope: $scope, memories: $memories) { memories { id } } }"""
 
@@ -67,16 +67,17 @@ def scope_of(conversation: Conversation) -> str:
     return f"benchmarks/{digest([turn.model_dump(mode='json') for turn in conversation.turns])}"
 
 
+def remember(api: Api, scope: str, turns: Sequence[Turn]) -> None:
+    memories = [t.model_dump(mode="json", exclude={"id"}) | {"externalId": t.id} for t in turns]
+    api(_REMEMBER, scope=scope, memories=memories)
+
+
 def load(api: Api, conversations: Sequence[Conversation]) -> None:
     """Turns that the store already has cost next to nothing."""
     for conversation in conversations:
         started = time.perf_counter()
-        memories = [
-            turn.model_dump(mode="json", exclude={"id"}) | {"externalId": turn.id}
-            for turn in conversation.turns
-            if turn.text.strip()
-        ]
-        for start in range(0, len(memories), _BATCH):
-            api(_REMEMBER, scope=scope_of(conversation), memories=memories[start : start + _BATCH])
+        turns = [turn for turn in conversation.turns if turn.text.strip()]
+        for start in range(0, len(turns), BATCH):
+            remember(api, scope_of(conversation), turns[start : start + BATCH])
         seconds = time.perf_counter() - started
-        print(f"{conversation.id}: {len(memories)} turns in {seconds:.1f} s", file=sys.stderr)
+        print(f"{conversation.id}: {len(turns)} turns in {seconds:.1f} s", file=sys.stderr)

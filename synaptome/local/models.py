@@ -59,7 +59,7 @@ def load_analyser(
     folder = ensure_embedder(embedder.model, fetch)
     pipeline = ensure_pipeline(extraction.pipeline, fetch)
     try:
-        model = Embedder(embedder, folder, _hub_cache(fetch))
+        model = Embedder(embedder, folder, hub_cache(fetch))
     except SetupError:
         raise
     except Exception as error:
@@ -80,7 +80,7 @@ def _pipeline_entry(name: str, settings: FetchSettings) -> Path:
     return settings.cache / "spacy" / f"{name}-{_SPACY_SERIES}"
 
 
-def _hub_cache(settings: FetchSettings) -> Path:
+def hub_cache(settings: FetchSettings) -> Path:
     return settings.cache / "hub"
 
 
@@ -90,7 +90,7 @@ def _export(model: str, into: Path, settings: FetchSettings) -> None:
     if settings.hub_mirror:
         environment["HF_ENDPOINT"] = settings.hub_mirror
     # -P, or a folder called `extraction` in the user's directory would be run instead.
-    command = [sys.executable, "-P", "-m", "extraction.export", model, _hub_cache(settings), into]
+    command = [sys.executable, "-P", "-m", "extraction.export", model, hub_cache(settings), into]
     export = subprocess.run(
         list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
     )
