@@ -5,7 +5,7 @@
 // Those with $ids, all those of the entities in $around, and those of an entity in $withdrawn that
 // one of its sources activated. For each of $sampled: its number of mentions, and how often some
 // of those also mention its partners.
-MATCH (scope:Scope {key: $scope})
+OPTIONAL MATCH (scope:Scope {key: $scope})
 RETURN scope.memories AS memories, COLLECT {
   CALL () {
     UNWIND $ids AS id

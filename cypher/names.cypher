@@ -2,26 +2,33 @@
 // key is used. These run under the lock of $scope.
 
 // name: read_names
+// Those with these blocks, entities or uids, the verdicts on them, and all other names of any
+// entity that they have or could come to have.
 CALL () {
+  UNWIND $blocks AS block
   MATCH (name:Name)
   USING INDEX SEEK name:Name(scope, block)
-  WHERE name.scope = $scope AND name.block IN $blocks
-  RETURN name
-  UNION
-  UNWIND $entities AS entity
-  MATCH (name:Name {entity: entity})
+  WHERE name.scope = $scope AND name.block = block
   RETURN name
   UNION
   UNWIND $uids AS uid
   MATCH (name:Name {uid: uid})
   RETURN name
 }
-WITH collect(name {.uid, .key, .entity, .usages}) AS names
-RETURN names, COLLECT {
-  UNWIND [name IN names | name.uid] + $uids AS uid
+WITH collect(name) AS asked
+WITH asked, coll.distinct([name IN asked | name.uid] + coalesce($uids, [])) AS uids
+WITH asked, uids, COLLECT {
+  UNWIND uids AS uid
   MATCH (verdict:Verdict {uid: uid})
   RETURN [uid, verdict.entity]
-} AS verdicts;
+} AS verdicts
+WITH asked, verdicts, COLLECT {
+  UNWIND $entities + uids + [name IN asked | name.entity] + [each IN verdicts | each[1]] AS id
+  WITH DISTINCT id
+  MATCH (member:Name {entity: id})
+  RETURN member
+} AS members
+RETURN [name IN coll.distinct(asked + members) | name {.uid, .key, .entity, .usages}] AS names, verdicts;
 
 // name: write_names
 CALL () {

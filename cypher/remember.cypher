@@ -1,7 +1,22 @@
 // Writing memories. All of these run under the lock of $scope.
 
+// name: known_memories
+// Those that a write names. It also runs without the lock, to see whether there is work to do.
+CALL () {
+  UNWIND $uids AS uid
+  MATCH (m:Memory {uid: uid})
+  RETURN m
+  UNION
+  UNWIND $externalUids AS uid
+  MATCH (m:Memory {externalUid: uid})
+  RETURN m
+}
+WITH m WHERE m.scope = $scope
+RETURN collect(m {.*, facets: null, reading: null, counted: null}) AS known;
+
 // name: write_memories
-// An id that another scope holds is left out of `written`.
+// An id that another scope holds is left out of `written`. The rest of the batch runs before the
+// write is refused, so each part leaves such a memory alone.
 MATCH (scope:Scope {key: $scope})
 SET scope.arrivals = scope.arrivals + $created,
     scope.memories = scope.memories + $created,
@@ -35,7 +50,7 @@ DELETE session;
 // whatever stands at or just before one gets its successor anew.
 CALL () {
   UNWIND $joined AS uid
-  MATCH (m:Memory {uid: uid})
+  MATCH (m:Memory {uid: uid, scope: $scope})
   MERGE (session:Session {uid: m.sessionUid})
   ON CREATE SET session.scope = $scope, session.name = m.session
   CREATE (m)-[:IN]->(session)
@@ -67,14 +82,14 @@ DETACH DELETE p;
 // A server whose embedder is no longer the store's leaves the memory for one whose embedder is.
 MATCH (store:Store {name: 'synaptome'})
 UNWIND $outlines AS row
-MATCH (m:Memory {uid: row.uid})
+MATCH (m:Memory {uid: row.uid, scope: $scope})
 SET m += row,
     m.retryAt = CASE WHEN store.fingerprint = $fingerprint THEN row.retryAt ELSE $now END
 RETURN collect(CASE WHEN m.retryAt IS NOT NULL THEN m.id END) AS pending;
 
 // name: write_passages
 UNWIND $passages AS row
-MATCH (m:Memory {uid: row.memory})
+MATCH (m:Memory {uid: row.memory, scope: $scope})
 CREATE (p:Passage {
   uid: row.uid, memory: row.memory, scope: $scope, within: $within,
   start: row.start, text: row.text, terms: row.terms

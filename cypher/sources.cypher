@@ -3,7 +3,7 @@
 
 // name: write_readings
 UNWIND $readings AS row
-MATCH (m:Memory {uid: row.uid})
+MATCH (m:Memory {uid: row.uid, scope: $scope})
 SET m += row;
 
 // name: write_assertion
@@ -26,7 +26,7 @@ SET session.speakers = after
 WITH session, before, after
 WHERE coll.sort(before) <> coll.sort(after) AND 2 IN [size(before), size(after)]
 MATCH (session)<-[:IN]-(m:Memory) WHERE m.addresses
-RETURN m.uid AS uid;
+RETURN collect(m.uid) AS addressing;
 
 // name: read_sources
 UNWIND $uids AS uid
@@ -36,13 +36,13 @@ CALL (uid) {
   MATCH (source:Assertion {uid: uid}) RETURN source
 }
 WITH source WHERE source.scope = $scope
-RETURN source {
+RETURN collect(source {
   .uid, .position, .at, .offset, .learnedAt, .expiresAt, .speaker, .reading, .given, .authority,
   .retractions, .counted, .repeats,
   speakers: head([(source)-[:IN]->(session) | session.speakers]),
   entities: [(source)-[:MENTIONS]->(entity) | entity.id],
   groups: [(source)-[:STATES]->(fact:Fact) | fact.group]
-} AS source;
+}) AS sources;
 
 // name: sources_using
 UNWIND $names AS row

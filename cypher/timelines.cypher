@@ -4,9 +4,10 @@
 // name: read_groups
 UNWIND $groups AS group
 MATCH (fact:Fact {group: group})
-RETURN fact.id AS id, fact.state AS state, fact.validTo IS NOT NULL AS closed,
-       fact.retractedAt IS NOT NULL AS retracted,
-       [(fact)<-[states:STATES]-() | [elementId(states), states.evidence]] AS edges;
+RETURN collect(fact {
+  .id, .state, closed: fact.validTo IS NOT NULL, retracted: fact.retractedAt IS NOT NULL,
+  edges: [(fact)<-[states:STATES]-() | [elementId(states), states.evidence]]
+}) AS facts;
 
 // name: write_facts
 CALL () {

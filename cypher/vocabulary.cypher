@@ -4,7 +4,8 @@
 MATCH (term:Term)
 USING INDEX SEEK term:Term(scope, name)
 WHERE term.scope IN $scopes AND term.name >= ''
-RETURN term {.*} AS term ORDER BY term.scope, term.name;
+WITH term ORDER BY term.scope, term.name
+RETURN collect(term {.*}) AS terms;
 
 // name: write_term
 MERGE (term:Term {scope: $scope, name: $name, kind: $kind})

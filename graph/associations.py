@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from domain.associations import Association, AssociationGroup, AssociationKind, Edge, End, Pair
 from domain.hebbian import Cause, EdgeSettings, EdgeTier, Potentiation, Pulse, Trace, trace_of
 from domain.scopes import Scope, View
+from graph.batches import Step
 from graph.database import Database, Row
 from graph.parameters import native, seen_by
 from graph.scopes import LockedScope
@@ -38,7 +39,7 @@ def id_of(locked: LockedScope, pair: Pair) -> str:
     return locked.hash("edge", pair.kind.value, pair.source, pair.target)
 
 
-async def read(
+def read(
     locked: LockedScope,
     pairs: Iterable[Pair] = (),
     *,
@@ -46,21 +47,24 @@ async def read(
     withdrawn: Mapping[str, list[str]] | None = None,
     sampled: Mapping[str, list[str]] | None = None,
     sample: int = 0,
-) -> Surroundings:
+) -> Step[Surroundings]:
     """`withdrawn` are sources by entity, and `sampled` are partners by entity."""
-    (row,) = await locked.run(
-        "read_edges",
-        ids=[id_of(locked, pair) for pair in pairs],
-        around=list(around),
-        withdrawn=withdrawn or {},
-        sampled=sampled or {},
-        sample=sample,
-    )
+    parameters = {
+        "ids": [id_of(locked, pair) for pair in pairs],
+        "around": list(around),
+        "withdrawn": withdrawn or {},
+        "sampled": sampled or {},
+        "sample": sample,
+    }
+    return Step("read_edges", parameters, _surroundings)
+
+
+def _surroundings(row: Row) -> Surroundings:
     samples = {id: Sample(mentions, dict(together)) for id, mentions, together in row["samples"]}
     return Surroundings([_edge(each) for each in row["edges"]], samples, row["memories"])
 
 
-async def write(
+def write(
     locked: LockedScope,
     written: Sequence[tuple[Edge, Trace]],
     dropped: Sequence[Edge],
@@ -68,21 +72,20 @@ async def write(
     *,
     stored: Collection[str],
     formed: Sequence[str] = (),
-) -> list[str]:
-    """`stored` are the ids that exist. Returns those that made room for the `formed` ones."""
+) -> Step[list[str]]:
+    """`stored` are the ids that exist. Its result is those that made room for the `formed` ones."""
     rows = [_properties(edge, trace, locked.now, settings) for edge, trace in written]
     newcomers = int(settings.per_node * settings.newcomer_share)
-    (row,) = await locked.run(
-        "write_edges",
-        changed=[row for row in rows if row["id"] in stored],
-        created=[row for row in rows if row["id"] not in stored],
-        dropped=[edge.id for edge in dropped],
-        formed=formed,
-        kept=settings.per_node - newcomers,
-        newcomers=newcomers,
-        now=locked.now,
-    )
-    return list(row["evicted"])
+    parameters = {
+        "changed": [row for row in rows if row["id"] in stored],
+        "created": [row for row in rows if row["id"] not in stored],
+        "dropped": [edge.id for edge in dropped],
+        "formed": formed,
+        "kept": settings.per_node - newcomers,
+        "newcomers": newcomers,
+        "now": locked.now,
+    }
+    return Step("write_edges", parameters, lambda row: list(row["evicted"]))
 
 
 async def due(locked: LockedScope, skip: int, limit: int) -> list[Edge]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from domain.events import Event, EventFilter, EventType, Happened, Period, Position
 from domain.scopes import Scope, View
+from graph.batches import writing
 from graph.database import Database, Row
 from graph.parameters import native, seen_by, to_utc
 from graph.scopes import LockedScope
@@ -18,12 +19,9 @@ _DUSK = datetime.max.replace(tzinfo=UTC)
 async def append(locked: LockedScope, events: Sequence[Happened]) -> None:
     """Call it last: it locks the tenant until the commit."""
     if events:
-        await locked.run(
-            "append_events",
-            tenant=locked.scope.tenant,
-            events=[{"type": type.value, "subject": subject} for type, subject in events],
-            now=locked.now,
-        )
+        rows = [{"type": type.value, "subject": subject} for type, subject in events]
+        step = writing("append_events", tenant=locked.scope.tenant, events=rows, now=locked.now)
+        await locked.together("log_events", step)
 
 
 async def append_custom(locked: LockedScope, id: str, name: str, data: object) -> Event:

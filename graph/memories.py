@@ -6,6 +6,7 @@ from datetime import datetime
 from domain.filters import MemoryFilter
 from domain.memories import Memory, Revision
 from domain.scopes import Scope, View
+from graph.batches import Step, send
 from graph.database import Database, Row, Runner
 from graph.parameters import matching, seen_by, uid, uids_in
 from graph.records import memory_from, revision_from, scoped_uid
@@ -21,6 +22,24 @@ async def by_external_ids(runner: Runner, scope: Scope, ids: Sequence[str]) -> l
     """Expired ones too."""
     uids = [scoped_uid(scope, id) for id in ids]
     return _memories(await runner.run("memories_by_external_uid", uids=uids)) if ids else []
+
+
+def known(scope: Scope, ids: Sequence[str], external_ids: Sequence[str]) -> Step[list[Memory]]:
+    """The scope's own with any of these, expired or not."""
+    parameters = {
+        "uids": [uid(scope.tenant, id) for id in ids],
+        "externalUids": [scoped_uid(scope, id) for id in external_ids],
+    }
+    return Step("known_memories", parameters, lambda row: list(map(memory_from, row["known"])))
+
+
+async def preview(
+    database: Database, scope: Scope, ids: Sequence[str], external_ids: Sequence[str]
+) -> list[Memory]:
+    """What `known` would find, without the lock."""
+    step = known(scope, ids, external_ids)
+    (row,) = await send(database, "preview_write", [step], scope.key)
+    return step.result(row)
 
 
 async def by_prefix(database: Database, view: View, prefix: str, now: datetime) -> list[Memory]:

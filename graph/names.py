@@ -7,6 +7,8 @@ from pydantic import TypeAdapter
 
 from domain.aliases import block_of
 from domain.names import Name, Profile, Usage
+from graph.batches import Step, settled, writing
+from graph.database import Row
 from graph.scopes import LockedScope
 
 _TALLY = TypeAdapter(list[tuple[Usage, int]])
@@ -19,10 +21,16 @@ async def read(
     entities: Iterable[str] = (),
     uids: Iterable[str] = (),
 ) -> tuple[list[Name], dict[str, str]]:
-    """The names with these blocks, entities or uids, and the verdicts on them."""
-    (row,) = await locked.run(
-        "read_names", blocks=list(blocks), entities=list(entities), uids=list(uids)
-    )
+    """The names with these blocks, entities or uids, and the verdicts on them.
+
+    With them come all names of the entities that those of `blocks` and `uids` have or could get.
+    """
+    wanted = {"blocks": list(blocks), "entities": list(entities), "uids": list(uids)}
+    step = Step("read_names", wanted, _names)
+    return (await locked.together("look_up_names", step))[step]
+
+
+def _names(row: Row) -> tuple[list[Name], dict[str, str]]:
     names = [
         Name(n["uid"], n["key"], n["entity"], Counter(dict(_TALLY.validate_json(n["usages"]))))
         for n in row["names"]
@@ -30,7 +38,7 @@ async def read(
     return names, dict(row["verdicts"])
 
 
-async def write(locked: LockedScope, names: Sequence[Name]) -> None:
+def write(names: Sequence[Name]) -> Step[None]:
     """A name that nothing uses is deleted."""
     rows = [
         {
@@ -44,12 +52,13 @@ async def write(locked: LockedScope, names: Sequence[Name]) -> None:
         for name in names
         if name.usages
     ]
-    await locked.run("write_names", names=rows, unused=[n.uid for n in names if not n.usages])
+    unused = [name.uid for name in names if not name.usages]
+    return writing("write_names", names=rows, unused=unused) if names else settled(None)
 
 
-async def write_entities(locked: LockedScope, profiles: Sequence[Profile]) -> None:
-    if profiles:
-        await locked.run("write_entities", entities=[vars(profile) for profile in profiles])
+def write_entities(profiles: Sequence[Profile]) -> Step[None]:
+    rows = [vars(profile) for profile in profiles]
+    return writing("write_entities", entities=rows) if rows else settled(None)
 
 
 async def drop_entities(locked: LockedScope, ids: Sequence[str]) -> None:

@@ -5,6 +5,9 @@ from functools import cache
 from importlib import resources
 
 _NAME = re.compile(r"^// name: (\w+)\n", re.MULTILINE)
+_PARTS = re.compile(r"^// parts: (.+)$", re.MULTILINE)
+_PARAMETER = re.compile(r"\$(?=\w)")
+_PREFIX = "CYPHER 25 "
 _SLOTTED = re.compile(r"\b(embedding|(?:passage|cue|entity)_vectors)\b")
 
 
@@ -22,10 +25,25 @@ def named_queries() -> dict[str, str]:
 
 
 @cache
+def batches() -> dict[str, list[str]]:
+    """The parts of each query that is made of others."""
+    found = {name: _PARTS.search(body) for name, body in named_queries().items()}
+    return {name: parts[1].split() for name, parts in found.items() if parts}
+
+
+@cache
 def query_text(name: str, slot: int = 0) -> str:
     """Files are written for the first embedder's slot; an index's name can't be a parameter."""
+    if parts := batches().get(name):
+        calls = (_as_part(part, slot) for part in parts)
+        return f"{_PREFIX}WITH true AS sent\n{''.join(calls)}RETURN *"
     (statement,) = _statements(named_queries()[name])
     return _SLOTTED.sub(lambda match: in_slot(match[0], slot), statement)
+
+
+def _as_part(name: str, slot: int) -> str:
+    body = _PARAMETER.sub(f"${name}.", query_text(name, slot).removeprefix(_PREFIX))
+    return f"CALL () {{\n{body}\n}}\n"
 
 
 def in_slot(name: str, slot: int) -> str:
@@ -42,4 +60,4 @@ def migrations() -> dict[int, list[str]]:
 def _statements(text: str) -> list[str]:
     code = re.sub(r"^\s*//.*$", "", text, flags=re.MULTILINE)
     # A server that we don't configure defaults to Cypher 5.
-    return [f"CYPHER 25 {part.strip()}" for part in code.split(";") if part.strip()]
+    return [_PREFIX + part.strip() for part in code.split(";") if part.strip()]

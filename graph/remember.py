@@ -1,12 +1,13 @@
 """Writing memories, their conversations and their passages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from domain.analysis import Analysis
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.memories import Memory, Revision
+from graph.batches import Step, writing
 from graph.database import Database, Row
 from graph.lucene import scope_tokens
 from graph.parameters import uid
@@ -18,37 +19,45 @@ from graph.store import Slot
 _PASSAGES_PER_STATEMENT = 200
 
 
-async def write_memories(
+async def prepare(
     locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
-) -> None:
-    """`before` holds the stored state of those that aren't new."""
-    (row,) = await locked.run(
-        "write_memories",
-        memories=[memory_properties(memory) for memory in memories],
-        created=sum(memory.id not in before for memory in memories),
-        now=locked.now,
-    )
-    if taken := {memory.id for memory in memories} - set(row["written"]):
-        raise Conflict(f"The id {min(taken)!r} is taken in another scope")
-    await _place_in_sessions(locked, memories, before)
+) -> list[Step[None]]:
+    """Takes those that move out of their sessions, and returns the steps that store them all.
 
+    `before` holds the stored state of those that aren't new.
+    """
 
-async def _place_in_sessions(
-    locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
-) -> None:
+    def check(row: Row) -> None:
+        if taken := {memory.id for memory in memories} - set(row["written"]):
+            raise Conflict(f"The id {min(taken)!r} is taken in another scope")
+
+    parameters = {
+        "memories": [memory_properties(memory) for memory in memories],
+        "created": sum(memory.id not in before for memory in memories),
+        "now": locked.now,
+    }
     old_turns = {id: turn_of(memory) for id, memory in before.items()}
     moved = [memory for memory in memories if turn_of(memory) != old_turns.get(memory.id)]
-    await leave_sessions(locked, [before[m.id] for m in moved if m.id in before])
-    if joined := [memory for memory in moved if memory.content.session]:
-        uids, turns = [memory_uid(memory) for memory in joined], [turn_of(m) for m in joined]
-        await locked.run("join_sessions", joined=uids, turns=turns)
+    vacated = await _unlink(locked, [before[m.id] for m in moved if m.id in before])
+    joined = [memory for memory in moved if memory.content.session]
+    turns = [*vacated, *map(turn_of, joined)]
+    return [
+        Step("write_memories", parameters, check),
+        writing("join_sessions", joined=[memory_uid(memory) for memory in joined], turns=turns),
+    ]
 
 
 async def leave_sessions(locked: LockedScope, memories: Sequence[Memory]) -> None:
     """Takes them out of the places that they had, and closes the gaps."""
+    if vacated := await _unlink(locked, memories):
+        await locked.run("join_sessions", joined=[], turns=vacated)
+
+
+async def _unlink(locked: LockedScope, memories: Sequence[Memory]) -> list[str | None]:
+    """Returns the turns that they leave vacant."""
     if leaving := [memory for memory in memories if memory.content.session]:
         await locked.run("leave_sessions", uids=[memory_uid(memory) for memory in leaving])
-        await locked.run("join_sessions", joined=[], turns=[turn_of(m) for m in leaving])
+    return [turn_of(memory) for memory in leaving]
 
 
 async def write_revisions(locked: LockedScope, revisions: Sequence[Revision]) -> None:
@@ -68,10 +77,10 @@ async def drop_passages(locked: LockedScope, memories: Sequence[Memory]) -> None
         await locked.run("drop_passages", uids=[memory_uid(m) for m in memories])
 
 
-async def write_passages(
-    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis]]
-) -> set[str]:
-    """Returns the ids of the memories that stay pending."""
+def write_passages(
+    locked: LockedScope, analysed: Sequence[tuple[Memory, Analysis]]
+) -> Iterator[Step[None]]:
+    """Each step needs a statement of its own."""
     passages = [(memory, passage) for memory, analysis in analysed for passage in analysis.passages]
     for start in range(0, len(passages), _PASSAGES_PER_STATEMENT):
         rows: list[Row] = [
@@ -85,12 +94,13 @@ async def write_passages(
             }
             for memory, passage in passages[start : start + _PASSAGES_PER_STATEMENT]
         ]
-        await locked.run(
-            "write_passages",
-            slot=slot.number,
-            within=scope_tokens(locked.scope),
-            passages=rows,
-        )
+        yield writing("write_passages", within=scope_tokens(locked.scope), passages=rows)
+
+
+def write_outlines(
+    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis]]
+) -> Step[set[str]]:
+    """Its result is the ids of the memories that stay pending."""
     outlines = [
         {
             "uid": memory_uid(memory),
@@ -104,10 +114,8 @@ async def write_passages(
         }
         for memory, analysis in analysed
     ]
-    (row,) = await locked.run(
-        "write_outlines", outlines=outlines, fingerprint=slot.fingerprint, now=locked.now
-    )
-    return set(row["pending"])
+    parameters = {"outlines": outlines, "fingerprint": slot.fingerprint, "now": locked.now}
+    return Step("write_outlines", parameters, lambda row: set(row["pending"]))
 
 
 async def postpone(database: Database, retries: Sequence[tuple[Memory, datetime, int]]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from domain.clock import Clock
 from domain.digests import digest
@@ -11,6 +11,7 @@ from domain.errors import Unauthenticated, Unavailable
 from domain.memories import MemoryKind
 from domain.scopes import Scope, ScopeSummary, View
 from domain.statistics import MemoryStatistics
+from graph.batches import Replies, Step, send, writing
 from graph.database import Database, Row, Transaction
 from graph.parameters import native, seen_by
 
@@ -28,6 +29,8 @@ class LockedScope:
     salt: str
     erasing: bool
     created: bool
+    opening: Row
+    """What was read in the round trip that took the lock."""
 
     def hash(self, *parts: object) -> str:
         """An id for derived content, which can't be guessed from outside the tenant."""
@@ -40,6 +43,17 @@ class LockedScope:
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
         return await self.transaction.run(name, slot, scope=self.scope.key, **parameters)
 
+    async def together(self, batch: str, /, *steps: Step[Any], slot: int = 0) -> Replies:
+        """One round trip, or none if all the steps are settled."""
+        row: Row = {}
+        if any(step.name for step in steps):
+            (row,) = await send(self.transaction, batch, steps, self.scope.key, slot)
+        return Replies({step: step.result(row) for step in steps})
+
+    async def alone(self, step: Step[T], slot: int = 0) -> T:
+        rows = await self.run(step.name, slot, **step.parameters) if step.name else []
+        return step.result(rows[0] if rows else {})
+
 
 async def write_scope(
     database: Database,
@@ -48,13 +62,18 @@ async def write_scope(
     work: Callable[[LockedScope], Awaitable[T]],
     *,
     erasing: bool = False,
+    beside: Step[Any] | None = None,
 ) -> T:
-    """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased."""
+    """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased.
+
+    `beside` runs once the lock is held, and leaves its columns in `opening`.
+    """
+    terms = writing("read_terms", scopes=[each.key for each in (*scope.ancestors, scope)])
 
     async def locking(transaction: Transaction) -> T:
-        rows = await transaction.run(
-            "lock_scope", tenant=scope.tenant, scope=scope.key, path=scope.path, now=clock()
-        )
+        lock = writing("lock_scope", tenant=scope.tenant, path=scope.path, now=clock())
+        steps = [lock, terms, beside] if beside else [lock, terms]
+        rows = await send(transaction, "open_scope", steps, scope.key)
         if not rows:
             raise Unauthenticated("This key's tenant was erased")
         row = rows[0]
@@ -69,6 +88,7 @@ async def write_scope(
                 row["salt"],
                 bool(row["erasing"]),
                 row["created"],
+                row,
             )
         )
 

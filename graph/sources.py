@@ -13,6 +13,7 @@ from domain.names import Usage
 from domain.readings import Reading
 from domain.sources import Authority, Source
 from domain.timeline import Evidence
+from graph.batches import Step, settled, writing
 from graph.database import Row
 from graph.lucene import padded
 from graph.parameters import native, to_utc
@@ -55,9 +56,7 @@ class Links:
     events: Sequence[Told]
 
 
-async def write_readings(
-    locked: LockedScope, readings: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]]
-) -> None:
+def write_readings(readings: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]]) -> Step[None]:
     """The last of each is the entities that the caller gave."""
     rows = [
         {
@@ -72,7 +71,7 @@ async def write_readings(
         }
         for memory, reading, given in readings
     ]
-    await locked.run("write_readings", readings=rows)
+    return writing("write_readings", readings=rows)
 
 
 async def write_assertion(
@@ -94,10 +93,10 @@ async def write_assertion(
     await locked.run("write_assertion", assertion=assertion)
 
 
-async def update_parties(
+def update_parties(
     locked: LockedScope, arrived: Sequence[Memory], departed: Sequence[Memory]
-) -> list[str]:
-    """Returns the memories in which "you" now means somebody else."""
+) -> Step[list[str]]:
+    """Its result is the memories in which "you" now means somebody else."""
     shrunk = {memory.content.session for memory in departed}
     speakers: dict[str, set[str | None]] = {}
     for memory in (*arrived, *departed):
@@ -111,13 +110,15 @@ async def update_parties(
         }
         for session, names in speakers.items()
     ]
-    return _uids(await locked.run("update_parties", sessions=sessions)) if sessions else []
+    if not sessions:
+        return settled([])
+    return Step("update_parties", {"sessions": sessions}, lambda row: list(row["addressing"]))
 
 
-async def read(locked: LockedScope, uids: Iterable[str]) -> list[StoredSource]:
-    wanted = list(uids)
-    rows = await locked.run("read_sources", uids=wanted) if wanted else []
-    return [_stored(row["source"]) for row in rows]
+def read(uids: Iterable[str]) -> Step[list[StoredSource]]:
+    if not (wanted := list(uids)):
+        return settled([])
+    return Step("read_sources", {"uids": wanted}, lambda row: list(map(_stored, row["sources"])))
 
 
 async def using(locked: LockedScope, entities: Mapping[str, str]) -> list[str]:
@@ -130,7 +131,7 @@ async def stating(locked: LockedScope, predicates: Sequence[str]) -> list[str]:
     return _uids(await locked.run("sources_stating", predicates=predicates))
 
 
-async def relink(locked: LockedScope, links: Sequence[Links]) -> None:
+def relink(locked: LockedScope, links: Sequence[Links]) -> Step[None]:
     rows = [
         {
             "uid": each.source.uid,
@@ -140,7 +141,7 @@ async def relink(locked: LockedScope, links: Sequence[Links]) -> None:
         }
         for each in links
     ]
-    await locked.run("relink_sources", sources=rows)
+    return writing("relink_sources", sources=rows) if rows else settled(None)
 
 
 async def retract(locked: LockedScope, fact_id: str, evidence: Sequence[Evidence]) -> None:

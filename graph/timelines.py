@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from domain.digests import digest
 from domain.memories import position_at
 from domain.timeline import Evidence, Run
+from graph.batches import Step, writing
 from graph.database import Row
 from graph.lucene import padded, scope_tokens
 from graph.scopes import LockedScope
@@ -25,7 +26,11 @@ class StoredFact:
     edges: dict[Evidence, str]
 
 
-async def read_groups(locked: LockedScope, groups: Iterable[str]) -> dict[str, StoredFact]:
+def read_groups(groups: Iterable[str]) -> Step[dict[str, StoredFact]]:
+    return Step("read_groups", {"groups": list(groups)}, lambda row: _stored(row["facts"]))
+
+
+def _stored(rows: Sequence[Row]) -> dict[str, StoredFact]:
     return {
         row["id"]: StoredFact(
             row["state"],
@@ -33,7 +38,7 @@ async def read_groups(locked: LockedScope, groups: Iterable[str]) -> dict[str, S
             row["retracted"],
             {_EVIDENCE.validate_json(evidence): edge for edge, evidence in row["edges"]},
         )
-        for row in await locked.run("read_groups", groups=list(groups))
+        for row in rows
     }
 
 
@@ -46,11 +51,11 @@ async def fact_asserted_by(locked: LockedScope, assertion: str) -> str:
     return str((await locked.run("fact_asserted_by", uid=assertion))[0]["id"])
 
 
-async def write(
+def write(
     locked: LockedScope,
     before: Mapping[str, StoredFact],
     after: Mapping[str, tuple[Run, Sequence[str]]],
-) -> None:
+) -> Step[None]:
     """`after` holds each fact's run and search terms. Only what differs is written."""
     facts, stated, unstated = [], [], {}
     for id, (run, terms) in after.items():
@@ -70,7 +75,7 @@ async def write(
         ]
         if gone := old.edges.keys() - set(run.evidence):
             unstated[id] = [old.edges[each] for each in gone]
-    await locked.run(
+    return writing(
         "write_facts",
         facts=facts,
         stated=stated,

@@ -6,14 +6,22 @@ from domain.claims import FactType
 from domain.predicates import Predicate
 from domain.scopes import Scope
 from domain.vocabulary import EntityPattern, Vocabulary
-from graph.database import Runner
+from graph.database import Row, Runner
 from graph.parameters import uid
 from graph.scopes import LockedScope
 
 
 async def read(runner: Runner, chain: Sequence[Scope]) -> Vocabulary:
-    rows = await runner.run("read_terms", scopes=[scope.key for scope in chain])
-    terms = [row["term"] for row in rows]
+    (row,) = await runner.run("read_terms", scopes=[scope.key for scope in chain])
+    return _vocabulary(row["terms"])
+
+
+def at_lock(locked: LockedScope) -> Vocabulary:
+    """As it was when the lock was taken, which costs no round trip."""
+    return _vocabulary(locked.opening["terms"])
+
+
+def _vocabulary(terms: Sequence[Row]) -> Vocabulary:
     return Vocabulary(
         [EntityPattern(t["name"], t["type"]) for t in terms if t["kind"] == "pattern"],
         [

@@ -1,6 +1,7 @@
 """Brings all that is derived up to date with a change to memories, in the change's transaction."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from domain.analysis import Analysis
 from domain.entities import Mention
@@ -9,6 +10,7 @@ from domain.memories import Content, Memory
 from domain.vocabulary import Vocabulary
 from extraction.names import key_of
 from graph import remember, sources, vocabulary
+from graph.batches import Step, settled
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services.knowledge import reconcile
@@ -22,26 +24,32 @@ async def derive(
     changed: Sequence[Memory],
     before: Sequence[Memory],
     analysed: Sequence[tuple[Memory, Analysis]],
+    storing: Sequence[Step[None]] = (),
 ) -> tuple[set[str], list[Happened]]:
-    """`before` holds the former state of those `changed` that aren't new.
+    """`before` holds the former state of those `changed` that aren't new. `storing` are the
+    steps that write the memories themselves, which share the first round trip.
 
     Returns the ids that stay pending, and the events to log.
     """
-    terms = await vocabulary.in_force(locked)
-    pending: set[str] = set()
-    if analysed:
-        old = {memory.id for memory in before}
-        await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
-        pending = await remember.write_passages(locked, resources.slot, analysed)
-        await sources.write_readings(
-            locked, [(m, analysis.reading, _given(m.content, terms)) for m, analysis in analysed]
-        )
+    terms, slot = vocabulary.at_lock(locked), resources.slot
+    old = {memory.id for memory in before}
+    await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
+    passages = remember.write_passages(locked, analysed)
+    outlines = remember.write_outlines(locked, slot, analysed)
+    readings = sources.write_readings(
+        [(m, analysis.reading, _given(m.content, terms)) for m, analysis in analysed]
+    )
     now = {memory.id: (memory.content.session, memory.content.speaker) for memory in changed}
     departed = [m for m in before if (m.content.session, m.content.speaker) != now[m.id]]
-    addressing = await sources.update_parties(locked, changed, departed)
-    events = await reconcile(locked, resources, terms, [*map(memory_uid, changed), *addressing])
+    addressing = sources.update_parties(locked, changed, departed)
+    read = sources.read(map(memory_uid, changed))
+    steps: list[Step[Any]] = [*storing, next(passages, settled(None)), outlines, readings]
+    replies = await locked.together("store_memories", *steps, addressing, read, slot=slot.number)
+    for more in passages:
+        await locked.together("store_memories", more, slot=slot.number)
+    events = await reconcile(locked, resources, terms, replies[addressing], read=replies[read])
     await infer_links(locked, resources, changed, before)
-    return pending, events
+    return replies[outlines], events
 
 
 def _given(content: Content, terms: Vocabulary) -> tuple[Mention, ...]:

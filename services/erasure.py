@@ -223,7 +223,7 @@ async def erase_memories(
     found = [memory for memory in found if memory.expired(locked.now) or not only_expired]
     uids = [memory_uid(memory) for memory in found]
     await erasure.unplace(locked, found)
-    addressing = await sources.update_parties(locked, [], found)
+    addressing = await locked.alone(sources.update_parties(locked, [], found))
     terms = await vocabulary.in_force(locked)
     happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
     await erasure.drop_sources(locked, uids)

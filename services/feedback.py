@@ -193,7 +193,7 @@ async def _among(
     pairs = wiring.pairs_among(AssociationKind.MEMORIES, [memory.uid for memory in own], settings)
     pairs += [pair for group in groups for pair in entity_pairs(group)]
     if groups[-1] and not entity_pairs(groups[-1]):
-        around = (await associations.read(locked, around=groups[-1])).edges
+        around = (await locked.alone(associations.read(locked, around=groups[-1]))).edges
         pairs += [edge.pair for edge in around if edge.lives(locked.now, settings)]
     pulses = dict.fromkeys(pairs, pulse)
     for memory in own:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from domain.aliases import block_of
 from domain.entities import Mention
 from domain.events import EventType, Happened
-from domain.names import Name, Usage, entities_of, profile_of
+from domain.names import Name, Profile, Usage, entities_of, profile_of
 from domain.readings import Reading
 from domain.sources import Source
 from domain.timeline import Evidence, Run, timeline
@@ -19,8 +19,10 @@ from domain.vocabulary import Vocabulary
 from extraction.names import key_of
 from extraction.terms import terms_of
 from graph import names, sources, timelines
+from graph.batches import Step, settled
 from graph.scopes import LockedScope
 from graph.sources import Links, StoredSource, Told
+from graph.timelines import StoredFact
 from services.resources import Resources
 from services.wiring import Relinked, rewire
 
@@ -33,22 +35,26 @@ async def reconcile(
     *,
     removed: Collection[str] = (),
     blocks: Iterable[str] = (),
+    read: Sequence[StoredSource] = (),
 ) -> list[Happened]:
     """`changed` and `removed` are sources' uids, and `blocks` those with new verdicts.
 
+    `read` are changed sources that the caller has already read.
     The removed sources must still exist. Afterwards nothing derived refers to them.
     """
-    stored = await sources.read(locked, {*changed, *removed})
+    unread = {*changed, *removed} - {each.source.uid for each in read}
+    stored = [*read, *await locked.alone(sources.read(unread))]
     current = [_in_setting(each, each.source.uid in removed) for each in stored]
-    counted, moved = await _count_names(locked, current, blocks)
+    known, counted, moved = await _count_names(locked, current, blocks)
     if others := set(await sources.using(locked, moved)) - {source.uid for source in current}:
-        stored += await sources.read(locked, others)
+        stored += await locked.alone(sources.read(others))
         current += [_in_setting(each, removed=False) for each in stored[len(current) :]]
-    entity_of, emptied = await _profile_entities(locked, current, counted, moved.values())
+        theirs, _ = await names.read(locked, uids=_names_used(locked, current))
+        known = {name.key: name for name in theirs} | known
+    entity_of = {key: name.entity for key, name in known.items()}
+    profiles, emptied = _profile_entities(known.values(), counted, moved.values())
 
     links = [_links(locked, source, entity_of) for source in current]
-    if links:
-        await sources.relink(locked, links)
     evidence = [
         each
         for source in current
@@ -56,19 +62,19 @@ async def reconcile(
     ]
     groups = {each.group for each in evidence} | {group for s in stored for group in s.groups}
     replaced = {source.uid for source in current}
-    events = (
-        await _recompute_facts(locked, vocabulary, groups, replaced, evidence) if groups else []
-    )
+    facts = _recompute_facts(locked, vocabulary, groups, replaced, evidence)
     relinked = [
         Relinked(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
         for old, new in zip(stored, links, strict=True)
     ]
     heirs = {moved[name.uid]: name.entity for name in counted if name.usages and name.uid in moved}
-    events += await rewire(
-        locked, resources.tuning.edges, relinked, {id: heirs.get(id) for id in emptied}
-    )
+    edges = rewire(locked, resources.tuning.edges, relinked, {id: heirs.get(id) for id in emptied})
+
+    linking = names.write(counted), names.write_entities(profiles), sources.relink(locked, links)
+    found = await locked.together("link_sources", *linking, facts, edges)
+    written = await locked.together("write_knowledge", found[facts], found[edges])
     await names.drop_entities(locked, emptied)
-    return events
+    return written[found[facts]] + written[found[edges]]
 
 
 def _in_setting(stored: StoredSource, removed: bool) -> Source:
@@ -83,19 +89,27 @@ def _person(name: str | None) -> Mention | None:
     return Mention(key_of(name), name, "PERSON") if name else None
 
 
+def _names_used(locked: LockedScope, current: Sequence[Source]) -> set[str]:
+    keys = {usage.key for source in current for usage in source.usages}
+    return {locked.hash("name", key) for key in keys}
+
+
 async def _count_names(
     locked: LockedScope, current: Sequence[Source], blocks: Iterable[str]
-) -> tuple[list[Name], dict[str, str]]:
-    """Returns the names that changed, and the former entity of each that has another now."""
+) -> tuple[dict[str, Name], list[Name], dict[str, str]]:
+    """Returns the names that bear on the sources by key, as they are now; those that changed;
+    and the former entity of each that has another now.
+    """
     change: Counter[Usage] = Counter()
     for source in current:
         change.update(source.usages)
         change.subtract(source.counted)
     uids = {usage.key: locked.hash("name", usage.key) for usage, count in change.items() if count}
     touched = {*blocks, *map(block_of, uids)}
-    if not touched:
-        return [], {}
-    found, verdicts = await names.read(locked, blocks=touched, uids=uids.values())
+    wanted = _names_used(locked, current) | set(uids.values())
+    if not (touched or wanted):
+        return {}, [], {}
+    found, verdicts = await names.read(locked, blocks=touched, uids=wanted)
     former = {name.uid: name.entity for name in found}
     by_key = {key: Name(uid, key, uid) for key, uid in uids.items()} | {n.key: n for n in found}
     for usage, count in change.items():
@@ -103,7 +117,7 @@ async def _count_names(
             by_key[usage.key].usages += Counter({usage: count})  # Drops what falls to zero.
     in_block: dict[str, list[Name]] = defaultdict(list)
     for name in by_key.values():
-        if name.usages:
+        if name.usages and block_of(name.key) in touched:
             in_block[block_of(name.key)].append(name)
     for block in in_block.values():
         entities = entities_of(block, verdicts)
@@ -111,26 +125,20 @@ async def _count_names(
             name.entity = entities[name.uid]
     moved = {n.uid: former[n.uid] for n in found if n.entity != former[n.uid]}
     counted = [name for name in by_key.values() if name.key in uids or name.uid in moved]
-    await names.write(locked, counted)
-    return counted, moved
+    return by_key, counted, moved
 
 
-async def _profile_entities(
-    locked: LockedScope, current: Sequence[Source], counted: Sequence[Name], left: Iterable[str]
-) -> tuple[dict[str, str], list[str]]:
-    """Returns the entity of each key that the sources use, and the entities with no name left."""
+def _profile_entities(
+    known: Iterable[Name], counted: Sequence[Name], left: Iterable[str]
+) -> tuple[list[Profile], list[str]]:
+    """Returns the entities whose names changed, and those with no name left."""
     touched = {name.entity for name in counted} | set(left)
-    used = {locked.hash("name", usage.key) for source in current for usage in source.usages}
-    if not (touched or used):
-        return {}, []
-    found, _ = await names.read(locked, entities=touched, uids=used)
     members: dict[str, list[Name]] = defaultdict(list)
-    for name in found:
-        members[name.entity].append(name)
-    await names.write_entities(
-        locked, [profile_of(id, members[id]) for id in touched if members[id]]
-    )
-    return {name.key: name.entity for name in found}, [id for id in touched if not members[id]]
+    for name in known:
+        if name.usages:
+            members[name.entity].append(name)
+    profiles = [profile_of(id, members[id]) for id in touched if members[id]]
+    return profiles, [id for id in touched if not members[id]]
 
 
 def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Links:
@@ -145,14 +153,28 @@ def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Li
     return Links(source, usages, mentions, events)
 
 
-async def _recompute_facts(
+def _recompute_facts(
     locked: LockedScope,
     vocabulary: Vocabulary,
     groups: set[str],
     replaced: set[str],
     fresh: Sequence[Evidence],
-) -> list[Happened]:
-    before = await timelines.read_groups(locked, groups)
+) -> Step[Step[list[Happened]]]:
+    """A read, whose result is the write that follows."""
+    if not groups:
+        return settled(settled([]))
+    return timelines.read_groups(groups).then(
+        lambda before: _write_facts(locked, vocabulary, before, replaced, fresh)
+    )
+
+
+def _write_facts(
+    locked: LockedScope,
+    vocabulary: Vocabulary,
+    before: dict[str, StoredFact],
+    replaced: set[str],
+    fresh: Sequence[Evidence],
+) -> Step[list[Happened]]:
     kept = [each for fact in before.values() for each in fact.edges if each.source not in replaced]
     by_group: dict[str, list[Evidence]] = defaultdict(list)
     for each in (*kept, *fresh):
@@ -164,7 +186,7 @@ async def _recompute_facts(
         for run in timeline(evidence):
             seen[run.stance] += 1
             after[locked.hash("fact", group, *run.stance, seen[run.stance])] = run
-    await timelines.write(
+    step = timelines.write(
         locked, before, {id: (run, _terms(run, vocabulary)) for id, run in after.items()}
     )
     events = [(EventType.FACT_WITHDRAWN, id) for id in before if id not in after]
@@ -176,7 +198,7 @@ async def _recompute_facts(
             events.append((EventType.FACT_WITHDRAWN, id))
         elif (run.end is not None) != old.closed:
             events.append((EventType.FACT_CLOSED if run.end else EventType.FACT_REOPENED, id))
-    return events
+    return step.then(lambda _: events)
 
 
 def _terms(run: Run, vocabulary: Vocabulary) -> list[str]:

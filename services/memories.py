@@ -34,7 +34,11 @@ async def by_id(caller: Caller, id: str) -> Memory | None:
 
 async def existing(caller: Caller, runner: Runner, id: str) -> Memory:
     check_name(id, "id", caller.limits)
-    found = await memories.by_ids(runner, caller.key.horizon, [id])
+    return standing(caller, await memories.by_ids(runner, caller.key.horizon, [id]), id)
+
+
+def standing(caller: Caller, found: Sequence[Memory], id: str) -> Memory:
+    """`found` is what a look-up of `id` gave."""
     if not found or found[0].expired(caller.now):
         raise NotFound(f"No memory has the id {id!r}")
     return found[0]

@@ -1,28 +1,24 @@
 """Storing and revising memories: analyse outside the transaction, then commit in one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from domain.analysis import Analysis, Said
+from domain.analysis import Said
 from domain.errors import Conflict
 from domain.memories import Change, Draft, Memory
-from domain.scopes import Scope, View
+from domain.scopes import Scope
 from domain.writes import Write
-from graph import events, hierarchy, memories
-from graph import remember as stored
-from graph.database import Runner
-from graph.scopes import LockedScope
-from services.derivation import derive
-from services.memories import existing
+from graph import memories
+from services.commits import Request, commit
+from services.memories import existing, standing
 from services.redaction import redacted
 from services.resources import Caller
 
-Planner = Callable[[Runner, int], Awaitable[Write]]
-"""Works out a write from what the runner reads, given the scope's number of arrivals."""
-
-_CHECKED_INLINE = 10_000
+_SMALL = 10_000
+"""In characters, with 500 for each memory: such a write is checked inline, and shares a commit."""
 
 
 async def remember(
@@ -39,18 +35,29 @@ async def remember(
             admitted.append(replace(draft, content=content, change=change))
         return admitted
 
-    async def plan(runner: Runner, arrivals: int) -> Write:
-        known = await memories.by_ids(runner, View(scope), [d.id for d in drafts if d.id])
-        external_ids = [draft.external_id for draft in drafts if draft.external_id]
-        known += await memories.by_external_ids(runner, scope, external_ids)
+    def plan(known: Sequence[Memory], arrivals: int) -> Write:
         write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
         for index, draft in enumerate(drafts):
             write.remember(draft, f"memories[{index}]")
         return write
 
-    short = sum(len(draft.content.text) + 500 for draft in drafts) <= _CHECKED_INLINE
-    drafts = admit() if short else await asyncio.to_thread(admit)
-    return await _commit(caller, scope, plan, wait)
+    small = sum(len(draft.content.text) + 500 for draft in drafts) <= _SMALL
+    drafts = admit() if small else await asyncio.to_thread(admit)
+    ids = [draft.id for draft in drafts if draft.id]
+    request = Request(plan, ids, [draft.external_id for draft in drafts if draft.external_id])
+    # A lone memory is seldom a retry, so the models don't wait to hear.
+    guessed = [drafts[0].content.said] if small and len(drafts) == 1 else []
+    reading = asyncio.create_task(_analyse(caller, request, guessed, wait))
+    try:
+        known = []
+        if request.ids or request.external_ids:
+            known = await memories.preview(caller.database, scope, ids, request.external_ids)
+        preview = plan(known, 0)
+        if set(guessed).intersection(request.unread(preview)):
+            await reading
+    finally:
+        reading.cancel()
+    return await _commit(caller, scope, request, preview, wait=wait, shared=small)
 
 
 async def update(
@@ -59,8 +66,8 @@ async def update(
     """`patch` maps fields of `Content` to their new values."""
     change.check("change", caller.limits)
 
-    async def plan(runner: Runner, arrivals: int) -> Write:
-        memory = await existing(caller, runner, id)
+    def plan(known: Sequence[Memory], arrivals: int) -> Write:
+        memory = standing(caller, known, id)
         if if_revision not in (None, memory.revision):
             raise Conflict(f"The memory is at revision {memory.revision}, not {if_revision}")
         content = replace(memory.content, **patch)
@@ -69,46 +76,31 @@ async def update(
         write.revise(id, *redacted(caller, content, change))
         return write
 
-    scope = caller.writing((await existing(caller, caller.database, id)).scope.path)
-    return (await _commit(caller, scope, plan, wait=True))[0]
+    stored = await existing(caller, caller.database, id)
+    scope = caller.writing(stored.scope.path)
+    request = Request(plan, [id])
+    return (await _commit(caller, scope, request, plan([stored], 0), wait=True, shared=False))[0]
 
 
-async def _commit(caller: Caller, scope: Scope, plan: Planner, wait: bool) -> list[Memory]:
-    analyser = caller.resources.analyser
-    analyses: dict[Said, Analysis] = {}
-
-    async def analyse(write: Write) -> list[tuple[Memory, Analysis]]:
-        if missing := list({m.content.said for m in write.to_analyse} - analyses.keys()):
-            found = await (analyser.analyse if wait else analyser.outline)(missing)
-            analyses.update(zip(missing, found, strict=True))
-        return [(memory, analyses[memory.content.said]) for memory in write.to_analyse]
-
-    async def apply(locked: LockedScope) -> list[Memory]:
-        write = await plan(locked.transaction, locked.arrivals)
-        # The models run again only if another write changed these memories since the preview.
-        await _store(locked, caller, write, await analyse(write))
-        return write.results
-
-    preview = await plan(caller.database, 0)
-    if not (preview.changed or preview.parents):
-        return preview.results
-    await analyse(preview)
-    return await caller.write(scope, apply)
+async def _commit(
+    caller: Caller, scope: Scope, request: Request, write: Write, *, wait: bool, shared: bool
+) -> list[Memory]:
+    """Goes round again, with the lock given up, if another write got to these memories first."""
+    store = partial(commit, caller.resources, scope)
+    while write.changed or write.parents:
+        await _analyse(caller, request, request.unread(write), wait)
+        if shared:
+            attempt = await caller.resources.groups.join(scope, request, store)
+        else:
+            (attempt,) = await store([request])
+        write = attempt.write
+        if attempt.stored:
+            break
+    return write.results
 
 
-async def _store(
-    locked: LockedScope, caller: Caller, write: Write, analysed: Sequence[tuple[Memory, Analysis]]
-) -> None:
-    happened = list(write.events)
-    if changed := list(write.changed.values()):
-        await stored.write_memories(locked, changed, write.before)
-        await stored.write_revisions(locked, write.revisions)
-        before = [memory for memory in write.before.values() if memory.id in write.changed]
-        pending, derived = await derive(locked, caller.resources, changed, before, analysed)
-        happened += derived
-        for memory, analysis in analysed:
-            dates = tuple(each.span for each in analysis.reading.dates)
-            write.changed[memory.id] = replace(memory, pending=memory.id in pending, dates=dates)
-    for child, parent in write.parents.items():
-        await hierarchy.set_parent(locked, child, parent)
-    await events.append(locked, happened)
+async def _analyse(caller: Caller, request: Request, said: Sequence[Said], wait: bool) -> None:
+    if said:
+        analyser = caller.resources.analyser
+        found = await (analyser.analyse if wait else analyser.outline)(said)
+        request.analyses.update(zip(said, found, strict=True))

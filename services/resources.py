@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from extraction.redaction import redact
 from graph import migrations, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
+from services.grouping import Groups
 from services.live import Live
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ class Resources:
     tuning: Tuning
     clock: Clock
     live: Live
+    groups: Groups = field(default_factory=Groups)
 
 
 async def open_resources(

@@ -26,7 +26,9 @@ async def review_edges(sweep: Sweep) -> None:
         events = [event for _, news, _ in reviews for event in news]
         events += await _reward(locked, tuning.memories, traced, faded)
         if due:
-            await associations.write(locked, alive, faded, tuning.edges, stored=living)
+            await locked.alone(
+                associations.write(locked, alive, faded, tuning.edges, stored=living)
+            )
         return len(due), events
 
     await sweep.drain(review)

@@ -12,6 +12,7 @@ from domain.events import EventType, Happened
 from domain.hebbian import Cause, EdgeSettings, Pulse, beyond_chance
 from graph import associations
 from graph.associations import Surroundings
+from graph.batches import Step, settled
 from graph.scopes import LockedScope
 
 
@@ -25,13 +26,16 @@ class Relinked:
     after: Sequence[str]
 
 
-async def rewire(
+def rewire(
     locked: LockedScope,
     settings: EdgeSettings,
     sources: Sequence[Relinked],
     heirs: dict[str, str | None],
-) -> list[Happened]:
-    """Call it once the mentions are written. `heirs` has each entity that is about to go."""
+) -> Step[Step[list[Happened]]]:
+    """A read, to run once the mentions are written, whose result is the write that follows.
+
+    `heirs` has each entity that is about to go.
+    """
     gained: list[tuple[Pair, Pulse]] = []
     lost: dict[str, list[str]] = defaultdict(list)
     for each in sources:
@@ -44,28 +48,31 @@ async def rewire(
             if not {pair.source, pair.target} <= before
         ]
     if not (gained or lost or heirs):
-        return []
+        return settled(settled([]))
 
     pairs, partners = {pair for pair, _ in gained}, defaultdict(list)
     for pair in pairs:
         partners[pair.source].append(pair.target)
         partners[pair.target].append(pair.source)
-    found = await associations.read(
+
+    def write(found: Surroundings) -> Step[list[Happened]]:
+        rewiring = _rewiring(locked, settings, found.edges)
+        rewiring.hand_over(heirs)
+        rewiring.withdraw({(source, entity) for entity in lost for source in lost[entity]})
+        surprising = {pair for pair in pairs if _surprising(pair, found, settings)}
+        for pair, pulse in gained:
+            if pair in surprising:
+                rewiring.add(pair, pulse)
+        return _write(locked, settings, rewiring)
+
+    return associations.read(
         locked,
         pairs,
         around=[*heirs, *filter(None, heirs.values())],
         withdrawn=lost,
         sampled=partners,
         sample=settings.sample,
-    )
-    rewiring = _rewiring(locked, settings, found.edges)
-    rewiring.hand_over(heirs)
-    rewiring.withdraw({(source, entity) for entity in lost for source in lost[entity]})
-    surprising = {pair for pair in pairs if _surprising(pair, found, settings)}
-    for pair, pulse in gained:
-        if pair in surprising:
-            rewiring.add(pair, pulse)
-    return await _write(locked, settings, rewiring)
+    ).then(write)
 
 
 async def activate(
@@ -73,10 +80,11 @@ async def activate(
 ) -> list[Happened]:
     if not pulses:
         return []
-    rewiring = _rewiring(locked, settings, (await associations.read(locked, pulses)).edges)
+    found = await locked.alone(associations.read(locked, pulses))
+    rewiring = _rewiring(locked, settings, found.edges)
     for pair, pulse in pulses.items():
         rewiring.add(pair, pulse)
-    return await _write(locked, settings, rewiring)
+    return await locked.alone(_write(locked, settings, rewiring))
 
 
 def pairs_among(kind: AssociationKind, nodes: Sequence[str], settings: EdgeSettings) -> list[Pair]:
@@ -99,17 +107,19 @@ def _rewiring(locked: LockedScope, settings: EdgeSettings, edges: Iterable[Edge]
     return Rewiring(edges, partial(associations.id_of, locked), locked.now, settings)
 
 
-async def _write(locked: LockedScope, settings: EdgeSettings, rewiring: Rewiring) -> list[Happened]:
+def _write(locked: LockedScope, settings: EdgeSettings, rewiring: Rewiring) -> Step[list[Happened]]:
     written, dropped, events = rewiring.outcome()
     if not events:
-        return []
+        return settled([])
     formed = {id for type, id in events if type is EventType.EDGE_FORMED}
     stored = {edge.id for edge in rewiring.stored.values()}
-    evicted = set(
-        await associations.write(
-            locked, written, dropped, settings, stored=stored, formed=sorted(formed)
-        )
+
+    def happened(evicted: set[str]) -> list[Happened]:
+        # One that formed and found no room never was.
+        kept = [(type, id) for type, id in events if id not in evicted]
+        return kept + [(EventType.EDGE_PRUNED, id) for id in sorted(evicted - formed)]
+
+    step = associations.write(
+        locked, written, dropped, settings, stored=stored, formed=sorted(formed)
     )
-    # One that formed and found no room never was.
-    kept = [(type, id) for type, id in events if id not in evicted]
-    return kept + [(EventType.EDGE_PRUNED, id) for id in sorted(evicted - formed)]
+    return step.then(lambda evicted: happened(set(evicted)))

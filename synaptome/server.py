@@ -116,6 +116,7 @@ class _Lifetime:
         return load_analyser(settings.embedder, settings.extraction, settings.fetch)
 
     async def _serve(self, backend: Backend, analyser: "Analyser") -> None:
+        from graph.batches import plan_batches
         from jobs.scheduler import scheduled
         from services.resources import open_resources
         from synaptome.app import create_app
@@ -143,7 +144,12 @@ class _Lifetime:
             self._folder.announce(running)
             print(greeting, flush=True)
             self._server = _Server(config)
-            await self._server.serve([self._listener])
+            planning = asyncio.create_task(plan_batches(resources.database, resources.slot.number))
+            try:
+                await self._server.serve([self._listener])
+            finally:
+                planning.cancel()
+                await asyncio.wait([planning])
 
     def _describe(self, backend: Backend) -> Running:
         host, port = self._listener.getsockname()[:2]

@@ -1,0 +1,94 @@
+"""One transaction that stores the writes of one or more requests to a scope."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from domain.analysis import Analysis, Said
+from domain.memories import Memory
+from domain.scopes import Scope
+from domain.writes import Write
+from graph import events, hierarchy, memories
+from graph import remember as stored
+from graph.scopes import LockedScope, write_scope
+from services.derivation import derive
+from services.resources import Resources
+
+
+@dataclass(frozen=True)
+class Request:
+    plan: Callable[[Sequence[Memory], int], Write]
+    """Given the stored memories that it names, and the scope's number of arrivals."""
+    ids: Sequence[str]
+    external_ids: Sequence[str] = ()
+    analyses: dict[Said, Analysis] = field(default_factory=dict)
+
+    def unread(self, write: Write) -> list[Said]:
+        return list({memory.content.said for memory in write.to_analyse} - self.analyses.keys())
+
+    def among(self, known: Sequence[Memory]) -> list[Memory]:
+        ids, external_ids = set(self.ids), set(self.external_ids)
+        return [m for m in known if m.id in ids or m.external_id in external_ids]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A write is left out if it needs the models again, or names what an earlier one changes."""
+
+    write: Write
+    stored: bool
+
+
+async def commit(resources: Resources, scope: Scope, requests: Sequence[Request]) -> list[Attempt]:
+    named = memories.known(
+        scope,
+        [id for request in requests for id in request.ids],
+        [id for request in requests for id in request.external_ids],
+    )
+
+    async def apply(locked: LockedScope) -> list[Attempt]:
+        known, arrivals = named.result(locked.opening), locked.arrivals
+        attempts, analysed = [], []
+        taken: set[tuple[str, str]] = set()
+        for request in requests:
+            write = request.plan(request.among(known), arrivals)
+            ready = taken.isdisjoint(_names(write.results)) and not request.unread(write)
+            attempts.append(Attempt(write, ready))
+            if ready:
+                taken |= _names(list(write.changed.values()))
+                arrivals += len(write.changed.keys() - write.before.keys())
+                analysed += [(m, request.analyses[m.content.said]) for m in write.to_analyse]
+        await _store(locked, resources, [each.write for each in attempts if each.stored], analysed)
+        return attempts
+
+    return await write_scope(resources.database, scope, resources.clock, apply, beside=named)
+
+
+def _names(found: Sequence[Memory]) -> set[tuple[str, str]]:
+    external = {("external", m.external_id) for m in found if m.external_id}
+    return external | {("id", memory.id) for memory in found}
+
+
+async def _store(
+    locked: LockedScope,
+    resources: Resources,
+    writes: Sequence[Write],
+    analysed: Sequence[tuple[Memory, Analysis]],
+) -> None:
+    happened = [event for write in writes for event in write.events]
+    owners = {id: write for write in writes for id in write.changed}
+    if changed := [write.changed[id] for id, write in owners.items()]:
+        before = {id: write.before[id] for id, write in owners.items() if id in write.before}
+        storing = await stored.prepare(locked, changed, before)
+        pending, derived = await derive(
+            locked, resources, changed, list(before.values()), analysed, storing
+        )
+        happened += derived
+        await stored.write_revisions(locked, [each for write in writes for each in write.revisions])
+        for memory, analysis in analysed:
+            dates = tuple(each.span for each in analysis.reading.dates)
+            finished = replace(memory, pending=memory.id in pending, dates=dates)
+            owners[memory.id].changed[memory.id] = finished
+    for write in writes:
+        for child, parent in write.parents.items():
+            await hierarchy.set_parent(locked, child, parent)
+    await events.append(locked, happened)

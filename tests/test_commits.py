@@ -1,0 +1,148 @@
+"""Writes that arrive together share a transaction, and still succeed or fail alone."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from domain.errors import Unavailable
+from domain.scopes import Scope
+from graph.batches import plan_batches
+from graph.database import Transaction
+from graph.scopes import write_scope
+from services.grouping import Groups
+from tests.harness import ApiError, eventually
+
+TURN = {"speaker": "Ana", "session": "s", "at": "2024-03-01T12:00:00Z"}
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    """The names of those that have run in transactions."""
+    names, run = [], Transaction.run
+
+    async def recorded(self, name, /, *arguments, **parameters):
+        names.append(name)
+        return await run(self, name, *arguments, **parameters)
+
+    monkeypatch.setattr(Transaction, "run", recorded)
+    return names
+
+
+@pytest.fixture
+def at_once(api, server, monkeypatch):
+    """Holds the scope's lock until every call is queued. Gives each one's result or error code."""
+
+    def attempt(call):
+        try:
+            return call()
+        except ApiError as error:
+            return error.code
+
+    def send(*calls):
+        joined, join, held = [], Groups.join, []
+
+        async def counted(self, key, item, commit):
+            joined.append(item)
+            return await join(self, key, item, commit)
+
+        async def hold(_):
+            held.append(True)
+            await asyncio.to_thread(eventually, lambda: len(joined) >= len(calls))
+
+        monkeypatch.setattr(Groups, "join", counted)
+        holding = write_scope(server.resources.database, Scope(api.tenant, ""), server.clock, hold)
+        with ThreadPoolExecutor(len(calls) + 1) as pool:
+            holder = pool.submit(server.run, holding)
+            eventually(lambda: held)
+            replies = []
+            for call in calls:
+                replies.append(pool.submit(attempt, call))
+                eventually(lambda: len(joined) >= len(replies))
+            holder.result()
+            return [reply.result() for reply in replies]
+
+    return send
+
+
+def writer(api, text, **fields):
+    return lambda: api.remember({"text": text, **fields}, fields="text revision")[0]
+
+
+def test_a_turn_takes_six_statements(api, statements):
+    api.remember({"text": "Good morning", **TURN})
+    statements.clear()
+    api.remember({"text": "I live in Porto with Ben.", "externalId": "1", **TURN})
+    assert "Ana lives_in Porto" in api.facts()
+    assert len(statements) == 6, statements
+
+
+def test_waiting_writes_share_a_transaction(api, at_once, statements):
+    texts = [f"I live in Porto, I said {n} times." for n in range(8)]
+    replies = at_once(*(writer(api, text, **TURN) for text in texts))
+    assert [reply["text"] for reply in replies] == texts
+    assert statements.count("store_memories") == 2, "the first alone, and then all the rest"
+    nodes = api.memories("text next { text }")["nodes"]
+    assert [node["text"] for node in nodes] == texts
+    assert [node["next"]["text"] for node in nodes[:-1]] == texts[1:]
+    assert api.facts() == ["Ana lives_in Porto"]
+
+
+def test_a_bad_write_fails_no_neighbour(api, at_once):
+    api.remember({"text": "Elsewhere", "id": "taken"}, scope="other")
+    replies = at_once(
+        writer(api, "First"),
+        writer(api, "Second", id="mine"),
+        writer(api, "An id of another scope", id="taken", **TURN),
+        writer(api, "No such parent", parentId="nobody"),
+        writer(api, "A neighbour's id", id="mine"),
+        writer(api, "Third"),
+    )
+    assert replies[2:5] == ["CONFLICT", "NOT_FOUND", "CONFLICT"]
+    assert api.texts() == ["First", "Second", "Third"]
+    assert api.texts(scope="other") == ["Elsewhere"]
+
+
+def test_writes_to_one_memory_take_turns(api, at_once):
+    revisions = [writer(api, f"Version {n}", externalId="one") for n in range(4)]
+    replies = at_once(writer(api, "First"), *revisions)
+    assert sorted(reply["revision"] for reply in replies[1:]) == [1, 2, 3, 4]
+    assert api.memories()["totalCount"] == 2
+
+
+def test_a_commit_that_may_have_landed_is_not_tried_again():
+    tried = []
+
+    async def commit(items):
+        tried.append(list(items))
+        raise Unavailable("Neo4j is not answering")
+
+    async def both():
+        groups = Groups()
+        joining = [groups.join("scope", item, commit) for item in "ab"]
+        return await asyncio.gather(*joining, return_exceptions=True)
+
+    assert [type(each) for each in asyncio.run(both())] == [Unavailable] * 2
+    assert tried == [["a", "b"]]
+
+
+def test_a_caller_who_hangs_up_takes_nobody_along():
+    async def one_leaves():
+        async def commit(items):
+            first.cancel()
+            await asyncio.sleep(0)
+            return items
+
+        groups = Groups()
+        first, second = (asyncio.create_task(groups.join("scope", i, commit)) for i in "ab")
+        return await second
+
+    assert asyncio.run(one_leaves()) == "b"
+
+
+def test_planning_ahead_writes_nothing(api, server):
+    api.remember({"text": "I live in Porto with Ben.", **TURN})
+    count = "MATCH (n) RETURN count(n) AS nodes, sum(n.events) AS events"
+    before = server.cypher(count)
+    server.run(plan_batches(server.resources.database, server.resources.slot.number))
+    assert server.cypher(count) == before
