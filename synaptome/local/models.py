@@ -74,7 +74,7 @@ def load_analyser(
     folder = ensure_embedder(embedder.model, fetch)
     pipeline = ensure_pipeline(extraction.pipeline, fetch)
     try:
-        model = Embedder(embedder, folder, _hub_cache(fetch))
+        model = Embedder(embedder, folder, hub_cache(fetch))
     except SetupError:
         raise
     except Exception as error:
@@ -83,7 +83,7 @@ def load_analyser(
         ) from error
     validators = installed_validators()
     fetch_reranker = partial(ensure_reranker, extraction.reranker, fetch)
-    reranker = Reranker(extraction.reranker, fetch_reranker, _hub_cache(fetch))
+    reranker = Reranker(extraction.reranker, fetch_reranker, hub_cache(fetch))
     try:
         return Analyser(
             model, Parser(pipeline), validators, extraction.redact_credentials, reranker
@@ -99,7 +99,7 @@ def _pipeline_entry(name: str, settings: FetchSettings) -> Path:
     return settings.cache / "spacy" / f"{name}-{_SPACY_SERIES}"
 
 
-def _hub_cache(settings: FetchSettings) -> Path:
+def hub_cache(settings: FetchSettings) -> Path:
     return settings.cache / "hub"
 
 
@@ -122,7 +122,7 @@ def _export(role: _Role, model: str, into: Path, settings: FetchSettings) -> Non
     if settings.hub_mirror:
         environment["HF_ENDPOINT"] = settings.hub_mirror
     # -P, or a folder called `extraction` in the user's directory would be run instead.
-    command = [sys.executable, "-P", "-m", role.exporter, model, _hub_cache(settings), into]
+    command = [sys.executable, "-P", "-m", role.exporter, model, hub_cache(settings), into]
     export = subprocess.run(
         list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
     )
