@@ -19,13 +19,15 @@ from benchmarks.inside import SetClock, fresh_caller, store
 from domain.digests import digest
 from domain.feedback import Feedback
 from domain.filters import MemoryFilter
-from domain.ranking import rank
+from domain.ranking import Ranking
+from domain.recall import RecallOptions
 from domain.reputation import Verdict
 from domain.scopes import Reach
+from domain.signals import Fit
 from graph.parameters import id_in
-from graph.recall import Search
 from services.feedback import learn
-from services.recall import POOL, Inquiry
+from services.inquiry import POOL
+from services.recall import inquire
 from services.resources import Caller
 
 _REWORDED = json.loads((Path(__file__).parent / "labels" / "reworded-locomo.json").read_text())
@@ -55,14 +57,16 @@ class Trial:
 
     async def first_ten(self, text: str) -> dict[str, list[str]]:
         """By variant. The candidates are gathered once."""
-        caller, view = self.caller, self.caller.reading(self.path, Reach.SCOPE)
-        search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), caller.now)
-        evidence, _ = await Inquiry(caller, search, text).gather(POOL)
-        found = {}
+        caller, options = self.caller, RecallOptions()
+        inquiry = inquire(caller, self.path, text, Reach.SCOPE, MemoryFilter(), options)
+        asked, pool, learned = await inquiry.describe(await inquiry.find(POOL))
+        found, fit = {}, Fit(asked, pool)
         for name, weights in _VARIANTS.items():
-            settings = caller.tuning.feedback.model_copy(update=weights)
-            ranked = rank(evidence, replace(caller.tuning, feedback=settings))
-            found[name] = [id_in(each.memory) for each in ranked[:10]]
+            tuning = replace(
+                caller.tuning, feedback=caller.tuning.feedback.model_copy(update=weights)
+            )
+            ranked = Ranking(fit, learned, options, tuning, caller.now).order()
+            found[name] = [id_in(each.match.memory) for each in ranked[:10]]
         return found
 
     def evidence(self, question: Question) -> list[str]:

@@ -1,33 +1,35 @@
 """Fits the weights in `domain/ranking.py`, and judges them on conversations left out.
 
 Usage: python benchmarks/fit_ranker.py DATA DATA...
-Questions put to another file's conversations are the unrelated ones.
+Questions put to the next file's conversations are the unrelated ones.
 """
 
 import argparse
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
-from domain import ranking
 from domain.clock import system_clock
 from domain.filters import MemoryFilter
-from domain.ranking import Numbers
+from domain.pool import Numbers
+from domain.ranking import CONFIDENCE, WEIGHTS, routed
+from domain.recall import RecallOptions
 from domain.scopes import Reach
+from domain.signals import Fit, query_signals, signals
 from graph import memories
-from graph.recall import Search
 from graph.records import memory_uid
+from services.inquiry import POOL
 from services.keys import authenticate
-from services.recall import POOL, Inquiry
+from services.recall import inquire
 from services.resources import Caller, open_resources
 from synaptome.backend import database_beside
 from synaptome.local.folder import DataFolder
@@ -35,53 +37,42 @@ from synaptome.local.models import load_analyser
 from synaptome.settings import load_settings
 
 _SHRINKAGE = 0.001
+_NAMES = [(stage, name) for stage, names in WEIGHTS.items() for name in names]
 
 
 @dataclass(frozen=True)
 class Case:
     file: str
     conversation: str
-    signals: Numbers
+    kind: str
+    fit: Fit
     relevant: Numbers
     evidence: int
-    related: Numbers
-    unrelated: Numbers
+    unrelated: Fit
 
-    def recall(self, weights: Numbers) -> float:
-        best = np.argsort(-self.signals @ weights)[:10]
-        return float(self.relevant[best].sum() / self.evidence)
+    def columns(self) -> Numbers:
+        values, shape = signals(self.fit), self.fit.asked.question.shape
+        return np.column_stack([routed(shape, stage) * values[name] for stage, name in _NAMES])
+
+    def recall(self, logits: Numbers) -> float:
+        return float(self.relevant[np.argsort(-logits)[:10]].sum() / self.evidence)
 
 
 async def gather_cases(
     caller: Caller, file: str, conversation: Conversation, stranger: Conversation
 ) -> list[Case]:
-    async def search(asked: Conversation, text: str) -> ranking.Evidence:
-        view = caller.reading(scope_of(asked), Reach.SCOPE)
-        within = Search(caller.database, caller.resources.slot, view, MemoryFilter(), caller.now)
-        return (await Inquiry(caller, within, text).gather(POOL))[0]
+    async def search(asked: Conversation, text: str) -> Fit:
+        options = RecallOptions()
+        inquiry = inquire(caller, scope_of(asked), text, Reach.SCOPE, MemoryFilter(), options)
+        return Fit(*(await inquiry.describe(await inquiry.find(POOL)))[:2])
 
-    def confidence_signals(evidence: ranking.Evidence) -> Numbers:
-        signals = ranking.query_signals(ranking.Fit(evidence))
-        return np.concatenate([signals[name] for name in ranking.CONFIDENCE])
-
-    scope = caller.reading(scope_of(conversation), Reach.SCOPE).scope
-    cases = []
+    scope, cases = caller.reading(scope_of(conversation), Reach.SCOPE).scope, []
     for question in (question for question in conversation.questions if question.evidence):
         answers = await memories.by_external_ids(caller.database, scope, question.evidence)
-        wanted = set(map(memory_uid, answers))
-        evidence = await search(conversation, question.text)
-        signals = ranking.signals(evidence, ranking.Fit(evidence))
-        cases.append(
-            Case(
-                file,
-                conversation.id,
-                signals=np.column_stack([signals[name] for name in ranking.WEIGHTS]),
-                relevant=np.array([float(each.uid in wanted) for each in evidence.candidates]),
-                evidence=len(set(question.evidence)),
-                related=confidence_signals(evidence),
-                unrelated=confidence_signals(await search(stranger, question.text)),
-            )
-        )
+        fit = await search(conversation, question.text)
+        relevant = fit.pool.column(dict.fromkeys(map(memory_uid, answers), 1.0))
+        size, unrelated = len(set(question.evidence)), await search(stranger, question.text)
+        cases.append(Case(file, conversation.id, question.kind, fit, relevant, size, unrelated))
     return cases
 
 
@@ -92,27 +83,42 @@ def shares_of(cases: Sequence[Case]) -> Numbers:
     return np.asarray(shares / shares.sum())
 
 
-def fit_weights(cases: Sequence[Case]) -> Numbers:
-    """Softmax over each question's candidates."""
-    cases = [case for case in cases if case.relevant.any()]
-    shares = shares_of(cases)
+def fit_weights(cases: Sequence[Case], columns: Sequence[Numbers], start: Numbers) -> Numbers:
+    """Softmax over each question's candidates, by damped Newton steps."""
+    kept = [n for n, case in enumerate(cases) if case.relevant.any()]
+    sizes, shares = [len(columns[n]) for n in kept], shares_of([cases[n] for n in kept])
+    firsts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(kept)), sizes)
+    x = np.concatenate([columns[n] for n in kept])
+    target = np.concatenate([cases[n].relevant / cases[n].relevant.sum() for n in kept])
+    weights, distance = start, 1.0
+    while distance > 0.005:
+        logits = x @ weights
+        chances = np.exp(logits - np.maximum.reduceat(logits, firsts)[owners])
+        chances /= np.add.reduceat(chances, firsts)[owners]
+        weighted = x * chances[:, None]
+        means = np.add.reduceat(weighted, firsts)
+        gradient = shares[owners] * (chances - target) @ x + 2 * _SHRINKAGE * weights
+        hessian = weighted.T * shares[owners] @ x - means.T * shares @ means
+        step = np.linalg.solve(hessian + 2 * _SHRINKAGE * np.eye(len(weights)), gradient)
+        distance = float(np.sqrt(gradient @ step))
+        weights = weights - step / (1 + 2 * distance)
+    return weights
 
-    def loss(weights: Numbers) -> tuple[float, Numbers]:
-        total, gradient = _SHRINKAGE * weights @ weights, 2 * _SHRINKAGE * weights
-        for case, share in zip(cases, shares, strict=True):
-            chances, target = softmax(case.signals @ weights), case.relevant / case.relevant.sum()
-            total -= share * target @ np.log(chances + 1e-300)
-            gradient += share * (chances - target) @ case.signals
-        return float(total), gradient
 
-    return np.asarray(minimize(loss, np.zeros(len(ranking.WEIGHTS)), jac=True, method="L-BFGS-B").x)
+def left_out(cases: Sequence[Case], columns: Sequence[Numbers], weights: Numbers) -> list[Numbers]:
+    """Each case's logits, by weights that were fitted without its conversation."""
+    without = {}
+    for name in {case.conversation for case in cases}:
+        rest = [n for n, case in enumerate(cases) if case.conversation != name]
+        without[name] = fit_weights([cases[n] for n in rest], [columns[n] for n in rest], weights)
+    return [each @ without[case.conversation] for case, each in zip(cases, columns, strict=True)]
 
 
 def fit_confidence(cases: Sequence[Case]) -> Numbers:
     """Logistic regression between questions put to their own conversation and to another."""
     related, unrelated = (
-        np.stack([c.related for c in cases]),
-        np.stack([c.unrelated for c in cases]),
+        np.array([[query_signals(fit)[name][0] for name in CONFIDENCE] for fit in fits])
+        for fits in ([case.fit for case in cases], [case.unrelated for case in cases])
     )
     shares = shares_of(cases)
 
@@ -126,22 +132,39 @@ def fit_confidence(cases: Sequence[Case]) -> Numbers:
     return weights
 
 
-async def collect(store: Path, files: dict[str, list[Conversation]]) -> list[Case]:
-    settings, cases = load_settings(data=store), []
-    secret = DataFolder(store).key_file.read_text().strip()
+@asynccontextmanager
+async def caller_beside(store: Path) -> AsyncIterator[Caller]:
+    settings, secret = load_settings(data=store), DataFolder(store).key_file.read_text().strip()
     with closing(load_analyser(settings.embedder, settings.extraction, settings.fetch)) as analyser:
         async with database_beside(settings) as database:
             resources = await open_resources(
                 database, analyser, settings.limits, settings.tuning, system_clock
             )
-            caller = await authenticate(resources, f"Bearer {secret}")
-            for file, conversations in files.items():
-                others = [each for name in files if name != file for each in files[name]]
-                for index, conversation in enumerate(conversations):
-                    cases += await gather_cases(
-                        caller, file, conversation, others[index % len(others)]
-                    )
+            yield await authenticate(resources, f"Bearer {secret}")
+
+
+async def collect(store: Path, files: dict[str, list[Conversation]]) -> list[Case]:
+    cases, names = [], list(files)
+    async with caller_beside(store) as caller:
+        for file, other in zip(names, names[1:] + names[:1], strict=True):
+            for index, conversation in enumerate(files[file]):
+                stranger = files[other][index % len(files[other])]
+                cases += await gather_cases(caller, file, conversation, stranger)
     return cases
+
+
+def report(cases: Sequence[Case]) -> None:
+    columns = [case.columns() for case in cases]
+    weights = fit_weights(cases, columns, np.array([WEIGHTS[s][name] for s, name in _NAMES]))
+    unseen = left_out(cases, columns, weights)
+    print("| Set | Kind | Fitted | Each conversation left out |\n|---|---|---|---|")
+    for file, kind in sorted({(c.file, k) for c in cases for k in (c.kind, "all")}):
+        own = [n for n, c in enumerate(cases) if c.file == file and kind in (c.kind, "all")]
+        fitted = np.mean([cases[n].recall(columns[n] @ weights) for n in own])
+        print(f"| {file} | {kind} | {fitted:.3f} | {np.mean([cases[n].recall(unseen[n]) for n in own]):.3f} |")
+    print("WEIGHTS =", {n: w for (_, n), w in zip(_NAMES, weights.round(2).tolist(), strict=True)})
+    confidence = fit_confidence(cases).round(2).tolist()
+    print("CONFIDENCE =", dict(zip(CONFIDENCE, confidence, strict=True)))
 
 
 def main() -> None:
@@ -154,20 +177,7 @@ def main() -> None:
         parser.error("give two files or more, of different kinds")
     with serving(arguments.store) as api:
         load(api, [conversation for each in files.values() for conversation in each])
-        cases = asyncio.run(collect(arguments.store, files))
-    weights = fit_weights(cases)
-    without = {
-        name: fit_weights([case for case in cases if case.conversation != name])
-        for name in {case.conversation for case in cases}
-    }
-    for file in files:
-        own = [case for case in cases if case.file == file]
-        fitted = np.mean([case.recall(weights) for case in own])
-        unseen = np.mean([case.recall(without[case.conversation]) for case in own])
-        print(f"{file}: recall@10 {fitted:.3f}; with each conversation left out, {unseen:.3f}")
-    print("WEIGHTS =", dict(zip(ranking.WEIGHTS, weights.round(2).tolist(), strict=True)))
-    confidence = fit_confidence(cases).round(2).tolist()
-    print("CONFIDENCE =", dict(zip(ranking.CONFIDENCE, confidence, strict=True)))
+        report(asyncio.run(collect(arguments.store, files)))
 
 
 if __name__ == "__main__":

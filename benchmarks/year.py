@@ -16,7 +16,6 @@ from matplotlib.figure import Figure
 from benchmarks.inside import SetClock, fresh_caller
 from domain.associations import AssociationKind
 from domain.feedback import Feedback
-from domain.filters import MemoryFilter
 from domain.jobs import Cycle
 from domain.memories import Content, Draft, GivenEntity, MemoryKind
 from domain.reputation import Verdict
@@ -85,16 +84,7 @@ class Office:
         return Draft(content=content, dated=True)
 
     async def _ask(self, query: str, verdict: Verdict) -> None:
-        found = await recall.recall(
-            self._caller,
-            None,
-            query,
-            reach=Reach.SCOPE,
-            filter=MemoryFilter(),
-            limit=2,
-            after=None,
-            min_score=0,
-        )
+        found = await recall.recall(self._caller, None, query, reach=Reach.SCOPE, limit=2)
         ids = [hit.memory.id for hit in found.hits]
         await feedback.learn(
             self._caller, None, Feedback(verdict=verdict, query=query, memory_ids=ids)

@@ -58,7 +58,7 @@ RETURN collect(scope.verdicts) AS tallies;
 // `slot` says whose vector it has: a job embeds any cue that lacks the embedder's.
 MERGE (cue:Cue {id: $id})
 ON CREATE SET cue.scope = $scope, cue.slot = -1
-SET cue.text = $text, cue.caption = left($text, 80), cue.names = $names
+SET cue.text = $text, cue.embedded = $embedded, cue.caption = left($text, 80), cue.names = $names
 WITH cue WHERE $vector IS NOT NULL AND cue.slot <> $number
 SET cue.slot = $number
 WITH cue
@@ -71,7 +71,7 @@ CALL () {
   UNION ALL
   MATCH (cue:Cue) WHERE cue.slot > $number RETURN cue
 }
-RETURN cue.id AS id, cue.text AS text LIMIT $limit;
+RETURN cue.id AS id, cue.embedded AS text LIMIT $limit;
 
 // name: embed_cues
 UNWIND $cues AS row
@@ -112,14 +112,10 @@ WITH cue, 2 * score - 1 AS likeness
 WHERE likeness > $unlike AND (cue.names = [] OR any(name IN cue.names WHERE name IN $terms))
 MATCH (cue)-[e:ASSOCIATED]->()
 WHERE e.fadesAt > $now
-WITH collect([
+RETURN collect([
   cue.id, e.target, likeness, e.kind = 'warning',
-  e.anchorWeight, e.anchoredAt, e.rate, e.slowRate, e.slowUntil
-]) AS lessons
-RETURN lessons, COLLECT {
-  MATCH (scope:Scope) WHERE scope.key IN $scopes AND scope.verdicts IS NOT NULL
-  RETURN scope.verdicts
-} AS tallies;
+  e {.anchorWeight, .anchoredAt, .rate, .slowRate, .slowUntil}
+]) AS lessons;
 
 // name: read_questions
 // The callers' words that a scope holds besides its memories.

@@ -2,6 +2,7 @@
 
 // name: nearest_passages
 // The scope is filtered inside the index. `seen` below $limit means that no more exist.
+// Unless the filter $narrows, the memories aren't read: `describe_candidates` does that.
 CALL () {
   MATCH (p:Passage)
   SEARCH p IN (VECTOR INDEX passage_vectors FOR $vector WHERE p.scope IN $scopes LIMIT $limit)
@@ -15,11 +16,14 @@ CALL () {
   RETURN p, score
 }
 WITH p, score ORDER BY score DESC LIMIT $limit
-MATCH (p)-[:OF]->(m:Memory)
-WITH p, m, score,
-     m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-     AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets)) AS matches
-RETURN count(*) AS seen, collect(CASE WHEN matches THEN [m.uid, p.uid] END) AS found;
+WITH collect(p) AS nearest
+RETURN size(nearest) AS seen, CASE WHEN $narrows THEN COLLECT {
+  UNWIND nearest AS p
+  MATCH (p)-[:OF]->(m)
+  WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  RETURN [p.memory, p.start]
+} ELSE [p IN nearest | [p.memory, p.start]] END AS found;
 
 // name: nearest_passages_among
 // For a filter that the nearest passages don't meet: $chunks hold the memories that do.
@@ -28,68 +32,124 @@ MATCH (p:Passage)
 SEARCH p IN (VECTOR INDEX passage_vectors FOR $vector WHERE p.memory IN chunk LIMIT $limit)
 SCORE AS score
 WITH p, score ORDER BY score DESC LIMIT $limit
-RETURN count(*) AS seen, collect([p.memory, p.uid]) AS found;
+RETURN count(*) AS seen, collect([p.memory, p.start]) AS found;
 
 // name: keyword_passages
 // $search names the scopes. Lucene streams its matches best first, so no filter starves this.
-CALL db.index.fulltext.queryNodes('passage_terms', $search) YIELD node AS p, score
+CALL db.index.fulltext.queryNodes('passage_terms', $search) YIELD node AS p
 WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
-MATCH (p)-[:OF]->(m:Memory)
-WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+MATCH (p)-[:OF]->(m)
+WHERE ($whole OR (m.position > $low AND m.position < $high))
+  AND (m.expiresAt IS NULL OR m.expiresAt > $now)
   AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
-WITH p, m, score LIMIT $limit
-RETURN count(*) AS seen, collect([m.uid, p.uid]) AS found;
+WITH p LIMIT $limit
+RETURN count(*) AS seen, collect([p.memory, p.start]) AS found;
+
+// name: names_and_tallies
+// The entities that have one of the query's $keys as a name, and what feedback the scopes have had.
+RETURN COLLECT {
+  MATCH (name:Name)
+  USING INDEX SEEK name:Name(key, scope)
+  WHERE name.key IN $keys AND name.scope IN $scopes
+  RETURN name
+  UNION
+  UNWIND $ranges AS range
+  MATCH (name:Name)
+  USING INDEX SEEK name:Name(key, scope)
+  WHERE name.key IN $keys AND name.scope > range[0] AND name.scope < range[1]
+  RETURN name LIMIT $limit
+} AS names
+NEXT
+RETURN COLLECT {
+  UNWIND names AS name
+  MATCH (entity:Entity {id: name.entity}), (scope:Scope {key: name.scope})
+  RETURN [
+    entity.id, name.scope, name.key, entity.type, name.speaks,
+    COUNT { (entity)<-[:MENTIONS]-() } / (scope.memories + 1.0)
+  ]
+} AS named, COLLECT {
+  MATCH (scope:Scope) WHERE scope.key IN $scopes AND scope.verdicts IS NOT NULL
+  RETURN scope.verdicts
+} AS tallies;
+
+// name: memories_then
+// Some that were said in each span or just after, and some that tell of an event in it.
+UNWIND $spans AS span
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+CALL (scope, span) {
+  MATCH (m:Memory)
+  USING INDEX SEEK m:Memory(scope, position)
+  WHERE m.scope = scope.key AND m.position > span[0] AND m.position < span[2]
+  RETURN m ORDER BY m.scope, m.position LIMIT $limit
+  UNION
+  MATCH (t:TemporalFact)
+  USING INDEX SEEK t:TemporalFact(scope, position)
+  WHERE t.scope = scope.key AND t.position > span[0] AND t.position < span[1]
+  WITH t LIMIT $limit
+  MATCH (m:Memory)-[:STATES]->(t)
+  RETURN m
+}
+WITH DISTINCT m LIMIT 2 * $limit
+RETURN collect(m.uid) AS uids;
 
 // name: describe_candidates
-// The candidates, and around the best of them ($seeds) the turns within two steps and whatever
-// replaced their facts. Seeds that no index found must meet the filter too. Each comes with its passages:
-// how near they are to the query, and which of its $terms they have.
-CALL () {
-  UNWIND $uids AS uid
-  MATCH (m:Memory {uid: uid})
-  RETURN m
-  UNION
-  UNWIND $seeds AS uid
-  MATCH (seed:Memory {uid: uid})
-  CALL (seed) {
-    MATCH (seed)-[:NEXT*0..2]-(m:Memory) RETURN m
-    UNION ALL
-    MATCH (seed)-[:STATES]->(fact:Fact) WHERE fact.validTo <= $now
-    MATCH (m:Memory {uid: fact.replacedBy}) RETURN m
+// The memories in $starts, and around the best of them ($seeds) with $reach the turns within two steps, and
+// whatever replaced their facts. Each has its first few passages and those that matched.
+WITH COLLECT { UNWIND $seeds AS uid MATCH (m:Memory {uid: uid}) RETURN m } AS seeds
+WITH seeds, COLLECT {
+  UNWIND seeds AS m
+  MATCH (m)-[states:STATES]->(fact:Fact) WHERE NOT states.ended
+  WITH m, fact, fact.retractedAt IS NOT NULL OR coalesce(fact.validTo <= $at, false) AS outdated
+  RETURN [
+    m.uid, fact.id, size([term IN $terms WHERE fact.terms CONTAINS term]), outdated,
+    CASE WHEN outdated THEN fact.replacedBy END
+  ]
+} AS facts
+WITH facts, COLLECT {
+  CALL (seeds, facts) {
+    UNWIND keys($starts) + [fact IN facts WHERE fact[4] IS NOT NULL | fact[4]] AS uid
+    MATCH (m:Memory {uid: uid})
+    RETURN m
+    UNION
+    UNWIND CASE WHEN $reach THEN seeds END AS seed
+    MATCH (seed)-[:NEXT*1..2]-(m)
+    RETURN m
   }
-  WITH m
-  WHERE m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+  WITH m, m.uid AS uid, m.position AS position
+  WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
+    AND position > $low AND position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
     AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
-  RETURN m
-}
-WITH m WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-CALL (m) {
-  MATCH (m)<-[:OF]-(p:Passage)
-  WHERE m.passages <= 8 OR p.uid IN $passages[m.uid] OR p.start = 0
-  WITH p, ' ' + p.terms + ' ' AS terms
-  RETURN collect([
-    p.uid, 2 * vector.similarity.cosine(p.embedding, $vector) - 1, size(terms),
-    [index IN range(0, size($terms) - 1) WHERE terms CONTAINS $terms[index]]
-  ]) AS passages
-}
-RETURN collect([
-  m.uid, passages, m.sessionUid, head([(previous)-[:NEXT]->(m) | previous.uid]),
-  m.sessionUid IS NOT NULL AND NOT EXISTS { ()-[:NEXT]->()-[:NEXT]->(m) },
-  m.speaker, m.position, m.offset, m.length, m.passages, m.asks, m.personal,
-  [(m)-[states:STATES]->(fact:Fact) WHERE NOT states.ended | [
-    size([term IN $terms WHERE fact.terms CONTAINS term]),
-    fact.retractedAt IS NOT NULL OR coalesce(fact.validTo <= $now, false), fact.replacedBy
-  ]],
-  m.importance, m.salience,
-  CASE WHEN EXISTS { (m)<-[:RATES]-() } THEN COLLECT {
-    UNWIND coll.distinct($scopes + m.scope) AS scope
-    MATCH (r:Reputation {key: scope + m.uid})
-    RETURN r.record
-  } ELSE [] END
-]) AS candidates;
+  RETURN [
+    uid, position, m.sessionUid, m.card, m.worth,
+    [(previous)-[:NEXT]->(m) | [previous.uid, EXISTS { ()-[:NEXT]->(previous) }]],
+    [(m)<-[:OF]-(p:Passage) WHERE p.start < $opening OR p.start IN $starts[uid] OR p.start = m.firstStart
+      | [p.card, p.sketch]]
+  ]
+} AS candidates
+RETURN facts, candidates, COLLECT {
+  UNWIND CASE WHEN $judged THEN candidates END AS candidate
+  MATCH (m:Memory {uid: candidate[0]})
+  WHERE EXISTS { (m)<-[:RATES]-() }
+  UNWIND coll.distinct($scopes + m.scope) AS scope
+  MATCH (r:Reputation {key: scope + m.uid})
+  RETURN [m.uid, r.record]
+} AS reputations;
 
 // name: read_hits
-UNWIND $passages AS uid
-MATCH (p:Passage {uid: uid})-[:OF]->(m:Memory)
+UNWIND $hits AS hit
+MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
-RETURN collect([p.uid, p.text, m {.*, facets: null, reading: null, counted: null}]) AS hits;
+MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
+RETURN collect([p.text, m {.*, facets: null, reading: null, counted: null}]) AS hits;
+
+// name: read_excerpts
+// For the reranker: each passage with its speaker, and the end of the turn before it.
+UNWIND $hits AS hit
+MATCH (m:Memory {uid: hit[0]})
+WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
+MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
+RETURN collect([hit[0], m.speaker, p.text, head([
+  (previous)-[:NEXT]->(m) WHERE previous.expiresAt IS NULL OR previous.expiresAt > $now
+  | right(previous.text, $before)
+])]) AS excerpts;

@@ -92,7 +92,7 @@ UNWIND $passages AS row
 MATCH (m:Memory {uid: row.memory, scope: $scope})
 CREATE (p:Passage {
   uid: row.uid, memory: row.memory, scope: $scope, within: $within,
-  start: row.start, text: row.text, terms: row.terms
+  start: row.start, text: row.text, terms: row.terms, card: row.card, sketch: row.bytes
 })-[:OF]->(m)
 WITH p, row WHERE row.vector IS NOT NULL
 CALL db.create.setNodeVectorProperty(p, 'embedding', row.vector);

@@ -62,6 +62,8 @@ MATCH (p:Passage {uid: row.uid})-[:OF]->(m:Memory)
 FOREACH (old IN $retired | REMOVE p[old])
 FOREACH (_ IN CASE WHEN row.failed THEN [1] ELSE [] END | SET m.retryAt = $now)
 WITH p, row WHERE row.vector IS NOT NULL
+SET p.sketch = row.bytes
+WITH p, row
 CALL db.create.setNodeVectorProperty(p, 'embedding', row.vector);
 
 // name: ping

@@ -39,7 +39,6 @@ class Analysis:
     passages: list[Passage]
     reading: Reading
     asks: bool
-    personal: bool
     complete: bool
 
 

@@ -1,6 +1,6 @@
 """All that ranking needs of a memory or a passage, packed when it is written.
 
-Reading a property costs Neo4j far more than its bytes do, and a recall looks at hundreds of memories.
+Reading a property costs Neo4j far more than its bytes do, and a recall weighs hundreds of memories.
 So a card is one array of 32-bit items, each a tag and a value, and NumPy reads all cards at once.
 The tags' numbers are part of the stored format.
 """
@@ -26,7 +26,6 @@ PARTS = 1_000_000
 class Tag(IntEnum):
     TERM = 0
     START = 1
-    SESSION = 2
     SPEAKER_TERM = 3
     SPEAKER = 4
     DAY = 5
@@ -38,8 +37,7 @@ class Tag(IntEnum):
     SPAN_START = 11
     SPAN_END = 12
     ENTITY = 13
-    ENTITY_TERM = 14
-    FACT_TERM = 15
+    TYPE = 14
 
 
 def hashed(text: str) -> int:

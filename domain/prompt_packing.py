@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from domain.candidates import Hit
 from domain.memories import Memory, MemoryKind
 from domain.prompt_context import Known, Placed, PromptContext
 from domain.prompt_layout import Entry, in_order, lines_of
+from domain.recall import Hit
 
 _SHORT_REPLY = 80
 """Characters. A turn this short may mean nothing without the one before."""

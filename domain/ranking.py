@@ -1,256 +1,205 @@
-"""Fuses the indexes' scores with the conversation's graph.
+"""Fuses the signals into one order, and into scores that mean the same for every query.
 
 A linear model orders the candidates. A second one says how likely it is that the best of them
-has to do with the query at all, which makes scores comparable between queries.
-`benchmarks/fit_ranker.py` fits both.
+has to do with the query at all. `benchmarks/fit_ranker.py` fits both.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from domain.candidates import Candidate, Stated
-from domain.hebbian import DAY
-from domain.questions import Question
-from domain.reputation import Tally, trait_lifts, traits_of
+from domain.cards import Tag
+from domain.pool import Match, Numbers, Stated
+from domain.questions import Question, Shape
+from domain.recall import RecallOptions, Stage
+from domain.reputation import Tally, Trait, trait_lifts
+from domain.signals import Fit, query_signals, signals
 from domain.tuning import Tuning
 
-Numbers = NDArray[np.float64]
-
-WEIGHTS = {
-    "nearness": 0.64,
-    "keywords": 1.95,
-    "terms_nearby": 1.45,
-    "session": 0.72,
-    "answers_previous": 0.54,
-    "next": 0.3,
-    "two_back": 0.22,
-    "other_speaker": -1.61,
-    "month": 2.92,
-    "personal": 0.53,
-    "length": 0.49,
-    "passages": -0.91,
-    "opens": 0.94,
+WEIGHTS: dict[Stage, dict[str, float]] = {
+    Stage.VECTOR: {"nearness": 0.4, "centred": 0.4},
+    Stage.KEYWORD: {"keywords": 1.0, "phrases": 0.5},
+    Stage.CONVERSATION: {
+        "terms_nearby": 1.5,
+        "raises": 0.7,
+        "session": 0.6,
+        "answers_previous": 0.6,
+        "next": 0.25,
+        "two_back": 0.2,
+        "opens": 0.8,
+        "other_speaker": -1.8,
+    },
+    Stage.DATES: {"said_then": 3.0, "happened_then": 1.0},
+    Stage.ENTITIES: {"answer_type": 1.0, "first_mention": 0.3},
+    Stage.FACTS: {"preference": 0.7, "event": 0.4},
+    Stage.SECOND_HOP: {"like_the_best": 0.2},
+    Stage.PRIORS: {"passages": -0.6, "new_terms": 1.0},
 }
 CONFIDENCE = {"bias": -12.54, "distinctness": 2.64, "coverage": 1.93}
+RERANKER_WEIGHT = 0.4
 
+_ROUTES = {
+    Shape.IDENTIFIER: {Stage.KEYWORD: 2.5},
+    Shape.TEMPORAL: {Stage.DATES: 1.2},
+    Shape.LIST: {Stage.SECOND_HOP: 1.5},
+    Shape.RELATIONAL: {Stage.ENTITIES: 1.2, Stage.FACTS: 1.2},
+}
 _SCORE_FALLOFF = 6.0
 """A hit this far behind the best one scores 1/e of it."""
-_FULL_MATCH_DISTINCTNESS = 7.0
-"""What stands in for the vector of a passage that has every term of the query."""
-_LENGTH_DAMPING = 0.4
-_LONG_ENOUGH = 300
 _ONE_STATEMENT = 80
 _OUTDATED_PENALTY = 1.0
 _ANSWER_BONUS = 3.0
-_MANY_PASSAGES = 6
+_DUPLICATE_PENALTY = 12.0
+_DIVERSIFIED = 100
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """All that a recall found. `unrelated` and `spread` describe the embedder's background."""
-
-    question: Question
-    candidates: Sequence[Candidate]
-    named_speakers: frozenset[str]
-    unrelated: float
-    spread: float
-    taught: Mapping[str, float]
-    """By uid: what feedback on like questions said, from -1 to 1."""
-    tally: Tally
-    now: datetime
-
-
-@dataclass(frozen=True)
-class Ranked:
-    memory: str
-    passage: str
+class Ranked(NamedTuple):
+    match: Match
     score: float
 
 
-def rank(evidence: Evidence, tuning: Tuning) -> list[Ranked]:
-    if not evidence.candidates:
-        return []
-    fit = Fit(evidence)
-    logits = _weighted(signals(evidence, fit), WEIGHTS)
-    logits += _ANSWER_BONUS * _numbers(
-        [_states_answer(c, evidence.question) for c in evidence.candidates]
-    )
-    logits += _standing(evidence, fit, tuning)
-    if not evidence.question.about_past:
-        logits = _current_truth_first(evidence, logits)
-    confidence = 1 / (1 + math.exp(-_weighted(query_signals(fit), CONFIDENCE)[0]))
-    best = evidence.candidates[int(logits.argmax())]
-    confidence = max(confidence, evidence.taught.get(best.uid, 0))
-    scores = confidence * np.exp((logits - logits.max()) / _SCORE_FALLOFF)
-    # The later of two equals is the likelier to be current.
-    rows = sorted(
-        zip(scores.tolist(), evidence.candidates, fit.passages, strict=True),
-        key=lambda row: (row[0], row[1].position),
-        reverse=True,
-    )
-    return [Ranked(candidate.uid, passage, score) for score, candidate, passage in rows]
+class Signal(NamedTuple):
+    """`effect` is against the average candidate, and `share` its part of all effects' sizes."""
+
+    name: str
+    stage: Stage
+    effect: float
+    share: float
 
 
-class Fit:
-    """How well each candidate's own passages fit the query, by meaning and by words.
+@dataclass(frozen=True)
+class Learned:
+    """`taught` is by uid: what feedback on like questions said, from -1 to 1."""
 
-    Keywords are scored here, by BM25 over the candidates, because Lucene's statistics span every
-    scope: a name that is in each turn of one scope would count as rare.
-    """
+    taught: Mapping[str, float] = field(default_factory=dict)
+    tally: Tally = field(default_factory=dict)
 
-    def __init__(self, evidence: Evidence) -> None:
-        excerpts = [excerpt for each in evidence.candidates for excerpt in each.excerpts]
-        ends = np.cumsum([len(each.excerpts) for each in evidence.candidates])
-        starts = np.append(0, ends[:-1])
-        asked = _numbers(list(evidence.question.terms.values()))
-        has = np.zeros((len(excerpts), len(asked)))
-        for row, excerpt in enumerate(excerpts):
-            has[row, excerpt.terms] = 1
-        self.has_terms: Numbers = np.maximum.reduceat(has, starts)
-        holders = self.has_terms.sum(axis=0)
-        rarity = asked * np.log1p((len(starts) - holders + 0.5) / (holders + 0.5))
-        self.rarity: Numbers = rarity / (rarity.sum() or 1)
 
-        sizes = _numbers([excerpt.size for excerpt in excerpts])
-        keywords = has @ self.rarity / (1 + _LENGTH_DAMPING * sizes / sizes.mean())
-        keywords /= keywords.max() or 1
-        coverage = has @ asked / (asked.sum() or 1)
-        cosines = _numbers([math.nan if e.cosine is None else e.cosine for e in excerpts])
-        # In the embedder's usual deviations above unrelated text.
-        distinctness = np.where(
-            np.isnan(cosines),
-            _FULL_MATCH_DISTINCTNESS * coverage,
-            (cosines - evidence.unrelated) / evidence.spread,
-        )
-        self.keywords: Numbers = np.maximum.reduceat(keywords, starts)
-        self.coverage: Numbers = np.maximum.reduceat(coverage, starts)
-        self.distinctness: Numbers = np.maximum.reduceat(distinctness, starts)
-        both = distinctness + 3 * keywords
-        self.passages = [
-            excerpts[start + both[start:end].argmax()].passage
-            for start, end in zip(starts, ends, strict=True)
+class Ranking:
+    """The effects of all signals on one pool. Later stages `add` theirs."""
+
+    def __init__(
+        self, fit: Fit, learned: Learned, options: RecallOptions, tuning: Tuning, now: datetime
+    ) -> None:
+        self.fit, self.pool, self._options, self._learned = fit, fit.pool, options, learned
+        self._question = question = fit.asked.question
+        self._effects: dict[tuple[Stage, str], Numbers] = {}
+        self._adjusted: dict[tuple[Stage, str], Numbers] = {}
+        values, pool = signals(fit), fit.pool
+        for stage, weights in WEIGHTS.items():
+            for name, weight in weights.items():
+                self.add(stage, name, weight * values[name])
+        answers = {
+            uid: any(_is_answer(fact, question) for fact in facts)
+            for uid, facts in pool.facts.items()
+        }
+        self.add(Stage.FACTS, "states_answer", _ANSWER_BONUS * pool.column(answers))
+        self.add(Stage.PRIORS, "importance", tuning.memories.importance_weight * pool.importance)
+        self.add(Stage.PRIORS, "salience", tuning.memories.salience_weight * pool.salience)
+        if half_life := options.recency_half_life_days:
+            halvings = np.maximum(pool.ages(options.as_of or now), 0) / half_life
+            self._effects[Stage.DATES, "recency"] = -_SCORE_FALLOFF * math.log(2) * halvings
+        if learned.tally or learned.taught or pool.reputations:
+            self._add_feedback(tuning, now)
+
+    def add(self, stage: Stage, name: str, effect: Numbers) -> None:
+        if weight := self._options.weight(stage) * routed(self._question.shape, stage):
+            self._effects[stage, name] = weight * effect
+
+    def order(self) -> list[Ranked]:
+        pool, fit = self.pool, self.fit
+        logits = np.sum([np.zeros(pool.size), *self._effects.values()], axis=0)
+        if self._options.weight(Stage.FACTS) and (
+            self._options.as_of or not self._question.about_past
+        ):
+            logits = self._adjust(Stage.FACTS, "holds_now", logits, self._current_first(logits))
+        if self._options.diversity:
+            logits = self._adjust(Stage.PRIORS, "diversity", logits, self._diversified(logits))
+        # The later of two equals is the likelier to be current.
+        rows = np.lexsort((pool.ranks_in_time, logits.round(6)))[::-1]
+        known = query_signals(fit)
+        odds = sum(weight * known[name][0] for name, weight in CONFIDENCE.items())
+        taught = self._learned.taught.get(pool.candidates[rows[0]].uid, 0.0)
+        confidence = max(1 / (1 + math.exp(-odds)), taught)
+        scores = confidence * np.exp((logits.round(6) - logits.round(6).max()) / _SCORE_FALLOFF)
+        starts = pool.passages.one(Tag.START)[fit.passages]
+        ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
+        return [Ranked(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered]
+
+    def explain(self, uid: str) -> list[Signal]:
+        """The largest effects first."""
+        row, every = self.pool.rows[uid], self._effects | self._adjusted
+        effects = {key: float(each[row] - each.mean()) for key, each in every.items()}
+        total = sum(map(abs, effects.values()))
+        found = [
+            Signal(name, stage, effect, abs(effect) / total)
+            for (stage, name), effect in effects.items()
+            if abs(effect) > 1e-9
         ]
+        return sorted(found, key=lambda signal: -signal.share)
 
+    def _adjust(self, stage: Stage, name: str, before: Numbers, after: Numbers) -> Numbers:
+        self._adjusted[stage, name] = after - before
+        return after
 
-def signals(evidence: Evidence, fit: Fit) -> dict[str, Numbers]:
-    """One number per candidate for each name in WEIGHTS."""
-    candidates = evidence.candidates
-    nearness = fit.distinctness - np.median(fit.distinctness)
-    lit = np.maximum(0.6 * nearness + 2 * (fit.keywords - np.median(fit.keywords)), 0)
-    named = evidence.named_speakers
-    return {
-        "nearness": nearness,
-        "keywords": fit.keywords,
-        **_conversation_signals(candidates, lit, fit),
-        "other_speaker": _numbers(
-            [bool(named and c.speaker and c.speaker not in named) for c in candidates]
-        ),
-        "month": _numbers([_in_named_month(c, evidence.question) for c in candidates]),
-        # What holds of turns in a chat must not count against a note.
-        "personal": _numbers([c.personal or c.session is None for c in candidates]),
-        "length": np.log([min(c.length, _LONG_ENOUGH) if c.session else 150 for c in candidates]),
-        # The best of many passages is high by chance. Past a few, it is no longer chance.
-        "passages": np.log([min(c.passages, _MANY_PASSAGES) for c in candidates]),
-        "opens": _numbers([c.opens for c in candidates]),
-    }
-
-
-def query_signals(fit: Fit) -> dict[str, Numbers]:
-    """One number for each name in CONFIDENCE. None depends on the weaker candidates."""
-    return {
-        "bias": np.ones(1),
-        "distinctness": fit.distinctness.max(keepdims=True),
-        "coverage": fit.coverage.max(keepdims=True),
-    }
-
-
-def _conversation_signals(
-    candidates: Sequence[Candidate], lit: Numbers, fit: Fit
-) -> dict[str, Numbers]:
-    """A turn is lit by the turns around it, and by the best of its session."""
-    nobody = len(candidates)
-    rows = {candidate.uid: row for row, candidate in enumerate(candidates)}
-    previous = np.array([rows.get(c.previous or "", nobody) for c in candidates] + [nobody])
-    following = np.full(nobody + 1, nobody)
-    following[previous] = np.arange(nobody + 1)
-    following[nobody] = nobody
-    light = np.append(lit, 0)
-    asks = np.append([candidate.asks for candidate in candidates], False)
-    has = np.pad(fit.has_terms, ((0, 1), (0, 0)))
-    nearby = np.max([has, has[previous], has[following], has[previous[previous]]], axis=0)
-    sessions = np.unique([c.session or c.uid for c in candidates], return_inverse=True)[1]
-    session_best = np.zeros(nobody)
-    np.maximum.at(session_best, sessions, lit)
-    return {
-        "terms_nearby": (nearby @ fit.rarity)[:-1],
-        "session": session_best[sessions],
-        "answers_previous": (light * asks)[previous][:-1],
-        "next": light[following][:-1],
-        "two_back": light[previous[previous]][:-1],
-    }
-
-
-def _standing(evidence: Evidence, fit: Fit, tuning: Tuning) -> Numbers:
-    """What callers and their feedback have said of each candidate."""
-    feedback, memories, now = tuning.feedback, tuning.memories, evidence.now
-    lifts = trait_lifts(evidence.tally, feedback) if evidence.tally else {}
-
-    def standing(candidate: Candidate, coverage: float) -> float:
-        age = (now - candidate.said_at) / DAY
-        traits = traits_of(coverage, age, candidate.importance, feedback) if lifts else ()
-        return (
-            feedback.cue_weight * evidence.taught.get(candidate.uid, 0.0)
-            + sum(reputation.lift(now, feedback) for reputation in candidate.reputations)
-            + sum(lifts[trait] for trait in traits)
-            + memories.importance_weight * candidate.importance
-            + memories.salience_weight * candidate.salience
+    def _add_feedback(self, tuning: Tuning, now: datetime) -> None:
+        pool, settings = self.pool, tuning.feedback
+        self.add(Stage.FEEDBACK, "taught", settings.cue_weight * pool.column(self._learned.taught))
+        reputations = {
+            uid: sum(each.lift(now, settings) for each in found)
+            for uid, found in pool.reputations.items()
+        }
+        self.add(Stage.FEEDBACK, "momentum", pool.column(reputations))
+        lifts = trait_lifts(self._learned.tally, settings)
+        posteriors = (
+            lifts[Trait.MATCHING] * (self.fit.coverage >= settings.matching_share)
+            + lifts[Trait.RECENT] * (pool.ages(now) <= settings.recent_days)
+            + lifts[Trait.IMPORTANT] * (pool.importance >= settings.important_from)
         )
+        self.add(Stage.FEEDBACK, "posteriors", posteriors)
 
-    return _numbers(list(map(standing, evidence.candidates, fit.coverage.tolist())))
+    def _current_first(self, logits: Numbers) -> Numbers:
+        """What replaced a fact takes the place of the memory that stated it, which drops below."""
+        rows, adjusted = self.pool.rows, logits.copy()
+        for uid in self.pool.facts.keys() & rows.keys():
+            # A longer memory may have been found for something else that it says.
+            row, brief = rows[uid], self.pool.lengths[rows[uid]] <= _ONE_STATEMENT
+            outdated = (fact for fact in self.pool.facts[uid] if fact.outdated)
+            facts = [fact for fact in outdated if brief or _is_asked(fact, self._question)]
+            successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
+            if successors:
+                adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)
+            for successor in successors - {None}:
+                adjusted[successor] = max(adjusted[successor], logits[row])
+        return adjusted
+
+    def _diversified(self, logits: Numbers) -> Numbers:
+        """Maximal marginal relevance: each hit loses for its likeness to those before it."""
+        if not self.fit.centred:
+            return logits
+        vectors, penalty = self.fit.centred[0][self.fit.passages], _DUPLICATE_PENALTY
+        adjusted, waiting = logits.copy(), np.ones(len(logits), bool)
+        for _ in range(min(_DIVERSIFIED, len(logits))):
+            chosen = np.where(waiting, adjusted, -np.inf).argmax()
+            waiting[chosen] = False
+            lowered = logits - self._options.diversity * penalty * (vectors @ vectors[chosen])
+            adjusted = np.where(waiting, np.minimum(adjusted, lowered), adjusted)
+        return adjusted
 
 
-def _states_answer(candidate: Candidate, question: Question) -> bool:
+def routed(shape: Shape, stage: Stage) -> float:
+    return _ROUTES.get(shape, {}).get(stage, 1.0)
+
+
+def _is_answer(fact: Stated, question: Question) -> bool:
     """A question or a guess may have the query's words too, but only a statement makes a fact."""
-    return any(
-        fact.terms == len(question.terms) and _is_asked(fact, question) for fact in candidate.facts
-    )
+    return fact.terms == len(question.terms) and _is_asked(fact, question)
 
 
 def _is_asked(fact: Stated, question: Question) -> bool:
     """The query has more of the fact than its subject. "I" is a subject, though not a term."""
     return fact.terms + question.first_person > 1
-
-
-def _current_truth_first(evidence: Evidence, logits: Numbers) -> Numbers:
-    """What replaced a fact takes the place of the memory that stated it, which drops below."""
-    rows = {candidate.uid: row for row, candidate in enumerate(evidence.candidates)}
-    adjusted = logits.copy()
-    for row, candidate in enumerate(evidence.candidates):
-        # A longer memory may have been found for something else that it says.
-        brief = candidate.length <= _ONE_STATEMENT
-        outdated = (fact for fact in candidate.facts if fact.outdated)
-        facts = [fact for fact in outdated if brief or _is_asked(fact, evidence.question)]
-        successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
-        if successors:
-            adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)
-        for successor in successors - {None}:
-            adjusted[successor] = max(adjusted[successor], logits[row])
-    return adjusted
-
-
-def _in_named_month(candidate: Candidate, question: Question) -> bool:
-    said = candidate.said_on
-    return any(said.month == month and year in (None, said.year) for month, year in question.months)
-
-
-def _weighted(values: Mapping[str, Numbers], weights: Mapping[str, float]) -> Numbers:
-    return np.asarray(sum(weight * values[name] for name, weight in weights.items()))
-
-
-def _numbers(values: Sequence[float]) -> Numbers:
-    return np.array(values, dtype=np.float64)

@@ -35,6 +35,7 @@ class Stage(Enum):
     ENTITIES = "entities"
     FACTS = "facts"
     ASSOCIATIONS = "associations"
+    SPREADING = "spreading"
     SECOND_HOP = "second hop"
     PRIORS = "priors"
     FEEDBACK = "feedback"

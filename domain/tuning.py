@@ -6,6 +6,7 @@ from domain.consolidation import ConsolidationSettings
 from domain.events import EventSettings
 from domain.hebbian import EdgeSettings
 from domain.reputation import FeedbackSettings
+from domain.spreading import SpreadingSettings
 from domain.vitals import MemorySettings
 
 
@@ -16,3 +17,4 @@ class Tuning:
     memories: MemorySettings
     consolidation: ConsolidationSettings
     events: EventSettings
+    spreading: SpreadingSettings

@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
 
 from domain.analysis import Analysis, Passage, Said, Vector
+from domain.dates import DateSpan
 from domain.readings import Reading
 from extraction.embedder import Embedder
 from extraction.lane import Lane
@@ -19,7 +20,8 @@ from extraction.reranker import Reranker
 from extraction.terms import terms_of
 from extraction.validators import Validator, vetted
 
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e)\b")
+_CACHED_QUERIES = 1_024
+_QUERY_DATES = 4
 # Up to this many characters, splitting a text costs less than handing it to a thread.
 _INLINE = 2_000
 
@@ -42,6 +44,7 @@ class Analyser:
         self.embedder = embedder
         self.parser = parser
         self.reranker = reranker
+        self._query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
         self._embedding = Lane("embedder")
         self._parsing = Lane("parser")
 
@@ -82,13 +85,20 @@ class Analyser:
         return await self._embedding.bulk(self.embedder.embed_queries, texts, batch_size)
 
     async def embed_query(self, text: str) -> Vector | None:
-        """The vector to search with, ahead of bulk work. None when the embedder is down."""
+        """Ahead of bulk work. None when the embedder is down."""
         try:
-            (vector,) = await self._embedding.urgent(lambda: self.embedder.embed_queries([text]))
-            return self.embedder.background.sharpen(vector)
+            return await self._embedding.urgent(lambda: self._query_vector(text))
         except Exception as error:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None
+
+    async def dates_of_query(self, text: str, at: datetime) -> list[DateSpan]:
+        """Ahead of bulk work. None are found when the parser is down."""
+        try:
+            return (await self._parsing.urgent(lambda: self.parser.dates(text, at)))[:_QUERY_DATES]
+        except Exception as error:
+            log.warning("The parser failed on a query (%s)", type(error).__name__)
+            return []
 
     async def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         """A logit for each passage. The first call fetches the model, or raises `Unavailable`."""
@@ -115,7 +125,6 @@ class Analyser:
             ],
             reading=Reading(),
             asks="?" in text[-200:],
-            personal=bool(_FIRST_PERSON.search(text)),
             complete=False,
         )
 

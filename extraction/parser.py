@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from domain.dates import DateSpan
 from domain.readings import Reading
 from extraction.borrowed import borrowed_ranges
 from extraction.claims import claims_in
@@ -19,6 +20,7 @@ from extraction.utterance import Utterance
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 
 class Piece(NamedTuple):
@@ -56,6 +58,13 @@ class Parser:
             docs = self.nlp.pipe(piece.text for piece in pieces)
             return [_read(Utterance(doc, *p[1:])) for doc, p in zip(docs, pieces, strict=True)]
 
+    def dates(self, text: str, at: datetime) -> list[DateSpan]:
+        """Those of a short text, and nothing else."""
+        with self.nlp.memory_zone():
+            doc = self.nlp(text)
+            found = dates_in(Utterance(doc, None, at, ())) if _is_parsed_english(doc) else []
+            return [each.span for each in found]
+
     def read(self, text: str, speaker: str | None, at: datetime) -> Reading:
         """A whole memory, on the calling thread."""
         return Reading.joined(self.parse(pieces_of(text, speaker, at)))
@@ -63,8 +72,7 @@ class Parser:
 
 def _read(utterance: Utterance) -> Reading:
     doc = utterance.doc
-    # The other rules are English, and walking a parse that isn't there crashes the process.
-    if doc.lang_ != "en" or not doc.has_annotation("DEP"):
+    if not _is_parsed_english(doc):
         return Reading(mentions=tuple(mentions_in(utterance)))
     dates = dates_in(utterance)
     return Reading(
@@ -73,6 +81,11 @@ def _read(utterance: Utterance) -> Reading:
         claims=tuple(claims_in(utterance, dates)),
         occurrences=tuple(occurrences_in(utterance, dates)),
     )
+
+
+def _is_parsed_english(doc: "Doc") -> bool:
+    """Most rules are English, and walking a parse that isn't there crashes the process."""
+    return doc.lang_ == "en" and doc.has_annotation("DEP")
 
 
 def _import_spacy() -> ModuleType:

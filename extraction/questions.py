@@ -2,32 +2,43 @@
 
 import calendar
 import re
+from collections.abc import Sequence
 
 from domain.questions import Question
 from extraction.names import key_of
+from extraction.shapes import answer_types, shape_of
 from extraction.terms import STOP_WORDS, content_terms_of, terms_of
 
 _FOCUS_CHARACTERS = 400
 _FOCUS_TERMS = 2
 _LONGEST_NAME = 5
+_LONGEST_PHRASE = 24
 _MOST_TERMS = 96
 _MOST_BACKGROUND_TERMS = 64
 _BACKGROUND_WEIGHT = 0.1
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_name) if name}
-# "May" and "March" are verbs too, so a month needs a preposition or a number beside it.
-_MONTH = re.compile(
-    rf"(?:(?<=\bin )|(?<=\bof )|(?<=\bduring )|(?<=\bearly )|(?<=\blate )|(?<=\bmid-)|(?<=\d )"
-    rf"|(?<=\d(?:st|nd|rd|th) )|\b(?=[a-z]+,? \d))"
-    rf"({'|'.join(_MONTHS)})\b(?: \d\d?(?:st|nd|rd|th)?\b)?(?:,? (\d{{4}})\b)?",
-    re.IGNORECASE | re.ASCII,
+_MONTH = "|".join(calendar.month_name[1:] + calendar.month_abbr[1:])
+_DATED = re.compile(
+    rf"\b(?:{_MONTH}|(?:19|20)\d\d|\d\d?[/.]\d\d?|yesterday|today|tomorrow|tonight|ago"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|this|next|past) (?:\w+ )?"
+    r"(?:day|night|morning|week|weekend|month|year|spring|summer|autumn|fall|winter)s?)\b",
+    re.IGNORECASE,
 )
+_NAMES_MONTH = re.compile(rf"\b(?:{_MONTH})\b", re.IGNORECASE)
+_NAMES_YEAR = re.compile(r"\b(?:\d{4}|last|this|next|ago)\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b", re.IGNORECASE)
 _PAST = re.compile(
     r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|former(?:ly)?|earlier|originally|ago"
     r"|(?:in|as of) (?:[a-z]+ )?(?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
+_REPLY = re.compile(r"\b(?:did|have) you\b|\byou (?:said|told|\w+ed)\b", re.IGNORECASE)
+_TASTE = re.compile(
+    r"\b(?:suggest|recommend|should i|advice|help me|can you|would you|likes?|enjoys?|loves?"
+    r"|favou?rite|prefer\w*|interests?|hobb\w+)\b",
+    re.IGNORECASE,
+)
+_STOP_TERMS = frozenset(term for word in STOP_WORDS for term in terms_of(word))
 _PRESENT = re.compile(r"\b(?:now|current(?:ly)?|today|these days|still)\b", re.IGNORECASE)
 
 
@@ -40,16 +51,45 @@ def read_question(query: str) -> Question:
         # Long terms are the rare ones, more often than not.
         background.sort(key=len, reverse=True)
         weights |= dict.fromkeys(background[:_MOST_BACKGROUND_TERMS], _BACKGROUND_WEIGHT)
+    about_reply, asks_for = bool(_REPLY.search(focus)), answer_types(focus)
+    dated = bool(_DATED.search(focus))
     return Question(
         text=focus,
         terms=weights,
-        months=[
-            (_MONTHS[month.lower()], int(year) if year else None)
-            for month, year in _MONTH.findall(focus)
-        ],
+        phrase=[term for term in terms_of(focus) if term not in _STOP_TERMS][:_LONGEST_PHRASE],
+        shape=shape_of(focus, dated or "DATE" in asks_for),
+        asks_for=asks_for,
         first_person=bool(_FIRST_PERSON.search(focus)),
+        about_reply=about_reply,
+        about_taste=bool(_TASTE.search(focus)) and not about_reply,
         about_past=bool(_PAST.search(focus)) and not _PRESENT.search(focus),
+        may_be_dated=dated,
+        any_year=bool(_NAMES_MONTH.search(focus)) and not _NAMES_YEAR.search(focus),
     )
+
+
+def without_names(text: str, keys: Sequence[str]) -> str:
+    """As it was, if it asks nothing else."""
+    bare = _names(keys).sub("", text) if keys else text
+    return bare if content_terms_of(bare) else text
+
+
+def asked_of(question: Question, speakers: Sequence[str]) -> frozenset[str]:
+    """The terms that may name whose words it asks for. `speakers` are keys known to be named.
+
+    "What did Ana tell Bo?" asks for Ana's words, and "Ana and Bo" for both's.
+    """
+    named = list(_names(speakers).finditer(question.text)) if speakers else []
+    terms = {term for term, weight in question.terms.items() if weight == 1}
+    if len(named) > 1 and not re.match(r",|(?:and|or|&) ", question.text[named[0].end() :]):
+        later = {term for each in named[1:] for term in terms_of(each[0])}
+        terms -= later.difference(terms_of(named[0][0]))
+    return frozenset(terms)
+
+
+def _names(keys: Sequence[str]) -> re.Pattern[str]:
+    longest_first = sorted(keys, key=len, reverse=True)
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b(?:['’]s)? ?", re.I)
 
 
 def phrases_in(query: str) -> list[str]:

@@ -114,14 +114,22 @@ def summed(tallies: Sequence[Sequence[int]]) -> Tally:
 
 
 async def write_cue(
-    locked: LockedScope, slot: Slot, id: str, text: str, names: list[str], vector: Vector | None
+    locked: LockedScope,
+    slot: Slot,
+    id: str,
+    text: str,
+    embedded: str,
+    names: list[str],
+    vector: Vector | None,
 ) -> None:
+    """`embedded` is the text that `vector` was made from."""
     await locked.run(
         "write_cue",
         slot=slot.number,
         number=slot.number,
         id=id,
         text=text,
+        embedded=embedded,
         names=names,
         vector=None if vector is None else vector.tolist(),
     )

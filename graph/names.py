@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pydantic import TypeAdapter
 
 from domain.aliases import block_of
-from domain.names import Name, Profile, Usage
+from domain.names import Name, Profile, Standing, Usage
 from graph.batches import Step, settled, writing
 from graph.database import Row
 from graph.scopes import LockedScope
@@ -47,6 +47,7 @@ def write(names: Sequence[Name]) -> Step[None]:
             "caption": name.key,
             "block": block_of(name.key),
             "entity": name.entity,
+            "speaks": any(usage.standing is Standing.SPEAKER for usage in name.usages),
             "usages": _TALLY.dump_json(sorted(name.usages.items())).decode(),
         }
         for name in names

@@ -1,6 +1,7 @@
 """Reads the named queries and the migrations in `cypher/`."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 
@@ -9,7 +10,7 @@ _WRITING = re.compile(r"\b(CREATE|MERGE|SET|REMOVE|DELETE|DROP|db\.create)\b")
 _PARTS = re.compile(r"^// parts: (.+)$", re.MULTILINE)
 _PARAMETER = re.compile(r"\$(?=\w)")
 _PREFIX = "CYPHER 25 "
-_SLOTTED = re.compile(r"\b(embedding|(?:passage|cue|entity)_vectors)\b")
+_SLOTTED = re.compile(r"\b(embedding|sketch|(?:passage|cue|entity)_vectors)\b")
 
 
 @cache
@@ -50,6 +51,11 @@ def only_reads(name: str) -> bool:
 def _as_part(name: str, slot: int) -> str:
     body = _PARAMETER.sub(f"${name}.", query_text(name, slot).removeprefix(_PREFIX))
     return f"CALL () {{\n{body}\n}}\n"
+
+
+def vector_properties(slots: Iterable[int]) -> list[str]:
+    """Where a passage keeps what the embedders of these slots made."""
+    return [in_slot(name, slot) for slot in slots for name in ("embedding", "sketch")]
 
 
 def in_slot(name: str, slot: int) -> str:

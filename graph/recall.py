@@ -1,65 +1,109 @@
 """The searches behind recall."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from neo4j.exceptions import ClientError
 
 from domain.analysis import Vector
-from domain.candidates import Candidate, Excerpt, Match, Matches, Stated
+from domain.dates import DateSpan
 from domain.filters import MemoryFilter
-from domain.hebbian import Curve
 from domain.memories import Memory
+from domain.pool import Candidate, Match, Matches, Pool, Stated
+from domain.questions import Named
 from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
 from graph import lucene
+from graph.associations import curve_from
 from graph.database import Database, Row
 from graph.feedback import REPUTATION, summed
-from graph.parameters import matching, native, seen_by
+from graph.parameters import matching, seen_by
 from graph.records import memory_from
 from graph.store import Slot
 
+_NAMES_IN_A_SUBTREE = 20
+_TOLD_WITHIN = timedelta(days=7)
 _IDS_PER_SEARCH = 2_000
+_OPENING_CHARACTERS = 5_000
+"""A candidate's passages that start within these are all weighed, matched or not."""
 
 log = logging.getLogger(__name__)
 
 
+class Excerpt(NamedTuple):
+    speaker: str | None
+    text: str
+    previous: str | None
+
+
 @dataclass(frozen=True)
 class Search:
-    """One recall's way into the indexes."""
+    """One recall's way into the indexes. `at` is when facts must hold."""
 
     database: Database
     slot: Slot
     view: View
     filter: MemoryFilter
     now: datetime
+    at: datetime
 
     async def by_keywords(self, terms: Mapping[str, float], limit: int) -> Matches:
         if not terms:
             return Matches([], exhausted=True)
-        search = lucene.search(self.view, terms)
         rows = await self.database.run(
-            "keyword_passages", **self._matching, search=search, limit=limit
+            "keyword_passages",
+            **self._matching,
+            whole=not (self.filter.since or self.filter.before),
+            search=lucene.search(self.view, terms),
+            limit=limit,
         )
         return _matches(rows[0], limit)
 
     async def by_vector(self, vector: Vector, limit: int) -> Matches:
-        """The nearest `limit` passages in the view, less those that fail the filter."""
-        return await self._nearest(
-            "nearest_passages", vector, limit, **self._matching, ranges=self._ranges
-        )
+        """The nearest `limit` passages in the view, less those that fail a narrowing filter."""
+        where = {**self._matching, "ranges": self._ranges, "narrows": self.filter.narrows}
+        return await self._nearest("nearest_passages", vector, limit, **where)
 
     async def by_vector_among(self, uids: Sequence[str], vector: Vector, limit: int) -> Matches:
         chunks = [uids[n : n + _IDS_PER_SEARCH] for n in range(0, len(uids), _IDS_PER_SEARCH)]
         return await self._nearest("nearest_passages_among", vector, limit, chunks=chunks)
 
+    async def matching_uids(self) -> list[str]:
+        rows = await self.database.run("matching_memories", **self._matching, named=True)
+        return list(rows[0]["uids"])
+
+    async def names_and_tally(self, keys: Sequence[str]) -> tuple[list[Named], Tally]:
+        """The tally is empty if the scope and its ancestors have had no feedback."""
+        (row,) = await self.database.run(
+            "names_and_tallies",
+            **seen_by(self.view),
+            ranges=self._ranges,
+            keys=keys,
+            limit=_NAMES_IN_A_SUBTREE,
+        )
+        return [Named(*each) for each in row["named"]], summed(row["tallies"])
+
+    async def by_dates(self, spans: Sequence[DateSpan], limit: int) -> list[str]:
+        """Uids, unfiltered."""
+
+        def bounds(span: DateSpan) -> list[str]:
+            after = span.end + min(_TOLD_WITHIN, date.max - span.end)
+            return [day.isoformat() for day in (span.start, span.end, after)]
+
+        (row,) = await self.database.run(
+            "memories_then", **seen_by(self.view), spans=list(map(bounds, spans)), limit=limit
+        )
+        return list(row["uids"])
+
     async def lessons(
         self, vector: Vector, terms: Iterable[str], settings: FeedbackSettings
-    ) -> tuple[list[Lesson], Tally]:
-        """What feedback taught about questions like this one, and about the scope."""
+    ) -> list[Lesson]:
+        """What feedback taught about questions like this one."""
         row = await self._by_index(
             "nearest_cues",
             vector,
@@ -70,46 +114,55 @@ class Search:
             unlike=min(settings.cue_unlike, settings.warning_unlike),
             now=self.now,
         )
-        if row is None:
-            return [], {}
-        lessons = []
-        for cue, memory, likeness, warns, weight, anchor, rate, slow_rate, until in row["lessons"]:
-            weight = Curve(weight, native(anchor), rate, slow_rate, native(until)).at(self.now)
-            lessons.append(Lesson(cue, memory, likeness, -weight if warns else weight))
-        return lessons, summed(row["tallies"])
-
-    async def matching_uids(self) -> list[str]:
-        rows = await self.database.run("matching_memories", **self._matching, named=True)
-        return list(rows[0]["uids"])
+        return [
+            Lesson(cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1))
+            for cue, memory, likeness, warns, curve in (row["lessons"] if row else ())
+        ]
 
     async def describe(
         self,
-        matches: Sequence[Match],
+        starts: Mapping[str, Sequence[int]],
         seeds: Sequence[str],
         terms: Iterable[str],
-        vector: Vector | None,
-    ) -> list[Candidate]:
-        passages: dict[str, list[str]] = {}
-        for match in matches:
-            passages.setdefault(match.memory, []).append(match.passage)
-        rows = await self.database.run(
+        *,
+        with_turns: bool,
+        judged: bool,
+    ) -> Pool:
+        """`starts` has every memory that was found, with its passages that matched."""
+        (row,) = await self.database.run(
             "describe_candidates",
             slot=self.slot.number,
             **self._matching,
-            uids=list(passages),
-            passages=passages,
+            starts=starts,
             seeds=seeds,
+            reach=with_turns,
+            judged=judged,
+            opening=_OPENING_CHARACTERS,
             terms=[lucene.padded([term]) for term in terms],
-            vector=None if vector is None else vector.tolist(),
+            at=self.at,
         )
-        return [_candidate(*row) for row in rows[0]["candidates"]]
+        facts, reputations = defaultdict(list), defaultdict(list)
+        for uid, *fact in row["facts"]:
+            facts[uid].append(Stated(*fact))
+        for uid, record in row["reputations"]:
+            reputations[uid].append(REPUTATION.validate_json(record))
+        # One that is being revised just now may show no passage.
+        candidates = [_candidate(*each) for each in row["candidates"] if each[-1]]
+        return Pool(candidates, dict(facts), dict(reputations))
 
-    async def read(self, passages: Sequence[str]) -> dict[str, tuple[str, Memory]]:
-        """Each passage's text and memory, unless it has gone since it was found."""
-        rows = await self.database.run("read_hits", **seen_by(self.view), passages=passages)
-        return {uid: (text, memory_from(memory)) for uid, text, memory in rows[0]["hits"]}
+    async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
+        """By uid: each passage's text and memory, unless it has gone since it was found."""
+        (row,) = await self.database.run("read_hits", **seen_by(self.view), hits=_lists(hits))
+        return {memory["uid"]: (text, memory_from(memory)) for text, memory in row["hits"]}
 
-    @property
+    async def excerpts(self, hits: Sequence[Match], before: int) -> dict[str, Excerpt]:
+        """By uid. `before` is how many characters of the previous turn."""
+        (row,) = await self.database.run(
+            "read_excerpts", **seen_by(self.view), hits=_lists(hits), before=before, now=self.now
+        )
+        return {uid: Excerpt(*excerpt) for uid, *excerpt in row["excerpts"]}
+
+    @cached_property
     def _matching(self) -> Row:
         return matching(self.view, self.filter, self.now)
 
@@ -137,45 +190,23 @@ class Search:
         return rows[0]
 
 
+def _lists(hits: Sequence[Match]) -> list[list[object]]:
+    return [list(hit) for hit in hits]
+
+
 def _matches(row: Row, limit: int) -> Matches:
     return Matches([Match(*found) for found in row["found"]], exhausted=row["seen"] < limit)
 
 
 def _candidate(
     uid: str,
-    excerpts: list[list[Any]],
-    session: str | None,
-    previous: str | None,
-    opens: bool,
-    speaker: str | None,
     position: str,
-    offset: int,
-    length: int,
-    passages: int,
-    asks: bool,
-    personal: bool,
-    facts: list[list[Any]],
-    importance: float,
-    salience: float,
-    reputations: list[str],
+    session: str | None,
+    card: bytes,
+    worth: bytes,
+    before: list[list[Any]],
+    passages: list[Any],
 ) -> Candidate:
-    said = datetime.fromisoformat(position.partition(" ")[0])
-    return Candidate(
-        uid=uid,
-        excerpts=[Excerpt(*each) for each in excerpts],
-        session=session,
-        previous=previous,
-        opens=opens,
-        speaker=speaker,
-        position=position,
-        said_at=said.replace(tzinfo=UTC),
-        said_on=(said + timedelta(seconds=offset)).date(),
-        length=length,
-        passages=passages,
-        asks=asks,
-        personal=personal,
-        facts=[Stated(*each) for each in facts],
-        importance=importance,
-        salience=salience,
-        reputations=[REPUTATION.validate_json(each) for each in reputations],
-    )
+    previous, deep = before[0] if before else (None, False)
+    opens = session is not None and not deep
+    return Candidate(uid, position, session, previous, opens, card, worth, passages)

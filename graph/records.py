@@ -5,6 +5,7 @@ from datetime import timedelta, timezone
 
 from pydantic import TypeAdapter
 
+from domain.cards import PARTS, Tag, pack
 from domain.dates import DateSpan
 from domain.digests import digest
 from domain.filters import facets_of, facets_of_state
@@ -59,10 +60,11 @@ def memory_properties(memory: Memory) -> Row:
 
 def vitals_properties(vitals: Vitals) -> Row:
     """`vitals` is all of them, and the rest repeats what queries and people look at."""
+    worth = {Tag.IMPORTANCE: vitals.importance, Tag.SALIENCE: vitals.endowment.salience}
     return {
         "vitals": VITALS.dump_json(vitals, exclude_defaults=True).decode(),
         "importance": vitals.importance,
-        "salience": vitals.endowment.salience,
+        "worth": pack({tag: [round(value * PARTS)] for tag, value in worth.items()}),
         "fadeRate": vitals.fade_rate,
         "fadesFrom": vitals.fades_from,
         "tier": vitals.tier.value,

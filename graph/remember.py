@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from domain.analysis import Analysis
+from domain.cards import Tag, hashed, pack, sketch
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.memories import Memory, Revision
@@ -90,6 +91,8 @@ def write_passages(
                 "start": passage.start,
                 "text": passage.text,
                 "terms": " ".join(passage.terms),
+                "card": pack({Tag.START: [passage.start], Tag.TERM: map(hashed, passage.terms)}),
+                "bytes": None if passage.vector is None else sketch(passage.vector),
                 "vector": None if passage.vector is None else passage.vector.tolist(),
             }
             for memory, passage in passages[start : start + _PASSAGES_PER_STATEMENT]
@@ -98,21 +101,20 @@ def write_passages(
 
 
 def write_outlines(
-    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis]]
+    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis, bytes]]
 ) -> Step[set[str]]:
-    """Its result is the ids of the memories that stay pending."""
+    """The last of each is its card. The result is the ids of the memories that stay pending."""
     outlines = [
         {
             "uid": memory_uid(memory),
             "passages": len(analysis.passages),
             "firstStart": analysis.passages[0].start,
-            "asks": analysis.asks,
-            "personal": analysis.personal,
+            "card": card,
             "retryAt": None if analysis.complete else locked.now,
             "attempts": None,
             "dates": [day for d in analysis.reading.dates for day in (d.span.start, d.span.end)],
         }
-        for memory, analysis in analysed
+        for memory, analysis, card in analysed
     ]
     parameters = {"outlines": outlines, "fingerprint": slot.fingerprint, "now": locked.now}
     return Step("write_outlines", parameters, lambda row: set(row["pending"]))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.analysis import EmbedderIdentity, Vector
+from domain.cards import sketch
 from graph.database import Database
-from graph.queries import in_slot
+from graph.queries import vector_properties
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,12 @@ async def store_reembedded(
         slot=slot.number,
         fingerprint=slot.fingerprint,
         after=passages[-1].uid if passages else None,
-        retired=[in_slot("embedding", other) for other in slot.retired],
+        retired=vector_properties(slot.retired),
         passages=[
             {
                 "uid": passage.uid,
                 "vector": vectors[passage.uid].tolist() if passage.uid in vectors else None,
+                "bytes": sketch(vectors[passage.uid]) if passage.uid in vectors else None,
                 "failed": not passage.embedded and passage.uid not in vectors,
             }
             for passage in passages

@@ -9,7 +9,7 @@ from domain.scopes import View
 from domain.vitals import MemoryTier, Vitals
 from graph.database import Database, Row
 from graph.parameters import matching, seen_by, uid
-from graph.queries import in_slot
+from graph.queries import vector_properties
 from graph.records import VITALS, memory_from, vitals_properties
 from graph.scopes import LockedScope
 from graph.store import Slot
@@ -42,7 +42,7 @@ async def compact(locked: LockedScope, slot: Slot, ids: Sequence[str]) -> None:
     await locked.run(
         "compact_memories",
         uids=[uid(locked.scope.tenant, id) for id in ids],
-        vectors=[in_slot("embedding", number) for number in (slot.number, *slot.retired)],
+        vectors=vector_properties([slot.number, *slot.retired]),
     )
 
 

@@ -6,11 +6,13 @@ import strawberry
 from strawberry import argument, field
 
 from domain.prompt_context import MIN_SCORE
+from domain.recall import Effort
 from domain.scopes import Reach
 from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
+from graphql_api.recall_options import Trying
 from graphql_api.resolver import resolver
 from services import prompt_context
 
@@ -42,6 +44,7 @@ class PromptContextQueries:
         query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
         scope: ScopePath = None,
         max_tokens: Annotated[int, argument(description="The budget, from 1 up.")] = 1000,
+        effort: Trying = Effort.FAST,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
         min_score: Annotated[
@@ -57,6 +60,7 @@ class PromptContextQueries:
             reach=reach,
             filter=filter_of(filter),
             min_score=min_score,
+            effort=effort,
         )
         return PromptContext(
             text=packed.text,

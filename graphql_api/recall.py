@@ -1,33 +1,129 @@
-"""Recall."""
+"""Recall, and its reasons."""
 
 from typing import Annotated
 
 import strawberry
 from strawberry import ID, argument, field
 
+from domain import recall as domain
+from domain.activation import NodeKind
+from domain.checks import check_page_size
+from domain.questions import Shape
+from domain.recall import Effort, Stage
 from domain.scopes import Reach
+from domain.spreading import EdgeType
+from graphql_api import activation  # noqa: F401 (it gives NodeKind its descriptions)
 from graphql_api.arguments import After, Reaching, ScopePath
 from graphql_api.connections import PageInfo
 from graphql_api.context import Info
+from graphql_api.facts import Fact
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
+from graphql_api.recall_options import Steering, Trying, options_of
 from graphql_api.resolver import resolver
-from services import recall
+from graphql_api.scalars import expose
+from services import recall, trace
+
+expose(
+    Shape,
+    "What sort of query it is. That shifts the stages' weights, and drops none.",
+    IDENTIFIER="It has a file name, an error code or the like, so words count more.",
+    TEMPORAL="It asks when, or names a date.",
+    RELATIONAL="It reaches one thing through another, so activation spreads.",
+    LIST="It asks for several things.",
+    GENERAL="None of those.",
+)
+
+
+@strawberry.type(description="One reason for a hit's place.")
+class Signal:
+    name: str = field(description="Names may change between releases; stages stay.")
+    stage: Stage = field(description="Its group.")
+    effect: float = field(
+        description="What it added, against the average candidate. May be negative."
+    )
+    share: float = field(description="Its part of all effects on this hit, by size. They sum to 1.")
+
+
+@strawberry.type(description="A node on the way to a hit.")
+class PathStep:
+    id: ID = field(description="Its own id.")
+    kind: NodeKind = field(description="What it is.")
+    label: str = field(description="Its name, or the start of its text.")
+    via: EdgeType | None = field(description="The edge that reached it. Null at the start.")
+
+
+@strawberry.type(description="Why a hit ranked where it did.")
+class HitExplanation:
+    signals: list[Signal] = field(description="The largest first.")
+    path: list[PathStep] = field(description="From a seed. Just the hit, if an index found it.")
 
 
 @strawberry.type(description="A memory that bears on the query.")
 class Hit:
+    hit: strawberry.Private[domain.Hit]
+    reasons: strawberry.Private[trace.Reasons]
     score: float = field(description="From 0 to 1. It means the same from one query to the next.")
     excerpt: str = field(description="The part that matched, or all of a short memory.")
-    memory: Memory = field(description="The memory.")
+
+    @resolver("The memory.")
+    def memory(self) -> Memory:
+        return Memory.of(self.hit.memory)
+
+    @resolver("Why it ranked here.")
+    async def explain(self, info: Info) -> HitExplanation:
+        path = await trace.path_to(info.context.caller, self.reasons, self.hit.memory)
+        return HitExplanation(
+            signals=[Signal(**each._asdict()) for each in self.reasons.signals(self.hit.memory)],
+            path=[
+                PathStep(id=ID(label.id), kind=node.kind, label=label.text, via=via)
+                for node, label, via in path
+            ],
+        )
+
+
+@strawberry.type(description="A part of a recall's work. The searches overlap in time.")
+class RecallStep:
+    name: str = field(description="Such as keyword, embedding, vector, neighbours or ranking.")
+    candidates: int = field(description="How many it found or handled.")
+    milliseconds: float = field(description="How long it took.")
+
+
+@strawberry.type(description="How a recall went.")
+class RecallExplanation:
+    shape: Shape = field(description="How the query was routed.")
+    steps: list[RecallStep] = field(description="In the order in which they ended.")
+
+
+@strawberry.type(description="A fact that a recall lit up.")
+class ActivatedFact:
+    level: float = field(description="From 0 to 1.")
+    fact: Fact = field(description="The fact.")
 
 
 @strawberry.type(description="What a query brought to mind.")
 class Recall:
+    recalled: strawberry.Private[recall.Recalled]
     id: ID | None = field(description="For `feedback`. Null unless it was tracked.")
     hits: list[Hit] = field(description="Best first.")
     page_info: PageInfo = field(description="Paging reaches the first 1,000 hits.")
     keyword_only: bool = field(description="True when the embedder was down for this query.")
+
+    @resolver("How it went.")
+    def explain(self) -> RecallExplanation:
+        steps = [RecallStep(**step._asdict()) for step in self.recalled.steps]
+        return RecallExplanation(shape=self.recalled.shape, steps=steps)
+
+    @resolver(
+        "The facts that hold among those of the best hits, and those that activation reached."
+    )
+    async def facts(
+        self, info: Info, limit: Annotated[int, argument(description="The most to return.")] = 10
+    ) -> list[ActivatedFact]:
+        caller = info.context.caller
+        check_page_size(limit, "limit", caller.limits)
+        found = await trace.activated_facts(caller, self.recalled.reasons, limit)
+        return [ActivatedFact(level=level, fact=Fact.of(fact)) for fact, level in found]
 
 
 @strawberry.type
@@ -39,12 +135,11 @@ class RecallQueries:
         query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
         scope: ScopePath = None,
         limit: Annotated[int, argument(description="The most hits to return.")] = 10,
+        effort: Trying = Effort.FAST,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
         min_score: Annotated[float, argument(description="Leaves out hits that score less.")] = 0.0,
-        include_archived: Annotated[
-            bool, argument(description="Also finds archived memories, by their words.")
-        ] = False,
+        options: Steering = None,
         track: Annotated[
             bool, argument(description="Keeps it for `feedback` by its `id`. That is a write.")
         ] = False,
@@ -56,16 +151,17 @@ class RecallQueries:
             query,
             reach=reach,
             filter=filter_of(filter),
+            options=options_of(options, effort),
             limit=limit,
             after=after,
             min_score=min_score,
-            include_archived=include_archived,
             track=track,
         )
         return Recall(
+            recalled=found,
             id=ID(found.id) if found.id else None,
             hits=[
-                Hit(score=hit.score, excerpt=hit.excerpt, memory=Memory.of(hit.memory))
+                Hit(hit=hit, reasons=found.reasons, score=hit.score, excerpt=hit.excerpt)
                 for hit in found.hits
             ],
             page_info=PageInfo(has_next_page=found.has_next, end_cursor=found.end_cursor),

@@ -8,6 +8,7 @@ from domain.entities import Mention
 from domain.events import Happened
 from domain.memories import Content, Memory
 from domain.vocabulary import Vocabulary
+from extraction.cards import card_of
 from extraction.names import key_of
 from graph import remember, sources, vocabulary
 from graph.batches import Step, settled
@@ -35,7 +36,8 @@ async def derive(
     old = {memory.id for memory in before}
     await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
     passages = remember.write_passages(locked, analysed)
-    outlines = remember.write_outlines(locked, slot, analysed)
+    carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in analysed]
+    outlines = remember.write_outlines(locked, slot, carded)
     readings = sources.write_readings(
         [(m, analysis.reading, _given(m.content, terms)) for m, analysis in analysed]
     )

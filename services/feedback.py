@@ -5,23 +5,24 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from domain.analysis import Vector
 from domain.associations import AssociationKind, Pair
-from domain.entities import Entity
 from domain.errors import Conflict, NotFound
 from domain.events import EventType, Happened
 from domain.feedback import Feedback, Learned
+from domain.filters import MemoryFilter
 from domain.hebbian import DAY, Cause, Pulse
 from domain.questions import Question
+from domain.recall import RecallOptions
 from domain.reputation import Posterior, Reputation, Trait, Verdict, posteriors, traits_of
 from domain.scopes import Reach, Scope, View
-from extraction.questions import phrases_in, read_question
 from extraction.terms import content_terms_of, fold
 from graph import associations, entities, events, vitals
 from graph import feedback as stored
 from graph.feedback import JudgedMemory
+from graph.recall import Search
 from graph.scopes import LockedScope
 from services import wiring
+from services.inquiry import Inquiry, Meaning
 from services.resources import Caller
 
 _EVENTS = {
@@ -35,15 +36,14 @@ _UNNAMED = ("CONCEPT", "THING")
 @dataclass(frozen=True)
 class Asked:
     question: Question
-    vector: Vector | None
-    entities: list[Entity]
+    meaning: Meaning
 
     @property
     def names(self) -> list[str]:
         """The terms that any rewording keeps."""
-        named = (e for e in self.entities if e.type not in _UNNAMED)
-        every = {t for e in named for name in (e.name, *e.aliases) for t in content_terms_of(name)}
-        return sorted(every) if every & self.question.terms.keys() else []
+        named = (each for each in self.meaning.named if each.type not in _UNNAMED)
+        terms = {term for each in named for term in content_terms_of(each.key)}
+        return sorted(terms.intersection(self.question.terms))
 
 
 async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned:
@@ -52,11 +52,10 @@ async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned
     given = await _resolved(caller, scope, feedback)
     asked = None
     if given.query and given.verdict is not Verdict.NEUTRAL:
-        question = read_question(caller.redacted(given.query))
-        named = await entities.named(
-            caller.database, replace(view, subtree=False), phrases_in(question.text), caller.now
-        )
-        asked = Asked(question, await caller.resources.analyser.embed_query(question.text), named)
+        chain, now = replace(view, subtree=False), caller.now
+        search = Search(caller.database, caller.resources.slot, chain, MemoryFilter(), now, now)
+        inquiry = Inquiry(caller, search, caller.redacted(given.query), RecallOptions())
+        asked = Asked(inquiry.question, await inquiry.meaning())
 
     async def apply(locked: LockedScope) -> Learned:
         key = feedback.idempotency_key
@@ -132,9 +131,7 @@ async def _learn(
     groups.append([entity.id for entity in named if entity.scope == locked.scope])
     pulses = await _among(caller, locked, pulse, memories, groups, asked)
     if asked and memories:
-        cue = locked.hash("cue", " ".join(fold(asked.question.text).split()))
-        text, slot = asked.question.text, caller.resources.slot
-        await stored.write_cue(locked, slot, cue, text, asked.names, asked.vector)
+        cue = await _store_cue(caller, locked, asked)
         opposite = pulse._replace(cause=Cause.CONTRADICTED if helped else Cause.CONFIRMED)
         for memory in memories:
             pulses[Pair(AssociationKind.CUE, cue, memory.uid)] = pulse
@@ -142,6 +139,15 @@ async def _learn(
     happened += await wiring.activate(locked, tuning.edges, pulses)
     moved = sum(type is not EventType.EDGE_PRUNED for type, _ in happened)
     return Learned(len(memories), moved * helped, moved * (not helped)), happened
+
+
+async def _store_cue(caller: Caller, locked: LockedScope, asked: Asked) -> str:
+    text, meaning, resources = asked.question.text, asked.meaning, caller.resources
+    id, vector = locked.hash("cue", " ".join(fold(text).split())), meaning.vector
+    if vector is not None:
+        vector = resources.analyser.embedder.background.sharpen(vector)
+    await stored.write_cue(locked, resources.slot, id, text, meaning.text, asked.names, vector)
+    return id
 
 
 async def _rate(
@@ -183,7 +189,8 @@ async def _among(
     `groups` are further entities that were judged together, the last being those named by id.
     """
     settings, own = caller.tuning.edges, [memory for memory in memories if memory.own]
-    cues = [e.id for e in asked.entities if e.scope == locked.scope] if asked else []
+    named = asked.meaning.named if asked else []
+    cues = sorted({each.id for each in named if each.scope == locked.scope.key})
     cues = cues[: settings.per_memory // 2]
 
     def entity_pairs(group: Sequence[str]) -> list[Pair]:

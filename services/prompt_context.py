@@ -12,6 +12,7 @@ from domain.predicates import built_in
 from domain.prompt_context import Known, PromptContext, Statement, most_sources
 from domain.prompt_packing import Packer
 from domain.questions import Question
+from domain.recall import Effort, RecallOptions
 from domain.scopes import Reach, View
 from extraction.excerpts import best_part
 from extraction.questions import read_question
@@ -35,6 +36,7 @@ async def context(
     reach: Reach,
     filter: MemoryFilter,
     min_score: float,
+    effort: Effort,
 ) -> PromptContext:
     view, limits = caller.reading(path, reach), caller.limits
     check_text(query, "query", limits, "query_characters")
@@ -53,7 +55,7 @@ async def context(
             reach=reach,
             filter=filter,
             limit=limit,
-            after=None,
+            options=RecallOptions(effort=effort),
             min_score=min_score,
         ),
         _facts_for(caller, view, filter, question),
@@ -77,7 +79,7 @@ def tokenizer(caller: Caller) -> str:
 async def _facts_for(
     caller: Caller, view: View, filter: MemoryFilter, question: Question
 ) -> list[Known]:
-    """Those that answer the question, and assertions about what it names, which no hit can bring."""
+    """Those that answer the question, and assertions on what it names, which no hit can bring."""
     asked = [term for term, weight in question.terms.items() if weight == 1]
     # A filter is about memories, and these facts may come from any.
     if filter.narrows or not asked:

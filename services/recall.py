@@ -1,32 +1,45 @@
-"""Recall: read the query, gather candidates from both indexes, and rank them."""
+"""Recall: gather candidates, rank them, spread and rerank if asked, and read the page."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from domain.analysis import Vector
-from domain.candidates import Candidate, Hit, Matches, Recalled
+import numpy as np
+
+from domain.activation import NodeKind
 from domain.checks import check_fraction, check_page_size, check_text
 from domain.filters import MemoryFilter
-from domain.questions import Question
-from domain.ranking import Evidence, Ranked, rank
-from domain.reputation import Tally, lesson_lifts
+from domain.pool import Match
+from domain.questions import Shape
+from domain.ranking import RERANKER_WEIGHT, Ranked, Ranking
+from domain.recall import Effort, Hit, RecallOptions, Stage, Step
 from domain.scopes import Reach
-from extraction.questions import read_question
-from extraction.terms import content_terms_of
+from domain.signals import Fit
+from domain.spreading import Spread
 from graph.recall import Search
 from services import feedback, trace
+from services.inquiry import POOL, Found, Inquiry
 from services.resources import Caller
+from services.spreading import spread_from
+from services.trace import Reasons
 
-POOL = 100
-"""Passages taken from each index. It is the same for any limit, so pages agree."""
 DEEP_POOL = 1_000
-"""The same for pages past the first POOL hits, and the last hit that paging reaches."""
-_SEEDS = 25
-_WIDENING = 4
-_WIDEST = 30_000
-_USER_ROLES = ("user", "human")
+"""Passages from each index for pages past the first POOL hits, and the last hit of all."""
+RERANKED = 40
+_PREVIOUS_CHARACTERS = 150
+_RELATIONAL_HOPS = 4
+_SEEDS_OF_A_SPREAD = 10
+
+
+@dataclass(frozen=True)
+class Recalled:
+    id: str | None
+    hits: list[Hit]
+    end_cursor: str | None
+    has_next: bool
+    keyword_only: bool
+    shape: Shape
+    steps: list[Step]
+    reasons: Reasons
 
 
 async def recall(
@@ -34,148 +47,132 @@ async def recall(
     path: str | None,
     query: str,
     *,
-    reach: Reach,
-    filter: MemoryFilter,
-    limit: int,
-    after: str | None,
-    min_score: float,
-    include_archived: bool = False,
+    reach: Reach = Reach.ANCESTORS,
+    filter: MemoryFilter = MemoryFilter(),  # noqa: B008 (it is frozen)
+    options: RecallOptions = RecallOptions(),  # noqa: B008 (it is frozen)
+    limit: int = 10,
+    after: str | None = None,
+    min_score: float = 0.0,
     track: bool = False,
 ) -> Recalled:
-    view = caller.reading(path, reach)
-    check_text(query, "query", caller.limits, "query_characters")
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_score, "minScore")
-    filter.check(caller.limits)
+    inquiry = inquire(caller, path, query, reach, filter, options)
     tracked_in = caller.writing(path) if track else None
-    if filter.archived is None and not include_archived:
-        filter = replace(filter, archived=False)
     window = caller.window("hits", limit, after)
     start = window.number(0)
 
-    inquiry = Inquiry(
-        caller, Search(caller.database, caller.resources.slot, view, filter, caller.now), query
-    )
-    ranked = [each for each in await inquiry.ranking(start + limit) if each.score >= min_score]
+    reasons = await ranking_of(caller, inquiry, start + limit)
+    ranked = [each for each in reasons.ranked if each.score >= min_score]
     page = ranked[start : start + limit]
-    found = await inquiry.search.read([each.passage for each in page]) if page else {}
+    found = {}
+    if page:
+        found = await inquiry.timed("reading", inquiry.search.read([e.match for e in page]), len)
     id = None
     if tracked_in:
-        uids = [each.memory for each in page]
-        id = await feedback.track(caller, tracked_in, inquiry.question.text, uids)
-    recalled = Recalled(
+        id = await feedback.track(caller, tracked_in, inquiry.question.text, list(found))
+    if caller.resources.live.listening(inquiry.search.view.scope):
+        await trace.publish(caller, query, reasons)
+    embedded = (await inquiry.meaning()).vector is not None
+    return Recalled(
         id=id,
-        hits=[Hit(each.score, *found[each.passage]) for each in page if each.passage in found],
+        hits=[Hit(e.score, *found[e.match.memory]) for e in page if e.match.memory in found],
         end_cursor=window.cursor(start + len(page)) if page else None,
         has_next=len(ranked) > start + limit,
-        keyword_only=await inquiry.vector is None,
+        keyword_only=bool(options.weight(Stage.VECTOR)) and not embedded,
+        shape=inquiry.question.shape,
+        steps=inquiry.steps,
+        reasons=reasons,
     )
-    if caller.resources.live.listening(view.scope):
-        await trace.publish(caller, view, query, ranked, inquiry.lit_by)
-    return recalled
 
 
-class Inquiry:
-    """One query's search. Its embedding starts at once, beside the keyword search."""
+def inquire(
+    caller: Caller,
+    path: str | None,
+    query: str,
+    reach: Reach,
+    filter: MemoryFilter,
+    options: RecallOptions,
+) -> Inquiry:
+    view, now = caller.reading(path, reach), caller.now
+    check_text(query, "query", caller.limits, "query_characters")
+    filter.check(caller.limits)
+    options.check()
+    if filter.archived is None and not options.include_archived:
+        filter = replace(filter, archived=False)
+    if options.as_of and options.as_of < now:
+        then = options.as_of + timedelta(microseconds=1)
+        filter = replace(filter, before=min(then, filter.before or then))
+    search = Search(caller.database, caller.resources.slot, view, filter, now, options.as_of or now)
+    return Inquiry(caller, search, query, options)
 
-    def __init__(self, caller: Caller, search: Search, query: str) -> None:
-        analyser = caller.resources.analyser
-        self.search = search
-        self.question = read_question(query)
-        self.vector = asyncio.ensure_future(analyser.embed_query(self.question.text))
-        self.lit_by: dict[str, str] = {}
-        self._tuning = caller.tuning
-        self._background = analyser.embedder.background
 
-    async def ranking(self, depth: int) -> list[Ranked]:
-        """At least `depth` hits if they exist, and another if more follow."""
-        evidence, exhausted = await self.gather(POOL)
-        ranked = rank(evidence, self._tuning)
-        if exhausted or depth < min(POOL, len(ranked)):
-            return ranked[:DEEP_POOL]
-        head = ranked[:POOL]
-        shown = {each.memory for each in head}
-        ceiling = head[-1].score if head else 1.0
-        deep, _ = await self.gather(DEEP_POOL)
-        tail = [
-            replace(r, score=min(r.score, ceiling))
-            for r in rank(deep, self._tuning)
-            if r.memory not in shown
+async def reranker_scores(caller: Caller, inquiry: Inquiry, best: list[Match]) -> dict[str, float]:
+    """Logits by uid. A short turn means little without the one before it."""
+    excerpts = await inquiry.search.excerpts(best, _PREVIOUS_CHARACTERS)
+    texts = [
+        f"{each.previous or ''} {each.speaker + ': ' if each.speaker else ''}{each.text}".strip()
+        for each in excerpts.values()
+    ]
+    logits = await caller.resources.analyser.rerank(inquiry.question.text, texts)
+    return dict(zip(excerpts, logits, strict=True))
+
+
+async def ranking_of(caller: Caller, inquiry: Inquiry, depth: int) -> Reasons:
+    """At least `depth` hits if they exist, and another if more follow."""
+    found = await inquiry.find(POOL)
+    ranking, ranked = await _rank(caller, inquiry, found)
+    spread, hops = None, inquiry.options.hops
+    if hops is None and inquiry.question.shape is Shape.RELATIONAL:
+        hops = _RELATIONAL_HOPS
+    if ranking and hops:
+        spreading = spread_from(caller, inquiry, ranked, hops)
+        spread = await inquiry.timed("spreading", spreading, lambda spread: len(spread.lit))
+        ranking, ranked = await _rank_with(caller, inquiry, found, ranking, spread)
+    thorough = inquiry.options.effort is Effort.THOROUGH and inquiry.options.weight(Stage.RERANKER)
+    if ranking and thorough:
+        scoring = reranker_scores(caller, inquiry, [each.match for each in ranked[:RERANKED]])
+        logits = await inquiry.timed("reranking", scoring, len)
+        least = min(logits.values(), default=0.0)
+        lifts = ranking.pool.column({uid: logit - least for uid, logit in logits.items()})
+        ranking.add(Stage.RERANKER, "reranker", RERANKER_WEIGHT * lifts)
+        ranked = ranking.order()
+
+    rankings = [ranking] if ranking else []
+    if not found.exhausted and depth >= min(POOL, len(ranked)):
+        deeper, deep = await _rank(caller, inquiry, await inquiry.find(DEEP_POOL))
+        rankings += [deeper] if deeper else []
+        ranked = ranked[:POOL]
+        shown, ceiling = {e.match.memory for e in ranked}, ranked[-1].score if ranked else 1.0
+        ranked += [
+            Ranked(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown
         ]
-        return (head + tail)[:DEEP_POOL]
-
-    async def gather(self, pool: int) -> tuple[Evidence, bool]:
-        """Also says whether the indexes have no more."""
-        wanted = pool // 2 if pool == POOL else pool
-        by_keywords, by_vector, (taught, tally) = await asyncio.gather(
-            _widening(lambda n: self.search.by_keywords(self.question.terms, n), pool, wanted),
-            self._nearest(pool, wanted),
-            self._taught(),
-        )
-        vector = await self.vector
-        legs = [list(islice(leg.best.values(), pool)) for leg in (by_keywords, by_vector)]
-        seeds = list({match.memory: None for leg in legs for match in leg[:_SEEDS]})
-        seeds += sorted((uid for uid in taught if taught[uid] > 0), key=lambda u: -taught[u])[:POOL]
-        candidates = (
-            await self.search.describe(legs[0] + legs[1], seeds, self.question.terms, vector)
-            if seeds
-            else []
-        )
-        matched = {match.memory for leg in legs for match in leg}
-        turns = [(each.uid, each.previous) for each in candidates if each.previous]
-        pairs = (*turns, *(reversed(each) for each in turns))
-        self.lit_by = {uid: other for uid, other in pairs if uid not in matched}
-        evidence = Evidence(
-            question=self.question,
-            candidates=candidates,
-            named_speakers=_named_speakers(self.question, candidates),
-            unrelated=0.0 if vector is None else float(vector @ self._background.typical_passage),
-            spread=self._background.spread,
-            taught=taught,
-            tally=tally,
-            now=self.search.now,
-        )
-        return evidence, all(
-            leg.exhausted and len(leg.best) <= pool for leg in (by_keywords, by_vector)
-        )
-
-    async def _taught(self) -> tuple[dict[str, float], Tally]:
-        vector, settings = await self.vector, self._tuning.feedback
-        if vector is None:
-            return {}, {}
-        lessons, tally = await self.search.lessons(vector, self.question.terms, settings)
-        return lesson_lifts(lessons, settings), tally
-
-    async def _nearest(self, pool: int, wanted: int) -> Matches:
-        vector: Vector | None = await self.vector
-        if vector is None:
-            return Matches([], exhausted=True)
-        search = self.search
-        if not search.filter.narrows:
-            return await _widening(lambda n: search.by_vector(vector, n), pool, wanted)
-        # The index can't hold tags or metadata. A broad filter is met by looking a little further,
-        # and a narrow one by naming its memories to the index.
-        nearby = await search.by_vector(vector, pool * _WIDENING)
-        if nearby.exhausted or len(nearby.best) >= wanted:
-            return nearby
-        uids = await search.matching_uids()
-        return await _widening(lambda n: search.by_vector_among(uids, vector, n), pool, wanted)
+    named = (await inquiry.meaning()).named
+    return Reasons(inquiry.search, ranked[:DEEP_POOL], rankings, found, named, spread)
 
 
-async def _widening(find: Callable[[int], Awaitable[Matches]], limit: int, wanted: int) -> Matches:
-    """Looks further while one long memory's passages, or expired ones, crowd the others out."""
-    while True:
-        found = await find(limit)
-        if found.exhausted or len(found.best) >= wanted or limit * _WIDENING > _WIDEST:
-            return found
-        limit *= _WIDENING
+async def _rank(
+    caller: Caller, inquiry: Inquiry, found: Found
+) -> tuple[Ranking | None, list[Ranked]]:
+    asked, pool, learned = await inquiry.describe(found)
+
+    async def rank() -> tuple[Ranking, list[Ranked]]:
+        ranking = Ranking(Fit(asked, pool), learned, inquiry.options, caller.tuning, caller.now)
+        return ranking, ranking.order()
+
+    return await inquiry.timed("ranking", rank(), lambda _: pool.size) if pool.size else (None, [])
 
 
-def _named_speakers(question: Question, candidates: Sequence[Candidate]) -> frozenset[str]:
-    def is_named(speaker: str) -> bool:
-        # "User" is a role: a question calls them "I", and means something else by the word.
-        if speaker.lower() in _USER_ROLES:
-            return question.first_person
-        return any(question.terms.get(term) == 1 for term in content_terms_of(speaker))
-
-    return frozenset(filter(is_named, {c.speaker for c in candidates if c.speaker}))
+async def _rank_with(
+    caller: Caller, inquiry: Inquiry, found: Found, ranking: Ranking, spread: Spread
+) -> tuple[Ranking, list[Ranked]]:
+    """The memories that activation reached join the pool, and each gains what it received."""
+    levels = {n.key: level for n, level in spread.received.items() if n.kind is NodeKind.MEMORY}
+    if new := [uid for uid in levels if uid not in ranking.pool.rows]:
+        wider = Found(seeds=found.seeds, lessons=found.lessons)
+        wider.starts.update(found.starts)
+        wider.add((Match(uid, 0) for uid in new), _SEEDS_OF_A_SPREAD)
+        ranking = (await _rank(caller, inquiry, wider))[0] or ranking
+    gains = np.sqrt(ranking.pool.column(levels))
+    ranking.add(Stage.SPREADING, "activation", caller.tuning.spreading.ranking_weight * gains)
+    return ranking, ranking.order()

@@ -21,6 +21,7 @@ from domain.events import EventSettings
 from domain.hebbian import EdgeSettings
 from domain.limits import Limits
 from domain.reputation import FeedbackSettings
+from domain.spreading import SpreadingSettings
 from domain.tuning import Tuning
 from domain.vitals import MemorySettings
 from extraction.settings import EmbedderSettings, ExtractionSettings
@@ -65,11 +66,19 @@ class Settings(BaseSettings):
     feedback: FeedbackSettings = Field(default_factory=FeedbackSettings)
     memories: MemorySettings = Field(default_factory=MemorySettings)
     consolidation: ConsolidationSettings = Field(default_factory=ConsolidationSettings)
+    spreading: SpreadingSettings = Field(default_factory=SpreadingSettings)
     events: EventSettings = Field(default_factory=EventSettings)
 
     @property
     def tuning(self) -> Tuning:
-        return Tuning(self.edges, self.feedback, self.memories, self.consolidation, self.events)
+        return Tuning(
+            self.edges,
+            self.feedback,
+            self.memories,
+            self.consolidation,
+            self.events,
+            self.spreading,
+        )
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:

@@ -101,7 +101,9 @@ def test_the_archive_is_compact_out_of_recall_and_comes_back_whole(api, server):
     assert server.cypher(vectors, t=api.tenant) == [{"count": 0}]
     assert api.recalled("Fernbank") == []
     assert api.recalled("Fernbank", filter={"archived": True})
-    assert api('{ recall(query: "Fernbank", includeArchived: true) { hits { score } } }')["hits"]
+    assert api(
+        '{ recall(query: "Fernbank", options: {includeArchived: true}) { hits { score } } }'
+    )["hits"]
     assert ids(api) == ["m"] and ids(api, filter={"archived": False}) == []
 
     assert change(api, "restore", ["m"], "archivedAt") == [{"archivedAt": None}]

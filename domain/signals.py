@@ -1,0 +1,225 @@
+"""What speaks for each candidate: one number for each signal, from the pool alone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from domain.analysis import Background, Vector
+from domain.cards import Integers, Tag, hashed
+from domain.pool import Numbers, Pool, Traits
+from domain.questions import Question
+
+_FULL_MATCH_DISTINCTNESS = 7.0
+"""What stands in for the vector of a passage that has every term of the query."""
+_LENGTH_DAMPING = 0.4
+_SHORT_TURN = 400
+_MANY_PASSAGES = 6
+_USUAL_POOL = 20
+"""A pool's statistics are blended with those of so many unrelated passages."""
+_USUAL_DEVIATION = 0.08
+_TOLD_WITHIN_DAYS = 7
+_FORETOLD_WITHIN_DAYS = 2
+
+
+@dataclass(frozen=True)
+class Asked:
+    """`vector` is as the embedder made it. `speakers` are the terms that name the asked person."""
+
+    question: Question
+    vector: Vector | None
+    background: Background
+    common: frozenset[str]
+    """The terms of names that are all over the scope, and so say nothing of a text."""
+    speakers: frozenset[str]
+    by_words: bool = True
+
+
+class Fit:
+    """How well each candidate's own passages fit the query, by meaning and by words.
+
+    Keywords are scored here, by BM25 over the candidates, because Lucene's statistics span every
+    scope: a name that is in each turn of one scope would count as rare.
+    """
+
+    def __init__(self, asked: Asked, pool: Pool) -> None:
+        self.asked, self.pool = asked, pool
+        terms = asked.question.terms
+        self.terms = [hashed(term) for term in terms] * asked.by_words
+        weights = np.array([*terms.values()] * asked.by_words)
+        has = np.minimum(pool.passages.counts(Tag.TERM, self.terms), 1)
+        self.held = pool.best(has)
+        telling = np.array([term not in asked.common for term in terms] * asked.by_words, bool)
+        holders = self.held.sum(axis=0)
+        rarity = weights * np.log1p((pool.size - holders + 0.5) / (holders + 0.5))
+        rarity *= telling if telling.any() else 1
+        self.rarity: Numbers = rarity / (rarity.sum() or 1)
+
+        sizes = np.bincount(pool.passages.all(Tag.TERM)[0], minlength=len(has))
+        keywords = has @ self.rarity / (1 + _LENGTH_DAMPING * sizes / max(sizes.mean(), 1))
+        keywords /= keywords.max() or 1
+        coverage = has @ weights / (weights.sum() or 1)
+        self.embedded = np.asarray(pool.vectors.any(axis=1) & (asked.vector is not None))
+        distinctness = _FULL_MATCH_DISTINCTNESS * coverage
+        if asked.vector is not None and self.embedded.any():
+            background, query = asked.background, asked.background.sharpen(asked.vector)
+            # In the embedder's usual deviations above unrelated text.
+            cosines = pool.vectors @ query - query @ background.typical_passage
+            distinctness = np.where(self.embedded, cosines / background.spread, distinctness)
+        self.keywords, self.coverage = pool.best(keywords), pool.best(coverage)
+        self.distinctness = pool.best(distinctness)
+        self.passages = pool.best_passages(distinctness + 3 * keywords)
+        self.nearness: Numbers = self.distinctness - np.median(self.distinctness)
+        self.lit = np.maximum(
+            0.6 * self.nearness + 2 * (self.keywords - np.median(self.keywords)), 0
+        )
+
+    @cached_property
+    def centred(self) -> tuple[Vector, Vector] | None:
+        """The passages and the query, less what the candidates have in common."""
+        query, vectors = self.asked.vector, self.pool.vectors
+        if query is None or not self.embedded.any():
+            return None
+        usual = _USUAL_POOL * self.asked.background.typical_passage
+        mean = (vectors.sum(axis=0) + usual) / np.float32(self.embedded.sum() + _USUAL_POOL)
+        return _unit(vectors - mean) * self.embedded[:, None], _unit(query - mean)
+
+
+def signals(fit: Fit) -> dict[str, Numbers]:
+    """One number per candidate for each name in `domain.ranking.WEIGHTS`."""
+    values = {**_matching(fit), **_conversation(fit), **_dates(fit), **_knowledge(fit)}
+    return values | _second_hop(fit, values) | _priors(fit)
+
+
+def query_signals(fit: Fit) -> dict[str, Numbers]:
+    """One number for each name in CONFIDENCE. None depends on the weaker candidates."""
+    return {
+        "bias": np.ones(1),
+        "distinctness": fit.distinctness.max(keepdims=True),
+        "coverage": fit.coverage.max(keepdims=True),
+    }
+
+
+def _matching(fit: Fit) -> dict[str, Numbers]:
+    pool, asked = fit.pool, fit.asked
+    centred = pool.best(fit.centred[0] @ fit.centred[1]) if fit.centred else np.zeros(pool.size)
+    phrase = [hashed(term) for term in asked.question.phrase if term not in asked.common]
+    pairs = np.zeros(len(pool.owners))
+    rows, terms = pool.passages.all(Tag.TERM)
+    for first, second in set(pairwise(phrase)) if asked.by_words else ():
+        at = np.flatnonzero(terms[:-1] == first)
+        at = at[(terms[at + 1] == second) & (rows[at] == rows[at + 1])]
+        pairs[rows[at]] += 1
+    return {
+        "nearness": fit.nearness,
+        "centred": _standard(centred),
+        "keywords": fit.keywords,
+        "phrases": np.log1p(pool.best(pairs)),
+    }
+
+
+def _conversation(fit: Fit) -> dict[str, Numbers]:
+    """A turn is lit by the turns around it, and by the best of its session."""
+    pool, lit, question = fit.pool, fit.lit, fit.asked.question
+    around = {steps: pool.shifted(fit.held, steps) for steps in range(-4, 3)}
+    named = pool.cards.counts(Tag.SPEAKER_TERM, [*map(hashed, fit.asked.speakers)]).any(axis=1)
+    if question.first_person and not question.about_reply:
+        named |= pool.has(Traits.BY_USER)
+    spoken = pool.cards.one(Tag.SPEAKER) > 0
+    # A short turn leans on the one before it. A long one says what it is about.
+    short = np.exp(-pool.lengths / _SHORT_TURN)
+    return {
+        "terms_nearby": np.max(list(around.values()), axis=0) @ fit.rarity,
+        "raises": fit.held * (1 - np.maximum(around[-1], around[-2])) @ fit.rarity,
+        "session": pool.session_best(lit),
+        "answers_previous": short * pool.shifted(lit * pool.has(Traits.ASKS), -1),
+        "next": pool.shifted(lit, 1),
+        "two_back": pool.shifted(lit, -2),
+        "opens": pool.opens * 1.0,
+        "other_speaker": (named.any() & spoken & ~named) * 1.0,
+    }
+
+
+def _dates(fit: Fit) -> dict[str, Numbers]:
+    """Things are told soon after they happen, so `said_then` fades past a span's end."""
+    pool = fit.pool
+    said, happened = np.zeros(pool.size), np.zeros(pool.size)
+    (rows, lows), (_, highs) = pool.cards.all(Tag.SPAN_START), pool.cards.all(Tag.SPAN_END)
+    for start, end in _spans(fit.asked.question, pool.days):
+        late = (pool.days - end + 1) / _TOLD_WITHIN_DAYS
+        early = (start - pool.days) / _FORETOLD_WITHIN_DAYS
+        said = np.maximum(said, np.exp(-np.maximum(np.maximum(late, early), 0)))
+        precise = highs - lows <= max(_TOLD_WITHIN_DAYS, end - start) + 1
+        happened[rows[(lows < end) & (start < highs) & precise]] = 1
+    return {"said_then": said, "happened_then": happened}
+
+
+def _spans(question: Question, days: Integers) -> list[tuple[int, int]]:
+    spans = [(span.start.toordinal(), span.end.toordinal()) for span in question.spans]
+    if question.any_year:
+        for year in {date.fromordinal(day).year for day in np.unique(days).tolist()}:
+            for span in question.spans:
+                with suppress(ValueError):  # The 29th of February.
+                    start = span.start.replace(year=year).toordinal()
+                    spans.append((start, start + span.days))
+    return spans
+
+
+def _knowledge(fit: Fit) -> dict[str, Numbers]:
+    pool, question = fit.pool, fit.asked.question
+    wanted = [hashed(type) for type in question.asks_for]
+    return {
+        "answer_type": np.minimum(pool.cards.counts(Tag.TYPE, wanted).sum(axis=1), 1),
+        "first_mention": (_first_in_time(pool, *pool.cards.all(Tag.ENTITY)) > 0) * 1.0,
+        "preference": pool.has(Traits.STATES_PREFERENCE) * float(question.about_taste),
+        "event": pool.has(Traits.TELLS_EVENT) * 1.0,
+    }
+
+
+def _second_hop(fit: Fit, values: dict[str, Numbers]) -> dict[str, Numbers]:
+    """Likeness to the first results, with each memory's own share left out."""
+    if not fit.centred:
+        return {"like_the_best": np.zeros(fit.pool.size)}
+    first = fit.lit + 0.7 * values["session"] + 1.5 * values["terms_nearby"]
+    first += 3 * values["said_then"] + values["answers_previous"] - 2 * values["other_speaker"]
+    shares = np.exp(first - first.max()).astype(np.float32)
+    shares /= shares.sum()
+    own = fit.centred[0][fit.passages]
+    return {"like_the_best": _standard(own @ (shares @ own) - shares * own.any(axis=1))}
+
+
+def _priors(fit: Fit) -> dict[str, Numbers]:
+    pool = fit.pool
+    rows, terms = pool.passages.all(Tag.TERM)
+    best = np.zeros(len(pool.owners), bool)
+    best[fit.passages] = True
+    rows, terms = pool.owners[rows[best[rows]]], terms[best[rows]]
+    return {
+        # The best of many passages is high by chance. Past a few, it is no longer chance.
+        "passages": np.log(np.minimum(pool.cards.one(Tag.PASSAGES), _MANY_PASSAGES)),
+        "new_terms": _first_in_time(pool, rows, terms)
+        / (np.bincount(rows, minlength=pool.size) + 3),
+    }
+
+
+def _first_in_time(pool: Pool, rows: Integers, values: Integers) -> Integers:
+    """For each memory, how many of its values no earlier candidate has."""
+    keys = np.sort(values * pool.size + pool.ranks_in_time[rows])
+    firsts = keys[np.diff(keys // pool.size, prepend=-1) > 0] % pool.size
+    return np.bincount(firsts, minlength=pool.size)[pool.ranks_in_time]
+
+
+def _standard(cosines: Sequence[float] | Numbers) -> Numbers:
+    """Z-scores, which a small pool can't inflate."""
+    offsets = np.asarray(cosines, float) - np.mean(cosines)
+    spread = offsets @ offsets + _USUAL_POOL * _USUAL_DEVIATION**2
+    return np.asarray(offsets / np.sqrt(spread / (len(offsets) + _USUAL_POOL)))
+
+
+def _unit(vectors: Vector) -> Vector:
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9)[..., None])

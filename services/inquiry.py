@@ -1,0 +1,186 @@
+"""One query's search: reading it, and gathering candidates from the indexes side by side."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import TypeVar
+
+from domain.analysis import Vector
+from domain.pool import Match, Matches, Pool
+from domain.questions import Named, Question
+from domain.ranking import Learned
+from domain.recall import RecallOptions, Stage, Step
+from domain.reputation import Lesson, Tally, lesson_lifts
+from domain.signals import Asked
+from extraction.questions import asked_of, phrases_in, read_question, without_names
+from extraction.terms import content_terms_of
+from graph.recall import Search
+from services.resources import Caller
+
+T = TypeVar("T")
+
+POOL = 100
+"""Passages taken from each index. It is the same for any limit, so pages agree."""
+_SEEDS = 25
+_DATED = 60
+_WIDENING = 4
+_WIDEST = 30_000
+_COMMON_SHARE = 0.05
+_NONE = Matches([], exhausted=True)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """The query as the scope's names and the embedder see it. `text` is what was embedded."""
+
+    named: list[Named]
+    tally: Tally
+    common: list[str]
+    text: str
+    vector: Vector | None
+
+
+@dataclass
+class Found:
+    """`starts` has each memory that was found, with its passages that matched."""
+
+    starts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    seeds: list[str] = field(default_factory=list)
+    lessons: Sequence[Lesson] = ()
+    exhausted: bool = True
+
+    def add(self, matches: Iterable[Match], seeds: int) -> None:
+        best = list(matches)
+        for match in best:
+            self.starts[match.memory].append(match.start)
+        self.seeds = list(dict.fromkeys([*self.seeds, *(each.memory for each in best[:seeds])]))
+
+
+class Inquiry:
+    def __init__(self, caller: Caller, search: Search, query: str, options: RecallOptions) -> None:
+        self.search, self.options, self.steps = search, options, list[Step]()
+        self.question: Question = read_question(query)
+        self._analyser, self._tuning = caller.resources.analyser, caller.tuning
+        self._meaning: asyncio.Task[Meaning] | None = None
+
+    async def meaning(self) -> Meaning:
+        self._meaning = self._meaning or asyncio.ensure_future(self._read_meaning())
+        return await self._meaning
+
+    async def find(self, pool: int) -> Found:
+        wanted = pool // 2 if pool == POOL else pool
+        (by_vector, lessons), by_keywords, dated = await asyncio.gather(
+            self._by_meaning(pool, wanted), self._by_keywords(pool, wanted), self._by_dates()
+        )
+        found = Found(lessons=lessons)
+        for leg in (by_keywords, by_vector):
+            found.add(islice(leg.best.values(), pool), _SEEDS)
+            found.exhausted &= leg.exhausted and len(leg.best) <= pool
+        found.add((Match(uid, 0) for uid in dated), seeds=0)
+        taught = lesson_lifts(lessons, self._tuning.feedback)
+        praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
+        found.add((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
+        return found
+
+    async def describe(self, found: Found) -> tuple[Asked, Pool, Learned]:
+        meaning, weight = await self.meaning(), self.options.weight
+        pool = Pool([], {}, {})
+        if found.starts:
+            describing = self.search.describe(
+                found.starts,
+                found.seeds,
+                self.question.terms,
+                with_turns=bool(weight(Stage.CONVERSATION)),
+                judged=self._judged(meaning),
+            )
+            pool = await self.timed("neighbours", describing, lambda pool: pool.size)
+        common = frozenset(term for key in meaning.common for term in content_terms_of(key))
+        asked = Asked(
+            self.question,
+            meaning.vector,
+            self._analyser.embedder.background,
+            common,
+            asked_of(self.question, meaning.common),
+            by_words=bool(weight(Stage.KEYWORD)),
+        )
+        taught = lesson_lifts(found.lessons, self._tuning.feedback)
+        return asked, pool, Learned(taught, meaning.tally)
+
+    async def timed(self, name: str, work: Awaitable[T], count: Callable[[T], int]) -> T:
+        started = time.perf_counter()
+        result = await work
+        self.steps.append(Step(name, count(result), (time.perf_counter() - started) * 1000))
+        return result
+
+    async def _read_meaning(self) -> Meaning:
+        text, vector = self.question.text, None
+        reading = self.search.names_and_tally(phrases_in(text))
+        named, tally = await self.timed("names", reading, lambda found: len(found[0]))
+        # Every passage is embedded with its speaker's name, which would drown what is asked.
+        common = [each.key for each in named if each.speaks and each.share >= _COMMON_SHARE]
+        text = without_names(text, common)
+        if self.options.weight(Stage.VECTOR):
+            vector = await self.timed("embedding", self._analyser.embed_query(text), lambda _: 0)
+        return Meaning(named, tally, common, text, vector)
+
+    def _judged(self, meaning: Meaning) -> bool:
+        """Whether there may be any feedback to look for."""
+        given = bool(meaning.tally) or self.search.view.subtree
+        return given and bool(self.options.weight(Stage.FEEDBACK))
+
+    async def _by_meaning(self, pool: int, wanted: int) -> tuple[Matches, list[Lesson]]:
+        meaning = await self.meaning()
+        if meaning.vector is None:
+            return _NONE, []
+        vector = self._analyser.embedder.background.sharpen(meaning.vector)
+        nearest = self.timed("vector", self._nearest(vector, pool, wanted), _count)
+        if not self._judged(meaning):
+            return await nearest, []
+        lessons = self.search.lessons(vector, self.question.terms, self._tuning.feedback)
+        return await asyncio.gather(nearest, self.timed("feedback", lessons, len))
+
+    async def _by_keywords(self, pool: int, wanted: int) -> Matches:
+        if not self.options.weight(Stage.KEYWORD):
+            return _NONE
+        terms = self.question.terms
+        finding = _widening(lambda n: self.search.by_keywords(terms, n), pool, wanted)
+        return await self.timed("keyword", finding, _count)
+
+    async def _by_dates(self) -> list[str]:
+        if not (self.question.may_be_dated and self.options.weight(Stage.DATES)):
+            return []
+
+        async def find() -> list[str]:
+            spans = await self._analyser.dates_of_query(self.question.text, self.search.at)
+            self.question = replace(self.question, spans=spans)
+            return await self.search.by_dates(spans, _DATED) if spans else []
+
+        return await self.timed("dates", find(), len)
+
+    async def _nearest(self, vector: Vector, pool: int, wanted: int) -> Matches:
+        search = self.search
+        if not search.filter.narrows:
+            return await _widening(lambda n: search.by_vector(vector, n), pool, wanted)
+        # The index can't hold tags or metadata. A broad filter is met by looking a little further,
+        # and a narrow one by naming its memories to the index.
+        nearby = await search.by_vector(vector, pool * _WIDENING)
+        if nearby.exhausted or len(nearby.best) >= wanted:
+            return nearby
+        uids = await search.matching_uids()
+        return await _widening(lambda n: search.by_vector_among(uids, vector, n), pool, wanted)
+
+
+async def _widening(find: Callable[[int], Awaitable[Matches]], limit: int, wanted: int) -> Matches:
+    """Looks further while a few long memories' passages crowd the others out."""
+    while True:
+        found = await find(limit)
+        if found.exhausted or len(found.best) >= wanted or limit * _WIDENING > _WIDEST:
+            return found
+        limit *= _WIDENING
+
+
+def _count(matches: Matches) -> int:
+    return len(matches.best)
