@@ -1,12 +1,25 @@
 // Writing facts. Each STATES edge holds one source's evidence, and a group of facts is recomputed
-// from all of its edges. These run under the lock of $scope.
+// from all of its edges, unless it is only repeated. These run under the lock of $scope.
 
 // name: read_groups
-UNWIND $groups AS group
-MATCH (fact:Fact {group: group})
+// A group comes with `stances` and `saidAt` if all that is new to it are plain repeats. If they are
+// later than all of its facts and each has an open one to join, gists stand in for the edges.
+UNWIND $groups AS row
+MATCH (fact:Fact {group: row.group})
+WITH row, collect(fact) AS facts
+WITH facts, coalesce(
+  all(fact IN facts WHERE fact.saidUntil < row.saidAt)
+  AND all(stance IN row.stances WHERE stance IN [fact IN facts | fact.openStance]), false
+) AS repeated
+UNWIND facts AS fact
 RETURN collect(fact {
-  .id, .state, closed: fact.validTo IS NOT NULL, retracted: fact.retractedAt IS NOT NULL,
-  edges: [(fact)<-[states:STATES]-() | [elementId(states), states.evidence]]
+  .id, .state, .group, closed: fact.validTo IS NOT NULL, retracted: fact.retractedAt IS NOT NULL,
+  repeated: repeated, gist: CASE WHEN repeated THEN fact.gist END,
+  edges: COLLECT {
+    UNWIND CASE WHEN repeated THEN [] ELSE [fact] END AS whole
+    MATCH (whole)<-[states:STATES]-()
+    RETURN [elementId(states), states.evidence]
+  }
 }) AS facts;
 
 // name: write_facts
@@ -43,7 +56,7 @@ CALL () {
 }
 // Only a job marks a fact distilled, but the mark goes as soon as its support does.
 UNWIND $facts AS row
-MATCH (fact:Fact {id: row.id}) WHERE fact.distilled
+MATCH (fact:Fact {id: row.id}) WHERE fact.distilled AND NOT row.id IN $repeated
 SET fact.distilled = fact.retractedAt IS NULL AND fact.minSupport <= COUNT {
   MATCH (fact)<-[states:STATES]-(m:Memory) WHERE NOT states.ended AND m.at <= $now - fact.minAge
   RETURN DISTINCT m

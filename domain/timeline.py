@@ -59,6 +59,8 @@ class Run:
     end: datetime | None = None
     closer: Evidence | None = None
     successor: "Run | None" = field(default=None, repr=False)
+    omitted: int = 0
+    """How many more sources it has, when it was rebuilt from a `Gist`."""
 
     @property
     def first(self) -> Evidence:
@@ -70,7 +72,7 @@ class Run:
 
     @property
     def support(self) -> int:
-        return len({each.source for each in self.evidence})
+        return len({each.source for each in self.evidence}) + self.omitted
 
     @property
     def confidence(self) -> float:

@@ -1,11 +1,12 @@
 """Reading a group's evidence, and writing the facts that follow from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from domain.digests import digest
+from domain.gists import Gist
 from domain.memories import position_at
 from domain.timeline import Evidence, Run
 from graph.batches import Step, writing
@@ -14,20 +15,43 @@ from graph.lucene import padded, scope_tokens
 from graph.scopes import LockedScope
 
 _EVIDENCE = TypeAdapter(Evidence)
+_GIST = TypeAdapter(Gist)
 
 
 @dataclass(frozen=True)
 class StoredFact:
-    """`edges` are the ids of its STATES edges, by their evidence."""
+    """`edges` are the ids of its STATES edges, by their evidence.
+
+    They aren't read if its group is only `repeated`. An open fact then has its `gist`.
+    """
 
     state: str
     closed: bool
     retracted: bool
     edges: dict[Evidence, str]
+    group: str = ""
+    repeated: bool = False
+    gist: Gist | None = None
 
 
-def read_groups(groups: Iterable[str]) -> Step[dict[str, StoredFact]]:
-    return Step("read_groups", {"groups": list(groups)}, lambda row: _stored(row["facts"]))
+def read_groups(
+    groups: Iterable[str], repeats: Mapping[str, Sequence[Evidence]]
+) -> Step[dict[str, StoredFact]]:
+    """`repeats` has the groups that gain plain repeats and change in no other way."""
+    rows: list[Row] = [{"group": group} for group in groups if group not in repeats]
+    rows += [
+        {
+            "group": group,
+            "saidAt": position_at(min(each.said_at for each in fresh)),
+            "stances": list({_stance(each) for each in fresh}),
+        }
+        for group, fresh in repeats.items()
+    ]
+    return Step("read_groups", {"groups": rows}, lambda row: _stored(row["facts"]))
+
+
+def _stance(evidence: Evidence) -> str:
+    return f"{'not ' * evidence.negated}{evidence.value}"
 
 
 def _stored(rows: Sequence[Row]) -> dict[str, StoredFact]:
@@ -37,6 +61,9 @@ def _stored(rows: Sequence[Row]) -> dict[str, StoredFact]:
             row["closed"],
             row["retracted"],
             {_EVIDENCE.validate_json(evidence): edge for edge, evidence in row["edges"]},
+            row["group"],
+            row["repeated"],
+            _GIST.validate_json(row["gist"]) if row["gist"] else None,
         )
         for row in rows
     }
@@ -55,12 +82,17 @@ def write(
     locked: LockedScope,
     before: Mapping[str, StoredFact],
     after: Mapping[str, tuple[Run, Sequence[str]]],
+    gisted: Collection[str],
 ) -> Step[None]:
-    """`after` holds each fact's run and search terms. Only what differs is written."""
+    """`after` holds each fact's run and search terms. Only what differs is written.
+
+    `gisted` are the groups whose facts keep gists.
+    """
     facts, stated, unstated = [], [], {}
     for id, (run, terms) in after.items():
         old = before.get(id) or StoredFact("", False, False, {})
-        properties = _properties(id, run, terms)
+        properties = _properties(id, run, terms, run.first.group in gisted)
+        standing = old.gist.evidence if old.gist else old.edges
         if properties["state"] != old.state:
             facts.append(properties)
         stated += [
@@ -71,7 +103,7 @@ def write(
                 "evidence": _EVIDENCE.dump_json(each, exclude_defaults=True).decode(),
             }
             for each in run.evidence
-            if each not in old.edges
+            if each not in standing
         ]
         if gone := old.edges.keys() - set(run.evidence):
             unstated[id] = [old.edges[each] for each in gone]
@@ -81,13 +113,15 @@ def write(
         stated=stated,
         unstated=unstated,
         dropped=[id for id in before if id not in after],
+        repeated=[id for id, fact in before.items() if fact.repeated],
         within=scope_tokens(locked.scope),
         now=locked.now,
     )
 
 
-def _properties(id: str, run: Run, terms: Sequence[str]) -> Row:
+def _properties(id: str, run: Run, terms: Sequence[str], gisted: bool) -> Row:
     first = run.first
+    joinable = gisted and run.end is None and not first.retracted_at
     properties = {
         "id": id,
         "caption": f"{first.subject} {'not ' * first.negated}{first.predicate} {first.object}",
@@ -116,5 +150,8 @@ def _properties(id: str, run: Run, terms: Sequence[str]) -> Row:
         "asserted": first.asserted,
         "authoritative": any(each.authoritative for each in run.evidence),
         "terms": padded(terms),
+        "saidUntil": position_at(max(each.said_at for each in run.evidence)) if gisted else None,
+        "openStance": _stance(first) if joinable else None,
+        "gist": _GIST.dump_json(Gist.of(run), exclude_defaults=True).decode() if joinable else None,
     }
     return properties | {"state": digest(list(map(str, properties.values())))}

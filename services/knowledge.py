@@ -11,6 +11,7 @@ from dataclasses import replace
 from domain.aliases import block_of
 from domain.entities import Mention
 from domain.events import EventType, Happened
+from domain.gists import earns_gists, is_plain
 from domain.names import Name, Profile, Usage, entities_of, profile_of
 from domain.readings import Reading
 from domain.sources import Source
@@ -60,9 +61,9 @@ async def reconcile(
         for source in current
         for each in source.evidence(entity_of, vocabulary, locked.hash, locked.shared_hash)
     ]
-    groups = {each.group for each in evidence} | {group for s in stored for group in s.groups}
+    former = {group for each in stored for group in each.groups}
     replaced = {source.uid for source in current}
-    facts = _recompute_facts(locked, vocabulary, groups, replaced, evidence)
+    facts = _recompute_facts(locked, vocabulary, former, replaced, evidence)
     relinked = [
         Relinked(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
         for old, new in zip(stored, links, strict=True)
@@ -156,14 +157,16 @@ def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Li
 def _recompute_facts(
     locked: LockedScope,
     vocabulary: Vocabulary,
-    groups: set[str],
+    former: set[str],
     replaced: set[str],
     fresh: Sequence[Evidence],
 ) -> Step[Step[list[Happened]]]:
-    """A read, whose result is the write that follows."""
-    if not groups:
+    """A read, whose result is the write. `former` are the groups that the sources were in."""
+    if not (former or fresh):
         return settled(settled([]))
-    return timelines.read_groups(groups).then(
+    gained = _by_group(fresh)
+    repeats = {g: new for g, new in gained.items() if g not in former and all(map(is_plain, new))}
+    return timelines.read_groups({*former, *gained}, repeats).then(
         lambda before: _write_facts(locked, vocabulary, before, replaced, fresh)
     )
 
@@ -176,18 +179,30 @@ def _write_facts(
     fresh: Sequence[Evidence],
 ) -> Step[list[Happened]]:
     kept = [each for fact in before.values() for each in fact.edges if each.source not in replaced]
-    by_group: dict[str, list[Evidence]] = defaultdict(list)
-    for each in (*kept, *fresh):
-        by_group[each.group].append(each)
+    by_group = _by_group([*kept, *fresh])
     after: dict[str, Run] = {}
+    repeated = {fact.group for fact in before.values() if fact.repeated}
+    for id, fact in before.items():
+        if fact.gist:
+            stance = fact.gist.evidence[0].value, fact.gist.evidence[0].negated
+            if own := [e for e in by_group[fact.group] if (e.value, e.negated) == stance]:
+                after[id] = fact.gist.repeated(own)
+    # The other facts of a repeated group stay as they are.
+    before = {id: fact for id, fact in before.items() if id in after or not fact.repeated}
+    gisted = set(repeated)
     for group, evidence in by_group.items():
+        if group in repeated:
+            continue
+        runs = timeline(evidence)
+        if earns_gists(evidence, runs):
+            gisted.add(group)
         # A value that returns is a new fact, so runs of one value are numbered.
         seen: Counter[object] = Counter()
-        for run in timeline(evidence):
+        for run in runs:
             seen[run.stance] += 1
             after[locked.hash("fact", group, *run.stance, seen[run.stance])] = run
     step = timelines.write(
-        locked, before, {id: (run, _terms(run, vocabulary)) for id, run in after.items()}
+        locked, before, {id: (run, _terms(run, vocabulary)) for id, run in after.items()}, gisted
     )
     events = [(EventType.FACT_WITHDRAWN, id) for id in before if id not in after]
     for id, run in after.items():
@@ -199,6 +214,13 @@ def _write_facts(
         elif (run.end is not None) != old.closed:
             events.append((EventType.FACT_CLOSED if run.end else EventType.FACT_REOPENED, id))
     return step.then(lambda _: events)
+
+
+def _by_group(evidence: Iterable[Evidence]) -> dict[str, list[Evidence]]:
+    by_group = defaultdict(list)
+    for each in evidence:
+        by_group[each.group].append(each)
+    return by_group
 
 
 def _terms(run: Run, vocabulary: Vocabulary) -> list[str]:
