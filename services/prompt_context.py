@@ -77,7 +77,7 @@ def tokenizer(caller: Caller) -> str:
 async def _facts_for(
     caller: Caller, view: View, filter: MemoryFilter, question: Question
 ) -> list[Known]:
-    """Those that answer the question, and assertions about what it names, which no hit can bring."""
+    """Answers to the question, and assertions about what it names, which no hit can bring."""
     asked = [term for term, weight in question.terms.items() if weight == 1]
     # A filter is about memories, and these facts may come from any.
     if filter.narrows or not asked:
