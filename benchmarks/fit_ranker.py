@@ -161,7 +161,9 @@ def report(cases: Sequence[Case]) -> None:
     for file, kind in sorted({(c.file, k) for c in cases for k in (c.kind, "all")}):
         own = [n for n, c in enumerate(cases) if c.file == file and kind in (c.kind, "all")]
         fitted = np.mean([cases[n].recall(columns[n] @ weights) for n in own])
-        print(f"| {file} | {kind} | {fitted:.3f} | {np.mean([cases[n].recall(unseen[n]) for n in own]):.3f} |")
+        print(
+            f"| {file} | {kind} | {fitted:.3f} | {np.mean([cases[n].recall(unseen[n]) for n in own]):.3f} |"
+        )
     print("WEIGHTS =", {n: w for (_, n), w in zip(_NAMES, weights.round(2).tolist(), strict=True)})
     confidence = fit_confidence(cases).round(2).tolist()
     print("CONFIDENCE =", dict(zip(CONFIDENCE, confidence, strict=True)))

@@ -8,6 +8,7 @@ from domain.errors import InvalidInput
 from domain.facts import TemporalFact, TemporalQuery
 from domain.filters import MemoryFilter
 from domain.paging import Page, Window
+from domain.recall import RecallOptions
 from domain.scopes import View
 from domain.when import Answer, answer_scores
 from extraction.questions import read_question
@@ -15,7 +16,8 @@ from extraction.terms import terms_of
 from graph import facts
 from graph.recall import Search
 from services.entities import ids_named
-from services.recall import POOL, Inquiry
+from services.inquiry import POOL, Inquiry
+from services.recall import ranking_of
 from services.resources import Caller
 
 _MEMORIES_ASKED = 20
@@ -52,16 +54,17 @@ async def list_events(
 async def _answers(
     caller: Caller, view: View, query: TemporalQuery, text: str
 ) -> list[TemporalFact]:
-    search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), caller.now)
-    inquiry = Inquiry(caller, search, text)
+    now = caller.now
+    search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), now, now)
+    inquiry = Inquiry(caller, search, text, RecallOptions())
     # Other conditions may rule out the events of the best memories.
     asked = _MEMORIES_ASKED if query == TemporalQuery() else POOL - 1
-    ranked = (await inquiry.ranking(asked))[:asked]
-    read = await search.read([each.passage for each in ranked])
+    ranked = (await ranking_of(caller, inquiry, asked)).ranked[:asked]
+    read = await search.read([each.match for each in ranked])
     hits = {
-        read[each.passage][1].id: (each.score, frozenset(terms_of(read[each.passage][0])))
+        found[1].id: (each.score, frozenset(terms_of(found[0])))
         for each in ranked
-        if each.passage in read
+        if (found := read.get(each.match.memory))
     }
     events, _ = await facts.find_temporal(
         caller.database, view, replace(query, memories=list(hits)), "", _MOST_ANSWERS, caller.now

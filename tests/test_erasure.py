@@ -18,7 +18,8 @@ MEMORIES = [
     [
         ({"ids": [MEMORIES[1]["id"], "unknown"]}, "b"),
         ({"olderThanDays": 30}, "ab"),
-        ({"importanceBelow": 0.5}, "a"),
+        ({"importanceBelow": 0.2}, "a"),
+        ({"importanceBelow": 0.5}, "ac"),
         ({"filter": {"tags": ["old"]}}, "a"),
         ({"filter": {"since": "2024-01-01T00:00:00Z", "before": "2026-01-01T00:00:00Z"}}, "b"),
         ({"filter": {"kinds": ["DOCUMENT"]}}, "b"),
