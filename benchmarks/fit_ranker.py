@@ -161,10 +161,10 @@ def report(cases: Sequence[Case]) -> None:
     for file, kind in sorted({(c.file, k) for c in cases for k in (c.kind, "all")}):
         own = [n for n, c in enumerate(cases) if c.file == file and kind in (c.kind, "all")]
         fitted = np.mean([cases[n].recall(columns[n] @ weights) for n in own])
-        print(
-            f"| {file} | {kind} | {fitted:.3f} | {np.mean([cases[n].recall(unseen[n]) for n in own]):.3f} |"
-        )
-    print("WEIGHTS =", {n: w for (_, n), w in zip(_NAMES, weights.round(2).tolist(), strict=True)})
+        apart = np.mean([cases[n].recall(unseen[n]) for n in own])
+        print(f"| {file} | {kind} | {fitted:.3f} | {apart:.3f} |")
+    fitted_weights = zip(_NAMES, weights.round(2).tolist(), strict=True)
+    print("WEIGHTS =", {name: weight for (_, name), weight in fitted_weights})
     confidence = fit_confidence(cases).round(2).tolist()
     print("CONFIDENCE =", dict(zip(CONFIDENCE, confidence, strict=True)))
 

@@ -137,11 +137,17 @@ RETURN facts, candidates, COLLECT {
 } AS reputations;
 
 // name: read_hits
+// Only what `memory_from` reads, since the driver is slow to make each time that it is sent.
 UNWIND $hits AS hit
 MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
-RETURN collect([p.text, m {.*, facets: null, reading: null, counted: null}]) AS hits;
+RETURN collect([p.text, m {
+  .uid, .id, .scope, .externalId, .arrival, .revision, .position, .retryAt, .dates, .vitals,
+  .text, .kind, .offset, .speaker, .session, .tags, .metadata, .expiresAt, .agentId, .runId,
+  .givenImportance, .givenSalience, .givenDecayRate, .givenType, .givenEntities,
+  updatedAt: CASE WHEN m.revision > 1 THEN m.updatedAt END
+}]) AS hits;
 
 // name: read_excerpts
 // For the reranker: each passage with its speaker, and the end of the turn before it.

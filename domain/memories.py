@@ -193,3 +193,7 @@ def default_kind(speaker: str | None, session: str | None) -> MemoryKind:
 def position_at(moment: datetime) -> str:
     """Sorts just before the position of every memory said at `moment`."""
     return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="microseconds")
+
+
+def moment_of(position: str) -> datetime:
+    return datetime.fromisoformat(position.partition(" ")[0]).replace(tzinfo=UTC)

@@ -90,6 +90,7 @@ class Pool:
         self.lengths = self.cards.one(Tag.LENGTH)
         self._traits = self.cards.one(Tag.TRAITS)
         self.opens = np.array([each.opens for each in candidates], bool)
+        self.in_session = np.array([each.session is not None for each in candidates], bool)
         in_time = sorted(range(size), key=lambda row: candidates[row].position)
         self.ranks_in_time: Integers = np.argsort(in_time)
         sessions: dict[str, int] = {}

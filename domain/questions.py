@@ -23,6 +23,8 @@ class Question:
     """Search terms and their weights."""
     phrase: list[str]
     """Its content terms in order, with repeats."""
+    names: list[str]
+    """The terms of the words that it writes with a capital, dates aside."""
     shape: Shape
     asks_for: frozenset[str]
     """The types of entity that would answer it, or DATE."""

@@ -21,25 +21,31 @@ from domain.signals import Fit, query_signals, signals
 from domain.tuning import Tuning
 
 WEIGHTS: dict[Stage, dict[str, float]] = {
-    Stage.VECTOR: {"nearness": 0.4, "centred": 0.4},
-    Stage.KEYWORD: {"keywords": 1.0, "phrases": 0.5},
+    Stage.VECTOR: {"nearness": 1.36, "centred": 0.27},
+    Stage.KEYWORD: {"keywords": 0.89, "phrases": 1.11},
     Stage.CONVERSATION: {
-        "terms_nearby": 1.5,
-        "raises": 0.7,
-        "session": 0.6,
-        "answers_previous": 0.6,
-        "next": 0.25,
-        "two_back": 0.2,
-        "opens": 0.8,
-        "other_speaker": -1.8,
+        "terms_nearby": 0.46,
+        "repeats": -0.79,
+        "session": 0.51,
+        "answers_previous": 0.84,
+        "next": 0.18,
+        "two_back": 0.31,
+        "opens": 0.64,
+        "other_speaker": -1.73,
     },
-    Stage.DATES: {"said_then": 3.0, "happened_then": 1.0},
-    Stage.ENTITIES: {"answer_type": 1.0, "first_mention": 0.3},
-    Stage.FACTS: {"preference": 0.7, "event": 0.4},
-    Stage.SECOND_HOP: {"like_the_best": 0.2},
-    Stage.PRIORS: {"passages": -0.6, "new_terms": 1.0},
+    Stage.DATES: {"then": 3.01},
+    Stage.ENTITIES: {"answer_type": 1.38, "first_mention": 0.66},
+    Stage.FACTS: {"preference": 1.94, "event": 0.5},
+    Stage.SECOND_HOP: {"like_the_best": 0.19, "replies_to_best": -0.2},
+    Stage.PRIORS: {"passages": -0.38, "new_terms": 1.6},
 }
-CONFIDENCE = {"bias": -12.54, "distinctness": 2.64, "coverage": 1.93}
+CONFIDENCE = {
+    "bias": -5.1,
+    "distinctness": 1.34,
+    "coverage": 1.11,
+    "names_speaker": 3.28,
+    "names_strangers": -2.45,
+}
 RERANKER_WEIGHT = 0.4
 
 _ROUTES = {

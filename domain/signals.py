@@ -22,6 +22,8 @@ _MANY_PASSAGES = 6
 _USUAL_POOL = 20
 """A pool's statistics are blended with those of so many unrelated passages."""
 _USUAL_DEVIATION = 0.08
+_NEARBY = {-4: 0.3, -3: 0.4, -2: 0.7, -1: 0.9, 1: 0.6, 2: 0.4}
+"""How much a term counts that a turn so many steps away has."""
 _TOLD_WITHIN_DAYS = 7
 _FORETOLD_WITHIN_DAYS = 2
 
@@ -78,6 +80,19 @@ class Fit:
             0.6 * self.nearness + 2 * (self.keywords - np.median(self.keywords)), 0
         )
 
+        # A short turn leans on the one before it. A long one says what it is about.
+        self.short = np.exp(-pool.lengths / _SHORT_TURN)
+
+    @cached_property
+    def other_speaker(self) -> Numbers:
+        """1 where the query asks for somebody's words, and another spoke."""
+        pool, question = self.pool, self.asked.question
+        terms = [hashed(term) for term in self.asked.speakers]
+        named = np.asarray(pool.cards.counts(Tag.SPEAKER_TERM, terms).any(axis=1))
+        if question.first_person and not question.about_reply:
+            named |= pool.has(Traits.BY_USER)
+        return np.asarray((pool.cards.one(Tag.SPEAKER) > 0) & ~named & named.any(), float)
+
     @cached_property
     def centred(self) -> tuple[Vector, Vector] | None:
         """The passages and the query, less what the candidates have in common."""
@@ -97,10 +112,14 @@ def signals(fit: Fit) -> dict[str, Numbers]:
 
 def query_signals(fit: Fit) -> dict[str, Numbers]:
     """One number for each name in CONFIDENCE. None depends on the weaker candidates."""
+    names = [hashed(term) for term in fit.asked.question.names]
+    strangers = np.sum(~fit.pool.passages.counts(Tag.TERM, names).any(axis=0))
     return {
         "bias": np.ones(1),
         "distinctness": fit.distinctness.max(keepdims=True),
         "coverage": fit.coverage.max(keepdims=True),
+        "names_speaker": np.array([float(bool(fit.asked.common))]),
+        "names_strangers": np.array([strangers / (len(names) or 1)]),
     }
 
 
@@ -114,8 +133,13 @@ def _matching(fit: Fit) -> dict[str, Numbers]:
         at = np.flatnonzero(terms[:-1] == first)
         at = at[(terms[at + 1] == second) & (rows[at] == rows[at + 1])]
         pairs[rows[at]] += 1
+    nearness = fit.nearness
+    if asked.vector is not None and fit.embedded.all():
+        # Turns rank better by the plain cosine, and notes among documents by the sharpened one.
+        plain = pool.best(pool.vectors @ asked.vector) / asked.background.spread
+        nearness = np.where(pool.in_session, plain - np.median(plain), nearness)
     return {
-        "nearness": fit.nearness,
+        "nearness": nearness,
         "centred": _standard(centred),
         "keywords": fit.keywords,
         "phrases": np.log1p(pool.best(pairs)),
@@ -124,38 +148,33 @@ def _matching(fit: Fit) -> dict[str, Numbers]:
 
 def _conversation(fit: Fit) -> dict[str, Numbers]:
     """A turn is lit by the turns around it, and by the best of its session."""
-    pool, lit, question = fit.pool, fit.lit, fit.asked.question
-    around = {steps: pool.shifted(fit.held, steps) for steps in range(-4, 3)}
-    named = pool.cards.counts(Tag.SPEAKER_TERM, [*map(hashed, fit.asked.speakers)]).any(axis=1)
-    if question.first_person and not question.about_reply:
-        named |= pool.has(Traits.BY_USER)
-    spoken = pool.cards.one(Tag.SPEAKER) > 0
-    # A short turn leans on the one before it. A long one says what it is about.
-    short = np.exp(-pool.lengths / _SHORT_TURN)
+    pool, lit, held = fit.pool, fit.lit, fit.held
+    around = {steps: pool.shifted(held, steps) for steps in _NEARBY}
+    nearby = np.max([held, *(share * around[steps] for steps, share in _NEARBY.items())], axis=0)
     return {
-        "terms_nearby": np.max(list(around.values()), axis=0) @ fit.rarity,
-        "raises": fit.held * (1 - np.maximum(around[-1], around[-2])) @ fit.rarity,
+        "terms_nearby": (nearby - held) @ fit.rarity,
+        "repeats": held * np.maximum(around[-1], around[-2]) @ fit.rarity,
         "session": pool.session_best(lit),
-        "answers_previous": short * pool.shifted(lit * pool.has(Traits.ASKS), -1),
+        "answers_previous": fit.short * pool.shifted(lit * pool.has(Traits.ASKS), -1),
         "next": pool.shifted(lit, 1),
         "two_back": pool.shifted(lit, -2),
         "opens": pool.opens * 1.0,
-        "other_speaker": (named.any() & spoken & ~named) * 1.0,
+        "other_speaker": fit.other_speaker,
     }
 
 
 def _dates(fit: Fit) -> dict[str, Numbers]:
-    """Things are told soon after they happen, so `said_then` fades past a span's end."""
+    """Things are told soon after they happen, so being said then fades past a span's end."""
     pool = fit.pool
-    said, happened = np.zeros(pool.size), np.zeros(pool.size)
+    then = np.zeros(pool.size)
     (rows, lows), (_, highs) = pool.cards.all(Tag.SPAN_START), pool.cards.all(Tag.SPAN_END)
     for start, end in _spans(fit.asked.question, pool.days):
         late = (pool.days - end + 1) / _TOLD_WITHIN_DAYS
         early = (start - pool.days) / _FORETOLD_WITHIN_DAYS
-        said = np.maximum(said, np.exp(-np.maximum(np.maximum(late, early), 0)))
+        then = np.maximum(then, np.exp(-np.maximum(np.maximum(late, early), 0)))
         precise = highs - lows <= max(_TOLD_WITHIN_DAYS, end - start) + 1
-        happened[rows[(lows < end) & (start < highs) & precise]] = 1
-    return {"said_then": said, "happened_then": happened}
+        then[rows[(lows < end) & (start < highs) & precise]] = 1
+    return {"then": then}
 
 
 def _spans(question: Question, days: Integers) -> list[tuple[int, int]]:
@@ -170,26 +189,33 @@ def _spans(question: Question, days: Integers) -> list[tuple[int, int]]:
 
 
 def _knowledge(fit: Fit) -> dict[str, Numbers]:
-    pool, question = fit.pool, fit.asked.question
+    """What the asked person has said that is of the sort asked for, or is news."""
+    pool, question, own = fit.pool, fit.asked.question, 1 - fit.other_speaker
     wanted = [hashed(type) for type in question.asks_for]
+    introduces = _first_in_time(pool, *pool.cards.all(Tag.ENTITY)) > 0
     return {
-        "answer_type": np.minimum(pool.cards.counts(Tag.TYPE, wanted).sum(axis=1), 1),
-        "first_mention": (_first_in_time(pool, *pool.cards.all(Tag.ENTITY)) > 0) * 1.0,
-        "preference": pool.has(Traits.STATES_PREFERENCE) * float(question.about_taste),
-        "event": pool.has(Traits.TELLS_EVENT) * 1.0,
+        "answer_type": own * pool.cards.counts(Tag.TYPE, wanted).any(axis=1),
+        "first_mention": own * fit.short * introduces * pool.in_session,
+        "preference": own * pool.has(Traits.STATES_PREFERENCE) * question.about_taste,
+        "event": own * fit.short * pool.has(Traits.TELLS_EVENT),
     }
 
 
 def _second_hop(fit: Fit, values: dict[str, Numbers]) -> dict[str, Numbers]:
-    """Likeness to the first results, with each memory's own share left out."""
-    if not fit.centred:
-        return {"like_the_best": np.zeros(fit.pool.size)}
+    """From the first results: what is like them, and the long replies that they got."""
+    pool = fit.pool
     first = fit.lit + 0.7 * values["session"] + 1.5 * values["terms_nearby"]
-    first += 3 * values["said_then"] + values["answers_previous"] - 2 * values["other_speaker"]
-    shares = np.exp(first - first.max()).astype(np.float32)
-    shares /= shares.sum()
-    own = fit.centred[0][fit.passages]
-    return {"like_the_best": _standard(own @ (shares @ own) - shares * own.any(axis=1))}
+    first += 3 * values["then"] + values["answers_previous"] - 2 * values["other_speaker"]
+    odds = np.exp(first - first.max()).astype(np.float32)
+    likeness: Numbers = np.zeros(pool.size)
+    if fit.centred:
+        own, shares = fit.centred[0][fit.passages], odds / odds.sum()
+        # Each memory's own share is left out.
+        likeness = _standard(own @ (shares @ own) - shares * own.any(axis=1))
+    return {
+        "like_the_best": likeness * pool.in_session,
+        "replies_to_best": (1 - fit.short) * pool.shifted(odds * pool.has(Traits.BY_USER), -1),
+    }
 
 
 def _priors(fit: Fit) -> dict[str, Numbers]:
@@ -198,11 +224,12 @@ def _priors(fit: Fit) -> dict[str, Numbers]:
     best = np.zeros(len(pool.owners), bool)
     best[fit.passages] = True
     rows, terms = pool.owners[rows[best[rows]]], terms[best[rows]]
+    novelty = _first_in_time(pool, rows, terms) / (np.bincount(rows, minlength=pool.size) + 3)
     return {
         # The best of many passages is high by chance. Past a few, it is no longer chance.
         "passages": np.log(np.minimum(pool.cards.one(Tag.PASSAGES), _MANY_PASSAGES)),
-        "new_terms": _first_in_time(pool, rows, terms)
-        / (np.bincount(rows, minlength=pool.size) + 3),
+        # Talk comes back to a subject, and its first telling has the details.
+        "new_terms": np.where(pool.in_session, novelty, np.median(novelty)),
     }
 
 

@@ -24,6 +24,10 @@ _DATED = re.compile(
     r"(?:day|night|morning|week|weekend|month|year|spring|summer|autumn|fall|winter)s?)\b",
     re.IGNORECASE,
 )
+# "By June" bounds something that was said at another time.
+_BOUNDED = re.compile(
+    rf"\b(?:by|until|till|since) (?:early |late |mid-)?(?:\d|(?:{_MONTH})\b)", re.IGNORECASE
+)
 _NAMES_MONTH = re.compile(rf"\b(?:{_MONTH})\b", re.IGNORECASE)
 _NAMES_YEAR = re.compile(r"\b(?:\d{4}|last|this|next|ago)\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b", re.IGNORECASE)
@@ -32,6 +36,7 @@ _PAST = re.compile(
     r"|(?:in|as of) (?:[a-z]+ )?(?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
+_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
 _REPLY = re.compile(r"\b(?:did|have) you\b|\byou (?:said|told|\w+ed)\b", re.IGNORECASE)
 _TASTE = re.compile(
     r"\b(?:suggest|recommend|should i|advice|help me|can you|would you|likes?|enjoys?|loves?"
@@ -57,13 +62,14 @@ def read_question(query: str) -> Question:
         text=focus,
         terms=weights,
         phrase=[term for term in terms_of(focus) if term not in _STOP_TERMS][:_LONGEST_PHRASE],
+        names=content_terms_of(" ".join(_CAPITALISED.findall(_DATED.sub("", focus)))),
         shape=shape_of(focus, dated or "DATE" in asks_for),
         asks_for=asks_for,
         first_person=bool(_FIRST_PERSON.search(focus)),
         about_reply=about_reply,
         about_taste=bool(_TASTE.search(focus)) and not about_reply,
         about_past=bool(_PAST.search(focus)) and not _PRESENT.search(focus),
-        may_be_dated=dated,
+        may_be_dated=dated and not _BOUNDED.search(focus),
         any_year=bool(_NAMES_MONTH.search(focus)) and not _NAMES_YEAR.search(focus),
     )
 

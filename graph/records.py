@@ -1,7 +1,7 @@
 """Memories and revisions as Neo4j properties, and back."""
 
 import json
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 
 from pydantic import TypeAdapter
 
@@ -10,7 +10,16 @@ from domain.dates import DateSpan
 from domain.digests import digest
 from domain.filters import facets_of, facets_of_state
 from domain.lineage import MemoryType
-from domain.memories import Change, ChangeType, Content, GivenEntity, Memory, MemoryKind, Revision
+from domain.memories import (
+    Change,
+    ChangeType,
+    Content,
+    GivenEntity,
+    Memory,
+    MemoryKind,
+    Revision,
+    moment_of,
+)
 from domain.scopes import Scope
 from domain.vitals import Vitals
 from graph.database import Row
@@ -77,18 +86,19 @@ def vitals_properties(vitals: Vitals) -> Row:
 
 
 def memory_from(properties: Row) -> Memory:
-    days = [day.to_native() for day in properties.get("dates", ())]
+    days = [day.to_native() for day in properties.get("dates") or ()]
+    vitals = VITALS.validate_json(properties["vitals"])
     return Memory(
         id=properties["id"],
         scope=Scope.from_key(properties["scope"]),
-        content=_content_from(properties),
-        vitals=VITALS.validate_json(properties["vitals"]),
+        content=_content_from(properties, moment_of(properties["position"])),
+        vitals=vitals,
         external_id=properties.get("externalId"),
         arrival=properties["arrival"],
-        stored_at=native(properties["storedAt"]),
-        updated_at=native(properties["updatedAt"]),
+        stored_at=vitals.stored_at,
+        updated_at=native(properties.get("updatedAt")) or vitals.stored_at,
         revision=properties["revision"],
-        pending="retryAt" in properties,
+        pending=properties.get("retryAt") is not None,
         dates=tuple(DateSpan(start, end) for start, end in zip(days[::2], days[1::2], strict=True)),
     )
 
@@ -117,7 +127,7 @@ def revision_from(memory_id: str, properties: Row) -> Revision:
     return Revision(
         memory_id=memory_id,
         number=properties["number"],
-        content=_content_from(properties),
+        content=_content_from(properties, native(properties["at"])),
         change=Change(change_type, properties.get("changedBy"), properties.get("reason")),
         changed=properties["changed"],
         replaced_at=native(properties["replacedAt"]),
@@ -148,21 +158,23 @@ def _content_properties(content: Content) -> Row:
     }
 
 
-def _content_from(properties: Row) -> Content:
+def _content_from(properties: Row, at: datetime) -> Content:
     return Content(
         text=properties["text"],
         kind=MemoryKind(properties["kind"]),
-        at=native(properties["at"]).astimezone(timezone(timedelta(seconds=properties["offset"]))),
+        at=at.astimezone(timezone(timedelta(seconds=properties["offset"]))),
         speaker=properties.get("speaker"),
         session=properties.get("session"),
         tags=tuple(properties["tags"]),
-        metadata=json.loads(properties.get("metadata", "null")),
+        metadata=json.loads(properties.get("metadata") or "null"),
         importance=properties.get("givenImportance"),
         salience=properties.get("givenSalience"),
         decay_rate=properties.get("givenDecayRate"),
         expires_at=native(properties.get("expiresAt")),
         agent_id=properties.get("agentId"),
         run_id=properties.get("runId"),
-        type=MemoryType(properties["givenType"]) if "givenType" in properties else None,
-        entities=tuple(GivenEntity(*e) for e in json.loads(properties.get("givenEntities", "[]"))),
+        type=MemoryType(properties["givenType"]) if properties.get("givenType") else None,
+        entities=tuple(
+            GivenEntity(*e) for e in json.loads(properties.get("givenEntities") or "[]")
+        ),
     )

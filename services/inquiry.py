@@ -22,10 +22,10 @@ from services.resources import Caller
 
 T = TypeVar("T")
 
-POOL = 100
+POOL = 64
 """Passages taken from each index. It is the same for any limit, so pages agree."""
-_SEEDS = 25
-_DATED = 60
+_SEEDS = 24
+_DATED = 30
 _WIDENING = 4
 _WIDEST = 30_000
 _COMMON_SHARE = 0.05
@@ -117,7 +117,8 @@ class Inquiry:
 
     async def _read_meaning(self) -> Meaning:
         text, vector = self.question.text, None
-        reading = self.search.names_and_tally(phrases_in(text))
+        keys = phrases_in(text) if self.options.weight(Stage.ENTITIES) else []
+        reading = self.search.names_and_tally(keys)
         named, tally = await self.timed("names", reading, lambda found: len(found[0]))
         # Every passage is embedded with its speaker's name, which would drown what is asked.
         common = [each.key for each in named if each.speaks and each.share >= _COMMON_SHARE]

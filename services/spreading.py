@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from domain.activation import NodeKind
 from domain.memories import position_at
 from domain.ranking import Ranked
-from domain.recall import Stage
 from domain.spreading import Node, Spread
 from graph import spreading
 from graph.parameters import LAST
@@ -24,8 +23,7 @@ async def spread_from(
         Node(NodeKind.MEMORY, each.match.memory): (each.score / best) ** _SEED_FOCUS
         for each in ranked[: settings.seeds]
     }
-    if inquiry.options.weight(Stage.ENTITIES):
-        seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in (await inquiry.meaning()).named}
+    seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in (await inquiry.meaning()).named}
     spread = Spread.seeded({n: level for n, level in seeds.items() if level >= settings.threshold})
     for _ in range(hops):
         if spread.frontier:
