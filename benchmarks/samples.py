@@ -5,11 +5,12 @@ Labels are made by a model. They name an item by a hash, so that no text of the 
 
 import random
 from pathlib import Path
+from typing import Any
 
 from benchmarks.conversations import Turn, read_conversations
 from domain.readings import Reading
 from extraction.parser import Parser
-from synaptome.local.models import ensure_pipeline
+from synaptome.local.models import ensure_pipeline, hub_cache
 from synaptome.settings import load_settings
 
 LABELS = Path(__file__).with_name("labels")
@@ -33,3 +34,12 @@ def split_turns(path: Path, seed: int = 0) -> tuple[dict[str, Turn], dict[str, T
 
 def read_turn(parser: Parser, turn: Turn) -> Reading:
     return parser.read(turn.text, turn.speaker, turn.at)
+
+
+def load_bare_embedder() -> Any:
+    """The configured model, as sentence-transformers runs it."""
+    from sentence_transformers import SentenceTransformer
+
+    settings = load_settings()
+    cache = str(hub_cache(settings.fetch))
+    return SentenceTransformer(settings.embedder.model, cache_folder=cache, local_files_only=True)

@@ -9,13 +9,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from sentence_transformers import SentenceTransformer
-
 from benchmarks.conversations import Turn, read_conversations
 from benchmarks.harness import BATCH, Api, add_store_option, remember, serving
-from benchmarks.samples import load_parser
-from synaptome.local.models import hub_cache
-from synaptome.settings import load_settings
+from benchmarks.samples import load_bare_embedder, load_parser
 
 _ERASE = "mutation ($scope: String) { erase(scope: $scope, everything: true) { erased } }"
 # PyTorch's threads spin after a call, and Neo4j tidies up after a commit.
@@ -86,12 +82,7 @@ def main() -> None:
         sys.exit(f"This run needs {end} different turns, and {arguments.data} has {len(turns)}.")
 
     with serving(arguments.store) as api:
-        settings, nlp = load_settings(), load_parser().nlp
-        model = SentenceTransformer(
-            settings.embedder.model,
-            cache_folder=str(hub_cache(settings.fetch)),
-            local_files_only=True,
-        )
+        model, nlp = load_bare_embedder(), load_parser().nlp
 
         def both(texts: list[str]) -> object:
             return model.encode(texts), list(nlp.pipe(texts))

@@ -95,7 +95,8 @@ RETURN collect(m.uid) AS uids;
 
 // name: describe_candidates
 // The memories in $starts, and around the best of them ($seeds) with $reach the turns within two steps, and
-// whatever replaced their facts. Each has its first few passages and those that matched.
+// whatever replaced their facts, unless they are $known. Each has its first few passages and those
+// that matched.
 WITH COLLECT { UNWIND $seeds AS uid MATCH (m:Memory {uid: uid}) RETURN m } AS seeds
 WITH seeds, COLLECT {
   UNWIND seeds AS m
@@ -117,9 +118,11 @@ WITH facts, COLLECT {
     RETURN m
   }
   WITH m, m.uid AS uid, m.position AS position
-  WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
+  WHERE ($known[uid] IS NULL OR $starts[uid] IS NOT NULL)
+    AND (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
     AND position > $low AND position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+    AND CASE WHEN $narrows THEN all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+        ELSE $facets = [] OR m.archivedAt IS NULL END
   RETURN [
     uid, position, m.sessionUid, m.card, m.worth,
     [(previous)-[:NEXT]->(m) | [previous.uid, EXISTS { ()-[:NEXT]->(previous) }]],

@@ -72,11 +72,14 @@ class Deck:
         self._size = len(cards)
         self._rows = np.repeat(np.arange(len(cards)), [len(card) // 4 for card in cards])
         self._tags, self._values = items >> _VALUE_BITS, (items & _LARGEST).astype(np.int64)
+        self._by_tag: dict[Tag, tuple[Integers, Integers]] = {}
 
     def all(self, tag: Tag) -> tuple[Integers, Integers]:
         """Each item with the tag: its row, and its value."""
-        chosen = self._tags == tag
-        return self._rows[chosen], self._values[chosen]
+        if tag not in self._by_tag:
+            chosen = np.flatnonzero(self._tags == tag.value)
+            self._by_tag[tag] = self._rows[chosen], self._values[chosen]
+        return self._by_tag[tag]
 
     def one(self, tag: Tag) -> Integers:
         """For each row, or 0."""

@@ -1,7 +1,7 @@
 """The memories that one recall considers, as columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntFlag
 from functools import cached_property
@@ -71,16 +71,22 @@ class Stated(NamedTuple):
     replaced_by: str | None
 
 
-class Pool:
-    """A row for each candidate. `facts` and `reputations` are by uid."""
+@dataclass(frozen=True)
+class Described:
+    """What has been read of the candidates so far, by uid. Only `seeds` have their facts."""
 
-    def __init__(
-        self,
-        candidates: Sequence[Candidate],
-        facts: Mapping[str, Sequence[Stated]],
-        reputations: Mapping[str, Sequence[Reputation]],
-    ) -> None:
-        self.candidates, self.facts, self.reputations = candidates, facts, reputations
+    candidates: dict[str, Candidate] = field(default_factory=dict)
+    facts: dict[str, list[Stated]] = field(default_factory=dict)
+    reputations: dict[str, list[Reputation]] = field(default_factory=dict)
+    seeds: frozenset[str] = frozenset()
+
+
+class Pool:
+    """A row for each candidate."""
+
+    def __init__(self, described: Described) -> None:
+        self.candidates = candidates = list(described.candidates.values())
+        self.facts, self.reputations = described.facts, described.reputations
         self.size = size = len(candidates)
         self.rows = {each.uid: row for row, each in enumerate(candidates)}
         self.cards = Deck([each.card + each.worth for each in candidates])

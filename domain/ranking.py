@@ -36,7 +36,7 @@ WEIGHTS: dict[Stage, dict[str, float]] = {
     Stage.DATES: {"then": 3.01},
     Stage.ENTITIES: {"answer_type": 1.38, "first_mention": 0.66},
     Stage.FACTS: {"preference": 1.94, "event": 0.5},
-    Stage.SECOND_HOP: {"like_the_best": 0.19, "replies_to_best": -0.2},
+    Stage.SECOND_HOP: {"like_the_best": 0.19},
     Stage.PRIORS: {"passages": -0.38, "new_terms": 1.6},
 }
 CONFIDENCE = {

@@ -202,20 +202,16 @@ def _knowledge(fit: Fit) -> dict[str, Numbers]:
 
 
 def _second_hop(fit: Fit, values: dict[str, Numbers]) -> dict[str, Numbers]:
-    """From the first results: what is like them, and the long replies that they got."""
-    pool = fit.pool
+    """Likeness to the first results, with each memory's own share left out."""
+    if not fit.centred:
+        return {"like_the_best": np.zeros(fit.pool.size)}
     first = fit.lit + 0.7 * values["session"] + 1.5 * values["terms_nearby"]
     first += 3 * values["then"] + values["answers_previous"] - 2 * values["other_speaker"]
-    odds = np.exp(first - first.max()).astype(np.float32)
-    likeness: Numbers = np.zeros(pool.size)
-    if fit.centred:
-        own, shares = fit.centred[0][fit.passages], odds / odds.sum()
-        # Each memory's own share is left out.
-        likeness = _standard(own @ (shares @ own) - shares * own.any(axis=1))
-    return {
-        "like_the_best": likeness * pool.in_session,
-        "replies_to_best": (1 - fit.short) * pool.shifted(odds * pool.has(Traits.BY_USER), -1),
-    }
+    shares = np.exp(first - first.max()).astype(np.float32)
+    shares /= shares.sum()
+    own = fit.centred[0][fit.passages]
+    likeness = _standard(own @ (shares @ own) - shares * own.any(axis=1))
+    return {"like_the_best": likeness * fit.pool.in_session}
 
 
 def _priors(fit: Fit) -> dict[str, Numbers]:

@@ -1,6 +1,7 @@
 """The embedder: a prepared model, served by ONNX Runtime or by sentence-transformers."""
 
 import logging
+import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from extraction.settings import EmbedderSettings
 from extraction.tokens import TokenCounter
 
 MANIFEST, ONNX_MODEL, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
+_MOST_THREADS = 8
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,8 @@ class OnnxEncoder:
     runtime = "onnx"
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._session = open_session(folder)
+        # One core is left to what runs beside it: the parser, or Neo4j.
+        self._session = open_session(folder, spare_cores=1)
         self._tokenizer = load_tokenizer(folder)
         self._tokenizer.enable_truncation(manifest.max_tokens)
 
@@ -108,9 +111,10 @@ def _given_or(given: str | None, default: str) -> str:
     return default if given is None else given
 
 
-def open_session(folder: Path) -> onnxruntime.InferenceSession:
+def open_session(folder: Path, spare_cores: int = 0) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(_MOST_THREADS, max(1, (os.cpu_count() or 1) - spare_cores))
     # Spinning threads would take the cores from Neo4j.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(

@@ -14,7 +14,7 @@ from domain.analysis import Vector
 from domain.dates import DateSpan
 from domain.filters import MemoryFilter
 from domain.memories import Memory
-from domain.pool import Candidate, Match, Matches, Pool, Stated
+from domain.pool import Candidate, Described, Match, Matches, Stated
 from domain.questions import Named
 from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
@@ -121,20 +121,28 @@ class Search:
 
     async def describe(
         self,
+        known: Described,
         starts: Mapping[str, Sequence[int]],
         seeds: Sequence[str],
         terms: Iterable[str],
         *,
         with_turns: bool,
         judged: bool,
-    ) -> Pool:
-        """`starts` has every memory that was found, with its passages that matched."""
+    ) -> Described:
+        """Adds to `known`. `starts` has the memories that were found, with their matches."""
+        missing = {
+            uid: found
+            for uid, found in starts.items()
+            if uid not in known.candidates or max(found) >= _OPENING_CHARACTERS
+        }
         (row,) = await self.database.run(
             "describe_candidates",
             slot=self.slot.number,
             **self._matching,
-            starts=starts,
-            seeds=seeds,
+            narrows=self.filter.narrows,
+            known=dict.fromkeys(known.candidates, True),
+            starts=missing,
+            seeds=[uid for uid in seeds if uid not in known.seeds],
             reach=with_turns,
             judged=judged,
             opening=_OPENING_CHARACTERS,
@@ -147,8 +155,13 @@ class Search:
         for uid, record in row["reputations"]:
             reputations[uid].append(REPUTATION.validate_json(record))
         # One that is being revised just now may show no passage.
-        candidates = [_candidate(*each) for each in row["candidates"] if each[-1]]
-        return Pool(candidates, dict(facts), dict(reputations))
+        candidates = {each[0]: _candidate(*each) for each in row["candidates"] if each[-1]}
+        return Described(
+            known.candidates | candidates,
+            known.facts | facts,
+            known.reputations | reputations,
+            known.seeds.union(seeds),
+        )
 
     async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
         """By uid: each passage's text and memory, unless it has gone since it was found."""

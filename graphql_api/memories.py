@@ -47,11 +47,9 @@ expose(
 
 @strawberry.interface(description="What a caller said about a memory.")
 class Content:
+    content: strawberry.Private[domain.Content]
     text: str = field(description="Exactly as given.")
     kind: MemoryKind = field(description="What sort of memory it is.")
-    type: MemoryType = field(
-        description="Its part in a chain of causes: given, or inferred from cues."
-    )
     speaker: str | None = field(description="Who said it.")
     session: str | None = field(description="The conversation that it is part of.")
     at: datetime = field(description="When it was said, in the offset that was given.")
@@ -64,10 +62,16 @@ class Content:
     agent_id: str | None = field(description="The agent that stored it.")
     run_id: str | None = field(description="The run that stored it.")
 
+    @resolver("Its part in a chain of causes: given, or inferred from cues.")
+    def type(self) -> MemoryType:
+        return self.content.effective_type
+
 
 def _content_fields(content: domain.Content) -> dict[str, Any]:
-    shown = {name: value for name, value in vars(content).items() if name != "entities"}
-    return shown | {"tags": list(content.tags), "type": content.effective_type}
+    shown = {
+        name: value for name, value in vars(content).items() if name not in ("entities", "type")
+    }
+    return shown | {"tags": list(content.tags), "content": content}
 
 
 @strawberry.type(description="An earlier content of a memory, and the change that replaced it.")

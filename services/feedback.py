@@ -55,7 +55,7 @@ async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned
         chain, now = replace(view, subtree=False), caller.now
         search = Search(caller.database, caller.resources.slot, chain, MemoryFilter(), now, now)
         inquiry = Inquiry(caller, search, caller.redacted(given.query), RecallOptions())
-        asked = Asked(inquiry.question, await inquiry.meaning())
+        asked = Asked(inquiry.question, await inquiry.meaning)
 
     async def apply(locked: LockedScope) -> Learned:
         key = feedback.idempotency_key

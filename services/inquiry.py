@@ -5,11 +5,12 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
 from domain.analysis import Vector
-from domain.pool import Match, Matches, Pool
+from domain.pool import Described, Match, Matches, Pool
 from domain.questions import Named, Question
 from domain.ranking import Learned
 from domain.recall import RecallOptions, Stage, Step
@@ -37,7 +38,6 @@ class Meaning:
     """The query as the scope's names and the embedder see it. `text` is what was embedded."""
 
     named: list[Named]
-    tally: Tally
     common: list[str]
     text: str
     vector: Vector | None
@@ -51,6 +51,7 @@ class Found:
     seeds: list[str] = field(default_factory=list)
     lessons: Sequence[Lesson] = ()
     exhausted: bool = True
+    described: Described = field(default_factory=Described)
 
     def add(self, matches: Iterable[Match], seeds: int) -> None:
         best = list(matches)
@@ -64,50 +65,45 @@ class Inquiry:
         self.search, self.options, self.steps = search, options, list[Step]()
         self.question: Question = read_question(query)
         self._analyser, self._tuning = caller.resources.analyser, caller.tuning
-        self._meaning: asyncio.Task[Meaning] | None = None
 
-    async def meaning(self) -> Meaning:
-        self._meaning = self._meaning or asyncio.ensure_future(self._read_meaning())
-        return await self._meaning
+    @cached_property
+    def meaning(self) -> "asyncio.Future[Meaning]":
+        return asyncio.ensure_future(self._read_meaning())
 
     async def find(self, pool: int) -> Found:
-        wanted = pool // 2 if pool == POOL else pool
-        (by_vector, lessons), by_keywords, dated = await asyncio.gather(
-            self._by_meaning(pool, wanted), self._by_keywords(pool, wanted), self._by_dates()
-        )
-        found = Found(lessons=lessons)
-        for leg in (by_keywords, by_vector):
+        wanted, found = pool // 2 if pool == POOL else pool, Found()
+
+        def take(leg: Matches) -> None:
             found.add(islice(leg.best.values(), pool), _SEEDS)
             found.exhausted &= leg.exhausted and len(leg.best) <= pool
+
+        async def by_keywords() -> None:
+            take(await self._by_keywords(pool, wanted))
+            await self._read("keyword neighbours", found)  # While the query is being embedded.
+
+        (by_vector, found.lessons), _, dated = await asyncio.gather(
+            self._by_meaning(pool, wanted), by_keywords(), self._by_dates()
+        )
+        take(by_vector)
         found.add((Match(uid, 0) for uid in dated), seeds=0)
-        taught = lesson_lifts(lessons, self._tuning.feedback)
+        taught = lesson_lifts(found.lessons, self._tuning.feedback)
         praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
         found.add((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
         return found
 
     async def describe(self, found: Found) -> tuple[Asked, Pool, Learned]:
-        meaning, weight = await self.meaning(), self.options.weight
-        pool = Pool([], {}, {})
-        if found.starts:
-            describing = self.search.describe(
-                found.starts,
-                found.seeds,
-                self.question.terms,
-                with_turns=bool(weight(Stage.CONVERSATION)),
-                judged=self._judged(meaning),
-            )
-            pool = await self.timed("neighbours", describing, lambda pool: pool.size)
-        common = frozenset(term for key in meaning.common for term in content_terms_of(key))
+        await self._read("neighbours", found)
+        meaning = await self.meaning
         asked = Asked(
             self.question,
             meaning.vector,
             self._analyser.embedder.background,
-            common,
+            frozenset(term for key in meaning.common for term in content_terms_of(key)),
             asked_of(self.question, meaning.common),
-            by_words=bool(weight(Stage.KEYWORD)),
+            by_words=bool(self.options.weight(Stage.KEYWORD)),
         )
         taught = lesson_lifts(found.lessons, self._tuning.feedback)
-        return asked, pool, Learned(taught, meaning.tally)
+        return asked, Pool(found.described), Learned(taught, (await self._scope)[1])
 
     async def timed(self, name: str, work: Awaitable[T], count: Callable[[T], int]) -> T:
         started = time.perf_counter()
@@ -115,30 +111,44 @@ class Inquiry:
         self.steps.append(Step(name, count(result), (time.perf_counter() - started) * 1000))
         return result
 
-    async def _read_meaning(self) -> Meaning:
-        text, vector = self.question.text, None
-        keys = phrases_in(text) if self.options.weight(Stage.ENTITIES) else []
+    @cached_property
+    def _scope(self) -> "asyncio.Future[tuple[list[Named], Tally]]":
+        keys = phrases_in(self.question.text) if self.options.weight(Stage.ENTITIES) else []
         reading = self.search.names_and_tally(keys)
-        named, tally = await self.timed("names", reading, lambda found: len(found[0]))
+        return asyncio.ensure_future(self.timed("names", reading, lambda found: len(found[0])))
+
+    async def _read_meaning(self) -> Meaning:
+        (named, _), vector = await self._scope, None
         # Every passage is embedded with its speaker's name, which would drown what is asked.
         common = [each.key for each in named if each.speaks and each.share >= _COMMON_SHARE]
-        text = without_names(text, common)
+        text = without_names(self.question.text, common)
         if self.options.weight(Stage.VECTOR):
             vector = await self.timed("embedding", self._analyser.embed_query(text), lambda _: 0)
-        return Meaning(named, tally, common, text, vector)
+        return Meaning(named, common, text, vector)
 
-    def _judged(self, meaning: Meaning) -> bool:
+    async def _judged(self) -> bool:
         """Whether there may be any feedback to look for."""
-        given = bool(meaning.tally) or self.search.view.subtree
+        given = bool((await self._scope)[1]) or self.search.view.subtree
         return given and bool(self.options.weight(Stage.FEEDBACK))
 
+    async def _read(self, step: str, found: Found) -> None:
+        if found.starts:
+            describing = self.search.describe(
+                found.described,
+                found.starts,
+                found.seeds,
+                self.question.terms,
+                with_turns=bool(self.options.weight(Stage.CONVERSATION)),
+                judged=await self._judged(),
+            )
+            found.described = await self.timed(step, describing, lambda d: len(d.candidates))
+
     async def _by_meaning(self, pool: int, wanted: int) -> tuple[Matches, list[Lesson]]:
-        meaning = await self.meaning()
-        if meaning.vector is None:
+        if (vector := (await self.meaning).vector) is None:
             return _NONE, []
-        vector = self._analyser.embedder.background.sharpen(meaning.vector)
+        vector = self._analyser.embedder.background.sharpen(vector)
         nearest = self.timed("vector", self._nearest(vector, pool, wanted), _count)
-        if not self._judged(meaning):
+        if not await self._judged():
             return await nearest, []
         lessons = self.search.lessons(vector, self.question.terms, self._tuning.feedback)
         return await asyncio.gather(nearest, self.timed("feedback", lessons, len))
@@ -146,7 +156,9 @@ class Inquiry:
     async def _by_keywords(self, pool: int, wanted: int) -> Matches:
         if not self.options.weight(Stage.KEYWORD):
             return _NONE
-        terms = self.question.terms
+        # The names go first, since the embedding waits for them.
+        terms, _ = self.question.terms, await self._scope
+        await asyncio.sleep(0)
         finding = _widening(lambda n: self.search.by_keywords(terms, n), pool, wanted)
         return await self.timed("keyword", finding, _count)
 

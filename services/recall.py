@@ -73,7 +73,7 @@ async def recall(
         id = await feedback.track(caller, tracked_in, inquiry.question.text, list(found))
     if caller.resources.live.listening(inquiry.search.view.scope):
         await trace.publish(caller, query, reasons)
-    embedded = (await inquiry.meaning()).vector is not None
+    embedded = (await inquiry.meaning).vector is not None
     return Recalled(
         id=id,
         hits=[Hit(e.score, *found[e.match.memory]) for e in page if e.match.memory in found],
@@ -147,7 +147,7 @@ async def ranking_of(caller: Caller, inquiry: Inquiry, depth: int) -> Reasons:
         ranked += [
             Ranked(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown
         ]
-    named = (await inquiry.meaning()).named
+    named = (await inquiry.meaning).named
     return Reasons(inquiry.search, ranked[:DEEP_POOL], rankings, found, named, spread)
 
 
@@ -169,8 +169,7 @@ async def _rank_with(
     """The memories that activation reached join the pool, and each gains what it received."""
     levels = {n.key: level for n, level in spread.received.items() if n.kind is NodeKind.MEMORY}
     if new := [uid for uid in levels if uid not in ranking.pool.rows]:
-        wider = Found(seeds=found.seeds, lessons=found.lessons)
-        wider.starts.update(found.starts)
+        wider = Found(lessons=found.lessons, described=found.described)
         wider.add((Match(uid, 0) for uid in new), _SEEDS_OF_A_SPREAD)
         ranking = (await _rank(caller, inquiry, wider))[0] or ranking
     gains = np.sqrt(ranking.pool.column(levels))

@@ -23,7 +23,7 @@ async def spread_from(
         Node(NodeKind.MEMORY, each.match.memory): (each.score / best) ** _SEED_FOCUS
         for each in ranked[: settings.seeds]
     }
-    seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in (await inquiry.meaning()).named}
+    seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in (await inquiry.meaning).named}
     spread = Spread.seeded({n: level for n, level in seeds.items() if level >= settings.threshold})
     for _ in range(hops):
         if spread.frontier:

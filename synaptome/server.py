@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from extraction.analyser import Analyser
 
 _DRAIN_SECONDS = 30
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class _Server(uvicorn.Server):
@@ -140,6 +142,9 @@ class _Lifetime:
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
         async with scheduled(resources, settings.jobs):
+            # The models' objects stay for good, and a recall makes thousands that don't.
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             self._listener.listen()
             self._folder.announce(running)
             print(greeting, flush=True)

@@ -71,9 +71,10 @@ class Api:
 
     def recall(self, query, **arguments):
         document = """query ($query: String!, $scope: String, $limit: Int! = 10, $after: String,
-                $reach: Reach! = ANCESTORS, $filter: MemoryFilter, $minScore: Float! = 0) {
+                $reach: Reach! = ANCESTORS, $filter: MemoryFilter, $minScore: Float! = 0,
+                $options: RecallOptions, $effort: Effort! = FAST) {
             recall(query: $query, scope: $scope, limit: $limit, after: $after, reach: $reach,
-                    filter: $filter, minScore: $minScore) {
+                    filter: $filter, minScore: $minScore, options: $options, effort: $effort) {
                 keywordOnly pageInfo { hasNextPage endCursor }
                 hits { score excerpt memory { id scope } } } }"""
         return self(document, query=query, **arguments)

@@ -207,8 +207,8 @@ def test_a_recall_is_heard_in_its_subtree_until_the_listener_leaves(api, server,
     api.recall("Where does Ana live?", scope="a/b")
     heard = socket.next()
     assert (heard["query"], heard["scope"], heard["missed"]) == ("Where does Ana live?", "a/b", 0)
-    assert heard["seeds"] == [stored]
-    assert (heard["hops"], len(heard["edges"])) == (1, 3)
+    assert stored in heard["seeds"]
+    assert (heard["hops"], [edge["source"] for edge in heard["edges"]]) == (1, [stored["id"]])
     assert {node["kind"] for node in heard["nodes"]} == {"MEMORY", "ENTITY", "FACT"}
     socket.connection.close()
     until(server, lambda: api.tenant not in live.watches)

@@ -11,6 +11,9 @@ from domain.errors import SetupError, SynaptomeError
 from synaptome.cli import keys, tenants
 from synaptome.cli.options import Config, Data, Neo4jUri
 
+# Before NumPy loads. Our matrices are small, and its idle threads would spin on Neo4j's cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 app = typer.Typer(
     name="synaptome", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
 )

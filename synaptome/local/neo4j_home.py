@@ -52,6 +52,8 @@ class Neo4jHome:
         return [
             str(self._java),
             f"-Xmx{self._settings.heap}",
+            # It does no work beside the queries, and a heap this small pauses briefly.
+            "-XX:+UseParallelGC",
             "-XX:+ExitOnOutOfMemoryError",
             "-Djava.awt.headless=true",
             "--add-modules=jdk.incubator.vector",
