@@ -7,8 +7,7 @@ Questions put to the next file's conversations are the unrelated ones.
 import argparse
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, closing
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from scipy.special import expit
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
-from domain.clock import system_clock
+from benchmarks.inside import caller_beside
 from domain.filters import MemoryFilter
 from domain.pool import Numbers
 from domain.ranking import CONFIDENCE, WEIGHTS, routed
@@ -28,13 +27,8 @@ from domain.signals import Fit, query_signals, signals
 from graph import memories
 from graph.records import memory_uid
 from services.inquiry import POOL
-from services.keys import authenticate
 from services.recall import inquire
-from services.resources import Caller, open_resources
-from synaptome.backend import database_beside
-from synaptome.local.folder import DataFolder
-from synaptome.local.models import load_analyser
-from synaptome.settings import load_settings
+from services.resources import Caller
 
 _SHRINKAGE = 0.001
 _NAMES = [(stage, name) for stage, names in WEIGHTS.items() for name in names]
@@ -130,17 +124,6 @@ def fit_confidence(cases: Sequence[Case]) -> Numbers:
     above = [np.mean(expit(each @ weights) >= 0.5) for each in (related, unrelated)]
     print("Best score of 0.5 or more: {:.3f} of related, {:.3f} of unrelated".format(*above))
     return weights
-
-
-@asynccontextmanager
-async def caller_beside(store: Path) -> AsyncIterator[Caller]:
-    settings, secret = load_settings(data=store), DataFolder(store).key_file.read_text().strip()
-    with closing(load_analyser(settings.embedder, settings.extraction, settings.fetch)) as analyser:
-        async with database_beside(settings) as database:
-            resources = await open_resources(
-                database, analyser, settings.limits, settings.tuning, system_clock
-            )
-            yield await authenticate(resources, f"Bearer {secret}")
 
 
 async def collect(store: Path, files: dict[str, list[Conversation]]) -> list[Case]:

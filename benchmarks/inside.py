@@ -1,4 +1,4 @@
-"""The services in this process, on a store of their own, for benchmarks that set the clock."""
+"""The services in this process, for benchmarks that set the clock or look inside a recall."""
 
 import tempfile
 from collections.abc import AsyncIterator, Sequence
@@ -15,7 +15,7 @@ from domain.memories import Content, Draft, Memory, default_kind
 from extraction.analyser import Analyser
 from services import keys, remember
 from services.resources import Caller, open_resources
-from synaptome.backend import backend_for
+from synaptome.backend import backend_for, database_beside
 from synaptome.local.folder import DataFolder
 from synaptome.local.models import load_analyser
 from synaptome.settings import load_settings
@@ -72,3 +72,15 @@ async def store(caller: Caller, path: str, turns: Sequence[Turn]) -> list[Memory
     for start in range(0, len(drafts), _BATCH):
         stored += await remember.remember(caller, path, drafts[start : start + _BATCH])
     return stored
+
+
+@asynccontextmanager
+async def caller_beside(store: Path) -> AsyncIterator[Caller]:
+    """On the store of a running server."""
+    settings, secret = load_settings(data=store), DataFolder(store).key_file.read_text().strip()
+    with closing(load_analyser(settings.embedder, settings.extraction, settings.fetch)) as analyser:
+        async with database_beside(settings) as database:
+            resources = await open_resources(
+                database, analyser, settings.limits, settings.tuning, system_clock
+            )
+            yield await keys.authenticate(resources, f"Bearer {secret}")

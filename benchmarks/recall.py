@@ -11,24 +11,27 @@ import numpy as np
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
 
-_WARM_UP = 30
-_RECALL = """query ($scope: String, $query: String!) {
-  recall(scope: $scope, query: $query, limit: 10) { hits { memory { externalId } } } }"""
+_WARM_UP = 10
+_RECALL = """query (
+    $scope: String, $query: String!, $effort: Effort! = FAST, $options: RecallOptions) {
+  recall(scope: $scope, query: $query, limit: 10, effort: $effort, options: $options) {
+    hits { memory { externalId } } } }"""
 
 
 def measure(
-    api: Api, conversations: Sequence[Conversation]
+    api: Api, conversations: Sequence[Conversation], **arguments: object
 ) -> dict[str, list[tuple[float, float, float]]]:
     """For each kind of question, and for all: each one's recall, reciprocal rank and time."""
     # With turns, not questions, so that no question is asked twice.
+    scope = scope_of(conversations[0])
     for turn in conversations[0].turns[:_WARM_UP]:
-        api(_RECALL, scope=scope_of(conversations[0]), query=turn.text[:200])
+        api(_RECALL, scope=scope, query=turn.text[:200], **arguments)
     results = defaultdict(list)
     for conversation in conversations:
         scope = scope_of(conversation)
         for question in (question for question in conversation.questions if question.evidence):
             started = time.perf_counter()
-            hits = api(_RECALL, scope=scope, query=question.text)["hits"]
+            hits = api(_RECALL, scope=scope, query=question.text, **arguments)["hits"]
             milliseconds = (time.perf_counter() - started) * 1000
             evidence = set(question.evidence)
             ids = [hit["memory"]["externalId"] for hit in hits]

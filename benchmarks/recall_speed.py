@@ -15,7 +15,7 @@ from benchmarks.conversations import read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
 from benchmarks.samples import load_bare_embedder
 
-_RECALL = """query ($scope: String, $query: String!) {
+RECALL = """query ($scope: String, $query: String!) {
   recall(scope: $scope, query: $query) { hits { score excerpt memory { id } } } }"""
 _BLOCK = 40
 _PAUSE_SECONDS = 0.3
@@ -48,7 +48,7 @@ def main() -> None:
         load(api, conversations)
 
         def recall(scope: str, text: str) -> object:
-            return api(_RECALL, scope=scope, query=text)
+            return api(RECALL, scope=scope, query=text)
 
         # With turns, which also pushes any question out of the server's cache.
         milliseconds(recall, list(islice(cycle(turns), arguments.warm_up)))

@@ -39,9 +39,10 @@ RETURN count(*) AS seen, collect([p.memory, p.start]) AS found;
 CALL db.index.fulltext.queryNodes('passage_terms', $search) YIELD node AS p
 WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
 MATCH (p)-[:OF]->(m)
-WHERE ($whole OR (m.position > $low AND m.position < $high))
+WHERE (NOT $narrows OR (m.position > $low AND m.position < $high))
   AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  AND CASE WHEN $narrows THEN all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+      ELSE $facets = [] OR m.archivedAt IS NULL END
 WITH p LIMIT $limit
 RETURN count(*) AS seen, collect([p.memory, p.start]) AS found;
 

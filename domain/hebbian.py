@@ -158,11 +158,13 @@ def weight_at(pulses: Sequence[Pulse], moment: datetime, settings: EdgeSettings)
 
 
 def thinned(pulses: Sequence[Pulse], settings: EdgeSettings) -> list[Pulse]:
-    """Within `history`. The older half gives up its most crowded pulses, so the span stays."""
+    """Within `history`. Crowded older pulses go before the oldest, so a busy edge keeps its age."""
     kept = sorted(pulses, key=lambda pulse: pulse.at)
     while len(kept) > settings.history:
         older = range(1, min(len(kept) // 2, settings.history))
-        del kept[min(older, key=lambda n: kept[n + 1].at - kept[n - 1].at)]
+        gap, crowded = min((kept[n + 1].at - kept[n - 1].at, n) for n in older)
+        # A wide gap would read as disuse.
+        del kept[crowded if gap <= DAY * settings.l1_half_life_days / 3 else 0]
     return kept
 
 

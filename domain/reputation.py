@@ -15,7 +15,7 @@ from domain.settings import Days, Fraction, OpenFraction, Section
 
 class FeedbackSettings(Section):
     cue_weight: NonNegativeFloat = Field(
-        14, description="In ranking, of an edge from the very question that is asked."
+        22, description="In ranking, of an edge from the very question that is asked."
     )
     cue_unlike: OpenFraction = Field(
         0.5, description="The likeness of two questions below which one teaches the other nothing."

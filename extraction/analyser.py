@@ -20,7 +20,7 @@ from extraction.reranker import Reranker
 from extraction.terms import terms_of
 from extraction.validators import Validator, vetted
 
-_CACHED_QUERIES = 1_024
+_CACHED_QUERIES = 256
 _QUERY_DATES = 4
 # Up to this many characters, splitting a text costs less than handing it to a thread.
 _INLINE = 2_000
@@ -44,7 +44,7 @@ class Analyser:
         self.embedder = embedder
         self.parser = parser
         self.reranker = reranker
-        self._query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
+        self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
         self._embedding = Lane("embedder")
         self._parsing = Lane("parser")
 
@@ -87,7 +87,7 @@ class Analyser:
     async def embed_query(self, text: str) -> Vector | None:
         """Ahead of bulk work. None when the embedder is down."""
         try:
-            return await self._embedding.urgent(lambda: self._query_vector(text))
+            return await self._embedding.urgent(lambda: self.query_vector(text))
         except Exception as error:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None

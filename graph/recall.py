@@ -58,7 +58,7 @@ class Search:
         rows = await self.database.run(
             "keyword_passages",
             **self._matching,
-            whole=not (self.filter.since or self.filter.before),
+            narrows=self.filter.narrows,
             search=lucene.search(self.view, terms),
             limit=limit,
         )

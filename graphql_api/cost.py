@@ -14,6 +14,8 @@ from graphql import (
     OperationDefinitionNode,
     SelectionSetNode,
     get_named_type,
+    get_nullable_type,
+    is_list_type,
     value_from_ast_untyped,
 )
 
@@ -71,7 +73,9 @@ class Meter:
                 size = self._page_size(node, field)
                 inner = self._cost(node.selection_set, child, deeper, size or 1)
                 listed = name in _LISTS_OF_A_PAGE and size is None
-                cost += (page if listed else 1) * (1 + inner)
+                # A bare list that takes a size, or ids, is its own page.
+                bare = field and is_list_type(get_nullable_type(field.type))
+                cost += (page if listed else (bare and size) or 1) * (1 + inner)
         return cost
 
     def _flattened(
@@ -95,8 +99,9 @@ class Meter:
             argument.name.value: value_from_ast_untyped(argument.value, self._variables)
             for argument in node.arguments or ()
         }
-        if isinstance(given.get("memories"), list):
-            return min(len(given["memories"]), self._limits.batch_items)
+        for name in ("memories", "ids"):
+            if isinstance(given.get(name), list):
+                return min(len(given[name]), self._limits.batch_items)
         if field and "maxTokens" in field.args:
             tokens = given.get("maxTokens")
             budget = tokens if isinstance(tokens, int) else field.args["maxTokens"].default_value

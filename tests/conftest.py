@@ -76,6 +76,7 @@ def break_embedder(server, monkeypatch):
             return encode(texts)
 
         monkeypatch.setattr(encoder, "encode", failing)
+        server.resources.analyser.query_vector.cache_clear()
         return monkeypatch.undo
 
     return on

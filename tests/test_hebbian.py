@@ -78,13 +78,17 @@ def test_potentiation_slows_decay_only_while_it_lasts():
     assert curve.at(day(32)) / curve.at(day(2)) == pytest.approx(0.5)
 
 
-def test_a_long_history_keeps_its_span_and_its_standing():
-    pulses = [Pulse(day(number), Cause.REPEATED) for number in range(0, 700, 7)]
-    for _ in range(100):
-        pulses = thinned([*pulses, Pulse(day(700), Cause.REPEATED)], SETTINGS)
+@pytest.mark.parametrize(
+    "days", [[*range(0, 700, 7), *[700] * 100], [n / 10 for n in range(900)], range(400)]
+)
+def test_a_bounded_history_keeps_an_edges_standing(days):
+    pulses = []
+    for number in days:
+        pulses = thinned([*pulses, Pulse(day(number), Cause.REPEATED)], SETTINGS)
     trace = trace_of(pulses, SETTINGS)
-    assert (len(trace.pulses), trace.pulses[0].at) == (SETTINGS.history, START)
-    assert trace.potentiation(day(700)) is Potentiation.FULL
+    assert len(trace.pulses) == SETTINGS.history
+    assert trace.potentiation(day(days[-1])) is Potentiation.FULL
+    assert trace.curve.weight > 0.98
 
 
 @pytest.mark.parametrize(

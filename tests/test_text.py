@@ -9,6 +9,7 @@ from extraction.parser import Parser
 from extraction.passages import PASSAGE_CHARACTERS, split_passages
 from extraction.questions import read_question
 from extraction.terms import terms_of
+from tests.harness import START
 
 
 @given(
@@ -55,16 +56,20 @@ def test_languages_named_by_a_sign_differ():
 
 
 @pytest.mark.parametrize(
-    ("query", "months"),
+    ("query", "starts", "any_year"),
     [
-        ("May we reuse port 2022?", []),
-        ("They march on", []),
-        ("What happened in May?", [(5, None)]),
-        ("On 3 June, 2023 or July 4th 2024", [(6, 2023), (7, 2024)]),
+        ("May we reuse port 2022?", [], False),
+        ("They march on", [], True),
+        ("What must be done by June?", [], True),
+        ("What happened in May?", ["05-01"], True),
+        ("On 3 June, 2023 or July 4th 2024", ["06-03", "07-04"], False),
     ],
 )
-def test_months_in_a_question(query, months):
-    assert read_question(query).months == months
+def test_dates_in_a_question(server, query, starts, any_year):
+    question = read_question(query)
+    spans = question.may_be_dated and server.resources.analyser.parser.dates(query, START)
+    assert [span.start.strftime("%m-%d") for span in spans or ()] == starts
+    assert question.any_year is any_year
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
