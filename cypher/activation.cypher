@@ -26,6 +26,10 @@ WITH relay, relay {.*} AS activation ORDER BY activation.at, activation.sequence
 DELETE relay
 RETURN activation;
 
+// name: any_expired_relays
+RETURN EXISTS { MATCH (n:Relay) USING INDEX SEEK n:Relay(until) WHERE n.until <= $now }
+  OR EXISTS { MATCH (n:Listener) USING INDEX SEEK n:Listener(until) WHERE n.until <= $now } AS found;
+
 // name: drop_expired_relays
 // What a replica that died left behind, in any tenant.
 CALL () {

@@ -46,7 +46,7 @@ CONFIDENCE = {
     "names_speaker": 3.28,
     "names_strangers": -2.45,
 }
-RERANKER_WEIGHT = 0.4
+RERANKER_WEIGHT = 0.28
 
 _ROUTES = {
     Shape.IDENTIFIER: {Stage.KEYWORD: 2.5},

@@ -7,24 +7,24 @@ from domain.cards import Tag, hashed, pack
 from domain.claims import FactType
 from domain.entities import YOU
 from domain.pool import Traits
+from domain.roles import USERS
 from extraction.names import key_of
 from extraction.terms import content_terms_of
 
-_USER_ROLES = ("user", "human")
 _MOST_OF_A_TAG = 64
 
 
 def card_of(said: Said, analysis: Analysis) -> bytes:
     reading, speaker = analysis.reading, said.speaker or ""
     # "User" is a role: a question calls them "I", and means something else by the word.
-    by_user = speaker.lower() in _USER_ROLES
+    by_user = speaker.lower() in USERS
     traits = (
         Traits.ASKS * analysis.asks
         | Traits.BY_USER * by_user
         | Traits.STATES_PREFERENCE * any(c.type is FactType.PREFERENCE for c in reading.claims)
         | Traits.TELLS_EVENT * bool(reading.occurrences)
     )
-    voices = {key_of(speaker), YOU.key, *_USER_ROLES}
+    voices = {key_of(speaker), YOU.key, *USERS}
     named = [each for each in reading.named if each.key not in voices][:_MOST_OF_A_TAG]
     types = {each.type for each in named} | {"DATE" for each in reading.occurrences if each.dated}
     spans = [each.span for each in reading.dates[:_MOST_OF_A_TAG]]

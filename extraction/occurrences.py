@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from domain.dates import DateMention, DateSpan, Happening, Occurrence
 from domain.entities import YOU, Mention
+from domain.roles import MACHINES
 from extraction.dating.periods import DAY, NO_SUCH_DAY
 from extraction.dating.stretches import at_distance
 from extraction.dating.tense import Tense, auxiliaries_of, tense_at
@@ -19,7 +20,6 @@ from extraction.utterance import Utterance
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-_ASSISTANTS = frozenset({"assistant", "ai", "bot", "chatbot", "model", "system", "agent"})
 _PERFECT = frozenset({"have", "has", "'ve", "’ve"})
 _DURATION = pattern_of(
     r"\bfor (?:(?:about|around|almost|nearly|just|over|under) ){0,2}@count @unit\b"
@@ -110,7 +110,7 @@ def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateSpan | None:
 
 
 def _is_assistant(utterance: Utterance) -> bool:
-    return (utterance.speaker or "").strip().lower() in _ASSISTANTS
+    return (utterance.speaker or "").strip().lower() in MACHINES
 
 
 def _reports(clause: Clause, kind: Happening, dated: bool) -> bool:

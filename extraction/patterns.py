@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from domain.entities import YOU, Mention
 from domain.patterns import Sentence
 from domain.readings import Reading
+from domain.roles import MACHINES
 from extraction.borrowed import borrowed_ranges
 from extraction.names import key_of
 from extraction.terms import content_terms_of
 
-_MACHINES = frozenset({"assistant", "ai", "bot", "model", "system", "tool"})
 _BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|\n")
 _LONGEST_SENTENCE = 240
 _CODE = re.compile(r"[`{}\[\]<>=|\\#*]|\w\(|^\s\s|^\t|[:;,]$")
@@ -47,7 +47,7 @@ def sentences_in(
     source: str, text: str, speaker: str | None, reading: Reading, min_terms: int
 ) -> list[Sentence]:
     name = (speaker or "").strip() or "user"
-    if name.lower() in _MACHINES:
+    if name.lower() in MACHINES:
         return []
     author = Mention(key_of(name), name, "PERSON")
     claimed = [set(content_terms_of(claim.object.name)) for claim in reading.claims]

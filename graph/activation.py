@@ -38,6 +38,10 @@ async def take(database: Database, replica: str, tenant: str) -> list[Activation
     return [_activation(row["activation"]) for row in rows if row["activation"]]
 
 
+async def any_expired(database: Database, now: datetime) -> bool:
+    return bool((await database.run("any_expired_relays", now=now))[0]["found"])
+
+
 async def drop_expired(database: Database, now: datetime) -> None:
     await database.run("drop_expired_relays", now=now)
 

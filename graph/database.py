@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, LiteralString, TypeVar
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -23,7 +23,7 @@ class Transaction:
         self._transaction = transaction
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
-        result = await self._transaction.run(_trusted(query_text(name, slot)), parameters)
+        result = await self._transaction.run(query_text(name, slot), parameters)
         return [dict(record) async for record in result]
 
 
@@ -93,7 +93,7 @@ class Database:
     ) -> tuple[list[Row], neo4j.ResultSummary]:
         with _translated():
             records, summary, _ = await self._driver.execute_query(
-                neo4j.Query(_trusted(statement), timeout=self.settings.timeout_seconds),
+                neo4j.Query(statement, timeout=self.settings.timeout_seconds),
                 parameters,
                 database_=self.settings.database,
                 bookmark_manager_=None,
@@ -102,11 +102,6 @@ class Database:
 
 
 Runner = Database | Transaction
-
-
-def _trusted(statement: str) -> LiteralString:
-    """Statements come from our own files, and users' values only ever travel as parameters."""
-    return statement  # pyright: ignore[reportReturnType]
 
 
 @contextmanager

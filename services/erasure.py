@@ -16,7 +16,7 @@ from domain.scopes import Reach, Scope, View
 from domain.vocabulary import compile_pattern
 from extraction.names import key_of
 from extraction.questions import phrases_in
-from graph import entities, erasure, events, feedback, memories, sources, vocabulary
+from graph import activation, entities, erasure, events, feedback, memories, sources, vocabulary
 from graph.database import Database
 from graph.records import memory_uid
 from graph.scopes import LockedScope, write_scope
@@ -154,13 +154,16 @@ async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
 
 
 async def any_due(resources: Resources) -> bool:
-    database = resources.database
-    expired = await erasure.expired(database, 1, resources.clock())
-    return bool(expired or await erasure.unfinished_wipes(database))
+    database, now = resources.database, resources.clock()
+    return bool(
+        await erasure.expired(database, 1, now)
+        or await erasure.unfinished_wipes(database)
+        or await activation.any_expired(database, now)
+    )
 
 
 async def erase_due(resources: Resources) -> None:
-    """Expired memories, and the rest of any scope whose erasure was cut short."""
+    """Expired memories and relays, and the rest of any scope whose erasure was cut short."""
     database, clock = resources.database, resources.clock
     await resources.live.drop_expired_records()
     for scope in await erasure.unfinished_wipes(database):

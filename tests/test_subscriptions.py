@@ -8,7 +8,7 @@ from domain.activation import ActivatedEdge, ActivatedNode, Activation, NodeKind
 from domain.errors import Unavailable
 from domain.scopes import Scope
 from graph.activation import announce
-from services.erasure import erase_due
+from services.erasure import any_due, erase_due
 from tests.event_log import append, clear, listed, log_event
 from tests.harness import START
 from tests.sockets import Replica, socket_of, until
@@ -282,6 +282,7 @@ def test_what_a_dead_replica_left_behind_expires(api, server, clock):
     clock.advance(seconds=15)
     api.recall("wendeline")
     assert not resources.live.listening(scope)
+    assert server.run(any_due(resources))
     server.run(erase_due(resources))
     assert "listener" not in server.everything_of(api)
     assert "wendeline" not in server.everything_of(api)

@@ -1,0 +1,4 @@
+"""Speakers that are a role in a chat, and nobody's name. Compare them in lower case."""
+
+USERS = frozenset({"user", "human"})
+MACHINES = frozenset({"assistant", "ai", "bot", "chatbot", "model", "system", "agent", "tool"})
