@@ -42,7 +42,8 @@ def plot(points: Mapping[str, tuple[float, float]], title: str, path: Path) -> N
         axes.annotate(name, points[name], xytext=(6, -3), textcoords="offset points")
     axes.set(xscale="log", xlabel="median ms through HTTP", ylabel="recall@10", title=title)
     axes.margins(x=0.2, y=0.1)
-    axes.set_xticks([20, 50, 100, 200, 500], ["20", "50", "100", "200", "500"])
+    axes.set_xticks([20, 50, 100, 200, 500, 1000], ["20", "50", "100", "200", "500", "1000"])
+    axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110, metadata={"Software": None})
 
