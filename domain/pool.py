@@ -129,7 +129,7 @@ class Pool:
         return np.lexsort((-by_passage, self.owners))[self.firsts]
 
     def session_best(self, values: Numbers) -> Numbers:
-        best = np.zeros((self.size, *values.shape[1:]))
+        best = np.zeros(self.size)
         np.maximum.at(best, self.sessions, values)
         return best[self.sessions]
 

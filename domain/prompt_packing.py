@@ -1,5 +1,6 @@
 """Chooses what goes into a context, and how much of each, within a budget of tokens."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -7,7 +8,7 @@ from functools import cache
 from domain.memories import Memory, MemoryKind
 from domain.prompt_context import Known, Placed, PromptContext
 from domain.prompt_layout import Entry, in_order, lines_of
-from domain.recall import Hit
+from domain.recall import SCORE_FALLOFF, Hit
 
 _SHORT_REPLY = 80
 """Characters. A turn this short may mean nothing without the one before."""
@@ -22,8 +23,6 @@ _CORRECTION_SHARE = 0.4
 _MOST_CORRECTIONS = 5
 _MOST_ANSWERS = 3
 _MOST_FACTS = 6
-_ODDS = 6
-"""A hit's chance of being the one that is needed goes with this power of its score."""
 _QUESTION_MARKS = ("?", "？", "؟")
 
 
@@ -116,7 +115,7 @@ class Packer:
 
     def _worth(self, hit: Hit) -> float:
         entry = Entry(self._placed[hit.memory.id], self._shorten(hit.excerpt, _BRIEF))
-        return hit.score**_ODDS / self._count(entry.line)
+        return math.pow(hit.score, SCORE_FALLOFF) / self._count(entry.line)
 
     def _add_leading(self, hit: Hit, leads: bool = False) -> None:
         for characters in (len(hit.excerpt), *_SHORTER):

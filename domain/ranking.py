@@ -15,7 +15,7 @@ import numpy as np
 from domain.cards import Tag
 from domain.pool import Match, Numbers, Stated
 from domain.questions import Question, Shape
-from domain.recall import RecallOptions, Stage
+from domain.recall import SCORE_FALLOFF, RecallOptions, Stage
 from domain.reputation import Tally, Trait, trait_lifts
 from domain.signals import Fit, query_signals, signals
 from domain.tuning import Tuning
@@ -54,8 +54,6 @@ _ROUTES = {
     Shape.LIST: {Stage.SECOND_HOP: 1.5},
     Shape.RELATIONAL: {Stage.ENTITIES: 1.2, Stage.FACTS: 1.2},
 }
-_SCORE_FALLOFF = 6.0
-"""A hit this far behind the best one scores 1/e of it."""
 _ONE_STATEMENT = 80
 _OUTDATED_PENALTY = 1.0
 _ANSWER_BONUS = 3.0
@@ -108,7 +106,7 @@ class Ranking:
         self.add(Stage.PRIORS, "salience", tuning.memories.salience_weight * pool.salience)
         if half_life := options.recency_half_life_days:
             halvings = np.maximum(pool.ages(options.as_of or now), 0) / half_life
-            self._effects[Stage.DATES, "recency"] = -_SCORE_FALLOFF * math.log(2) * halvings
+            self._effects[Stage.DATES, "recency"] = -SCORE_FALLOFF * math.log(2) * halvings
         if learned.tally or learned.taught or pool.reputations:
             self._add_feedback(tuning, now)
 
@@ -125,13 +123,14 @@ class Ranking:
             logits = self._adjust(Stage.FACTS, "holds_now", logits, self._current_first(logits))
         if self._options.diversity:
             logits = self._adjust(Stage.PRIORS, "diversity", logits, self._diversified(logits))
+        logits = logits.round(6)  # Or noise would part equals.
         # The later of two equals is the likelier to be current.
-        rows = np.lexsort((pool.ranks_in_time, logits.round(6)))[::-1]
+        rows = np.lexsort((pool.ranks_in_time, logits))[::-1]
         known = query_signals(fit)
         odds = sum(weight * known[name][0] for name, weight in CONFIDENCE.items())
         taught = self._learned.taught.get(pool.candidates[rows[0]].uid, 0.0)
         confidence = max(1 / (1 + math.exp(-odds)), taught)
-        scores = confidence * np.exp((logits.round(6) - logits.round(6).max()) / _SCORE_FALLOFF)
+        scores = confidence * np.exp((logits - logits.max()) / SCORE_FALLOFF)
         starts = pool.passages.one(Tag.START)[fit.passages]
         ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
         return [Ranked(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered]

@@ -12,6 +12,8 @@ from domain.errors import InvalidInput
 from domain.memories import Memory
 from domain.spreading import EdgeType
 
+SCORE_FALLOFF = 6.0
+"""A hit this far behind the best one scores 1/e of it. So this power turns a score into odds."""
 _MOST_HOPS = 5
 _HEAVIEST = 10
 

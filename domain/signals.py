@@ -24,7 +24,7 @@ _USUAL_POOL = 20
 _USUAL_DEVIATION = 0.08
 _NEARBY = {-4: 0.3, -3: 0.4, -2: 0.7, -1: 0.9, 1: 0.6, 2: 0.4}
 """How much a term counts that a turn so many steps away has."""
-_TOLD_WITHIN_DAYS = 7
+TOLD_WITHIN_DAYS = 7
 _FORETOLD_WITHIN_DAYS = 2
 
 
@@ -50,12 +50,11 @@ class Fit:
 
     def __init__(self, asked: Asked, pool: Pool) -> None:
         self.asked, self.pool = asked, pool
-        terms = asked.question.terms
-        self.terms = [hashed(term) for term in terms] * asked.by_words
-        weights = np.array([*terms.values()] * asked.by_words)
-        has = np.minimum(pool.passages.counts(Tag.TERM, self.terms), 1)
+        terms = asked.question.terms if asked.by_words else {}
+        weights = np.array([*terms.values()])
+        has = np.minimum(pool.passages.counts(Tag.TERM, [hashed(term) for term in terms]), 1)
         self.held = pool.best(has)
-        telling = np.array([term not in asked.common for term in terms] * asked.by_words, bool)
+        telling = np.array([term not in asked.common for term in terms], bool)
         holders = self.held.sum(axis=0)
         rarity = weights * np.log1p((pool.size - holders + 0.5) / (holders + 0.5))
         rarity *= telling if telling.any() else 1
@@ -169,10 +168,10 @@ def _dates(fit: Fit) -> dict[str, Numbers]:
     then = np.zeros(pool.size)
     (rows, lows), (_, highs) = pool.cards.all(Tag.SPAN_START), pool.cards.all(Tag.SPAN_END)
     for start, end in _spans(fit.asked.question, pool.days):
-        late = (pool.days - end + 1) / _TOLD_WITHIN_DAYS
+        late = (pool.days - end + 1) / TOLD_WITHIN_DAYS
         early = (start - pool.days) / _FORETOLD_WITHIN_DAYS
         then = np.maximum(then, np.exp(-np.maximum(np.maximum(late, early), 0)))
-        precise = highs - lows <= max(_TOLD_WITHIN_DAYS, end - start) + 1
+        precise = highs - lows <= max(TOLD_WITHIN_DAYS, end - start) + 1
         then[rows[(lows < end) & (start < highs) & precise]] = 1
     return {"then": then}
 

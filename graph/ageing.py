@@ -1,11 +1,11 @@
 """The facts that are due to be marked distilled or to decay, and when anything is due next."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from domain.consolidation import ConsolidationSettings
-from graph.parameters import native
+from graph.parameters import DAWN, native
 from graph.scopes import LockedScope
 
 
@@ -69,7 +69,6 @@ async def write_confidence(
 
 
 async def next_due(locked: LockedScope) -> datetime | None:
-    dawn = datetime.min.replace(tzinfo=UTC)
-    (row,) = await locked.run("next_consolidation", dawn=dawn, now=locked.now)
+    (row,) = await locked.run("next_consolidation", dawn=DAWN, now=locked.now)
     due: datetime | None = native(row["due"])
     return due

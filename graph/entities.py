@@ -21,7 +21,7 @@ async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) 
 
 
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Entity]:
-    rows = await runner.run("entities_by_id", **seen_by(view), ids=ids)
+    rows = await runner.run("entities_by_id", **seen_by(view), ids=ids) if ids else []
     return [entity_from(row["entity"]) for row in rows]
 
 

@@ -1,18 +1,17 @@
 """The jobs' leases and runs, and which scopes have work for them."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from pydantic import TypeAdapter
 
 from domain.jobs import Cycle, Job, Run
 from domain.scopes import Scope
 from graph.database import Database, Runner
-from graph.parameters import native
+from graph.parameters import DAWN, native
 from graph.scopes import LockedScope
 
 _RUN = TypeAdapter(Run)
-_EVER = datetime(1, 1, 2, tzinfo=UTC)
 
 
 async def take_lease(
@@ -68,7 +67,7 @@ async def due_scopes(database: Database, cycle: Cycle, now: datetime, limit: int
 
 async def next_upkeep(locked: LockedScope) -> tuple[list[datetime], list[datetime]]:
     """The times at which the light cycle has work, and those at which a policy has."""
-    (row,) = await locked.run("next_upkeep", ever=_EVER)
+    (row,) = await locked.run("next_upkeep", ever=DAWN)
     return [native(at) for at in row["light"]], [native(at) for at in row["retention"]]
 
 

@@ -12,6 +12,8 @@ from domain.scopes import View
 
 LAST = "\U0010ffff"
 """Sorts after any key."""
+DAWN = datetime.min.replace(tzinfo=UTC)
+"""An index seek for the earliest time needs a lower bound."""
 
 
 def uid(tenant: str, id: str) -> str:

@@ -18,6 +18,7 @@ from domain.pool import Candidate, Described, Match, Matches, Stated
 from domain.questions import Named
 from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
+from domain.signals import TOLD_WITHIN_DAYS
 from graph import lucene
 from graph.associations import curve_from
 from graph.database import Database, Row
@@ -27,7 +28,6 @@ from graph.records import memory_from
 from graph.store import Slot
 
 _NAMES_IN_A_SUBTREE = 20
-_TOLD_WITHIN = timedelta(days=7)
 _IDS_PER_SEARCH = 2_000
 _OPENING_CHARACTERS = 5_000
 """A candidate's passages that start within these are all weighed, matched or not."""
@@ -92,7 +92,7 @@ class Search:
         """Uids, unfiltered."""
 
         def bounds(span: DateSpan) -> list[str]:
-            after = span.end + min(_TOLD_WITHIN, date.max - span.end)
+            after = span.end + min(timedelta(days=TOLD_WITHIN_DAYS), date.max - span.end)
             return [day.isoformat() for day in (span.start, span.end, after)]
 
         (row,) = await self.database.run(

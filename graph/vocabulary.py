@@ -32,10 +32,6 @@ def _vocabulary(terms: Sequence[Row]) -> Vocabulary:
     )
 
 
-async def in_force(locked: LockedScope) -> Vocabulary:
-    return await read(locked.transaction, [*locked.scope.ancestors, locked.scope])
-
-
 async def write_pattern(locked: LockedScope, pattern: EntityPattern) -> None:
     await locked.run(
         "write_term", kind="pattern", name=pattern.pattern, properties={"type": pattern.type}

@@ -74,7 +74,7 @@ async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fac
             raise Conflict("This fact doesn't hold now; assert it instead")
         if fact.predicate == patterns.PREDICATE and not fact.asserted:
             raise Conflict("Only memories that repeat it reinforce a distilled pattern")
-        terms = await vocabulary.in_force(locked)
+        terms = vocabulary.at_lock(locked)
         uid = locked.hash("reinforcement", id, idempotency_key or str(uuid.uuid4()))
         reading = _reading(caller, replace(_statement_of(fact), confidence=0.9), terms, False)
         await sources.write_assertion(locked, uid, reading, None, caller.key.id)
@@ -87,7 +87,7 @@ async def retract(caller: Caller, id: str) -> Fact:
     """Its sources no longer count for it. A later memory can state it anew."""
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
-        terms = await vocabulary.in_force(locked)
+        terms = vocabulary.at_lock(locked)
         await events.append(
             locked, await reconcile(locked, caller.resources, terms, await _retract(locked, fact))
         )
@@ -132,7 +132,7 @@ async def _assert(
     end = statement.valid_to.astimezone(UTC) if statement.valid_to else None
     if end and end <= start:
         raise InvalidInput("validTo must be later than validFrom, which is now unless given")
-    terms = await vocabulary.in_force(locked)
+    terms = vocabulary.at_lock(locked)
     reading = _reading(caller, statement, terms, True)
     uid = locked.hash("assertion", str(uuid.uuid4()))
     authority = Authority(start, end, statement.authoritative)

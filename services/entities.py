@@ -100,7 +100,7 @@ async def _judge(
     blocks = {block_of(name.key) for name, _ in verdicts}
     await events.append(
         locked,
-        await reconcile(locked, caller.resources, await vocabulary.in_force(locked), blocks=blocks),
+        await reconcile(locked, caller.resources, vocabulary.at_lock(locked), blocks=blocks),
     )
 
 

@@ -54,13 +54,11 @@ async def erase(
     dry_run: bool,
 ) -> Erased:
     """Selects first, then deletes in batches. If it is cut short, a repeat finishes it."""
-    caller.writing(path)
+    view = caller.changing(path, reach, "Erasure")
     selection.check(caller.limits)
-    if reach.upward:
-        raise InvalidInput("Erasure never reaches an ancestor; reach must be SCOPE or SUBTREE")
     if everything == selection.selects or (everything and selection.ids is not None):
         raise InvalidInput("Give either something to select by, or `everything: true`")
-    view, database, erased = caller.reading(path, reach), caller.database, Erased()
+    database, erased = caller.database, Erased()
     compile_pattern(selection.pattern or "")
     for scope in await erasure.scopes_in(database, view):
         doomed = await select(database, scope, selection, caller.now)
@@ -165,7 +163,7 @@ async def any_due(resources: Resources) -> bool:
 async def erase_due(resources: Resources) -> None:
     """Expired memories and relays, and the rest of any scope whose erasure was cut short."""
     database, clock = resources.database, resources.clock
-    await resources.live.drop_expired_records()
+    await activation.drop_expired(database, clock())
     for scope in await erasure.unfinished_wipes(database):
         await _finish_wipe(database, scope, clock)
     while expired := await erasure.expired(database, _BATCH, clock()):
@@ -198,7 +196,7 @@ async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> i
     async def erase_the_rest(locked: LockedScope) -> None:
         await erasure.drop_revisions(locked, doomed.revisions)
         await feedback.drop_questions(locked, doomed.questions)
-        terms = await vocabulary.in_force(locked)
+        terms = vocabulary.at_lock(locked)
         happened = await reconcile(locked, resources, terms, removed=set(doomed.assertions))
         await erasure.drop_sources(locked, doomed.assertions)
         await events.append(locked, happened)
@@ -227,7 +225,7 @@ async def erase_memories(
     uids = [memory_uid(memory) for memory in found]
     await erasure.unplace(locked, found)
     addressing = await locked.alone(sources.update_parties(locked, [], found))
-    terms = await vocabulary.in_force(locked)
+    terms = vocabulary.at_lock(locked)
     happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
     await erasure.drop_sources(locked, uids)
     await infer_links(locked, resources, [], found)

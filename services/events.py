@@ -73,11 +73,8 @@ async def log_event(caller: Caller, path: str | None, name: str, data: object) -
 async def clear_events(
     caller: Caller, path: str | None, reach: Reach, before: datetime | None
 ) -> int:
-    caller.writing(path)
-    if reach.upward:
-        raise InvalidInput("Clearing never reaches an ancestor; reach must be SCOPE or SUBTREE")
-    cleared = 0
-    for scope in await events.scopes_with(caller.database, caller.reading(path, reach), before):
+    view, cleared = caller.changing(path, reach, "Clearing"), 0
+    for scope in await events.scopes_with(caller.database, view, before):
         dropped = BATCH
         while dropped == BATCH:
             dropped = await caller.write(scope, partial(events.drop, before=before, limit=BATCH))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -50,6 +50,7 @@ class Found:
     starts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     seeds: list[str] = field(default_factory=list)
     lessons: Sequence[Lesson] = ()
+    taught: Mapping[str, float] = field(default_factory=dict)
     exhausted: bool = True
     described: Described = field(default_factory=Described)
 
@@ -86,7 +87,7 @@ class Inquiry:
         )
         take(by_vector)
         found.add((Match(uid, 0) for uid in dated), seeds=0)
-        taught = lesson_lifts(found.lessons, self._tuning.feedback)
+        found.taught = taught = lesson_lifts(found.lessons, self._tuning.feedback)
         praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
         found.add((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
         return found
@@ -102,8 +103,7 @@ class Inquiry:
             asked_of(self.question, meaning.common),
             by_words=bool(self.options.weight(Stage.KEYWORD)),
         )
-        taught = lesson_lifts(found.lessons, self._tuning.feedback)
-        return asked, Pool(found.described), Learned(taught, (await self._scope)[1])
+        return asked, Pool(found.described), Learned(found.taught, (await self._scope)[1])
 
     async def timed(self, name: str, work: Awaitable[T], count: Callable[[T], int]) -> T:
         started = time.perf_counter()

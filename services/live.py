@@ -75,9 +75,6 @@ class Live:
             watch.subscribers.remove(subscriber)
             watch.nudge()
 
-    async def drop_expired_records(self) -> None:
-        await relays.drop_expired(self._database, self._clock())
-
     def _heard_here(self, scope: Scope) -> bool:
         watch = self.watches.get(scope.tenant)
         return watch is not None and any(each.scope.contains(scope) for each in watch.listeners)

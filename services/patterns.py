@@ -61,7 +61,7 @@ class _Search:
         found = await self._patterns(due)
         if not found:
             return []
-        terms = await vocabulary.in_force(locked)
+        terms = vocabulary.at_lock(locked)
         covered = await self._covered(found, terms)
         found = {sentence: key for sentence, key in found.items() if key not in covered}
         for sentence, key in found.items():

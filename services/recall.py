@@ -169,7 +169,7 @@ async def _rank_with(
     """The memories that activation reached join the pool, and each gains what it received."""
     levels = {n.key: level for n, level in spread.received.items() if n.kind is NodeKind.MEMORY}
     if new := [uid for uid in levels if uid not in ranking.pool.rows]:
-        wider = Found(lessons=found.lessons, described=found.described)
+        wider = Found(taught=found.taught, described=found.described)
         wider.add((Match(uid, 0) for uid in new), _SEEDS_OF_A_SPREAD)
         ranking = (await _rank(caller, inquiry, wider))[0] or ranking
     gains = np.sqrt(ranking.pool.column(levels))

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from domain.clock import Clock
+from domain.errors import InvalidInput
 from domain.keys import Key
 from domain.limits import Limits
 from domain.paging import Window
@@ -83,6 +84,13 @@ class Caller:
 
     def writing(self, path: str | None) -> Scope:
         return self.key.writing(path, self.limits)
+
+    def changing(self, path: str | None, reach: Reach, what: str) -> View:
+        """For a write that takes a reach. `what` names it in the refusal."""
+        self.writing(path)
+        if reach.upward:
+            raise InvalidInput(f"{what} never reaches an ancestor; reach must be SCOPE or SUBTREE")
+        return self.reading(path, reach)
 
     def window(self, listing: str, first: int, after: str | None) -> Window:
         return Window.of(listing, first, after, self.limits)

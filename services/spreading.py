@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from domain.activation import NodeKind
 from domain.memories import position_at
 from domain.ranking import Ranked
+from domain.recall import SCORE_FALLOFF
 from domain.spreading import Node, Spread
 from graph import spreading
 from graph.parameters import LAST
 from services.inquiry import Inquiry
 from services.resources import Caller
-
-_SEED_FOCUS = 6
-"""Scores fall off slowly, and this power turns them back into odds against the best hit."""
 
 
 async def spread_from(
@@ -20,7 +18,7 @@ async def spread_from(
 ) -> Spread:
     settings, search, best = caller.tuning.spreading, inquiry.search, ranked[0].score or 1.0
     seeds = {
-        Node(NodeKind.MEMORY, each.match.memory): (each.score / best) ** _SEED_FOCUS
+        Node(NodeKind.MEMORY, each.match.memory): (each.score / best) ** SCORE_FALLOFF
         for each in ranked[: settings.seeds]
     }
     seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in (await inquiry.meaning).named}

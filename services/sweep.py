@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from domain.errors import InvalidInput
 from domain.events import EventType, Happened
 from domain.scopes import Reach, Scope
 from graph import erasure, events
@@ -85,12 +84,8 @@ async def sweep_on_request(
     dry_run: bool,
     at: datetime | None = None,
 ) -> Report:
-    caller.writing(path)
-    if reach.upward:
-        raise InvalidInput(
-            "Nothing that writes reaches an ancestor; reach must be SCOPE or SUBTREE"
-        )
+    view = caller.changing(path, reach, "Writing")
     report = Report(at or caller.now, dry_run, defaultdict(set))
-    for scope in await erasure.scopes_in(caller.database, caller.reading(path, reach)):
+    for scope in await erasure.scopes_in(caller.database, view):
         await steps(Sweep(caller.resources, scope, report.at, dry_run, report.happened))
     return report

@@ -47,8 +47,8 @@ class Reasons:
             if node not in lit:
                 lit[node] = Lit(scores.get(uid, 0.0), 0)
                 if link := self._brought(node, lit):
-                    hop = light(link.source.key).hop if link.source not in lit else 0
-                    lit[node] = Lit(scores.get(uid, 0.0), max(hop, lit[link.source].hop) + 1, link)
+                    source = lit.get(link.source) or light(link.source.key)
+                    lit[node] = Lit(scores.get(uid, 0.0), source.hop + 1, link)
             return lit[node]
 
         for each in self.ranked[:_SHOWN]:

@@ -39,7 +39,8 @@ async def add_pattern(caller: Caller, path: str | None, pattern: EntityPattern) 
 
     async def write(locked: LockedScope) -> None:
         await vocabulary.write_pattern(locked, pattern)
-        count = len((await vocabulary.in_force(locked)).patterns)
+        written = await vocabulary.read(locked.transaction, [*scope.ancestors, scope])
+        count = len(written.patterns)
         caller.limits.check("list_items", count, "The number of patterns")
 
     await caller.write(scope, write)
@@ -73,7 +74,7 @@ async def declare_predicate(
     name = predicate_key(name)
 
     async def write(locked: LockedScope) -> tuple[Predicate, list[str]]:
-        terms = await vocabulary.in_force(locked)
+        terms = vocabulary.at_lock(locked)
         caller.limits.check("list_items", len({*terms.declared, name}), "The number of predicates")
         known = terms.predicate(name) or Predicate(name, FactType.RELATIONSHIP)
         declared = replace(known, type=type or known.type, single=single, phrases=tuple(phrases))
@@ -91,7 +92,7 @@ async def declare_predicate(
 
 async def _recompute(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:
     await events.append(
-        locked, await reconcile(locked, caller.resources, await vocabulary.in_force(locked), uids)
+        locked, await reconcile(locked, caller.resources, vocabulary.at_lock(locked), uids)
     )
 
 

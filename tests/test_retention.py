@@ -94,7 +94,9 @@ def test_the_archive_is_compact_out_of_recall_and_comes_back_whole(api, server):
     text = "Odile works at Fernbank. " + "It was a long and busy spring. " * 60
     api.remember({"id": "m", "text": text, "tags": ["a"], "metadata": {"k": [1]}, "session": "s"})
     fields = "text tags metadata session revision pending importance facts { nodes { id } }"
-    before = api.memory("m", fields), api.recalled("Who is her employer?")
+    before = api.memory("m", fields), api.recall("Who is her employer?")
+    (hit,) = before[1]["hits"]
+    hit["score"] = pytest.approx(hit["score"], rel=1e-4)  # Passages come back in any order.
     vectors = "MATCH (p:Passage) WHERE p.scope STARTS WITH $t RETURN count(p.embedding) AS count"
 
     assert change(api, "archive", ["m"], "archivedAt")[0]["archivedAt"]
@@ -107,7 +109,7 @@ def test_the_archive_is_compact_out_of_recall_and_comes_back_whole(api, server):
     assert ids(api) == ["m"] and ids(api, filter={"archived": False}) == []
 
     assert change(api, "restore", ["m"], "archivedAt") == [{"archivedAt": None}]
-    assert (api.memory("m", fields), api.recalled("Who is her employer?")) == before
+    assert (api.memory("m", fields), api.recall("Who is her employer?")) == before
     change(api, "archive", ["m"])
     api.update("m", tags=["b"])
     assert api.recalled("Who is her employer?")
