@@ -4,6 +4,8 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, SecretStr
 
 from domain.settings import Section
 
+_GRACE_SECONDS = 5
+
 
 class ConnectionSettings(Section):
     uri: str | None = Field(
@@ -19,3 +21,13 @@ class ConnectionSettings(Section):
         0.5, description="How long a transaction is retried. Raise it for a cluster."
     )
     timeout_seconds: PositiveFloat = Field(120, description="The longest transaction.")
+    silence_seconds: PositiveFloat = Field(
+        4,
+        description="How long Neo4j may answer nothing, not even a probe, before calls fail as "
+        "UNAVAILABLE. Keep it above the longest garbage collection of your own Neo4j.",
+    )
+
+    @property
+    def longest_call(self) -> float:
+        """In seconds. A lost connection enforces no timeout, so we keep one a little longer."""
+        return self.timeout_seconds + self.retry_seconds + _GRACE_SECONDS

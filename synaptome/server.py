@@ -8,7 +8,6 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import psutil
@@ -25,25 +24,9 @@ from synaptome.settings import Settings
 
 if TYPE_CHECKING:
     from extraction.analyser import Analyser
+    from synaptome.draining import DrainingServer
 
-_DRAIN_SECONDS = 30
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
-
-
-class _Server(uvicorn.Server):
-    @contextlib.contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again on its way out, before Neo4j has stopped."""
-        yield
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn would wait for a subscriber that has stopped reading to take what was sent."""
-        for connection in list(self.server_state.connections):
-            is_socket = type(connection) is self.config.ws_protocol_class
-            if is_socket and connection.transport.get_write_buffer_size():
-                connection.transport.abort()
-        await asyncio.sleep(0)
-        await super().shutdown(sockets)
 
 
 def serve(settings: Settings, demo: bool) -> None:
@@ -93,7 +76,7 @@ class _Lifetime:
         self, settings: Settings, folder: DataFolder, listener: socket.socket, demo: bool
     ) -> None:
         self._settings, self._folder, self._listener, self._demo = settings, folder, listener, demo
-        self._server: _Server | None = None
+        self._server: DrainingServer | None = None
         self._stopping = False
 
     async def run(self) -> None:
@@ -138,6 +121,7 @@ class _Lifetime:
         from services.rehearsal import rehearse
         from services.resources import open_resources
         from synaptome.app import create_app
+        from synaptome.draining import DrainingServer
         from synaptome.welcome import welcome
 
         settings = self._settings
@@ -146,17 +130,7 @@ class _Lifetime:
         )
         running = self._describe(backend)
         greeting = await welcome(resources, self._folder, running, self._demo)
-        config = uvicorn.Config(
-            create_app(resources, settings),
-            lifespan="off",
-            log_level="warning",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            ws_max_size=settings.limits.body_bytes,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=_DRAIN_SECONDS,
-        )
+        server = DrainingServer(create_app(resources, settings), settings.limits.body_bytes)
         async with scheduled(resources, settings.jobs):
             # The models' objects stay for good, and a recall makes thousands that don't.
             gc.freeze()
@@ -165,10 +139,10 @@ class _Lifetime:
             self._listener.listen()
             self._folder.announce(running)
             print(greeting, flush=True)
-            self._server = _Server(config)
+            self._server = server
             planning = asyncio.create_task(rehearse(resources))
             try:
-                await self._server.serve([self._listener])
+                await server.serve([self._listener])
             finally:
                 planning.cancel()
                 await asyncio.wait([planning])

@@ -13,11 +13,15 @@ from collections.abc import AsyncIterator, Callable
 import psutil
 
 from domain.errors import SetupError
+from graph.failures import Outage
+from graph.watchdog import Watchdog
 from synaptome.local.neo4j_home import Neo4jHome
 
 _BOOT_SECONDS = 600
 _STOP_SECONDS = 60
 _LONGEST_PAUSE = 30
+_FAILING_SECONDS = 1.5
+_TICK = 0.25
 _PR_SET_PDEATHSIG = 1
 
 log = logging.getLogger(__name__)
@@ -26,6 +30,7 @@ log = logging.getLogger(__name__)
 class Supervisor:
     def __init__(self, home: Neo4jHome) -> None:
         self._home = home
+        self._tending: asyncio.Task[None] | None = None
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[tuple[int, int]]:
@@ -33,15 +38,18 @@ class Supervisor:
         await asyncio.to_thread(self._stop_leftovers)
         ports = await asyncio.to_thread(self._home.prepare)
         self._spawn()
-        watcher = None
         try:
             await self._await_port(ports[0])
-            watcher = asyncio.create_task(self._restart_when_dead())
             yield ports
         finally:
-            if watcher:
-                watcher.cancel()
+            if self._tending:
+                self._tending.cancel()
             await asyncio.to_thread(_stop, self._process)
+
+    def tend(self, watchdog: Watchdog, frozen_seconds: float) -> None:
+        """From now on, restarts a Neo4j that dies, stays frozen, or has given up on its disk."""
+        watchdog.is_busy = self._busy_meter()
+        self._tending = asyncio.create_task(self._keep_running(watchdog, frozen_seconds))
 
     def _spawn(self) -> None:
         # From the main thread: Linux signals the child when the spawning *thread* ends.
@@ -71,20 +79,48 @@ class Supervisor:
         causes = "\n".join([line[:300] for line in lines if not line.startswith("\t")][-8:])
         raise SetupError(f"Neo4j didn't start. {self._home.console_log} ends:\n{causes}")
 
-    async def _restart_when_dead(self) -> None:
+    async def _keep_running(self, watchdog: Watchdog, frozen_seconds: float) -> None:
         pause = 0
         while True:
-            started = time.monotonic()
-            while self._process.poll() is None:  # noqa: ASYNC110 (Popen offers no event)
-                await asyncio.sleep(0.25)
-            lasted = time.monotonic() - started > 2 * _LONGEST_PAUSE
-            pause = 0 if lasted else min(_LONGEST_PAUSE, max(1, 2 * pause))
+            served = await self._await_end(watchdog, frozen_seconds)
+            pause = 0 if served else min(_LONGEST_PAUSE, max(1, 2 * pause))
             log.error("Neo4j ended with status %s; restarting it", self._process.returncode)
+            await watchdog.check()
             await asyncio.sleep(pause)
             try:
                 self._spawn()
             except OSError as error:
                 log.error("Couldn't restart Neo4j: %s", error)
+
+    async def _await_end(self, watchdog: Watchdog, frozen_seconds: float) -> bool:
+        """Kills a Neo4j that won't mend by itself. Returns whether it ever served."""
+        is_busy, served, failing, frozen = self._busy_meter(), False, 0.0, 0.0
+        while self._process.poll() is None:
+            outage = watchdog.outage
+            served = served or not outage
+            failing = failing + _TICK if outage is Outage.FAILING else 0
+            # One that is replaying a long log is away too, but at work.
+            frozen = frozen + (0 if is_busy() else _TICK) if outage else 0
+            if outage and (failing >= _FAILING_SECONDS or frozen >= frozen_seconds):
+                log.error("Killing Neo4j, which %s. See %s", outage.value, self._home.path / "logs")
+                failing = frozen = 0
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    self._process.kill()  # It could write no checkpoint, and its log has it all.
+            await asyncio.sleep(_TICK)
+        return served
+
+    def _busy_meter(self) -> Callable[[], bool]:
+        """Each call says whether Neo4j has used the processor since the last."""
+        used = 0.0
+
+        def is_busy() -> bool:
+            nonlocal used
+            before = used
+            with contextlib.suppress(psutil.Error):
+                used = sum(self._process.cpu_times()[:2])
+            return used != before
+
+        return is_busy
 
     def _stop_leftovers(self) -> None:
         """We hold the data folder, so any Neo4j on it has lost its server."""
