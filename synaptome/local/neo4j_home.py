@@ -41,6 +41,7 @@ class Neo4jHome:
         self._settings = settings
         self._java = java
         self._classpath = str(jars / "*")
+        self._class_archive = jars.with_suffix(".jsa")
         self._config = self.path / "conf" / "neo4j.conf"
         self.environment = os.environ | {
             "NEO4J_HOME": str(self.path),
@@ -55,6 +56,10 @@ class Neo4jHome:
             # It does no work beside the queries, and a heap this small pauses briefly.
             "-XX:+UseParallelGC",
             "-XX:+ExitOnOutOfMemoryError",
+            # The first stop saves the parsed classes, and later boots take half as long.
+            "-XX:+AutoCreateSharedArchive",
+            "-XX:+VerifySharedSpaces",
+            f"-XX:SharedArchiveFile={self._class_archive}",
             "-Djava.awt.headless=true",
             "--add-modules=jdk.incubator.vector",
             "--enable-native-access=ALL-UNNAMED",
@@ -86,6 +91,8 @@ class Neo4jHome:
             "internal.cypher.use_parameter_size": "false",
             # With keep-alives, the driver makes a task for each read of its socket, to time it.
             "server.bolt.connection_keep_alive_for_requests": "OFF",
+            # Or a stop idles for ten seconds.
+            "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
             "db.tx_log.rotation.retention_policy": "keep_none",
             "db.tx_log.preallocate": "false",
         }
