@@ -45,7 +45,8 @@ async def backend_for(settings: Settings, folder: DataFolder) -> AsyncIterator[B
     # Fetched one after the other, so that their progress bars don't collide.
     java = await in_background(ensure_java, settings.neo4j.java, settings.fetch)
     jars = await in_background(ensure_jars, settings.fetch)
-    async with Supervisor(Neo4jHome(folder, settings.neo4j, java, jars)).running() as (bolt, http):
+    supervisor = Supervisor(Neo4jHome(folder, settings.neo4j, java, jars))
+    async with supervisor.running() as (bolt, http):
         local = settings.neo4j.model_copy(
             update={
                 "uri": f"bolt://127.0.0.1:{bolt}",
@@ -56,6 +57,7 @@ async def backend_for(settings: Settings, folder: DataFolder) -> AsyncIterator[B
         )
         address = quote(f"bolt://neo4j@127.0.0.1:{bolt}", safe=":/@")
         async with connected(local, _LOCAL_BOOT_SECONDS) as database:
+            supervisor.tend(database.watchdog, settings.neo4j.frozen_seconds)
             yield Backend(database, f"http://127.0.0.1:{http}/browser/?dbms={address}")
 
 

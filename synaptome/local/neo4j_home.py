@@ -30,6 +30,9 @@ class Neo4jSettings(ConnectionSettings):
     )
     heap: str = Field("1g", pattern=_MEMORY_SIZE, description="The local Neo4j's largest heap.")
     page_cache: str = Field("512m", pattern=_MEMORY_SIZE, description="Its page cache.")
+    frozen_seconds: float = Field(
+        60, gt=0, description="How long it may stay frozen before it is killed and started again."
+    )
 
 
 class Neo4jHome:
