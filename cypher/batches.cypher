@@ -12,7 +12,7 @@
 // parts: lock_scope read_terms known_memories
 
 // name: store_memories
-// parts: write_memories open_sessions join_sessions write_passages write_outlines write_readings update_parties read_sources
+// parts: write_memories open_sessions join_sessions write_passages write_outlines write_readings update_parties read_sources read_names
 
 // name: look_up_names
 // parts: read_names
@@ -26,6 +26,6 @@
 // name: log_events
 // parts: append_events
 
-// name: begin_rehearsal
-// Always rolled back.
+// name: dirty_transaction
+// Makes Neo4j plan what follows as it does for a write. Always rolled back.
 CREATE ();

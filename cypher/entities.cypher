@@ -1,10 +1,18 @@
 // Entities, and the memories that mention them.
 
 // name: entities_named
-MATCH (name:Name)
-USING INDEX SEEK name:Name(key, scope)
-WHERE name.key IN $keys AND name.scope >= $low AND name.scope < $high
-  AND (name.scope IN $scopes OR name.scope STARTS WITH $subtree)
+CALL () {
+  MATCH (name:Name)
+  USING INDEX SEEK name:Name(key, scope)
+  WHERE name.key IN $keys AND name.scope IN $scopes
+  RETURN name
+  UNION ALL
+  UNWIND $ranges AS range
+  MATCH (name:Name)
+  USING INDEX SEEK name:Name(key, scope)
+  WHERE name.key IN $keys AND name.scope > range[0] AND name.scope < range[1]
+  RETURN name
+}
 MATCH (entity:Entity {id: name.entity})
 WHERE EXISTS { (entity)<-[:MENTIONS]-(m) WHERE m.expiresAt IS NULL OR m.expiresAt > $now }
 RETURN DISTINCT entity {.id, .scope, .key, .name, .type, .aliases} AS entity;

@@ -113,7 +113,7 @@ MATCH (m:Memory {uid: uid})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 WITH m, COLLECT {
   MATCH (m)-[:STATES]->(f:Fact), (subject:Entity {id: f.subjectId})
-  RETURN DISTINCT f {.*, terms: null, within: null, subject: subject.name} AS fact
+  RETURN DISTINCT f {.*, terms: null, within: null, gist: null, subject: subject.name} AS fact
   ORDER BY fact.position
 } AS facts
 RETURN m.id AS id, size(facts) AS count, [f IN facts WHERE f.position > $after][..$limit] AS items;

@@ -17,7 +17,7 @@ UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})
 WITH m,
      [(m)<-[link]-(cause:Memory) WHERE link.status <> 'inferred' | cause] AS judged,
-     [(m)-[:MENTIONS]->(entity) WHERE entity.name <> coalesce(m.speaker, 'user') | entity] AS own,
+     [(m)-[:MENTIONS]->(entity) WHERE entity.name <> coalesce(m.speaker, $defaultSpeaker) | entity] AS own,
      head([(m)<-[:OF]-(p:Passage) WHERE p.start = m.firstStart | p.embedding]) AS vector
 RETURN m.id AS id, m.type AS type, left(m.text, 1000) AS text, size(own) AS entities,
   vector.similarity.cosine(vector, $typical) AS typicality,
@@ -29,7 +29,7 @@ RETURN m.id AS id, m.type AS type, left(m.text, 1000) AS text, size(own) AS enti
     WITH other, m.at.epochSeconds - other.at.epochSeconds AS gap
     WHERE gap <= $window AND NOT other IN judged
     WITH other, gap,
-      [(other)-[:MENTIONS]->(entity) WHERE entity.name <> coalesce(other.speaker, 'user') | entity] AS its,
+      [(other)-[:MENTIONS]->(entity) WHERE entity.name <> coalesce(other.speaker, $defaultSpeaker) | entity] AS its,
       head([(other)<-[:OF]-(p:Passage) WHERE p.start = other.firstStart | p.embedding]) AS theirs
     RETURN {
       id: other.id, type: other.type, gap: gap, entities: size(its),

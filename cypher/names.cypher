@@ -3,9 +3,13 @@
 
 // name: read_names
 // Those with these blocks, entities or uids, the verdicts on them, and all other names of any
-// entity that they have or could come to have.
+// entity that they have or could come to have. Each of $blocksIfNew is a uid and its block.
 CALL () {
-  UNWIND $blocks AS block
+  UNWIND $blocks + COLLECT {
+    UNWIND $blocksIfNew AS row
+    WITH row WHERE NOT EXISTS { MATCH (:Name {uid: row[0]}) }
+    RETURN DISTINCT row[1]
+  } AS block
   MATCH (name:Name)
   USING INDEX SEEK name:Name(scope, block)
   WHERE name.scope = $scope AND name.block = block

@@ -1,9 +1,38 @@
-// What a context needs to know around its hits.
+// What a context needs besides its hits.
+
+// name: instructions_and_corrections
+// The latest $limit standing instructions, and whether any correction meets the filter.
+WITH COLLECT {
+  MATCH (scope:Scope)
+  WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+  RETURN scope
+} AS scopes
+RETURN COLLECT {
+  UNWIND [scope IN scopes WHERE 'instruction' IN scope.shelves AND 'instruction' IN $shelves] AS scope
+  CALL (scope) {
+    MATCH (m:Memory)
+    USING INDEX SEEK m:Memory(scope, shelf, position)
+    WHERE m.scope = scope.key AND m.shelf = 'instruction' AND m.position > ''
+      AND (m.expiresAt IS NULL OR m.expiresAt > $now) AND m.archivedAt IS NULL
+    RETURN m ORDER BY m.scope DESC, m.shelf DESC, m.position DESC LIMIT $limit
+  }
+  WITH m ORDER BY m.position DESC LIMIT $limit
+  RETURN m {.*, facets: null, reading: null, counted: null}
+} AS instructions, EXISTS {
+  UNWIND [scope IN scopes WHERE 'correction' IN scope.shelves AND 'correction' IN $shelves] AS scope
+  MATCH (m:Memory)
+  USING INDEX SEEK m:Memory(scope, shelf, position)
+  WHERE m.scope = scope.key AND m.shelf = 'correction' AND m.position > $low AND m.position < $high
+    AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+    AND none(facet IN $excluded WHERE facet IN m.facets)
+} AS corrected;
 
 // name: surroundings_of_hits
 // Each hit, the turn before it and after it where those are wanted, and the memory that a caller
-// says has superseded it. All must meet the filter. With each come the facts that it states, and
-// for any that is closed, retracted or shadowed (as in find_facts), what holds in its place.
+// says has superseded it. All must meet the filter, but for a `standing` instruction. With each come
+// the facts that it states, and for any that is closed, retracted or shadowed (as in find_facts),
+// what holds in its place.
 UNWIND $hits AS wanted
 MATCH (hit:Memory {uid: wanted.uid})
 CALL (hit, wanted) {
@@ -16,11 +45,14 @@ CALL (hit, wanted) {
   MATCH (hit)-[link:SUPERSEDED_BY]->(m:Memory) WHERE link.status <> 'inferred'
   RETURN m, 'successor' AS role ORDER BY m.position DESC LIMIT 1
 }
-WITH m, collect([hit.id, role]) AS roles
+WITH hit, m, role, wanted.standing AND role = 'hit' AS exempt
 WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
-  AND m.position > $low AND m.position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
-  AND m.shelf IN $shelves AND none(facet IN $excluded WHERE facet IN m.facets)
+  AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+  AND (exempt OR (
+    m.shelf IN $shelves AND m.position > $low AND m.position < $high
+    AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+    AND none(facet IN $excluded WHERE facet IN m.facets)))
+WITH m, collect([hit.id, role]) AS roles
 WITH m, roles, left(m.uid, $prefix) AS prefix
 CALL (prefix) {
   MATCH (other:Memory)

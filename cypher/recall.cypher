@@ -52,13 +52,25 @@ RETURN collect(m.uid) AS uids;
 
 // name: find_candidates
 // Searches one index, if any, and describes what it finds in the same round trip.
-// Lucene's $search names the scopes, and it streams its matches best first, so no filter starves it.
+// Lucene's search names the scopes. With a limit it skips most matches unscored. Without one it
+// streams them all, best first, so no filter starves it; that runs only if the first fall short.
 // The vector index filters scopes and shelves. For a filter that its nearest passages don't meet,
 // $chunks hold the memories that do. `seen` below $limit means that the index has no more.
 WITH COLLECT {
-  UNWIND $searches AS search
-  CALL db.index.fulltext.queryNodes('passage_terms', search) YIELD node AS p
-  WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
+  UNWIND CASE WHEN NOT $narrows THEN $searches END AS search
+  CALL db.index.fulltext.queryNodes('passage_terms', search, {limit: $limit}) YIELD node
+  RETURN node
+} AS first
+WITH COLLECT {
+  CALL (first) {
+    UNWIND first AS p
+    RETURN p
+    UNION
+    UNWIND CASE WHEN $narrows OR size(first) = $limit THEN $searches END AS search
+    CALL db.index.fulltext.queryNodes('passage_terms', search) YIELD node AS p
+    RETURN p
+  }
+  WITH p WHERE p.scope IN $scopes OR p.scope STARTS WITH $subtree
   MATCH (p)-[:OF]->(m)
   WHERE (NOT $narrows OR (m.position > $low AND m.position < $high))
     AND (m.expiresAt IS NULL OR m.expiresAt > $now)

@@ -37,10 +37,16 @@ CALL () {
 UNWIND $sessions AS row
 MATCH (session:Session {uid: row.uid})
 WITH session, coalesce(session.speakers, []) AS before, row
-WITH session, before, row, CASE WHEN row.shrunk THEN COLLECT {
+WITH session, before, row, coll.distinct(before + row.speakers) AS known
+// Fewer than three are all that it had, and one turn of each shows that they are still there.
+WITH session, before, row, CASE WHEN NOT row.shrunk THEN known[..3] WHEN size(known) < 3 THEN COLLECT {
+  UNWIND known AS speaker
+  WITH speaker WHERE EXISTS { MATCH (session)<-[:IN]-(m:Memory) WHERE m.speaker = speaker }
+  RETURN speaker
+} ELSE COLLECT {
   MATCH (session)<-[:IN]-(m:Memory) WHERE NOT toLower(m.speaker) IN $bystanders
   RETURN DISTINCT m.speaker LIMIT 3
-} ELSE coll.distinct(before + row.speakers)[..3] END AS after
+} END AS after
 SET session.speakers = after, session.summariseAt = $now, session.layersAt = $now,
     session.summarisedBefore = CASE WHEN row.earliest < session.summarisedBefore
       THEN row.earliest ELSE session.summarisedBefore END
@@ -106,5 +112,9 @@ CALL (source, row) {
 
 // name: retract_claims
 UNWIND $sources AS row
-MATCH (:Fact {id: $fact})<-[:STATES]-(source {uid: row.uid})
+CALL (row) {
+  MATCH (source:Memory {uid: row.uid}) RETURN source
+  UNION ALL
+  MATCH (source:Assertion {uid: row.uid}) RETURN source
+}
 SET source.retractions = coalesce(source.retractions, []) + row.retractions;

@@ -33,6 +33,7 @@ _WHOLE_NAMES = """
 _NAMES_IN_THEIR_OWN_RIGHT = frozenset(_WHOLE_NAMES.split())
 _LONGEST_NICKNAME = 5
 _MOST_WORDS = 4
+_PERSONAL_TYPES = ("PERSON", "THING")
 _PUNCTUATION = str.maketrans("", "", "-'.")
 
 
@@ -44,6 +45,10 @@ class KnownName:
     type: str
     speaks: bool = False
 
+    @property
+    def may_have_alias(self) -> bool:
+        return may_have_alias(self.key, "PERSON" if self.speaks else self.type)
+
 
 def block_of(key: str) -> str:
     """Names can only be aliases within a block, so a new name changes nothing outside its own."""
@@ -53,12 +58,16 @@ def block_of(key: str) -> str:
     return _OTHER_OPENINGS.get(opening, opening)
 
 
+def may_have_alias(key: str, type: str) -> bool:
+    """Or may be one. Any other name has no bearing on its block."""
+    return type in _PERSONAL_TYPES and _looks_personal(key)
+
+
 def resolve_aliases(names: Sequence[KnownName]) -> dict[str, str]:
     """For one block, in any order: each alias's key, and the key of a name that is no alias."""
     speakers = {name.key for name in names if name.speaks}
     people = speakers | {name.key for name in names if name.type == "PERSON"}
-    others = {name.key for name in names if name.type not in ("PERSON", "THING")} - people
-    keys = {name.key for name in names if _looks_personal(name.key)} - others
+    keys = {name.key for name in names if name.may_have_alias}
     by_first: dict[str, list[str]] = defaultdict(list)
     for key in keys:
         by_first[key.split()[0]].append(key)

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
+from domain.hebbian import DAY
 from domain.settings import Section
 
-_DAY = timedelta(days=1)
 _CENTURY = 36_500
 
 
@@ -66,7 +66,7 @@ class ConsolidationSettings(Section):
 
     @property
     def min_age(self) -> timedelta:
-        return self.min_age_days * _DAY
+        return self.min_age_days * DAY
 
 
 def distilled_at(said: Iterable[datetime], settings: ConsolidationSettings) -> datetime | None:
@@ -85,7 +85,7 @@ def decayed(
     confidence: float, support: int, silence: timedelta, settings: ConsolidationSettings
 ) -> float:
     """`silence` is the time since we last learned of a source that states the fact."""
-    overdue = max(0.0, silence / _DAY - settings.grace_days)
+    overdue = max(0.0, silence / DAY - settings.grace_days)
     return confidence * math.exp2(-overdue / _half_life(support, settings))
 
 
@@ -96,9 +96,9 @@ def next_decay(
     current = decayed(confidence, support, silence, settings)
     if current < settings.faded_below:
         return None
-    grace_left = max(0.0, settings.grace_days - silence / _DAY)
+    grace_left = max(0.0, settings.grace_days - silence / DAY)
     to_floor = _half_life(support, settings) * math.log2(current / settings.faded_below)
-    return (grace_left + min(settings.rewrite_days, to_floor)) * _DAY + timedelta(seconds=1)
+    return (grace_left + min(settings.rewrite_days, to_floor)) * DAY + timedelta(seconds=1)
 
 
 def _half_life(support: int, settings: ConsolidationSettings) -> float:

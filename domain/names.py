@@ -37,9 +37,19 @@ class Name:
     entity: str
     usages: Counter[Usage] = field(default_factory=Counter)
 
+    @property
+    def speaks(self) -> bool:
+        return any(usage.standing is Standing.SPEAKER for usage in self.usages)
+
+    @property
+    def as_person(self) -> KnownName | None:
+        """All that its block's aliases depend on. None if it is unused, or can't be a person."""
+        known = KnownName(self.key, _type_of(self.usages), self.speaks)
+        return known if self.usages and known.may_have_alias else None
+
 
 @dataclass(frozen=True)
-class Profile:
+class Naming:
     """What an entity is called."""
 
     id: str
@@ -51,22 +61,15 @@ class Profile:
 
 def entities_of(block: Sequence[Name], verdicts: Mapping[str, str]) -> dict[str, str]:
     """The entity of each name's uid. `verdicts` are callers' merges and splits, and come first."""
-    known = [
-        KnownName(
-            name.key,
-            _type_of(name.usages),
-            speaks=any(usage.standing is Standing.SPEAKER for usage in name.usages),
-        )
-        for name in block
-    ]
+    known = [person for name in block if (person := name.as_person)]
     aliases, uids = resolve_aliases(known), {name.key: name.uid for name in block}
     full = {name.uid: uids[aliases.get(name.key, name.key)] for name in block}
     return {uid: verdicts.get(uid) or verdicts.get(other, other) for uid, other in full.items()}
 
 
-def profile_of(entity: str, names: Sequence[Name]) -> Profile:
+def naming_of(entity: str, names: Sequence[Name]) -> Naming:
     main = max(names, key=lambda name: (name.uid == entity, len(name.key), name.key))
-    return Profile(
+    return Naming(
         id=entity,
         key=main.key,
         name=_form_of(main),

@@ -39,7 +39,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Held:
+class StatedFact:
     """A fact that the rules or a caller stated, by its stems."""
 
     object: frozenset[str]
@@ -52,7 +52,7 @@ class Held:
         return bool(self.object) and self.object <= sentence.terms and (self.single or mostly)
 
 
-class Pool:
+class SentenceIndex:
     """Sentences, indexed by their terms."""
 
     def __init__(self, sentences: Iterable[Sentence], settings: ConsolidationSettings) -> None:

@@ -16,7 +16,7 @@ from domain.cards import Tag
 from domain.pool import Match, Numbers, Stated
 from domain.questions import Question, Shape
 from domain.recall import SCORE_FALLOFF, RecallOptions, Stage
-from domain.reputation import Tally, Trait, trait_lifts
+from domain.reputation import Tally, trait_lifts, traits_of
 from domain.signals import Fit, query_signals, signals
 from domain.tuning import Tuning
 
@@ -164,11 +164,8 @@ class Ranking:
         }
         self.add(Stage.FEEDBACK, "momentum", pool.column(reputations))
         lifts = trait_lifts(self._learned.tally, settings)
-        posteriors = (
-            lifts[Trait.MATCHING] * (self.fit.coverage >= settings.matching_share)
-            + lifts[Trait.RECENT] * (pool.ages(now) <= settings.recent_days)
-            + lifts[Trait.IMPORTANT] * (pool.importance >= settings.important_from)
-        )
+        traits = traits_of(self.fit.coverage, pool.ages(now), pool.importance, settings)
+        posteriors = np.sum([lifts[trait] * has for trait, has in traits.items()], axis=0)
         self.add(Stage.FEEDBACK, "posteriors", posteriors)
 
     def _current_first(self, logits: Numbers) -> Numbers:

@@ -5,12 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from domain.hebbian import DAY
 from domain.settings import Days, Fraction, OpenFraction, Section
+
+Measure = float | NDArray[np.floating[Any]]
 
 
 class FeedbackSettings(Section):
@@ -120,15 +124,14 @@ class Posterior(NamedTuple):
 
 
 def traits_of(
-    coverage: float, age_days: float, importance: float, settings: FeedbackSettings
-) -> list[Trait]:
-    has = {
-        Trait.ANY: True,
+    coverage: Measure, age_days: Measure, importance: Measure, settings: FeedbackSettings
+) -> dict[Trait, bool | NDArray[np.bool_]]:
+    """Whether a memory has each trait but ANY, or whether each of many memories does."""
+    return {
         Trait.MATCHING: coverage >= settings.matching_share,
         Trait.RECENT: age_days <= settings.recent_days,
         Trait.IMPORTANT: importance >= settings.important_from,
     }
-    return [trait for trait, held in has.items() if held]
 
 
 def posteriors(tally: Tally, settings: FeedbackSettings) -> list[Posterior]:

@@ -50,6 +50,10 @@ class Evidence:
     by_llm: bool = False
     retracted_at: datetime | None = None
 
+    @property
+    def stance(self) -> tuple[str, bool]:
+        return self.value, self.negated
+
 
 @dataclass(eq=False)
 class Run:
@@ -69,7 +73,7 @@ class Run:
 
     @property
     def stance(self) -> tuple[str, bool]:
-        return _stance(self.first)
+        return self.first.stance
 
     @property
     def support(self) -> int:
@@ -127,13 +131,9 @@ def timeline(evidence: Sequence[Evidence]) -> list[Run]:
     retracted: dict[tuple[object, ...], list[Evidence]] = defaultdict(list)
     for each in evidence:
         if each.retracted_at:
-            retracted[each.retracted_at, *_stance(each)].append(each)
+            retracted[each.retracted_at, *each.stance].append(each)
     runs = asserted + kept + [run for key in sorted(retracted) for run in _runs(retracted[key], [])]
     return [run for run in runs if run.support >= run.first.min_support]
-
-
-def _stance(evidence: Evidence) -> tuple[str, bool]:
-    return evidence.value, evidence.negated
 
 
 def _conflict(one: tuple[str, bool], other: tuple[str, bool]) -> bool:
@@ -145,7 +145,7 @@ def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
     runs: list[Run] = []
     latest: dict[tuple[str, bool], Run] = {}
     for moment, each in _in_order(evidence):
-        same = latest.get(_stance(each))
+        same = latest.get(each.stance)
         if same and same.end is None:
             _end_where_a_caller_did(same, moment, asserted)
         if each.ended and same and (same.end is None or not (each.since or each.until)):
@@ -155,7 +155,7 @@ def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
         elif each.ended:
             runs.append(Run([each], each.since))
             runs[-1].close(each.until or moment, each)
-            latest.setdefault(_stance(each), runs[-1])
+            latest.setdefault(each.stance, runs[-1])
         elif same and (same.end is None or moment < same.end):
             same.evidence.append(each)
         else:
@@ -188,7 +188,7 @@ def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
     undated: dict[tuple[str, bool], list[datetime]] = defaultdict(list)
     for each in sorted(evidence, key=lambda each: each.position):
         if not (each.ended or each.since):
-            undated[_stance(each)].append(each.said_at)
+            undated[each.stance].append(each.said_at)
     placed = []
     for each in evidence:
         date = each.until if each.ended else each.since
@@ -196,9 +196,7 @@ def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
         if date and not each.asserted:
             horizon = date + min(each.said_at - date, each.vagueness + _RECENT)
             for stance, times in undated.items():
-                opposed = (
-                    stance == _stance(each) if each.ended else _conflict(stance, _stance(each))
-                )
+                opposed = stance == each.stance if each.ended else _conflict(stance, each.stance)
                 if opposed and (count := bisect_right(times, horizon)):
                     moment = max(moment, times[count - 1])
         placed.append((moment, each))

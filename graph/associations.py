@@ -31,7 +31,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class StoredEdges:
     edges: list[Edge]
     samples: dict[str, Sample]
     memories: int
@@ -57,7 +57,7 @@ def read(
     withdrawn: Mapping[str, list[str]] | None = None,
     sampled: Mapping[str, list[str]] | None = None,
     sample: int = 0,
-) -> Step[Surroundings]:
+) -> Step[StoredEdges]:
     """`withdrawn` are sources by entity, and `sampled` are partners by entity."""
     parameters = {
         "ids": [id_of(locked, pair) for pair in pairs],
@@ -66,12 +66,12 @@ def read(
         "sampled": sampled or {},
         "sample": sample,
     }
-    return Step("read_edges", parameters, _surroundings)
+    return Step("read_edges", parameters, _stored_edges)
 
 
-def _surroundings(row: Row) -> Surroundings:
+def _stored_edges(row: Row) -> StoredEdges:
     samples = {id: Sample(mentions, dict(together)) for id, mentions, together in row["samples"]}
-    return Surroundings([edge_from(each) for each in row["edges"]], samples, row["memories"])
+    return StoredEdges([edge_from(each) for each in row["edges"]], samples, row["memories"])
 
 
 def write(

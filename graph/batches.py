@@ -12,6 +12,7 @@ from graph.database import Database, Row, Runner, Transaction
 from graph.queries import batches
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 R = TypeVar("R")
 
 _BEFORE_THE_LOCK = ("preview_write", "open_scope")
@@ -19,14 +20,14 @@ _OF_A_RECALL = ("search_index",)
 
 
 @dataclass(frozen=True, eq=False)
-class Step(Generic[T]):
+class Step(Generic[T_co]):
     """A query that has yet to run. `result` reads its own columns from a batch's one row."""
 
     name: str | None
     parameters: Mapping[str, object]
-    result: Callable[[Row], T]
+    result: Callable[[Row], T_co]
 
-    def then(self, follow: Callable[[T], R]) -> "Step[R]":
+    def then(self, follow: Callable[[T_co], R]) -> "Step[R]":
         return Step(self.name, self.parameters, lambda row: follow(self.result(row)))
 
 
@@ -60,23 +61,23 @@ async def send(
     return await runner.run(batch, slot, **parts)
 
 
-class _Rehearsed(Exception):
-    """Rolls the rehearsal back."""
+class _RollBack(Exception):
+    pass
 
 
 async def plan_batches(database: Database, slot: int) -> None:
-    """Runs each of a write's empty."""
+    """Has Neo4j plan each batch of a write, by running it with no part filled in."""
 
-    async def rehearse(transaction: Transaction) -> None:
+    async def run_empty(transaction: Transaction) -> None:
         # Neo4j keeps separate plans for a transaction that has changed something, as all
         # have once they hold a lock.
         for batch in _BEFORE_THE_LOCK:
             await send(transaction, batch, [], "", slot)
-        await transaction.run("begin_rehearsal")
+        await transaction.run("dirty_transaction")
         for batch in batches():
             if batch not in (*_BEFORE_THE_LOCK, *_OF_A_RECALL):
                 await send(transaction, batch, [], "", slot)
-        raise _Rehearsed
+        raise _RollBack
 
-    with suppress(_Rehearsed):
-        await database.write(rehearse)
+    with suppress(_RollBack):
+        await database.write(run_empty)

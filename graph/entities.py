@@ -7,15 +7,14 @@ from domain.entities import Entity
 from domain.memories import Memory
 from domain.scopes import Scope, View
 from graph.database import Database, Row, Runner
-from graph.parameters import LAST, seen_by, uids_in
+from graph.parameters import LAST, below, seen_by, uids_in
 from graph.records import memory_pages
 
 
 async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) -> list[Entity]:
     """Those that have one of these keys, as their name or as an alias."""
-    root = Scope(view.scope.tenant, "").key
     rows = await runner.run(
-        "entities_named", **seen_by(view), keys=keys, low=root, high=view.scope.key + LAST, now=now
+        "entities_named", **seen_by(view), ranges=below(view), keys=keys, now=now
     )
     return sorted((entity_from(row["entity"]) for row in rows), key=lambda entity: entity.position)
 

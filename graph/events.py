@@ -9,10 +9,9 @@ from domain.events import Event, EventFilter, EventType, Happened, Period, Posit
 from domain.scopes import Scope, View
 from graph.batches import writing
 from graph.database import Database, Row
-from graph.parameters import native, seen_by, to_utc
+from graph.parameters import DAWN, native, seen_by, to_utc
 from graph.scopes import LockedScope
 
-_DAWN = datetime.min.replace(tzinfo=UTC)
 _DUSK = datetime.max.replace(tzinfo=UTC)
 
 
@@ -118,7 +117,7 @@ async def erase(locked: LockedScope, numbers: Sequence[int]) -> None:
 
 
 def during(period: Period) -> dict[str, Any]:
-    return {"since": to_utc(period.since) or _DAWN, "before": to_utc(period.before) or _DUSK}
+    return {"since": to_utc(period.since) or DAWN, "before": to_utc(period.before) or _DUSK}
 
 
 def _matching(view: View, filter: EventFilter) -> dict[str, Any]:

@@ -13,10 +13,9 @@ from domain.memories import position_at
 from domain.scopes import View
 from graph import lucene
 from graph.database import Row, Runner
-from graph.parameters import seen_by, to_utc
+from graph.parameters import UNLIMITED, seen_by, to_utc
 
 SORTED_MATCHES = 500
-_ALL = 2**31
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class FactSearch:
         parameters = {
             **seen_by(self.view),
             "from": "",
-            "most": _ALL,
+            "most": UNLIMITED,
             "matches": None,
             "settledBy": "",
             "search": self._search,

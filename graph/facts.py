@@ -1,4 +1,4 @@
-"""Reading facts and temporal facts."""
+"""Reading facts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,16 +6,14 @@ from datetime import UTC, datetime
 
 from domain.claims import FactType
 from domain.consolidation import ConsolidationSettings, decayed
-from domain.dates import DateSpan, Happening
-from domain.facts import Fact, FactQuery, FactStatistics, TemporalFact, TemporalQuery
+from domain.facts import Fact, FactQuery, FactStatistics
 from domain.memories import Memory
 from domain.paging import Count
 from domain.scopes import Scope, View
-from graph import lucene
 from graph.database import Database, Row, Runner
 from graph.fact_search import FactSearch
-from graph.parameters import LAST, native, seen_by, uid, uids_in
-from graph.records import memory_from, memory_pages
+from graph.parameters import LAST, native, seen_by, uids_in
+from graph.records import memory_pages
 
 
 async def find(
@@ -88,26 +86,6 @@ async def statistics(
     )
 
 
-async def find_temporal(
-    database: Database, view: View, query: TemporalQuery, after: str, limit: int, now: datetime
-) -> tuple[list[TemporalFact], int]:
-    tenant = view.scope.tenant
-    (row,) = await database.run(
-        "find_temporal_facts",
-        **seen_by(view),
-        entities=query.entities,
-        memories=None if query.memories is None else [uid(tenant, id) for id in query.memories],
-        terms=[lucene.padded([term]) for term in query.terms],
-        types=None if query.types is None else [each.value for each in query.types],
-        since=query.since,
-        high=query.before.isoformat() if query.before else LAST,
-        after=after,
-        limit=limit,
-        now=now,
-    )
-    return [_temporal_fact(each) for each in row["items"]], row["count"]
-
-
 def _confidence(
     stored: float,
     support: int,
@@ -144,18 +122,4 @@ def _fact(row: Row, now: datetime, decay: ConsolidationSettings) -> Fact:
         authoritative=row["authoritative"],
         distilled=row.get("distilled", False),
         by_llm=bool(row.get("byLlm")),
-    )
-
-
-def _temporal_fact(row: Row) -> TemporalFact:
-    return TemporalFact(
-        id=row["id"],
-        position=row["position"],
-        text=row["text"],
-        type=Happening(row["type"]),
-        when=DateSpan(row["start"].to_native(), row["end"].to_native()),
-        dated=row["dated"],
-        participants=sorted(row["participants"]),
-        terms=frozenset(row["terms"].split()),
-        source=memory_from(row["source"]),
     )

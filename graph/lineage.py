@@ -16,6 +16,7 @@ from domain.lineage import (
     Predecessor,
     Relation,
 )
+from domain.roles import DEFAULT_SPEAKER
 from domain.scopes import View
 from graph.database import Database, Row, Runner
 from graph.parameters import seen_by, uid, uids_in
@@ -46,6 +47,7 @@ async def effects(
         slot=slot.number,
         uids=uids,
         typical=background.typical_passage.tolist(),
+        defaultSpeaker=DEFAULT_SPEAKER,
         limit=PREDECESSORS,
         window=WINDOW.total_seconds(),
     )

@@ -1,12 +1,13 @@
-"""Writing names, verdicts and entities."""
+"""Names, the verdicts on them, and the entities that they add up to."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from domain.aliases import block_of
-from domain.names import Name, Profile, Standing, Usage
+from domain.names import Name, Naming, Usage
 from graph.batches import Step, settled, writing
 from graph.database import Row
 from graph.scopes import LockedScope
@@ -14,28 +15,51 @@ from graph.scopes import LockedScope
 _TALLY = TypeAdapter(list[tuple[Usage, int]])
 
 
-async def read(
-    locked: LockedScope,
+@dataclass(frozen=True)
+class StoredNames:
+    """`verdicts` are entities by name's uid. `uids` were looked for, and `blocks` are whole."""
+
+    names: list[Name]
+    verdicts: dict[str, str]
+    uids: frozenset[str]
+    blocks: frozenset[str]
+
+    def covers(self, uids: Iterable[str], blocks: Iterable[str]) -> bool:
+        return self.uids.issuperset(uids) and self.blocks.issuperset(blocks)
+
+
+def read(
     *,
-    blocks: Iterable[str] = (),
-    entities: Iterable[str] = (),
     uids: Iterable[str] = (),
-) -> tuple[list[Name], dict[str, str]]:
-    """The names with these blocks, entities or uids, and the verdicts on them.
+    entities: Iterable[str] = (),
+    blocks: Iterable[str] = (),
+    blocks_if_new: Mapping[str, str] | None = None,
+) -> Step[StoredNames]:
+    """The names with these uids, entities or blocks, and the verdicts on them.
 
     With them come all names of the entities that those of `blocks` and `uids` have or could get.
+    Each of `blocks_if_new` is read unless its key, which is among `uids`, is a stored name's.
     """
-    wanted = {"blocks": list(blocks), "entities": list(entities), "uids": list(uids)}
-    step = Step("read_names", wanted, _names)
-    return (await locked.together("look_up_names", step))[step]
+    asked, whole, conditional = frozenset(uids), frozenset(blocks), blocks_if_new or {}
+
+    def stored(row: Row) -> StoredNames:
+        names = list(map(_name, row["names"]))
+        new = conditional.keys() - {name.uid for name in names}
+        also = {conditional[uid] for uid in new}
+        return StoredNames(names, dict(row["verdicts"]), asked, whole | also)
+
+    parameters = {
+        "uids": list(asked),
+        "entities": list(entities),
+        "blocks": list(whole),
+        "blocksIfNew": list(map(list, conditional.items())),
+    }
+    return Step("read_names", parameters, stored)
 
 
-def _names(row: Row) -> tuple[list[Name], dict[str, str]]:
-    names = [
-        Name(n["uid"], n["key"], n["entity"], Counter(dict(_TALLY.validate_json(n["usages"]))))
-        for n in row["names"]
-    ]
-    return names, dict(row["verdicts"])
+def _name(row: Row) -> Name:
+    usages = Counter(dict(_TALLY.validate_json(row["usages"])))
+    return Name(row["uid"], row["key"], row["entity"], usages)
 
 
 def write(names: Sequence[Name]) -> Step[None]:
@@ -47,7 +71,7 @@ def write(names: Sequence[Name]) -> Step[None]:
             "caption": name.key,
             "block": block_of(name.key),
             "entity": name.entity,
-            "speaks": any(usage.standing is Standing.SPEAKER for usage in name.usages),
+            "speaks": name.speaks,
             "usages": _TALLY.dump_json(sorted(name.usages.items())).decode(),
         }
         for name in names
@@ -57,8 +81,8 @@ def write(names: Sequence[Name]) -> Step[None]:
     return writing("write_names", names=rows, unused=unused) if names else settled(None)
 
 
-def write_entities(profiles: Sequence[Profile]) -> Step[None]:
-    rows = [vars(profile) for profile in profiles]
+def write_entities(namings: Sequence[Naming]) -> Step[None]:
+    rows = [vars(naming) for naming in namings]
     return writing("write_entities", entities=rows) if rows else settled(None)
 
 

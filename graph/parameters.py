@@ -13,6 +13,8 @@ from domain.scopes import View
 
 LAST = "\U0010ffff"
 """Sorts after any key."""
+UNLIMITED = 2**31
+"""LIMIT takes no null."""
 DAWN = datetime.min.replace(tzinfo=UTC)
 """An index seek for the earliest time needs a lower bound."""
 
@@ -35,6 +37,13 @@ def seen_by(view: View) -> dict[str, Any]:
         "scopes": [scope.key for scope in (*view.ancestors, view.scope)],
         "subtree": view.scope.key if view.subtree else None,
     }
+
+
+def below(view: View) -> list[list[str]]:
+    """The open range of the keys below a view's scope, in a list, if it sees them."""
+    key = view.scope.key
+    # "0" follows "/", so this range is every longer key that starts with ours.
+    return [[key, key[:-1] + "0"]] if view.subtree else []
 
 
 def matching(view: View, filter: MemoryFilter, now: datetime) -> dict[str, Any]:

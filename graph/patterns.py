@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import TypeAdapter
-
 from domain.claims import Claim
 from domain.consolidation import ConsolidationSettings
 from domain.patterns import PREDICATE, Sentence
@@ -16,8 +14,7 @@ from domain.scopes import View
 from graph import lucene
 from graph.parameters import native
 from graph.scopes import LockedScope
-
-_READING = TypeAdapter(Reading)
+from graph.sources import READING
 
 
 @dataclass(frozen=True)
@@ -72,8 +69,8 @@ async def read(
             each["uid"],
             each["text"],
             each["speaker"],
-            _READING.validate_json(each["reading"]),
-            _READING.validate_json(each["repeats"] or "{}").claims,
+            READING.validate_json(each["reading"]),
+            READING.validate_json(each["repeats"] or "{}").claims,
         )
         for each in row["memories"]
     ]
@@ -93,7 +90,7 @@ async def facts_about(
 
 async def write(locked: LockedScope, repeats: Mapping[str, Sequence[Claim]]) -> None:
     rows = [
-        [uid, _READING.dump_json(Reading(claims=tuple(claims)), exclude_defaults=True).decode()]
+        [uid, READING.dump_json(Reading(claims=tuple(claims)), exclude_defaults=True).decode()]
         for uid, claims in repeats.items()
     ]
     await locked.run("write_repeats", memories=rows)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from domain.facts import TemporalFact, TemporalQuery
 from domain.scopes import View
-from graph import facts
+from graph import temporal_facts
 from graph.database import Database
 from graph.parameters import seen_by
 
@@ -22,5 +22,5 @@ async def latest_events(
 ) -> list[TemporalFact]:
     (row,) = await database.run("start_of_latest_events", entities=entities, limit=limit, now=now)
     query = TemporalQuery(entities=entities)
-    found, _ = await facts.find_temporal(database, view, query, row["position"], limit, now)
+    found = await temporal_facts.page(database, view, query, row["position"], limit, now)
     return found[::-1]

@@ -1,4 +1,4 @@
-"""Reading what surrounds a context's hits."""
+"""Reading what a context needs besides its hits."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -15,17 +15,39 @@ from graph.records import memory_from, memory_uid
 _FACTS_PER_MEMORY = 20
 
 
+async def instructions_and_corrections(
+    database: Database, view: View, filter: MemoryFilter, limit: int, now: datetime
+) -> tuple[list[Memory], bool]:
+    """The standing instructions, the latest first, and whether a correction meets the filter.
+
+    Instructions hold whatever is asked, so of the filter only the kinds apply to them.
+    """
+    (row,) = await database.run(
+        "instructions_and_corrections", **matching(view, filter, now), limit=limit
+    )
+    return [memory_from(each) for each in row["instructions"]], row["corrected"]
+
+
 async def surroundings(
-    database: Database, view: View, filter: MemoryFilter, hits: Sequence[Memory], now: datetime
+    database: Database,
+    view: View,
+    filter: MemoryFilter,
+    standing: Sequence[Memory],
+    hits: Sequence[Memory],
+    now: datetime,
 ) -> dict[str, Placed]:
-    """By id: the hits, and the other memories that they need."""
+    """By id: the standing instructions, the hits, and the other memories that those need."""
+    wanted: list[Row] = [{"uid": memory_uid(each), "standing": True} for each in standing]
+    wanted += [
+        {"uid": memory_uid(hit), "previous": needs_previous(hit), "next": needs_next(hit)}
+        for hit in hits
+    ]
+    if not wanted:
+        return {}
     (row,) = await database.run(
         "surroundings_of_hits",
         **matching(view, filter, now),
-        hits=[
-            {"uid": memory_uid(hit), "previous": needs_previous(hit), "next": needs_next(hit)}
-            for hit in hits
-        ],
+        hits=wanted,
         prefix=len(uid(view.scope.tenant, "")) + SHORTEST_PREFIX,
         facts=_FACTS_PER_MEMORY,
     )

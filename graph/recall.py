@@ -23,7 +23,7 @@ from graph import lucene
 from graph.associations import curve_from
 from graph.database import Database, Row
 from graph.feedback import REPUTATION, summed
-from graph.parameters import matching, seen_by
+from graph.parameters import below, matching, seen_by
 from graph.records import memory_from
 from graph.store import Slot
 
@@ -82,8 +82,8 @@ class Search:
 
     async def look_up(self, lookup: Lookup, found: Found) -> Reply:
         """It also describes whatever else has been `found`, adding to what that has."""
-        known, view = found.described, seen_by(self.view)
-        names = {**view, "ranges": self._ranges, "keys": lookup.keys, "limit": _NAMES_IN_A_SUBTREE}
+        known, view = found.described, seen_by(self.view) | {"ranges": below(self.view)}
+        names = {**view, "keys": lookup.keys, "limit": _NAMES_IN_A_SUBTREE}
         candidates = {
             **self._matching,
             **self._index_parameters(lookup),
@@ -129,19 +129,27 @@ class Search:
         self, vector: Vector, terms: Iterable[str], settings: FeedbackSettings
     ) -> list[Lesson]:
         """What feedback taught about questions like this one."""
-        row = await self._by_index(
-            "nearest_cues",
-            vector=vector.tolist(),
-            limit=settings.cues,
-            **seen_by(self.view),
-            ranges=self._ranges,
-            terms=list(terms),
-            unlike=min(settings.cue_unlike, settings.warning_unlike),
-            now=self.now,
-        )
+        try:
+            (row,) = await self.database.run(
+                "nearest_cues",
+                self.slot.number,
+                vector=vector.tolist(),
+                limit=settings.cues,
+                **seen_by(self.view),
+                ranges=below(self.view),
+                terms=list(terms),
+                unlike=min(settings.cue_unlike, settings.warning_unlike),
+                now=self.now,
+            )
+        except ClientError as error:
+            # A server with another embedder has replaced our index.
+            if "_vectors" not in (error.message or ""):
+                raise
+            log.warning("The index of cues is unusable (%s); recalling without them", error.code)
+            return []
         return [
             Lesson(cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1))
-            for cue, memory, likeness, warns, curve in (row["lessons"] if row else ())
+            for cue, memory, likeness, warns, curve in row["lessons"]
         ]
 
     async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
@@ -160,12 +168,6 @@ class Search:
     def _matching(self) -> Row:
         return matching(self.view, self.filter, self.now)
 
-    @property
-    def _ranges(self) -> list[list[str]]:
-        key = self.view.scope.key
-        # "0" follows "/", so this range is every longer key that starts with ours.
-        return [[key, key[:-1] + "0"]] if self.view.subtree else []
-
     def _index_parameters(self, lookup: Lookup) -> Row:
         words, vector, among = lookup.words, lookup.vector, lookup.among or ()
         anywhere = vector is not None and lookup.among is None
@@ -174,20 +176,9 @@ class Search:
             "searches": [lucene.search(self.view, words, self.filter.kinds)] if words else [],
             "vector": None if vector is None else vector.tolist(),
             "chains": [self._matching["scopes"]] if anywhere else [],
-            "ranges": self._ranges if anywhere else [],
+            "ranges": below(self.view) if anywhere else [],
             "chunks": [among[n : n + _CHUNK] for n in range(0, len(among), _CHUNK)],
         }
-
-    async def _by_index(self, name: str, /, **parameters: object) -> Row | None:
-        try:
-            rows = await self.database.run(name, self.slot.number, **parameters)
-        except ClientError as error:
-            # A server with another embedder has replaced our index.
-            if "_vectors" not in (error.message or ""):
-                raise
-            log.warning("The index of cues is unusable (%s); recalling without them", error.code)
-            return None
-        return rows[0]
 
 
 def _lists(hits: Sequence[Match]) -> list[list[object]]:

@@ -183,13 +183,13 @@ def relink(locked: LockedScope, links: Sequence[Links]) -> Step[None]:
     return writing("relink_sources", sources=rows) if rows else settled(None)
 
 
-async def retract(locked: LockedScope, fact_id: str, evidence: Sequence[Evidence]) -> None:
+async def retract(locked: LockedScope, evidence: Sequence[Evidence]) -> None:
     """Kept with each source, so that it survives a recompute and is erased with the source."""
     rows = [
         {"uid": each.source, "retractions": [f"{each.signature} {locked.now.isoformat()}"]}
         for each in evidence
     ]
-    await locked.run("retract_claims", fact=fact_id, sources=rows)
+    await locked.run("retract_claims", sources=rows)
 
 
 def _event(locked: LockedScope, source: Source, index: int, told: Told) -> Row:

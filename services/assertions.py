@@ -76,9 +76,11 @@ async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fac
             raise Conflict("Only memories that repeat it reinforce a distilled pattern")
         terms = vocabulary.at_lock(locked)
         uid = locked.hash("reinforcement", id, idempotency_key or str(uuid.uuid4()))
-        reading = reading_of(caller, replace(_statement_of(fact), confidence=0.9), terms, False)
+        reading = reading_of(
+            caller, replace(_statement_of(fact), confidence=0.9), terms, names_object=False
+        )
         await sources.write_assertion(locked, uid, reading, None, caller.key.id)
-        return await _settle(caller, locked, terms, uid, [])
+        return await _derive_fact(caller, locked, terms, uid, [])
 
     return await _with_fact(caller, id, apply)
 
@@ -98,7 +100,7 @@ async def retract(caller: Caller, id: str) -> Fact:
 
 async def by_id(caller: Caller, id: str, runner: Runner | None = None) -> Fact | None:
     check_name(id, "id", caller.limits)
-    query, decay = FactQuery(as_of=None, ids=[id]), caller.resources.tuning.consolidation
+    query, decay = FactQuery(as_of=None, ids=[id]), caller.tuning.consolidation
     found, _ = await facts.find(
         runner or caller.database, caller.key.horizon, query, "", 1, caller.now, decay
     )
@@ -121,7 +123,7 @@ async def _with_fact(
 
 async def _retract(locked: LockedScope, fact: Fact) -> list[str]:
     evidence = [e for e in await timelines.evidence_of(locked, fact.id) if not e.retracted_at]
-    await sources.retract(locked, fact.id, evidence)
+    await sources.retract(locked, evidence)
     return [each.source for each in evidence]
 
 
@@ -133,14 +135,14 @@ async def _assert(
     if end and end <= start:
         raise InvalidInput("validTo must be later than validFrom, which is now unless given")
     terms = vocabulary.at_lock(locked)
-    reading = reading_of(caller, statement, terms, True)
+    reading = reading_of(caller, statement, terms, names_object=True)
     uid = locked.hash("assertion", str(uuid.uuid4()))
     authority = Authority(start, end, statement.authoritative)
     await sources.write_assertion(locked, uid, reading, authority, caller.key.id)
-    return await _settle(caller, locked, terms, uid, also)
+    return await _derive_fact(caller, locked, terms, uid, also)
 
 
-async def _settle(
+async def _derive_fact(
     caller: Caller, locked: LockedScope, terms: Vocabulary, uid: str, also: list[str]
 ) -> Fact:
     happened = await reconcile(locked, caller.resources, terms, [uid, *also])

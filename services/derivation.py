@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.analysis import Analysis
-from domain.entities import Mention
+from domain.entities import YOU, Mention
 from domain.episodes import Episode
 from domain.events import Happened
 from domain.memories import Content, Memory
@@ -15,9 +15,10 @@ from extraction.cards import card_of
 from extraction.names import key_of
 from graph import documents, remember, sources, vocabulary
 from graph.batches import Step, settled
+from graph.names import StoredNames
 from graph.records import memory_uid
 from graph.scopes import LockedScope
-from services import folders
+from services import folders, names
 from services.knowledge import reconcile
 from services.lineage import infer_links
 from services.removal import erase_memories
@@ -39,25 +40,27 @@ async def derive(
     """
     terms, slot = vocabulary.at_lock(locked), resources.slot
     old = {memory.id: memory.content for memory in before}
-    analysed = [(m, replace(each, reading=_kept(m.content, each.reading))) for m, each in analysed]
+    analysed = [(memory, _without_actions(memory.content, each)) for memory, each in analysed]
     await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
     passages = remember.write_passages(locked, analysed)
     carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in analysed]
     outlines = remember.write_outlines(locked, slot, carded)
-    readings = sources.write_readings(
-        [(m, each.reading, given_in(m.content, terms)) for m, each in analysed],
-        resources.tuning.llm,
-        unchanged={m.id for m, _ in analysed if m.content == old.get(m.id)},
-    )
+    parsed = [(m, each.reading, given_in(m.content, terms)) for m, each in analysed]
+    unchanged = {m.id for m, _ in analysed if m.content == old.get(m.id)}
+    readings = sources.write_readings(parsed, resources.tuning.llm, unchanged)
     now = {memory.id: (memory.content.conversation, memory.content.speaker) for memory in changed}
     departed = [m for m in before if (m.content.conversation, m.content.speaker) != now[m.id]]
     addressing = sources.update_parties(locked, changed, departed)
     read = sources.read(map(memory_uid, changed))
+    named = settled(None) if before else _names_in(locked, parsed)
     steps: list[Step[Any]] = [*storing, next(passages, settled(None)), outlines, readings]
-    replies = await locked.together("store_memories", *steps, addressing, read, slot=slot.number)
+    steps += [addressing, read, named]
+    replies = await locked.together("store_memories", *steps, slot=slot.number)
     for more in passages:
         await locked.together("store_memories", more, slot=slot.number)
-    events = await reconcile(locked, resources, terms, replies[addressing], read=replies[read])
+    events = await reconcile(
+        locked, resources, terms, replies[addressing], read=replies[read], read_names=replies[named]
+    )
     await infer_links(locked, resources, changed, before)
     await documents.keep_readings(locked, analysed)
     events += await folders.refile(locked, changed, before)
@@ -66,12 +69,23 @@ async def derive(
     return replies[outlines], events
 
 
-def _kept(content: Content, reading: Reading) -> Reading:
+def _names_in(
+    locked: LockedScope, parsed: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]]
+) -> Step[StoredNames | None]:
+    """New memories' names can be read as they are stored, unless one is "you"."""
+    used = {each for _, reading, given in parsed for each in (*reading.named, *given)}
+    if not used or YOU in used:
+        return settled(None)
+    return names.look_up(locked, used)
+
+
+def _without_actions(content: Content, analysis: Analysis) -> Analysis:
     """An episode's actions would be hubs, associated with all that any task names."""
     if not isinstance(content.details, Episode):
-        return reading
+        return analysis
     actions = set(map(key_of, content.details.steps))
-    return replace(reading, mentions=tuple(m for m in reading.mentions if m.key not in actions))
+    mentions = tuple(each for each in analysis.reading.mentions if each.key not in actions)
+    return replace(analysis, reading=replace(analysis.reading, mentions=mentions))
 
 
 def given_in(content: Content, terms: Vocabulary) -> tuple[Mention, ...]:

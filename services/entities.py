@@ -59,7 +59,7 @@ async def merge(caller: Caller, ids: Sequence[str], into: str) -> Entity:
         for id in (*ids, into):
             if (await _existing(caller, locked.transaction, id)).scope != scope:
                 raise InvalidInput("Only entities of one scope can be merged")
-        members, _ = await names.read(locked, entities=[*ids, into])
+        members = (await locked.alone(names.read(entities=[*ids, into]))).names
         await _judge(caller, locked, [(name, into) for name in members], dict.fromkeys(ids, into))
         return await _existing(caller, locked.transaction, into)
 
@@ -72,7 +72,7 @@ async def split(caller: Caller, id: str, parted: Sequence[str]) -> list[Entity]:
     scope = caller.writing((await _existing(caller, caller.database, id)).scope.path)
 
     async def apply(locked: LockedScope) -> list[Entity]:
-        members, _ = await names.read(locked, entities=[id])
+        members = (await locked.alone(names.read(entities=[id]))).names
         keys, known = set(map(key_of, parted)), {name.key for name in members}
         if not keys or not keys < known:
             raise InvalidInput("names must be some of the entity's name and aliases, but not all")

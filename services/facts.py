@@ -47,7 +47,7 @@ async def list_facts(
         window.after or "",
         window.fetch,
         caller.now,
-        caller.resources.tuning.consolidation,
+        caller.tuning.consolidation,
     )
     return window.page(found, _position, total)
 
@@ -66,7 +66,7 @@ async def traverse(
     check_page_size(limit, "limit", caller.limits)
     if not 1 <= hops <= _MOST_HOPS:
         raise InvalidInput(f"hops must be between 1 and {_MOST_HOPS}")
-    database, now, decay = caller.database, caller.now, caller.resources.tuning.consolidation
+    database, now, decay = caller.database, caller.now, caller.tuning.consolidation
     query = FactQuery(as_of=as_of, predicates=await _predicates(caller, view, predicates))
     keys, seen = phrases_in(text), set[str]()
     reached: dict[str, tuple[Fact, int]] = {}
@@ -91,7 +91,7 @@ async def statistics(caller: Caller, path: str | None, reach: Reach) -> FactStat
         caller.database,
         caller.reading(path, reach),
         caller.now,
-        caller.resources.tuning.consolidation,
+        caller.tuning.consolidation,
     )
 
 
@@ -103,7 +103,7 @@ async def of_memories(caller: Caller, ids: Sequence[str], window: Window) -> lis
         window.after or "",
         window.fetch,
         caller.now,
-        caller.resources.tuning.consolidation,
+        caller.tuning.consolidation,
     )
     return window.pages(ids, found, _position)
 

@@ -9,17 +9,14 @@ from domain.associations import AssociationKind, Pair
 from domain.errors import Conflict, NotFound
 from domain.events import EventType, Happened
 from domain.feedback import Feedback, Learned
-from domain.filters import MemoryFilter
 from domain.hebbian import DAY, Cause, Pulse
 from domain.questions import Question
-from domain.recall import RecallOptions
 from domain.reputation import Posterior, Reputation, Trait, Verdict, posteriors, traits_of
 from domain.scopes import Reach, Scope, View
 from extraction.terms import content_terms_of, fold
 from graph import associations, entities, events, vitals
 from graph import feedback as stored
 from graph.feedback import JudgedMemory
-from graph.recall import Search
 from graph.scopes import LockedScope
 from services import wiring
 from services.inquiry import Inquiry, Meaning
@@ -34,7 +31,7 @@ _UNNAMED = ("CONCEPT", "THING")
 
 
 @dataclass(frozen=True)
-class Asked:
+class _Query:
     question: Question
     meaning: Meaning
 
@@ -49,13 +46,11 @@ class Asked:
 async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned:
     scope, view = caller.writing(path), caller.reading(path, Reach.ALL)
     feedback.check(caller.limits)
-    given = await _resolved(caller, scope, feedback)
+    given = await _with_tracked_recall(caller, scope, feedback)
     asked = None
     if given.query and given.verdict is not Verdict.NEUTRAL:
-        chain, now = replace(view, subtree=False), caller.now
-        search = Search(caller.database, caller.resources.slot, chain, MemoryFilter(), now, now)
-        inquiry = Inquiry(caller, search, caller.redacted(given.query), RecallOptions())
-        asked = Asked(inquiry.question, await inquiry.meaning)
+        inquiry = Inquiry(caller, replace(view, subtree=False), caller.redacted(given.query))
+        asked = _Query(inquiry.question, await inquiry.meaning)
 
     async def apply(locked: LockedScope) -> Learned:
         key = feedback.idempotency_key
@@ -94,7 +89,7 @@ async def posteriors_of(caller: Caller, path: str | None, reach: Reach) -> list[
     return posteriors(tally, caller.tuning.feedback)
 
 
-async def _resolved(caller: Caller, scope: Scope, feedback: Feedback) -> Feedback:
+async def _with_tracked_recall(caller: Caller, scope: Scope, feedback: Feedback) -> Feedback:
     if not feedback.recall_id:
         return feedback
     found = await stored.tracked(caller.database, scope, feedback.recall_id, caller.now)
@@ -107,7 +102,7 @@ async def _resolved(caller: Caller, scope: Scope, feedback: Feedback) -> Feedbac
 
 
 async def _learn(
-    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: Asked | None
+    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: _Query | None
 ) -> tuple[Learned, list[Happened]]:
     verdict, tuning = feedback.verdict, caller.tuning
     facts = await stored.judged_facts(locked, view, feedback.fact_ids, tuning.feedback.fact_sources)
@@ -129,7 +124,7 @@ async def _learn(
     pulse = Pulse(locked.now, Cause.CONFIRMED if helped else Cause.CONTRADICTED)
     groups = [fact.entities for fact in facts]
     groups.append([entity.id for entity in named if entity.scope == locked.scope])
-    pulses = await _among(caller, locked, pulse, memories, groups, asked)
+    pulses = await _pulses_among(caller, locked, pulse, memories, groups, asked)
     if asked and memories:
         cue = await _store_cue(caller, locked, asked)
         opposite = pulse._replace(cause=Cause.CONTRADICTED if helped else Cause.CONFIRMED)
@@ -141,7 +136,7 @@ async def _learn(
     return Learned(len(memories), moved * helped, moved * (not helped)), happened
 
 
-async def _store_cue(caller: Caller, locked: LockedScope, asked: Asked) -> str:
+async def _store_cue(caller: Caller, locked: LockedScope, asked: _Query) -> str:
     text, meaning, resources = asked.question.text, asked.meaning, caller.resources
     id, vector = locked.hash("cue", " ".join(fold(text).split())), meaning.vector
     if vector is not None:
@@ -155,7 +150,7 @@ async def _rate(
     locked: LockedScope,
     verdict: Verdict,
     memories: Sequence[JudgedMemory],
-    asked: Asked | None,
+    asked: _Query | None,
 ) -> None:
     """Moves their reputations, the scope's posteriors, and the importance of the scope's own."""
     now, settings, worth = locked.now, caller.tuning.feedback, caller.tuning.memories
@@ -165,7 +160,8 @@ async def _rate(
         terms = len(asked.question.terms) if asked else 0
         for each in memories:
             coverage, age = each.terms / (terms or 1), (now - each.said_at) / DAY
-            traits.update(traits_of(coverage, age, each.vitals.importance, settings))
+            has = traits_of(coverage, age, each.vitals.importance, settings)
+            traits.update([Trait.ANY, *(trait for trait in has if has[trait])])
         own = {each.id: each.vitals for each in memories if each.own}
         moved = {id: v.helped(now, worth) if helped else v.misled(worth) for id, v in own.items()}
         await vitals.write(locked, {id: each.settled(worth) for id, each in moved.items()})
@@ -176,13 +172,13 @@ async def _rate(
     )
 
 
-async def _among(
+async def _pulses_among(
     caller: Caller,
     locked: LockedScope,
     pulse: Pulse,
     memories: Sequence[JudgedMemory],
     groups: Sequence[Sequence[str]],
-    asked: Asked | None,
+    asked: _Query | None,
 ) -> dict[Pair, Pulse]:
     """Pulses among the scope's own memories, and among the entities of each and of the query.
 

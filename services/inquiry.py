@@ -9,16 +9,17 @@ from itertools import islice
 from typing import TypeVar
 
 from domain.analysis import Vector
+from domain.filters import MemoryFilter
 from domain.pool import Found, Match, Matches, Pool
 from domain.questions import Named, Question
 from domain.ranking import Learned
 from domain.recall import RecallOptions, Stage, Step
 from domain.reputation import Tally, lesson_lifts
+from domain.scopes import View
 from domain.signals import Asked
 from extraction.questions import asked_of, phrases_in, read_question, without_names
 from extraction.terms import content_terms_of
 from graph.recall import Lookup, Reply, Search
-from services.hunches import hunches
 from services.resources import Caller
 
 T = TypeVar("T")
@@ -44,10 +45,22 @@ class Meaning:
 
 
 class Inquiry:
-    def __init__(self, caller: Caller, search: Search, query: str, options: RecallOptions) -> None:
-        self.search, self.options, self.steps = search, options, list[Step]()
+    def __init__(
+        self,
+        caller: Caller,
+        view: View,
+        query: str,
+        filter: MemoryFilter = MemoryFilter(),  # noqa: B008 (it is frozen)
+        options: RecallOptions = RecallOptions(),  # noqa: B008 (it is frozen)
+    ) -> None:
+        resources, now = caller.resources, caller.now
+        self.search = Search(
+            caller.database, resources.slot, view, filter, now, options.as_of or now
+        )
+        self.options, self.steps = options, list[Step]()
         self.question: Question = read_question(query)
-        self._analyser, self._tuning = caller.resources.analyser, caller.tuning
+        self._analyser, self._tuning = resources.analyser, caller.tuning
+        self._speakers = resources.common_speakers
         with_turns = bool(options.weight(Stage.CONVERSATION))
         self._lookup = Lookup(terms=self.question.terms, with_turns=with_turns)
         self._opening: asyncio.Future[Reply] | None = None
@@ -94,12 +107,12 @@ class Inquiry:
     async def _read_meaning(self) -> Meaning:
         # Every passage is embedded with its speaker's name, which would drown what is asked.
         scope = self.search.view.scope
-        hunch = hunches.common_among(scope, self._keys)
-        guessed = without_names(self.question.text, hunch)
+        guess = self._speakers.guess(scope, self._keys)
+        guessed = without_names(self.question.text, guess)
         opening = self._opening or self.search.look_up(Lookup(keys=self._keys), Found())
         vector, reply = await asyncio.gather(self._embed(guessed), opening)
         common = [each.key for each in reply.named if each.speaks and each.share >= _COMMON_SHARE]
-        hunches.correct(scope, hunch, common)
+        self._speakers.correct(scope, guess, common)
         if (text := without_names(self.question.text, common)) != guessed:
             vector = await self._embed(text)
         return Meaning(reply.named, reply.tally, common, text, vector)
@@ -113,9 +126,11 @@ class Inquiry:
         """The keywords are searched while the query is being embedded."""
         lookup = replace(self._lookup, pool=pool, seeds=_SEEDS, limit=pool)
         words = self.question.terms if self.options.weight(Stage.KEYWORD) else None
-        searching = self._widening(replace(lookup, words=words, keys=self._keys), found)
-        self._opening = asyncio.ensure_future(self.timed("keyword", searching, _count))
-        reply, meaning = await asyncio.gather(self._opening, self.meaning)
+        keys = () if self._opening else self._keys
+        searching = self._widening(replace(lookup, words=words, keys=keys), found)
+        keyword = asyncio.ensure_future(self.timed("keyword", searching, _count))
+        self._opening = self._opening or keyword
+        reply, meaning = await asyncio.gather(keyword, self.meaning)
         _take(found, reply.matches, pool)
         if meaning.vector is None:
             return

@@ -9,6 +9,7 @@ from domain.lineage import Link, LinkCount, LinkStatus, Relation, infer_causes
 from domain.memories import Memory
 from domain.scopes import Reach, View
 from graph import lineage, memories
+from graph.parameters import UNLIMITED
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services.memories import existing
@@ -58,7 +59,7 @@ async def judge(
             link = Link(source, target, relation, 1.0, status)
         else:
             links = await lineage.links_of(
-                transaction, View(scope), [target], False, 2**31, locked.now
+                transaction, View(scope), [target], False, UNLIMITED, locked.now
             )
             found = next((each for each in links if each.source == source), None)
             if found is None:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from domain.claims import Claim
 from domain.consolidation import of_age_at
 from domain.events import EventType, Happened
-from domain.patterns import Held, Pool, Sentence
+from domain.patterns import Sentence, SentenceIndex, StatedFact
 from domain.readings import Reading
 from domain.vocabulary import Vocabulary
 from extraction.patterns import sentences_in
@@ -40,13 +40,13 @@ async def distil_patterns(sweep: Sweep) -> None:
         await patterns.schedule(
             locked, {uid: at if at > locked.now else None for uid, at in of_age.items()}
         )
-        search = _Search(locked, sweep.resources, rolled_back if sweep.dry else {})
+        search = _RepeatSearch(locked, sweep.resources, rolled_back if sweep.dry else {})
         return len(due), await search.distil(due)
 
     await sweep.drain(batch)
 
 
-class _Search:
+class _RepeatSearch:
     """One batch's look for repeats, with the memories that it has read so far."""
 
     def __init__(self, locked: LockedScope, resources: Resources, repeats: Repeats) -> None:
@@ -79,24 +79,24 @@ class _Search:
         seeds = [sentence for uid in due for sentence in self._sentences[uid]]
         if not seeds:
             return {}
-        pool = await self._pool_around(seeds)
+        index = await self._index_around(seeds)
         # An older sentence may be the one in the middle, which two others repeat.
         near = await asyncio.to_thread(
-            lambda: {each: None for seed in seeds for each in pool.repeats_of(seed)}
+            lambda: {each: None for seed in seeds for each in index.repeats_of(seed)}
         )
         if older := [sentence for sentence in near if sentence.source not in due]:
-            pool = await self._pool_around(older)
+            index = await self._index_around(older)
         known = {
             sentence: claim.object.key
             for uid, sentences in self._sentences.items()
             for sentence in sentences
             if (claim := self._repeats[uid].get(sentence.text))
         }
-        return await asyncio.to_thread(pool.patterns, [*seeds, *older], known, self._locked.hash)
+        return await asyncio.to_thread(index.patterns, [*seeds, *older], known, self._locked.hash)
 
-    async def _pool_around(self, sentences: Sequence[Sentence]) -> Pool:
+    async def _index_around(self, sentences: Sequence[Sentence]) -> SentenceIndex:
         await self._read(await patterns.sharing_terms(self._locked, sentences, self._settings))
-        return Pool((s for each in self._sentences.values() for s in each), self._settings)
+        return SentenceIndex((s for each in self._sentences.values() for s in each), self._settings)
 
     async def _read(self, uids: Collection[str]) -> None:
         unread = [uid for uid in uids if uid not in self._sentences]
@@ -128,7 +128,7 @@ class _Search:
         facts = await patterns.facts_about(self._locked, {each.subject.key for each in found})
         held = {
             key: [
-                Held(
+                StatedFact(
                     frozenset(content_terms_of(object)),
                     frozenset(stems.split()),
                     bool((known := terms.predicate(predicate)) and known.single),

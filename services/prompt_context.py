@@ -1,7 +1,7 @@
 """A context: what a recall found, with the facts and turns around it, as text for a prompt."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +12,7 @@ from domain.filters import MemoryFilter
 from domain.kinds import MemoryKind
 from domain.memories import Memory
 from domain.predicates import built_in
-from domain.prompt_context import Known, Placed, PromptContext, Statement, most_sources
+from domain.prompt_context import Known, PromptContext, Statement, most_sources
 from domain.prompt_packing import MOST_CORRECTIONS, Packer
 from domain.questions import Question
 from domain.recall import Effort, Hit, RecallOptions
@@ -21,12 +21,10 @@ from extraction.excerpts import best_part
 from extraction.questions import read_question
 from extraction.terms import content_terms_of
 from graph import facts
-from graph.memories import in_order
-from graph.prompt_context import surroundings
+from graph.prompt_context import instructions_and_corrections, surroundings
 from services.recall import Recalled, recall
 from services.resources import Caller
 
-_STANDING = MemoryFilter(kinds=[MemoryKind.INSTRUCTION], archived=False)
 _FACTS_READ = 12
 _ANSWERING_SHARE = 0.6
 """Of the query's terms: what a fact must have to be its answer."""
@@ -54,19 +52,13 @@ async def context(
     options = RecallOptions(effort=effort)
     search = partial(recall, caller, path, query, reach=reach, options=options, min_score=min_score)
 
-    recalled, corrections, standing, known = await asyncio.gather(
+    recalled, (standing, corrections), known = await asyncio.gather(
         search(filter=filter, limit=limit),
-        _corrections(caller, view, filter, search),
-        _standing(caller, view, filter, limit),
+        _leading(caller, view, filter, limit, search),
         _facts_for(caller, view, filter, question),
     )
-    placed: dict[str, Placed] = {}
-    for memories, among in (
-        (standing, _STANDING),
-        ([hit.memory for hit in (*corrections, *recalled.hits)], filter),
-    ):
-        if memories:
-            placed |= await surroundings(caller.database, view, among, memories, caller.now)
+    found = [hit.memory for hit in (*corrections, *recalled.hits)]
+    placed = await surroundings(caller.database, view, filter, standing, found, caller.now)
     if not recalled.hits:
         # An asserted fact may be all that is known, but a shared word is no reason to show one.
         known = [fact for fact in known if fact.answers]
@@ -80,31 +72,21 @@ def tokenizer(caller: Caller) -> str:
     return caller.resources.analyser.embedder.tokens.name
 
 
-async def _standing(caller: Caller, view: View, filter: MemoryFilter, limit: int) -> list[Memory]:
-    """The latest first. They hold whatever is asked, so of a filter only the kinds apply."""
-    if MemoryKind.INSTRUCTION not in _kinds(filter):
-        return []
-    return await in_order(
-        caller.database, view, _STANDING, newest_first=True, after=None, limit=limit, now=caller.now
+async def _leading(
+    caller: Caller,
+    view: View,
+    filter: MemoryFilter,
+    limit: int,
+    search: Callable[..., Awaitable[Recalled]],
+) -> tuple[list[Memory], list[Hit]]:
+    """Standing instructions, and corrections: searched apart, so that no crowd hides one."""
+    standing, corrected = await instructions_and_corrections(
+        caller.database, view, filter, limit, caller.now
     )
-
-
-async def _corrections(
-    caller: Caller, view: View, filter: MemoryFilter, search: Callable[..., Awaitable[Recalled]]
-) -> list[Hit]:
-    """Searched apart, so that no crowd of other memories hides one."""
-    if MemoryKind.CORRECTION not in _kinds(filter):
-        return []
+    if not corrected:
+        return standing, []
     only = replace(filter, kinds=[MemoryKind.CORRECTION])
-    if not await in_order(
-        caller.database, view, only, newest_first=True, after=None, limit=1, now=caller.now
-    ):
-        return []
-    return (await search(filter=only, limit=MOST_CORRECTIONS, announce=False)).hits
-
-
-def _kinds(filter: MemoryFilter) -> Collection[MemoryKind]:
-    return list(MemoryKind) if filter.kinds is None else filter.kinds
+    return standing, (await search(filter=only, limit=MOST_CORRECTIONS, announce=False)).hits
 
 
 async def _facts_for(

@@ -15,7 +15,6 @@ from domain.recall import Effort, Hit, RecallOptions, Stage, Step
 from domain.scopes import Reach
 from domain.signals import Fit
 from domain.spreading import Spread
-from graph.recall import Search
 from services import feedback, trace
 from services.inquiry import POOL, Inquiry
 from services.resources import Caller
@@ -105,8 +104,7 @@ def inquire(
     if options.as_of and options.as_of < now:
         then = options.as_of + timedelta(microseconds=1)
         filter = replace(filter, before=min(then, filter.before or then))
-    search = Search(caller.database, caller.resources.slot, view, filter, now, options.as_of or now)
-    return Inquiry(caller, search, query, options)
+    return Inquiry(caller, view, query, filter, options)
 
 
 async def reranker_scores(caller: Caller, inquiry: Inquiry, best: list[Match]) -> dict[str, float]:

@@ -1,12 +1,11 @@
 """Storing and revising memories: analyse outside the transaction, then commit in one."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from domain.analysis import Said
 from domain.episodes import Episode
 from domain.errors import Conflict
 from domain.memories import SPOKEN, Change, Draft, Memory
@@ -21,7 +20,9 @@ from services.redaction import redacted
 from services.resources import Caller
 
 _SMALL = 10_000
-"""In characters, with 500 for each memory: such a write is checked inline, and shares a commit."""
+"""In characters: such a write is checked inline, and shares a commit."""
+_CHARACTERS_PER_MEMORY = 500
+"""What a memory counts for, besides its text."""
 
 
 async def remember(
@@ -44,7 +45,7 @@ async def remember(
             write.remember(draft, where.format(index))
         return write
 
-    small = sum(len(draft.content.text) + 500 for draft in drafts) <= _SMALL
+    small = sum(len(draft.content.text) + _CHARACTERS_PER_MEMORY for draft in drafts) <= _SMALL
     drafts = admit() if small else await asyncio.to_thread(admit)
     ids = [draft.id for draft in drafts if draft.id]
     request = Request(plan, ids, [draft.external_id for draft in drafts if draft.external_id])
@@ -97,7 +98,8 @@ async def settle(
     """Goes round again, with the lock given up, if another write got to these memories first."""
     store = partial(commit, caller.resources, scope)
     while write.changed or write.parents:
-        await _analyse(caller, request, request.unread(write), wait, write.before.values())
+        unread, before = request.unread(write), write.before.values()
+        request.analyses.update(await analyse(caller.resources, unread, before, wait))
         if shared:
             attempt = await caller.resources.groups.join(scope, request, store)
         else:
@@ -106,13 +108,3 @@ async def settle(
         if attempt.stored:
             break
     return write.results
-
-
-async def _analyse(
-    caller: Caller,
-    request: Request,
-    said: Sequence[Said],
-    wait: bool,
-    stored: Iterable[Memory] = (),
-) -> None:
-    request.analyses.update(await analyse(caller.resources, said, stored, wait))

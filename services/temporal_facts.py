@@ -1,20 +1,18 @@
 """Finding events: by entity, keywords, type and range, or as answers to a question."""
 
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from domain.checks import check_text
 from domain.errors import InvalidInput
 from domain.facts import TemporalFact, TemporalQuery
-from domain.filters import MemoryFilter
 from domain.paging import Page, Window
-from domain.recall import RecallOptions
 from domain.scopes import View
 from domain.when import Answer, answer_scores
 from extraction.questions import read_question
 from extraction.terms import terms_of
-from graph import facts
-from graph.recall import Search
+from graph import temporal_facts
 from services.entities import ids_named
 from services.inquiry import POOL, Inquiry
 from services.recall import ranking_of
@@ -42,9 +40,9 @@ async def list_events(
         check_text(keywords, "keywords", caller.limits, "query_characters")
         query = replace(query, terms=list(read_question(keywords).terms))
     if question is None:
-        found, total = await facts.find_temporal(
-            caller.database, view, query, window.after or "", window.fetch, caller.now
-        )
+        database, after, now = caller.database, window.after or "", caller.now
+        found = await temporal_facts.page(database, view, query, after, window.fetch, now)
+        total = partial(temporal_facts.count, database, view, query, now)
         return window.page(found, attrgetter("position"), total)
     check_text(question, "query", caller.limits, "query_characters")
     answers = await _answers(caller, view, query, question)
@@ -54,19 +52,17 @@ async def list_events(
 async def _answers(
     caller: Caller, view: View, query: TemporalQuery, text: str
 ) -> list[TemporalFact]:
-    now = caller.now
-    search = Search(caller.database, caller.resources.slot, view, MemoryFilter(), now, now)
-    inquiry = Inquiry(caller, search, text, RecallOptions())
+    inquiry = Inquiry(caller, view, text)
     # Other conditions may rule out the events of the best memories.
     asked = _MEMORIES_ASKED if query == TemporalQuery() else POOL - 1
     ranked = (await ranking_of(caller, inquiry, asked)).ranked[:asked]
-    read = await search.read([each.match for each in ranked])
+    read = await inquiry.search.read([each.match for each in ranked])
     hits = {
         found[1].id: (each.score, frozenset(terms_of(found[0])))
         for each in ranked
         if (found := read.get(each.match.memory))
     }
-    events, _ = await facts.find_temporal(
+    events = await temporal_facts.page(
         caller.database, view, replace(query, memories=list(hits)), "", _MOST_ANSWERS, caller.now
     )
     answers = [

@@ -58,14 +58,16 @@ async def _reward(
     for edge, trace in edges:
         for uid in _earners(edge, trace) if trace.tier > edge.tier else ():
             earned[uid] = max(trace.tier, earned.get(uid, trace.tier))
-    bereft = {
+    unlinked = {
         end
         for edge in faded
         if edge.pair.kind is AssociationKind.ENTITIES
         for end in (edge.pair.source, edge.pair.target)
     }
     orphanings = (
-        await associations.orphanings(locked, bereft, settings.orphan_memories) if bereft else []
+        await associations.orphanings(locked, unlinked, settings.orphan_memories)
+        if unlinked
+        else []
     )
     before = await vitals.read(locked, {*earned, *(u for o in orphanings for u in o.memories)})
 

@@ -11,7 +11,7 @@ from domain.associations import AssociationKind, Edge, Pair, Rewiring
 from domain.events import EventType, Happened
 from domain.hebbian import Cause, EdgeSettings, Pulse, beyond_chance
 from graph import associations
-from graph.associations import Surroundings
+from graph.associations import StoredEdges
 from graph.batches import Step, settled
 from graph.scopes import LockedScope
 
@@ -56,7 +56,7 @@ def rewire(
         partners[pair.source].append(pair.target)
         partners[pair.target].append(pair.source)
 
-    def write(found: Surroundings) -> Step[list[Happened]]:
+    def write(found: StoredEdges) -> Step[list[Happened]]:
         rewiring = _rewiring(locked, settings, found.edges)
         rewiring.hand_over(heirs)
         rewiring.withdraw({(source, entity) for entity in lost for source in lost[entity]})
@@ -93,7 +93,7 @@ def pairs_among(kind: AssociationKind, nodes: Sequence[str], settings: EdgeSetti
     return [Pair.mutual(kind, *two) for two in combinations(first, 2)]
 
 
-def _surprising(pair: Pair, found: Surroundings, settings: EdgeSettings) -> bool:
+def _surprising(pair: Pair, found: StoredEdges, settings: EdgeSettings) -> bool:
     """The rarer entity's sample covers more of its mentions."""
     rare, common = sorted((pair.source, pair.target), key=lambda id: found.samples[id].mentions)
     sample = found.samples[rare]

@@ -11,7 +11,7 @@ from graph.recall import Lookup, Search
 from services.resources import Resources
 
 
-async def rehearse(resources: Resources) -> None:
+async def plan_queries(resources: Resources) -> None:
     """If Neo4j is away, the first callers wait for the plans instead."""
     now, nowhere = resources.clock(), View(Scope("", ""))
     search = Search(
