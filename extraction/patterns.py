@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from domain.entities import YOU, Mention
 from domain.patterns import Sentence
 from domain.readings import Reading
-from domain.roles import MACHINES
+from domain.roles import DEFAULT_SPEAKER, MACHINES
 from extraction.borrowed import borrowed_ranges
 from extraction.names import key_of
 from extraction.terms import content_terms_of
@@ -46,7 +46,7 @@ _EMPTY = frozenset(content_terms_of(_SMALL_TALK))
 def sentences_in(
     source: str, text: str, speaker: str | None, reading: Reading, min_terms: int
 ) -> list[Sentence]:
-    name = (speaker or "").strip() or "user"
+    name = (speaker or "").strip() or DEFAULT_SPEAKER
     if name.lower() in MACHINES:
         return []
     author = Mention(key_of(name), name, "PERSON")

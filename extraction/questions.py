@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from domain.questions import Question
+from domain.roles import DEFAULT_SPEAKER
 from extraction.names import key_of
 from extraction.shapes import answer_types, shape_of
 from extraction.terms import STOP_WORDS, content_terms_of, terms_of
@@ -104,7 +105,7 @@ def phrases_in(query: str) -> list[str]:
     runs = (words[n : n + size] for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1))
     keys = {key_of(phrase) for run in runs if (phrase := " ".join(run).strip())}
     if _FIRST_PERSON.search(query):
-        keys.add("user")
+        keys.add(DEFAULT_SPEAKER)
     return sorted(keys - STOP_WORDS)
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from domain.entities import YOU, Mention
+from domain.roles import DEFAULT_SPEAKER
 from extraction.names import key_of
 from extraction.naming.finder import find_names
 from extraction.naming.layout import is_english
@@ -19,7 +20,7 @@ _SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})
 
 def speaker_of(utterance: Utterance) -> Mention:
     """A memory without a speaker is the user's."""
-    name = (utterance.speaker or "").strip() or "user"
+    name = (utterance.speaker or "").strip() or DEFAULT_SPEAKER
     return Mention(key_of(name), name, "PERSON")
 
 

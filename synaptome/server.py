@@ -135,7 +135,7 @@ class _Lifetime:
 
     async def _serve(self, backend: Backend, analyser: "Analyser") -> None:
         from jobs.scheduler import scheduled
-        from services.rehearsal import rehearse
+        from services.query_plans import plan_queries
         from services.resources import open_resources
         from synaptome.app import create_app
         from synaptome.welcome import welcome
@@ -166,7 +166,7 @@ class _Lifetime:
             self._folder.announce(running)
             print(greeting, flush=True)
             self._server = _Server(config)
-            planning = asyncio.create_task(rehearse(resources))
+            planning = asyncio.create_task(plan_queries(resources))
             try:
                 await self._server.serve([self._listener])
             finally:

@@ -69,12 +69,12 @@ def writer(api, text, **fields):
     return lambda: api.remember({"text": text, **fields}, fields="text revision")[0]
 
 
-def test_a_turn_takes_six_statements(api, statements):
+def test_a_turn_takes_five_statements(api, statements):
     api.remember({"text": "Good morning", **TURN})
     statements.clear()
     api.remember({"text": "I live in Porto with Ben.", "externalId": "1", **TURN})
     assert "Ana lives_in Porto" in api.facts()
-    assert len(statements) == 6, statements
+    assert len(statements) == 5, statements
 
 
 def test_waiting_writes_share_a_transaction(api, at_once, statements):

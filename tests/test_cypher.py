@@ -1,11 +1,15 @@
+import re
+
 import pytest
 
 from domain.errors import SetupError
 from graph import migrations
+from graph.queries import batches, named_queries
 from graph.queries import migrations as statements
-from graph.queries import named_queries
 
 SCANS = ("AllNodesScan", "LabelScan", "LabelsScan", "IndexScan", "TypeScan", "AllRelationshipsScan")
+PARTS = {part for parts in batches().values() for part in parts}
+"""Each is planned with its batch."""
 
 
 def operators(plan):
@@ -14,7 +18,7 @@ def operators(plan):
         yield from operators(child)
 
 
-@pytest.mark.parametrize("name", sorted(named_queries()))
+@pytest.mark.parametrize("name", sorted(named_queries().keys() - PARTS))
 def test_a_query_compiles_and_scans_no_label(server, name):
     plan = server.run(server.resources.database.plan(name))
     scans = [operator for operator in operators(plan) if operator.endswith(SCANS)]
@@ -24,6 +28,28 @@ def test_a_query_compiles_and_scans_no_label(server, name):
 def test_the_check_sees_a_scan(server):
     plan = server.run(server.resources.database.plan("list_tenants"))
     assert any(operator.endswith(SCANS) for operator in operators(plan))
+
+
+@pytest.mark.parametrize(
+    ("copy", "spelling"),
+    [
+        (r"\{\.\*, facets:.*?\}", "{.*, facets: null, reading: null, counted: null}"),
+        (
+            r"\w+\(\w+ IN \$facets.*?\)\)",
+            "all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))",
+        ),
+        (r"\w+\(\w+ IN \$excluded.*?\)", "none(facet IN $excluded WHERE facet IN m.facets)"),
+    ],
+    ids=["projection", "facets", "excluded"],
+)
+def test_what_queries_repeat_is_spelt_alike(copy, spelling):
+    """They share no fragments, so that each runs in Neo4j Browser as it stands."""
+    assert set(re.findall(copy, "".join(named_queries().values()))) == {spelling}
+
+
+def test_a_query_that_takes_a_filter_applies_all_of_it():
+    for name, text in named_queries().items():
+        assert text.count("IN $facets") == text.count("IN $excluded"), name
 
 
 def test_migrations_are_numbered_and_repeatable(api, server):

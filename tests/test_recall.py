@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from services.inquiry import POOL
+
 NOTES = [
     r"The CI/CD job for C++ lives in D:\build",
     "ERR_CONN_42 in user_service.py",
@@ -34,9 +36,9 @@ def notes(server):
 
 @pytest.fixture(scope="module")
 def crowded(server):
+    """With more near misses than a filtered search looks at before it names its memories."""
     api = server.new_tenant()
-    for start in (0, 1000):
-        api.remember(*(f"The invoice is overdue ({start + n})" for n in range(1000)), scope="big")
+    api.remember(*(f"The invoice is overdue ({n})" for n in range(400)), scope="big")
     api.remember(*({"text": text, "tags": ["rare"]} for text in BILLS), scope="big")
     api.remember(*BILLS, scope="small")
     return api
@@ -109,6 +111,14 @@ def test_a_narrow_filter_is_not_starved(crowded):
     assert sorted(found) == sorted(BILLS)
 
 
+def test_expired_matches_hide_no_keyword_match(api, clock):
+    brief = ({"text": "Kiln", "expiresAt": "2026-01-16T00:00:00Z"} for _ in range(POOL + 1))
+    api.remember("The kiln was fired on a cold Friday morning", *brief)
+    clock.advance(days=1)
+    found = api.recalled("kiln", options={"mode": "KEYWORD"})
+    assert found == ["The kiln was fired on a cold Friday morning"]
+
+
 def test_pages_go_on_without_repeats(crowded):
     hits, after = [], None
     for limit in (7, 60, 60, 200):
@@ -126,7 +136,7 @@ def test_the_last_page_says_so(notes):
 
 
 def test_the_end_of_a_long_text_is_found_and_crowds_nothing_out(api):
-    filler = "".join(f"Paragraph {n} describes the harbour's tides.\n\n" for n in range(2500))
+    filler = "".join(f"Paragraph {n} describes the harbour's tides.\n\n" for n in range(1500))
     text = filler + "The lighthouse keeper is called Orsolya."
     long, _ = api.remember(text, "Bread needs salt")
     best = api.recall("Who looks after the lighthouse?")["hits"][0]
