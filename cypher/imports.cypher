@@ -1,6 +1,9 @@
 // An import's id is the `importId` of the memories and assertions that it created, in its scope or
 // below, and of the revisions that hold what it replaced. A memory's `importKey` is the fingerprint
 // of the record that it was last imported from.
+//
+// What else an export brought has the `importId` too, until a caller sets it anew: rules, verdicts,
+// sessions and working memory. Those have no index by it, so the import counts its `otherRecords`.
 
 // name: create_import
 MATCH (scope:Scope {key: $scope})
@@ -27,7 +30,7 @@ WHERE import.scope STARTS WITH $prefix AND import.position IS NOT NULL
   AND (import.scope IN $scopes OR import.scope STARTS WITH $subtree)
 RETURN count(*) AS count;
 
-// name: import_holdings
+// name: import_counts
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(importId, scope)
 WHERE m.importId = $id AND m.scope STARTS WITH $scope AND m.hidden IS NULL
@@ -38,7 +41,10 @@ RETURN memories,
          WHERE revised.retryAt IS NOT NULL AND coalesce(revised.importId, '') <> $id
        } AS pending,
        COUNT { MATCH (a:Assertion {importId: $id}) WHERE a.scope STARTS WITH $scope } AS assertions,
-       COUNT { MATCH (r:Revision {importId: $id, scope: $scope}) } AS revisions;
+       COUNT { MATCH (r:Revision {importId: $id, scope: $scope}) } AS revisions,
+       coalesce(head(COLLECT {
+         MATCH (import:Import {id: $id}) WHERE import.scope = $scope RETURN import.otherRecords
+       }), 0) AS other_records;
 
 // name: known_import_keys
 UNWIND $keys AS key
@@ -63,6 +69,21 @@ SET revision.importId = $id;
 UNWIND $uids AS uid
 MATCH (assertion:Assertion {uid: uid, scope: $scope})
 SET assertion.importId = $id, assertion.learnedAt = $now;
+
+// name: mark_imported_rule
+CALL () {
+  MATCH (n:Term) USING INDEX SEEK n:Term(scope, name)
+  WHERE n.scope = $scope AND n.name = $name AND n.kind = $kind RETURN n
+  UNION ALL
+  MATCH (n:Policy) USING INDEX SEEK n:Policy(scope, kind)
+  WHERE n.scope = $scope AND n.kind = $name AND $kind = 'policy' RETURN n
+}
+SET n.importId = $id;
+
+// name: count_other_records
+MATCH (import:Import {id: $id})
+WHERE $scope STARTS WITH import.scope
+SET import.otherRecords = coalesce(import.otherRecords, 0) + $count;
 
 // name: begin_undo
 MATCH (import:Import {id: $id})
@@ -109,6 +130,72 @@ UNWIND $uids AS uid
 MATCH (:Memory {uid: uid, scope: $scope})<-[:OF]-(revision)
 WHERE revision.importId = $id
 REMOVE revision.importId;
+
+// name: imported_rules
+CALL () {
+  MATCH (n:Term) USING INDEX SEEK n:Term(scope, name)
+  WHERE n.scope STARTS WITH $scope AND n.name IS NOT NULL AND n.importId = $id
+  RETURN n.scope AS scope, n.kind AS kind, n.name AS name
+  UNION ALL
+  MATCH (n:Policy) USING INDEX SEEK n:Policy(scope, kind)
+  WHERE n.scope STARTS WITH $scope AND n.kind IS NOT NULL AND n.importId = $id
+  RETURN n.scope AS scope, 'policy' AS kind, n.kind AS name
+}
+RETURN scope, kind, name;
+
+// name: imported_items
+// Each with its workspace. A session comes after what it may hold.
+CALL () {
+  MATCH (n:Slot) USING INDEX SEEK n:Slot(scope, holder, key)
+  WHERE n.scope STARTS WITH $scope AND n.holder IS NOT NULL AND n.key IS NOT NULL RETURN n, 1 AS turn
+  UNION ALL
+  MATCH (n:Entry) USING INDEX SEEK n:Entry(scope, holder, number)
+  WHERE n.scope STARTS WITH $scope AND n.holder IS NOT NULL AND n.number IS NOT NULL RETURN n, 1 AS turn
+  UNION ALL
+  MATCH (n:Verdict) USING INDEX SEEK n:Verdict(scope, entity)
+  WHERE n.scope STARTS WITH $scope AND n.entity IS NOT NULL RETURN n, 1 AS turn
+  UNION ALL
+  MATCH (n:Checkpoint) USING INDEX SEEK n:Checkpoint(scope, holder, number)
+  WHERE n.scope STARTS WITH $scope AND n.holder IS NOT NULL AND n.number IS NOT NULL RETURN n, 2 AS turn
+  UNION ALL
+  MATCH (n:Session) USING INDEX SEEK n:Session(scope, name)
+  WHERE n.scope STARTS WITH $scope AND n.name IS NOT NULL RETURN n, 3 AS turn
+}
+WITH n, turn WHERE n.importId = $id
+WITH n ORDER BY turn
+RETURN n.scope AS scope, collect([elementId(n), CASE WHEN n:Session THEN n.uid ELSE n.workspace END]) AS items;
+
+// name: drop_imported_items
+// A session only loses its description here.
+UNWIND $ids AS id
+MATCH (n) WHERE elementId(n) = id AND n.scope = $scope AND n.importId = $id
+OPTIONAL MATCH (name:Name {uid: CASE WHEN n:Verdict THEN n.uid END})
+WITH collect(n) AS nodes, collect(DISTINCT name.block) AS blocks,
+     collect(CASE WHEN n:Checkpoint THEN n.id END) AS checkpoints,
+     collect(CASE WHEN n:Session THEN n.uid END) AS sessions
+FOREACH (n IN [n IN nodes WHERE n:Session] | REMOVE n.title, n.metadata, n.importId)
+FOREACH (n IN [n IN nodes WHERE NOT n:Session] | DELETE n)
+RETURN blocks, checkpoints, sessions;
+
+// name: release_unused_sessions
+// One with no working memory goes with its last message, and at once if it has none.
+UNWIND $uids AS uid
+MATCH (session:Session {uid: uid})
+WHERE NOT EXISTS {
+  MATCH (n:Slot) USING INDEX SEEK n:Slot(scope, holder, key)
+  WHERE n.scope = $scope AND n.holder = uid AND n.key >= ''
+} AND NOT EXISTS {
+  MATCH (n:Entry) USING INDEX SEEK n:Entry(scope, holder, number)
+  WHERE n.scope = $scope AND n.holder = uid AND n.number > 0
+} AND NOT EXISTS {
+  MATCH (n:Checkpoint) USING INDEX SEEK n:Checkpoint(scope, holder, number)
+  WHERE n.scope = $scope AND n.holder = uid AND n.number > 0
+}
+OPTIONAL MATCH (workspace:Workspace {uid: uid})
+DELETE workspace
+REMOVE session.kept
+WITH session WHERE NOT EXISTS { (session)<-[:IN]-() }
+DETACH DELETE session;
 
 // name: drop_import
 MATCH (import:Import {id: $id})

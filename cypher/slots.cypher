@@ -19,7 +19,8 @@ USING INDEX SEEK old:Slot(scope, holder, key)
 WITH old, workspace.version AS version,
      CASE WHEN old IS NULL OR old.expiresAt <= $at.now THEN 0 ELSE toInteger(old.versioned[0]) END AS found
 WITH *, coalesce($at.ifVersion, found) = found AS agreed, {
-  versioned: [toString(version), $at.value], updatedAt: $at.now, expiresAt: $at.expiresAt
+  versioned: [toString(version), $at.value], updatedAt: $at.now, expiresAt: $at.expiresAt,
+  importId: null
 } AS written
 FOREACH (_ IN CASE WHEN agreed THEN [1] ELSE [] END | SET old += written)
 FOREACH (_ IN CASE WHEN agreed AND old IS NULL THEN [1] ELSE [] END |

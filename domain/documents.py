@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from domain import uris
 from domain.analysis import Handling
-from domain.uris import parent_of, under_facets
+from domain.errors import InvalidInput
+from domain.limits import Limits
 
 _MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 
@@ -19,7 +21,20 @@ class Document:
 
     @property
     def facets(self) -> list[tuple[str, str | None]]:
-        return [("folder", parent_of(self.uri)), *under_facets(self.uri)]
+        return [("folder", uris.parent_of(self.uri)), *uris.under_facets(self.uri)]
+
+    def check(self, where: str, limits: Limits) -> None:
+        if parse_uri(self.uri, limits) != self.uri:
+            raise InvalidInput(f"{where}.details.uri is not in its normal form")
+
+
+def parse_uri(uri: str, limits: Limits) -> str:
+    """Refuses one at which no document can be."""
+    uri = uris.parse(uri, limits)
+    uris.check_writable(uri)
+    if uris.is_folder(uri):
+        raise InvalidInput(f"uri {uri!r} names a folder, not a document")
+    return uri
 
 
 def external_id(uri: str) -> str:

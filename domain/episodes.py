@@ -1,5 +1,6 @@
 """An episode: one attempt at a task."""
 
+import json
 import math
 from dataclasses import dataclass
 from enum import Enum
@@ -63,6 +64,13 @@ class Action:
     name: str
     arguments: Any = None
 
+    @property
+    def argument_bytes(self) -> int:
+        """As compact JSON."""
+        if self.arguments is None:
+            return 0
+        return len(json.dumps(self.arguments, ensure_ascii=False, separators=(",", ":")).encode())
+
 
 @dataclass(frozen=True, kw_only=True)
 class Episode:
@@ -103,14 +111,17 @@ class Episode:
         check_text(self.task, f"{where}.task", limits, "query_characters")
         check_name(self.task_type, f"{where}.taskType", limits)
         limits.check("episode_actions", len(self.actions), f"The number of {where}.actions")
+        size = 0
         for index, action in enumerate(self.actions):
-            check_name(action.name, f"{where}.actions[{index}].name", limits)
-        arguments = [action.arguments for action in self.actions]
-        check_metadata(arguments, f"{where}.actions' arguments", limits, "details_bytes")
+            place = f"{where}.actions[{index}]"
+            check_name(action.name, f"{place}.name", limits)
+            check_metadata(action.arguments, f"{place}.arguments", limits, "details_bytes")
+            size += action.argument_bytes
+            limits.check("details_bytes", size, f"The size of {where}.actions' arguments")
         if self.seconds is not None and not 0 <= self.seconds <= _LONGEST_SECONDS:
             raise InvalidInput(f"{where}.durationSeconds must be between 0 and 100 years")
-        if self.tokens is not None and self.tokens < 0:
-            raise InvalidInput(f"{where}.tokens can't be negative")
+        if self.tokens is not None and not 0 <= self.tokens < 2**31:
+            raise InvalidInput(f"{where}.tokens can't be negative, and must fit in 32 bits")
         limits.check("list_items", len(self.lessons), f"The number of {where}.lessons")
         for index, lesson in enumerate(self.lessons):
             check_text(lesson, f"{where}.lessons[{index}]", limits, "query_characters")

@@ -12,6 +12,7 @@ from domain.settings import Days, Fraction, OpenFraction, Section
 LESSON = "lesson"
 """The predicate of a fact that an episode's lesson became."""
 _NAME_CHARACTERS = 120
+_TRIGGER_STEPS = 50
 _USUAL_WORD_SHARE = 0.6
 _UNRELATED, _RIVAL = 0.7, 0.85
 """Shares of the best fit."""
@@ -55,11 +56,11 @@ def keeps_succeeding(outcomes: Outcomes, settings: ExperienceSettings) -> bool:
 
 
 def procedure_from(
-    successes: Sequence[Episode], min_sources: int, telling: Callable[[str], object]
+    successes: Sequence[Episode], min_sources: int, has_content: Callable[[str], object]
 ) -> Procedure:
     """From episodes of one routine. It has only words that `min_sources` of them all have.
 
-    `telling` says whether some words are more than stop words.
+    `has_content` says whether some words are more than stop words.
     """
     tasks = [set(_words(each.task)) for each in successes]
     counts = Counter(word for task in tasks for word in task)
@@ -68,7 +69,8 @@ def procedure_from(
         usual = set.intersection(*tasks)
     model = next(each for each, task in zip(successes, tasks, strict=True) if usual <= task)
     shared = " ".join(word for word in model.task.split() if _plain(word) in usual)
-    trigger = shared if telling(shared) else model.task_type or ", ".join(model.steps)
+    first_steps = ", ".join(model.steps[:_TRIGGER_STEPS])
+    trigger = shared if has_content(shared) else model.task_type or first_steps
     name = f"{model.task_type or trigger[: _NAME_CHARACTERS // 2]}: {', '.join(model.steps)}"
     return Procedure(
         name=name[:_NAME_CHARACTERS], trigger=trigger, steps=model.steps, task_type=model.task_type

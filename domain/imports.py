@@ -18,7 +18,7 @@ class Import:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class ImportRecord:
     """A record of a file. With a `uri`, it becomes a document."""
 
     draft: Draft
@@ -36,13 +36,14 @@ class Intake:
 
 
 @dataclass(frozen=True)
-class Holdings:
-    """What is left of an import's work."""
+class ImportCounts:
+    """What is left of an import's work, and how many other records an export brought."""
 
     memories: int
     pending: int
     assertions: int
     revisions: int
+    other_records: int
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,15 @@ class Replaced:
     original: Revision
     current: int
     edited_since: bool
+
+
+@dataclass(frozen=True)
+class ImportedRule:
+    """`kind` is "pattern", "predicate" or "policy". A policy's `name` is its kind of memory."""
+
+    scope: Scope
+    kind: str
+    name: str
 
 
 @dataclass

@@ -7,8 +7,11 @@ from enum import Enum
 
 from pydantic import Field
 
+from domain import uris
+from domain.checks import check_metadata
+from domain.errors import InvalidInput
+from domain.limits import Limits
 from domain.settings import Section
-from domain.uris import under_facets
 
 ABSTRACT_TOKENS = 100
 OVERVIEW_TOKENS = 2_000
@@ -35,7 +38,13 @@ class Layers:
 
     @property
     def facets(self) -> list[tuple[str, str | None]]:
-        return under_facets(self.uri)
+        return uris.under_facets(self.uri)
+
+    def check(self, where: str, limits: Limits) -> None:
+        texts = [self.overview, self.source_hash]
+        check_metadata(texts, f"{where}.details", limits, "details_bytes")
+        if uris.parse(self.uri, limits) != self.uri:
+            raise InvalidInput(f"{where}.details.uri is not in its normal form")
 
 
 class LayerSettings(Section):

@@ -6,6 +6,9 @@ from datetime import datetime
 
 from pydantic import Field
 
+from domain.checks import check_metadata, check_text
+from domain.errors import InvalidInput
+from domain.limits import Limits
 from domain.settings import Section
 
 _SUMMARIES_AT_ONCE = 10
@@ -25,6 +28,17 @@ class Summary:
     @property
     def facets(self) -> list[tuple[str, str | None]]:
         return []
+
+    def check(self, where: str, limits: Limits) -> None:
+        limits.check("list_items", len(self.key_facts), f"The number of {where}.keyFacts")
+        for index, fact in enumerate(self.key_facts):
+            check_text(fact, f"{where}.keyFacts[{index}]", limits, "text_characters")
+        texts = [*self.key_facts, self.source_hash]
+        check_metadata(texts, f"{where}.keyFacts", limits, "details_bytes")
+        if self.since and not self.since.tzinfo:
+            raise InvalidInput(f"{where}.details.since needs an offset")
+        if not 0 <= self.messages < 2**31:
+            raise InvalidInput(f"{where}.details.messages is out of range")
 
 
 class SummarySettings(Section):
@@ -46,7 +60,7 @@ class SummarySettings(Section):
 
 @dataclass(frozen=True)
 class Turn:
-    """An unsummarised one."""
+    """A turn that no summary covers."""
 
     overdue: bool
     """It, or a later one, was summarised before: it came late, or its summary was withdrawn."""
@@ -55,7 +69,7 @@ class Turn:
     """The models are about to find its facts."""
 
 
-def ripe_runs(turns: Sequence[Turn], settings: SummarySettings, force: bool) -> list[slice]:
+def runs_to_summarise(turns: Sequence[Turn], settings: SummarySettings, force: bool) -> list[slice]:
     """The stretches to summarise now. `turns` are the oldest unsummarised ones, in order."""
     runs, start = [], 0
     for end, turn in enumerate(turns[: settings.at_once], 1):

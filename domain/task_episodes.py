@@ -1,36 +1,48 @@
-"""The episode that a task and its scratchpad amount to."""
+"""The episode that a task and its scratchpad amount to, cut down to the limits of a memory."""
 
-import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from domain.episodes import Action, Episode, Outcome
 from domain.limits import Limits
 from domain.working_memory import Entry, EntryKind, Task
 
+_LESSON_LABEL = len("\nlesson: ")
+
 
 def episode_of(task: Task, entries: Sequence[Entry], limits: Limits) -> Episode:
     """A task that never got an outcome counts as partly done."""
-    actions = [entry for entry in entries if entry.kind is EntryKind.ACTION]
-    lessons = [
-        entry.text[: limits.query_characters] for entry in entries if entry.kind is EntryKind.LESSON
-    ]
-    return Episode(
+    seconds = max(0, (task.ended_at - task.started_at).total_seconds()) if task.ended_at else None
+    episode = Episode(
         task=task.goal,
         task_type=task.type,
         outcome=task.outcome or Outcome.PARTIAL,
-        actions=_within(limits.details_bytes, actions[-limits.episode_actions :]),
-        seconds=max(0, (task.ended_at - task.started_at).total_seconds())
-        if task.ended_at
-        else None,
+        actions=_actions(entries, limits),
+        seconds=seconds,
         tokens=task.tokens,
-        lessons=tuple(dict.fromkeys(lessons))[-limits.list_items :],
     )
+    room = limits.text_characters - len(episode.text)
+    return replace(episode, lessons=_lessons(entries, room, limits))
 
 
-def _within(room: int, entries: Sequence[Entry]) -> tuple[Action, ...]:
-    """Once the room is used up, actions keep only their names."""
-    actions = []
-    for entry in entries:
-        room -= len(json.dumps([entry.text, entry.data]))
-        actions.append(Action(entry.text, entry.data if room >= 0 else None))
+def _actions(entries: Sequence[Entry], limits: Limits) -> tuple[Action, ...]:
+    """The latest. Once their arguments have used up the room, they keep only their names."""
+    given = [Action(each.text, each.data) for each in entries if each.kind is EntryKind.ACTION]
+    actions, room = [], limits.details_bytes
+    for action in given[-limits.episode_actions :]:
+        room -= action.argument_bytes
+        actions.append(action if room >= 0 else Action(action.name))
     return tuple(actions)
+
+
+def _lessons(entries: Sequence[Entry], room: int, limits: Limits) -> tuple[str, ...]:
+    """The latest that fit into `room` characters of the episode's text."""
+    given = dict.fromkeys(
+        each.text.strip()[: limits.query_characters]
+        for each in entries
+        if each.kind is EntryKind.LESSON
+    )
+    lessons = list(given)[-limits.list_items :]
+    while lessons and sum(len(each) + _LESSON_LABEL for each in lessons) > room:
+        del lessons[0]
+    return tuple(lessons)

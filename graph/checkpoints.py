@@ -8,7 +8,7 @@ from graph import workspaces
 from graph.database import Database, Row, Transaction
 from graph.parameters import native
 from graph.scratchpads import END
-from graph.workspaces import within, workspace_uid
+from graph.workspaces import parameters_of, workspace_uid
 
 
 async def create(
@@ -23,14 +23,14 @@ async def create(
     id = str(uuid.uuid4())
     (row,) = await transaction.run(
         "write_checkpoint",
-        **within(workspace),
+        **parameters_of(workspace),
         id=id,
         name=name,
         slots=slots,
         entries=entries,
         now=now,
     )
-    ends: Row = within(workspace) | {"source": workspace_uid(workspace), "target": id}
+    ends: Row = parameters_of(workspace) | {"source": workspace_uid(workspace), "target": id}
     await transaction.run("copy_slots", **ends)
     await transaction.run("copy_entries", **ends)
     return _checkpoint(row["checkpoint"])
@@ -39,7 +39,10 @@ async def create(
 async def restore(
     transaction: Transaction, workspace: Workspace, checkpoint: Checkpoint, keep_scratchpad: bool
 ) -> None:
-    ends: Row = within(workspace) | {"source": checkpoint.id, "target": workspace_uid(workspace)}
+    ends: Row = parameters_of(workspace) | {
+        "source": checkpoint.id,
+        "target": workspace_uid(workspace),
+    }
     await transaction.run("copy_slots", **ends)
     if not keep_scratchpad:
         await transaction.run("copy_entries", **ends)
@@ -55,18 +58,18 @@ async def latest(
     limit: int = 1,
 ) -> list[Checkpoint]:
     rows = await transaction.run(
-        "list_checkpoints", **within(workspace), id=id, name=name, before=before, limit=limit
+        "list_checkpoints", **parameters_of(workspace), id=id, name=name, before=before, limit=limit
     )
     return [_checkpoint(row["checkpoint"]) for row in rows]
 
 
 async def count(database: Database, workspace: Workspace) -> int:
-    return int((await database.run("count_checkpoints", **within(workspace)))[0]["count"])
+    return int((await database.run("count_checkpoints", **parameters_of(workspace)))[0]["count"])
 
 
 async def drop(transaction: Transaction, workspace: Workspace, checkpoint: Checkpoint) -> int:
     """Returns the number of slots and entries that went with it."""
-    await transaction.run("drop_checkpoint", **within(workspace), number=checkpoint.number)
+    await transaction.run("drop_checkpoint", **parameters_of(workspace), number=checkpoint.number)
     return await workspaces.empty(transaction, workspace, checkpoint.id)
 
 

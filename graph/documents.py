@@ -3,19 +3,16 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from domain.analysis import NOTHING_KNOWN, Analysis, Known
 from domain.digests import digest
 from domain.memories import Memory
-from domain.readings import Reading
 from domain.uris import as_folder, folders_above, parent_of
 from graph.database import Database
 from graph.records import memory_uid
 from graph.scopes import LockedScope
+from graph.sources import READING
 from graph.store import Slot
-
-_READING = TypeAdapter(Reading)
 
 
 async def place(locked: LockedScope, placed: Sequence[tuple[Memory, str | None]]) -> None:
@@ -46,7 +43,7 @@ async def keep_readings(locked: LockedScope, analysed: Sequence[tuple[Memory, An
         [
             digest(memory_uid(memory), memory.revision, start),
             key,
-            _READING.dump_json(reading, exclude_defaults=True).decode(),
+            READING.dump_json(reading, exclude_defaults=True).decode(),
         ]
         for memory, analysis in analysed
         for start, (key, reading) in analysis.reusable.items()
@@ -65,5 +62,5 @@ async def known_passages(database: Database, slot: Slot, memories: Sequence[Memo
             for r in rows
             if r["vector"]
         },
-        {row["key"]: _READING.validate_json(row["reading"]) for row in rows if row["key"]},
+        {row["key"]: READING.validate_json(row["reading"]) for row in rows if row["key"]},
     )

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from domain.imports import Holdings, Import, Replaced
+from domain.imports import Import, ImportCounts, ImportedRule, Replaced
 from domain.memories import Revision
 from domain.scopes import Scope, View
 from domain.writes import Write
+from graph import workspaces
 from graph.database import Database, Row, Runner
 from graph.parameters import LAST, native, seen_by, uid
 from graph.records import memory_uid, revision_from
 from graph.scopes import LockedScope
+
+Item = tuple[str, str | None]
+"""A verdict, a session or a part of a working memory: its node's id, and its workspace's uid."""
 
 
 async def create(locked: LockedScope, record: Import) -> None:
@@ -39,9 +43,9 @@ async def count(database: Database, view: View) -> int:
     return int(row["count"])
 
 
-async def holdings(database: Database, record: Import) -> Holdings:
-    (row,) = await database.run("import_holdings", id=record.id, scope=record.scope.key)
-    return Holdings(**row)
+async def counts(database: Database, record: Import) -> ImportCounts:
+    (row,) = await database.run("import_counts", id=record.id, scope=record.scope.key)
+    return ImportCounts(**row)
 
 
 async def known_keys(database: Database, scope: Scope, keys: Sequence[str]) -> set[str]:
@@ -68,6 +72,15 @@ async def mark_memories(
 
 async def mark_assertions(locked: LockedScope, id: str, uids: Sequence[str]) -> None:
     await locked.run("mark_imported_assertions", id=id, uids=uids, now=locked.now)
+
+
+async def mark_rule(locked: LockedScope, id: str, kind: str, name: str) -> None:
+    await locked.run("mark_imported_rule", id=id, kind=kind, name=name)
+
+
+async def count_other_records(locked: LockedScope, id: str, added: int) -> None:
+    if added:
+        await locked.run("count_other_records", id=id, count=added)
 
 
 async def begin_undo(id: str, locked: LockedScope) -> None:
@@ -102,6 +115,26 @@ async def drop_revisions(locked: LockedScope, firsts: Sequence[Revision]) -> Non
 async def disown_revisions(id: str, memory_ids: Sequence[str], locked: LockedScope) -> None:
     uids = [uid(locked.scope.tenant, each) for each in memory_ids]
     await locked.run("disown_revisions", id=id, uids=uids)
+
+
+async def rules_of(database: Database, record: Import) -> list[ImportedRule]:
+    rows = await database.run("imported_rules", id=record.id, scope=record.scope.key)
+    return [ImportedRule(Scope.from_key(row["scope"]), row["kind"], row["name"]) for row in rows]
+
+
+async def items_of(database: Database, record: Import) -> dict[Scope, list[Item]]:
+    rows = await database.run("imported_items", id=record.id, scope=record.scope.key)
+    return {Scope.from_key(row["scope"]): row["items"] for row in rows}
+
+
+async def drop_items(locked: LockedScope, id: str, items: Sequence[Item]) -> set[str]:
+    """Returns the blocks of the names that lost a verdict."""
+    await workspaces.lock(locked.transaction, {owner for _, owner in items if owner})
+    (row,) = await locked.run("drop_imported_items", id=id, ids=[node for node, _ in items])
+    for checkpoint in row["checkpoints"]:
+        await locked.run("empty_holder", holder=checkpoint)
+    await locked.run("release_unused_sessions", uids=row["sessions"])
+    return set(row["blocks"])
 
 
 async def drop(id: str, locked: LockedScope) -> None:

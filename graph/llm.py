@@ -13,8 +13,8 @@ from graph.database import Database, Row, Runner
 from graph.parameters import uid
 from graph.records import memory_from, memory_uid
 from graph.scopes import LockedScope
+from graph.sources import READING
 
-_READING = TypeAdapter(Reading)
 _LAYERS = TypeAdapter(Layers)
 _LEAST_SHARE = 200
 """Characters of one source, below which it would say nothing."""
@@ -66,7 +66,7 @@ async def material(runner: Runner, item: Due, characters: int) -> Material | Non
     memory, count, share, sources = (rows[0][k] for k in ("memory", "count", "share", "sources"))
     return Material(
         memory_from(memory),
-        _READING.validate_json(memory["reading"]),
+        READING.validate_json(memory["reading"]),
         [(source["speaker"], _shown(source)[:share]) for source in reversed(sources)],
         cut=count > len(sources) or any(source["length"] > share for source in sources),
     )
@@ -85,7 +85,7 @@ async def keep(locked: LockedScope, memory: Memory, id: str, answer: str) -> Non
 
 
 async def write_reading(locked: LockedScope, memory: Memory, reading: Reading) -> None:
-    stored = _READING.dump_json(reading, exclude_defaults=True).decode()
+    stored = READING.dump_json(reading, exclude_defaults=True).decode()
     await locked.run("write_llm_reading", uid=memory_uid(memory), reading=stored)
 
 

@@ -24,8 +24,8 @@ async def outcomes(
     )
     found = {}
     for uid, recorded, episodes in row["procedures"]:
-        lived = [dict(episodes).get(outcome.value, 0) for outcome in Outcome]
-        found[uid] = Outcomes(*map(sum, zip(lived, *recorded, strict=True)))
+        of_episodes = [dict(episodes).get(outcome.value, 0) for outcome in Outcome]
+        found[uid] = Outcomes(*map(sum, zip(of_episodes, *recorded, strict=True)))
     return found
 
 

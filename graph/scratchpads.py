@@ -6,14 +6,16 @@ from collections.abc import Collection, Sequence
 from domain.working_memory import Entry, EntryKind, Workspace
 from graph.database import Row, Runner, Transaction
 from graph.parameters import native
-from graph.workspaces import within
+from graph.workspaces import parameters_of
 
 END = 2**62
 """Beyond any entry's number."""
 
 
 async def by_ids(transaction: Transaction, workspace: Workspace, ids: Sequence[str]) -> list[Entry]:
-    rows = await transaction.run("entries_by_id", **within(workspace), ids=ids) if ids else []
+    rows = (
+        await transaction.run("entries_by_id", **parameters_of(workspace), ids=ids) if ids else []
+    )
     return [_entry(row["entry"]) for row in rows]
 
 
@@ -22,7 +24,7 @@ async def append(transaction: Transaction, workspace: Workspace, entries: Sequen
         vars(entry) | {"kind": entry.kind.value, "data": json.dumps(entry.data, ensure_ascii=False)}
         for entry in entries
     ]
-    await transaction.run("append_entries", **within(workspace), entries=rows)
+    await transaction.run("append_entries", **parameters_of(workspace), entries=rows)
 
 
 async def in_order(
@@ -38,7 +40,7 @@ async def in_order(
     """Those whose numbers lie strictly between `low` and `high`."""
     rows = await runner.run(
         "newest_entries" if newest_first else "oldest_entries",
-        **within(workspace),
+        **parameters_of(workspace),
         kinds=[kind.value for kind in set(kinds)],
         low=low,
         high=high,
@@ -49,7 +51,9 @@ async def in_order(
 
 async def count(runner: Runner, workspace: Workspace, kinds: Collection[EntryKind]) -> int:
     values = [kind.value for kind in set(kinds)]
-    return int((await runner.run("count_entries", **within(workspace), kinds=values))[0]["count"])
+    return int(
+        (await runner.run("count_entries", **parameters_of(workspace), kinds=values))[0]["count"]
+    )
 
 
 def _entry(row: Row) -> Entry:

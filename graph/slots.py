@@ -12,7 +12,7 @@ from graph import workspaces
 from graph.database import Database, Row, Runner, Transaction
 from graph.parameters import LAST, native
 from graph.scopes import LockedScope
-from graph.workspaces import within
+from graph.workspaces import parameters_of
 
 _TASK = TypeAdapter(Task)
 _TASK_KEY = ""
@@ -20,7 +20,7 @@ _TASK_KEY = ""
 
 
 async def read(runner: Runner, workspace: Workspace, key: str, now: datetime) -> Slot | None:
-    rows = await runner.run("read_slot", at={**within(workspace), "key": key})
+    rows = await runner.run("read_slot", at={**parameters_of(workspace), "key": key})
     # One that is deleted while it is being read comes back without properties.
     if not rows or not all(map(rows[0]["slot"].get, ("versioned", "updatedAt"))):
         return None
@@ -33,7 +33,7 @@ async def write(
 ) -> Slot | None:
     """None, and nothing is written, unless the workspace is open."""
     at = {
-        **within(workspace),
+        **parameters_of(workspace),
         "key": slot.key,
         "caption": slot.key or "task",
         "value": json.dumps(slot.value, ensure_ascii=False),
@@ -49,19 +49,19 @@ async def write(
 
 
 async def drop(transaction: Transaction, workspace: Workspace, key: str) -> None:
-    await transaction.run("drop_slot", **within(workspace), key=key)
+    await transaction.run("drop_slot", **parameters_of(workspace), key=key)
 
 
 async def in_order(
     runner: Runner, workspace: Workspace, prefix: str, after: str, limit: int, now: datetime
 ) -> list[Slot]:
     bounds: Row = {"prefix": prefix, "beyond": prefix + LAST, "after": after, "limit": limit}
-    rows = await runner.run("list_slots", **within(workspace), **bounds, now=now)
+    rows = await runner.run("list_slots", **parameters_of(workspace), **bounds, now=now)
     return [_slot(row["slot"]) for row in rows]
 
 
 async def count(runner: Runner, workspace: Workspace, prefix: str, now: datetime) -> int:
-    (row,) = await runner.run("count_slots", **within(workspace), prefix=prefix, now=now)
+    (row,) = await runner.run("count_slots", **parameters_of(workspace), prefix=prefix, now=now)
     return int(row["count"])
 
 

@@ -20,7 +20,7 @@ def workspace_uid(workspace: Workspace) -> str:
     return scoped_uid(workspace.scope, workspace.session or "")
 
 
-def within(workspace: Workspace) -> dict[str, Any]:
+def parameters_of(workspace: Workspace) -> dict[str, Any]:
     return {"scope": workspace.scope.key, "workspace": workspace_uid(workspace)}
 
 
@@ -39,7 +39,7 @@ async def lock(transaction: Transaction, uids: Collection[str]) -> None:
     await transaction.run("lock_workspaces", workspaces=list(uids))
 
 
-async def holding(
+async def under_lock(
     database: Database, workspace: Workspace, work: Callable[[Transaction], Awaitable[T]]
 ) -> T:
     """For what adds nothing: a deletion, or a read that must not see half of a restore."""
@@ -53,13 +53,13 @@ async def holding(
 
 async def mark_changed(transaction: Transaction, workspace: Workspace) -> int:
     """Returns the number of its last entry."""
-    (row,) = await transaction.run("mark_workspace", **within(workspace))
+    (row,) = await transaction.run("mark_workspace", **parameters_of(workspace))
     return int(row["entries"])
 
 
 async def empty(transaction: Transaction, workspace: Workspace, holder: str) -> int:
     """Deletes the slots and entries of the workspace itself, or of one of its checkpoints."""
-    (row,) = await transaction.run("empty_holder", **within(workspace), holder=holder)
+    (row,) = await transaction.run("empty_holder", **parameters_of(workspace), holder=holder)
     return int(row["dropped"])
 
 
@@ -73,7 +73,7 @@ async def due(runner: Runner, scope: Scope, skip: int, limit: int) -> list[Works
 
 
 async def last_written_if_due(runner: Runner, workspace: Workspace) -> datetime | None:
-    rows = await runner.run("workspace_is_due", **within(workspace))
+    rows = await runner.run("workspace_is_due", **parameters_of(workspace))
     return native(rows[0]["writtenAt"]) if rows else None
 
 
@@ -89,7 +89,9 @@ async def items(database: Database, scope: Scope) -> dict[str, str | None]:
 async def texts(runner: Runner, scope: Scope, ids: Sequence[str]) -> dict[str, list[str]]:
     rows = await runner.run("read_working_items", scope=scope.key, ids=ids)
     return {
-        row["id"]: list(texts_in(_given(row["label"], row["item"]))) for row in rows if row["item"]
+        row["id"]: list(texts_in(_callers_values(row["label"], row["item"])))
+        for row in rows
+        if row["item"]
     }
 
 
@@ -97,8 +99,7 @@ async def erase_items(locked: LockedScope, ids: Sequence[str]) -> None:
     await locked.run("erase_working_items", ids=ids)
 
 
-def _given(label: str, item: Row) -> list[object]:
-    """What a caller wrote in it."""
+def _callers_values(label: str, item: Row) -> list[object]:
     if label == "Slot":
         value = json.loads(item["versioned"][1])
         return (

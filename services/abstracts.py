@@ -48,7 +48,7 @@ class Material:
         ends = [str(part.source and part.source.content.expires_at) for part in self.parts]
         return digest([(part.label, part.text, part.markdown) for part in self.parts], ends)
 
-    def made(self, abstract: Memory | None) -> bool:
+    def is_source_of(self, abstract: Memory | None) -> bool:
         details = abstract and abstract.content.details
         return isinstance(details, Layers) and details.source_hash == self.hash
 
@@ -92,7 +92,7 @@ async def stored(tree: Tree, uris: Collection[str]) -> dict[str, Memory]:
 
 async def material_of(tree: Tree, entry: Entry, *, stand_ins: bool) -> Material:
     if entry.type is EntryType.FOLDER:
-        return await of_children(tree, await tree.children(entry.uri, "", CHILDREN), stand_ins)
+        return await _of_children(tree, await tree.children(entry.uri, "", CHILDREN), stand_ins)
     if entry.type is EntryType.SESSION:
         turns = await layers.sampled_turns(tree, entry.name, TURNS, _TURN_CHARACTERS)
         return Material([Part(turn.content.speaker, turn.content.text, turn) for turn in turns])
@@ -106,7 +106,7 @@ async def material_of(tree: Tree, entry: Entry, *, stand_ins: bool) -> Material:
     )
 
 
-async def of_children(tree: Tree, children: Sequence[Entry], stand_ins: bool) -> Material:
+async def _of_children(tree: Tree, children: Sequence[Entry], stand_ins: bool) -> Material:
     """With `stand_ins`, a child's opening takes the place of an abstract that may be stale."""
     abstracts = await stored(tree, [c.uri for c in children if c.settled or not stand_ins])
     missing = [child for child in children if stand_ins and child.uri not in abstracts]

@@ -9,7 +9,7 @@ from domain.paging import Page, Window
 from domain.working_memory import Checkpoint, EntryKind
 from graph import checkpoints, scratchpads, slots
 from graph.database import Transaction
-from graph.workspaces import holding, mark_changed
+from graph.workspaces import mark_changed, under_lock
 from services import workspaces
 from services.resources import Caller
 
@@ -68,7 +68,7 @@ async def delete(caller: Caller, path: str | None, session: str | None, id: str)
             await checkpoints.drop(transaction, workspace, found[0])
         return bool(found)
 
-    return await holding(caller.database, workspace, drop)
+    return await under_lock(caller.database, workspace, drop)
 
 
 async def list_checkpoints(
@@ -77,4 +77,6 @@ async def list_checkpoints(
     workspace, before = workspaces.readable(caller, path, session), window.number(scratchpads.END)
     read = partial(checkpoints.latest, workspace=workspace, before=before, limit=window.fetch)
     total = partial(checkpoints.count, caller.database, workspace)
-    return window.page(await holding(caller.database, workspace, read), attrgetter("number"), total)
+    return window.page(
+        await under_lock(caller.database, workspace, read), attrgetter("number"), total
+    )

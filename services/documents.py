@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from domain import uris
-from domain.documents import Document, external_id, looks_like_markdown
+from domain.documents import Document, external_id, looks_like_markdown, parse_uri
 from domain.erasure import Selection
 from domain.errors import Conflict, InvalidInput
 from domain.filters import MemoryFilter
@@ -19,8 +19,7 @@ from graph.folders import Tree
 from graph.scopes import LockedScope
 from services import erasure
 from services.commits import Request
-from services.redaction import redacted
-from services.remember import settle
+from services.remember import admitted, settle
 from services.removal import erase_memories
 from services.resources import Caller
 
@@ -36,14 +35,14 @@ async def write(
     wait: bool = True,
 ) -> Entry:
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
-    draft, name = _admitted(caller, uri, draft, markdown), external_id(uri)
+    draft, name = as_document(caller, uri, draft, markdown), external_id(uri)
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
         write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
         write.remember(draft, "document")
         # A retry of a write that has landed changes nothing, and is no conflict.
         if write.changed:
-            _check_revision(if_revision, sum(m.revision for m in known if m.content.details))
+            _check_revision(if_revision, next((m.revision for m in known if m.content.details), 0))
         return write
 
     known = await memories.preview(caller.database, scope, [], [name])
@@ -90,24 +89,21 @@ async def delete_folder(caller: Caller, path: str | None, uri: str, dry_run: boo
     return erased.memories
 
 
+def as_document(caller: Caller, uri: str, draft: Draft, markdown: bool | None = None) -> Draft:
+    """Checked, without credentials, and named after its URI."""
+    uri = parse_uri(uri, caller.limits)
+    details = Document(uri=uri, markdown=looks_like_markdown(uri) if markdown is None else markdown)
+    content = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)
+    draft = admitted(caller, replace(draft, content=content, external_id=None), "document")
+    if draft.content.details != details:
+        raise InvalidInput("uri seems to hold a credential, which this server doesn't store")
+    return replace(draft, external_id=external_id(uri))
+
+
 def _document_uri(caller: Caller, uri: str, if_revision: int | None) -> str:
-    uri = uris.parse(uri, caller.limits)
-    uris.check_writable(uri)
-    if uris.is_folder(uri):
-        raise InvalidInput(f"uri {uri!r} names a folder, not a document")
     if (if_revision or 0) < 0:
         raise InvalidInput("ifRevision can't be negative")
-    return uri
-
-
-def _admitted(caller: Caller, uri: str, draft: Draft, markdown: bool | None) -> Draft:
-    draft.check("document", caller.limits)
-    details = Document(uri=uri, markdown=looks_like_markdown(uri) if markdown is None else markdown)
-    given = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)
-    content, change = redacted(caller, given, draft.change)
-    if content.details != details:
-        raise InvalidInput("uri seems to hold a credential, which this server doesn't store")
-    return replace(draft, content=content, change=change, external_id=external_id(uri))
+    return parse_uri(uri, caller.limits)
 
 
 def _check_revision(expected: int | None, actual: int | None) -> None:

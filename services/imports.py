@@ -8,12 +8,10 @@ from datetime import UTC
 from functools import partial
 from operator import attrgetter
 
-from domain import documents, uris
 from domain.checks import check_name
 from domain.digests import digest
 from domain.errors import Conflict, InvalidInput, NotFound
-from domain.imports import Arrival, Holdings, Import, Intake
-from domain.kinds import MemoryKind
+from domain.imports import Import, ImportCounts, ImportRecord, Intake
 from domain.memories import Change, Draft, Memory, position_at
 from domain.paging import Page, Window
 from domain.scopes import Reach, Scope
@@ -24,6 +22,7 @@ from graph.database import Runner
 from graph.scopes import LockedScope
 from services.assertions import Statement, reading_of
 from services.commits import Request
+from services.documents import as_document
 from services.knowledge import reconcile
 from services.remember import admitted, settle
 from services.resources import Caller
@@ -66,44 +65,48 @@ async def list_imports(
     return window.page(found, attrgetter("position"), partial(imports.count, caller.database, view))
 
 
-async def holdings(caller: Caller, record: Import) -> Holdings:
-    return await imports.holdings(caller.database, record)
+async def counts(caller: Caller, record: Import) -> ImportCounts:
+    return await imports.counts(caller.database, record)
 
 
-async def preview(caller: Caller, path: str | None, arrivals: Sequence[Arrival]) -> Intake:
+async def preview(caller: Caller, path: str | None, records: Sequence[ImportRecord]) -> Intake:
     scope = caller.reading(path, Reach.SCOPE).scope
-    fresh = await _fresh(caller, scope, arrivals)
-    return _intake(await _planned(caller, scope, _request(caller, scope, fresh)), len(arrivals))
+    fresh = await _new_drafts(caller, scope, records)
+    return _intake(await _plan(caller, scope, _request(caller, scope, fresh)), len(records))
 
 
-async def add_memories(caller: Caller, id: str, arrivals: Sequence[Arrival], wait: bool) -> Intake:
-    scope = (await _open(caller, id, caller.database)).scope
-    fresh = await _fresh(caller, scope, arrivals)
+async def add_memories(
+    caller: Caller, id: str, records: Sequence[ImportRecord], wait: bool
+) -> Intake:
+    scope = (await _in_progress(caller, id, caller.database)).scope
+    fresh = await _new_drafts(caller, scope, records)
     request = _request(caller, scope, fresh)
-    stored = await _planned(caller, scope, request)
+    stored = await _plan(caller, scope, request)
 
     async def mark(locked: LockedScope, write: Write) -> None:
         nonlocal stored
-        await _open(caller, id, locked.transaction)
+        await _in_progress(caller, id, locked.transaction)
         keys = {memory.id: key for memory, key in zip(write.results, fresh, strict=True)}
         await imports.mark_memories(locked, id, write, keys)
         stored = write
 
     await settle(caller, scope, replace(request, afterwards=mark), stored, wait=wait, shared=False)
-    return _intake(stored, len(arrivals))
+    return _intake(stored, len(records))
 
 
 async def add_facts(caller: Caller, id: str, statements: Sequence[Statement]) -> Intake:
-    scope = (await _open(caller, id, caller.database)).scope
+    scope = (await _in_progress(caller, id, caller.database)).scope
     caller.limits.check("list_items", len(statements), "The number of facts")
 
     async def apply(locked: LockedScope) -> Intake:
-        await _open(caller, id, locked.transaction)
+        await _in_progress(caller, id, locked.transaction)
         given = {locked.hash("imported", *map(str, vars(s).values())): s for s in statements}
         known = await imports.known_assertions(locked, list(given))
         fresh = [uid for uid in given if uid not in known]
         for index, uid in enumerate(fresh):
-            await _state(caller, replace(locked, arrivals=locked.arrivals + index), uid, given[uid])
+            await _write_statement(
+                caller, replace(locked, arrivals=locked.arrivals + index), uid, given[uid]
+            )
         await imports.mark_assertions(locked, id, fresh)
         happened = await reconcile(locked, caller.resources, vocabulary.at_lock(locked), fresh)
         await events.append(locked, happened)
@@ -112,7 +115,9 @@ async def add_facts(caller: Caller, id: str, statements: Sequence[Statement]) ->
     return await caller.write(scope, apply)
 
 
-async def _state(caller: Caller, locked: LockedScope, uid: str, statement: Statement) -> None:
+async def _write_statement(
+    caller: Caller, locked: LockedScope, uid: str, statement: Statement
+) -> None:
     """Without an end, it counts as said at its start, so that later news can close it."""
     start = (statement.valid_from or locked.now).astimezone(UTC)
     end = statement.valid_to.astimezone(UTC) if statement.valid_to else None
@@ -125,37 +130,32 @@ async def _state(caller: Caller, locked: LockedScope, uid: str, statement: State
     await sources.write_assertion(then, uid, reading, authority, caller.key.id)
 
 
-async def _open(caller: Caller, id: str, runner: Runner) -> Import:
+async def _in_progress(caller: Caller, id: str, runner: Runner) -> Import:
     record = await writable(caller, id, runner)
     if record.undoing:
         raise Conflict("This import is being undone")
     return record
 
 
-async def _fresh(caller: Caller, scope: Scope, arrivals: Sequence[Arrival]) -> dict[str, Draft]:
+async def _new_drafts(
+    caller: Caller, scope: Scope, records: Sequence[ImportRecord]
+) -> dict[str, Draft]:
     """By their keys, the records that were never imported as they are now."""
-    caller.limits.check("batch_items", len(arrivals), "The number of records")
+    caller.limits.check("batch_items", len(records), "The number of records")
     drafts = await asyncio.to_thread(
-        lambda: {digest(each.fingerprint): _draft(caller, each) for each in arrivals}
+        lambda: {digest(each.fingerprint): _draft(caller, each) for each in records}
     )
     known = await imports.known_keys(caller.database, scope, list(drafts))
     return {key: draft for key, draft in drafts.items() if key not in known}
 
 
-def _draft(caller: Caller, arrival: Arrival) -> Draft:
-    check_name(arrival.fingerprint, "fingerprint", caller.limits)
-    name = arrival.draft.external_id or f"import:{digest(arrival.fingerprint)}"
-    draft = replace(arrival.draft, external_id=name, change=Change(by="import"))
-    if arrival.uri is None:
+def _draft(caller: Caller, record: ImportRecord) -> Draft:
+    check_name(record.fingerprint, "fingerprint", caller.limits)
+    name = record.draft.external_id or f"import:{digest(record.fingerprint)}"
+    draft = replace(record.draft, external_id=name, change=Change(by="import"))
+    if record.uri is None:
         return admitted(caller, draft, "memory")
-    uri = uris.parse(caller.redacted(arrival.uri), caller.limits)
-    uris.check_writable(uri)
-    if uris.is_folder(uri):
-        raise InvalidInput(f"uri {uri!r} names a folder, not a document")
-    details = documents.Document(uri=uri, markdown=documents.looks_like_markdown(uri))
-    content = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)
-    draft = replace(draft, content=content, external_id=documents.external_id(uri))
-    return admitted(caller, draft, "memory")
+    return as_document(caller, record.uri, draft)
 
 
 def _request(caller: Caller, scope: Scope, drafts: dict[str, Draft]) -> Request:
@@ -169,7 +169,7 @@ def _request(caller: Caller, scope: Scope, drafts: dict[str, Draft]) -> Request:
     return Request(plan, ids, [each.external_id for each in drafts.values() if each.external_id])
 
 
-async def _planned(caller: Caller, scope: Scope, request: Request) -> Write:
+async def _plan(caller: Caller, scope: Scope, request: Request) -> Write:
     known = await memories.preview(caller.database, scope, request.ids, request.external_ids)
     return request.plan(known, 0)
 

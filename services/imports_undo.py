@@ -5,18 +5,22 @@ from functools import partial
 
 from domain.errors import InvalidInput
 from domain.events import EventType
-from domain.imports import Import, Replaced, Undone
+from domain.imports import Import, ImportedRule, Replaced, Undone
+from domain.kinds import MemoryKind
 from domain.memories import Change, Memory
 from domain.scopes import View
 from domain.writes import Write
 from graph import erasure, events, imports, memories, vocabulary
 from graph.scopes import LockedScope
+from services import retention
 from services.commits import Request
+from services.erasure import batches
 from services.imports import writable
 from services.knowledge import reconcile
 from services.remember import settle
 from services.removal import erase_memories
 from services.resources import Caller
+from services.vocabulary import remove_pattern, remove_predicate
 
 _BATCH = 200
 
@@ -30,6 +34,7 @@ async def undo(caller: Caller, id: str, limit: int | None) -> Undone:
     while limit is None or handled < limit:
         size = _BATCH if limit is None else min(_BATCH, limit - handled)
         if not (count := await _undo_some(caller, record, size, undone)):
+            await _undo_other_records(caller, record)
             await caller.write(record.scope, partial(imports.drop, id))
             undone.done = True
             break
@@ -87,3 +92,32 @@ async def _revert(caller: Caller, record: Import, replaced: Sequence[Replaced]) 
     reverted = await settle(caller, scope, request, plan(known, 0), wait=True, shared=False)
     await caller.write(scope, partial(imports.disown_revisions, record.id, request.ids))
     return len(reverted)
+
+
+async def _undo_other_records(caller: Caller, record: Import) -> None:
+    """What an export brought beside its sources, unless a caller has set it anew since."""
+    if not (await imports.counts(caller.database, record)).other_records:
+        return
+    for scope, items in (await imports.items_of(caller.database, record)).items():
+        for batch in batches(items):
+            await caller.write(scope, partial(_drop_items, caller, record.id, batch))
+    for rule in await imports.rules_of(caller.database, record):
+        await _remove_rule(caller, rule)
+
+
+async def _drop_items(
+    caller: Caller, id: str, items: Sequence[imports.Item], locked: LockedScope
+) -> None:
+    if blocks := await imports.drop_items(locked, id, items):
+        terms = vocabulary.at_lock(locked)
+        await events.append(locked, await reconcile(locked, caller.resources, terms, blocks=blocks))
+
+
+async def _remove_rule(caller: Caller, rule: ImportedRule) -> None:
+    path = rule.scope.path
+    if rule.kind == "pattern":
+        await remove_pattern(caller, path, rule.name)
+    elif rule.kind == "predicate":
+        await remove_predicate(caller, path, rule.name)
+    else:
+        await retention.set_policy(caller, path, MemoryKind(rule.name) if rule.name else None, None)

@@ -28,7 +28,7 @@ async def read(caller: Caller, entry: Entry, layer: Layer) -> str:
     if abstract and entry.settled:
         return _layer_of(abstract, layer)
     material = await _material(caller, tree, entry)
-    if abstract and material.made(abstract):
+    if abstract and material.is_source_of(abstract):
         return _layer_of(abstract, layer)
     tokens = ABSTRACT_TOKENS if layer is Layer.ABSTRACT else OVERVIEW_TOKENS
     count = caller.resources.analyser.embedder.tokens.count

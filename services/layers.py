@@ -48,7 +48,9 @@ async def _refresh(sweep: Sweep, uris: Sequence[str]) -> None:
     resources = sweep.resources
     tree = Tree(resources.database, sweep.scope, sweep.now)
     materials, stored = await _materials(tree, uris), await abstracts.stored(tree, uris)
-    stale = {uri: m for uri, m in materials.items() if m.parts and not m.made(stored.get(uri))}
+    stale = {
+        uri: m for uri, m in materials.items() if m.parts and not m.is_source_of(stored.get(uri))
+    }
     if sweep.dry:
         # Nothing is stored for the folders to see, so those above are taken to follow.
         following = set(stale).union(*map(folders_above, stale))

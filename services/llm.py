@@ -29,7 +29,7 @@ from services.sweep import Sweep
 
 _ITEMS_PER_REQUEST = 8
 
-Change = Callable[[LockedScope, Material], Awaitable[list[Happened]]]
+StoreAnswer = Callable[[LockedScope, Material], Awaitable[list[Happened]]]
 """Stores a valid answer, given the memory as it stands under the lock."""
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,6 @@ class _Batch:
         log.warning(
             "The LLM failed: %s. The item %s", cause, "is given up" if given_up else "waits"
         )
-        log.debug("Its failure", exc_info=error)
         at = None if given_up else self._resources.clock() + pause_after(attempts)
         await llm.schedule(self._resources.database, item, at)
 
@@ -111,12 +110,12 @@ class _Batch:
             await self._store(item, material, await accept(material, prompt, answer), id, answer)
 
     async def _store(
-        self, item: Due, shown: Material, change: Change, id: str, answer: str
+        self, item: Due, shown: Material, change: StoreAnswer, id: str, answer: str
     ) -> None:
         async def store(locked: LockedScope) -> list[Happened]:
-            # A source that went meanwhile takes the answer with it. A change is due anew.
+            # A source that went meanwhile takes the answer with it. A changed memory is due anew.
             current = await llm.material(locked.transaction, item, self._settings.input_characters)
-            if not current or _essence(current) != _essence(shown):
+            if not current or _shown_parts(current) != _shown_parts(shown):
                 return []
             happened = await change(locked, current)
             await llm.keep(locked, current.memory, id, answer)
@@ -140,7 +139,7 @@ class _Batch:
             texts = [*texts, (None, extract)]
         return Prompt(llm_prose.task_for(content, self._resources.tuning.summaries), texts)
 
-    async def _accept_prose(self, material: Material, prompt: Prompt, answer: str) -> Change:
+    async def _accept_prose(self, material: Material, prompt: Prompt, answer: str) -> StoreAnswer:
         resources, analyser = self._resources, self._resources.analyser
         content = await asyncio.to_thread(
             llm_prose.rewritten,
@@ -163,7 +162,7 @@ class _Batch:
 
         return change
 
-    async def _accept_facts(self, material: Material, prompt: Prompt, answer: str) -> Change:
+    async def _accept_facts(self, material: Material, prompt: Prompt, answer: str) -> StoreAnswer:
         resources, ((speaker, text),) = self._resources, prompt.texts
         further = partial(llm_facts.further_claims, answer, speaker, text, material.reading)
         validators = resources.analyser.validators
@@ -179,5 +178,5 @@ class _Batch:
         return change
 
 
-def _essence(material: Material) -> object:
+def _shown_parts(material: Material) -> object:
     return material.memory.content, material.reading, material.sources

@@ -20,7 +20,7 @@ async def add(
 ) -> list[Memory]:
     """One without a text gets it from its parts."""
 
-    def worded(index: int, draft: Draft) -> Draft:
+    def with_text(index: int, draft: Draft) -> Draft:
         message = draft.content.details
         if draft.content.text.strip() or not isinstance(message, Message):
             return draft
@@ -29,9 +29,8 @@ async def add(
 
     caller.writing(path)
     caller.limits.check("batch_items", len(drafts), "The number of messages")
-    return await remember.remember(
-        caller, path, [worded(*each) for each in enumerate(drafts)], wait
-    )
+    drafts = [with_text(*each) for each in enumerate(drafts)]
+    return await remember.remember(caller, path, drafts, wait, where="messages[{}]")
 
 
 async def list_messages(

@@ -84,14 +84,14 @@ async def match(
     if caller.resources.live.listening(view.scope):
         await trace.publish(caller, situation, reasons)
     fitting = {each.match.memory: each for each in reasons.ranked if each.score >= min_fit}
-    fared = await _outcomes(caller, view, list(fitting))
+    records = await _outcomes(caller, view, list(fitting))
     settings = caller.tuning.experience
     top = max((each.score for each in fitting.values()), default=0.0)
-    scores = {uid: match_score(fitting[uid].score, top, fared[uid], settings) for uid in fared}
+    scores = {uid: match_score(fitting[uid].score, top, records[uid], settings) for uid in records}
     best = sorted(scores, key=lambda uid: -scores[uid])[:limit]
     read = await inquiry.search.read([fitting[uid].match for uid in best])
     return [
-        Match(read[uid][1], fitting[uid].score, fared[uid], scores[uid])
+        Match(read[uid][1], fitting[uid].score, records[uid], scores[uid])
         for uid in best
         if uid in read
     ]

@@ -11,7 +11,7 @@ from domain.paging import Page, Window
 from domain.working_memory import Entry, EntryKind
 from graph import scratchpads
 from graph.database import Transaction
-from graph.workspaces import holding, mark_changed
+from graph.workspaces import mark_changed, under_lock
 from services import workspaces
 from services.redaction import redacted_data
 from services.resources import Caller
@@ -62,7 +62,9 @@ async def list_entries(
         limit=window.fetch,
     )
     total = partial(scratchpads.count, caller.database, workspace, kinds)
-    return window.page(await holding(caller.database, workspace, read), attrgetter("number"), total)
+    return window.page(
+        await under_lock(caller.database, workspace, read), attrgetter("number"), total
+    )
 
 
 def _numbered(entries: Sequence[Entry], known: Sequence[Entry], last: int) -> list[Entry]:
@@ -73,11 +75,11 @@ def _numbered(entries: Sequence[Entry], known: Sequence[Entry], last: int) -> li
         if stored is None:
             last += 1
             stored = by_id[entry.id] = replace(entry, number=last)
-        elif _said(stored) != _said(entry):
+        elif _content_hash(stored) != _content_hash(entry):
             raise Conflict(f"entries[{index}].id is taken by an entry with other content")
         numbered.append(stored)
     return numbered
 
 
-def _said(entry: Entry) -> str:
+def _content_hash(entry: Entry) -> str:
     return digest(entry.kind.value, entry.text, entry.data)

@@ -10,7 +10,7 @@ from domain.working_memory import ABSENT, Slot, check_expected, check_version
 from graph import slots
 from graph.database import Transaction
 from graph.scopes import LockedScope
-from graph.workspaces import holding
+from graph.workspaces import under_lock
 from services import workspaces
 from services.redaction import redacted_data
 from services.resources import Caller, Resources
@@ -64,7 +64,7 @@ async def delete(
             await slots.drop(transaction, workspace, key)
         return slot is not None
 
-    return await holding(caller.database, workspace, drop)
+    return await under_lock(caller.database, workspace, drop)
 
 
 async def list_slots(
@@ -73,7 +73,7 @@ async def list_slots(
     workspace, now = workspaces.readable(caller, path, session), caller.now
     caller.limits.check("name_characters", len(prefix), "The length of prefix")
     check_unicode(prefix, "prefix")
-    found = await holding(
+    found = await under_lock(
         caller.database,
         workspace,
         lambda held: slots.in_order(held, workspace, prefix, window.after or "", window.fetch, now),

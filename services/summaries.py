@@ -10,7 +10,7 @@ from domain.events import EventType, Happened
 from domain.kinds import Author, MemoryKind
 from domain.memories import Content, Memory
 from domain.scopes import Scope
-from domain.summaries import Summary, ripe_runs
+from domain.summaries import Summary, runs_to_summarise
 from domain.timeline import Evidence
 from extraction.extracts import extract
 from graph import memories, summaries
@@ -129,7 +129,9 @@ class _Summariser:
     async def _plan(self, locked: LockedScope, backlog: summaries.Backlog) -> list[_Plan]:
         # A closed session's last turns need no rolling summary, unless they are many.
         force = len(backlog.turns) > self._settings.at_once if backlog.closed else self._force
-        runs = [backlog.memories[run] for run in ripe_runs(backlog.turns, self._settings, force)]
+        runs = [
+            backlog.memories[run] for run in runs_to_summarise(backlog.turns, self._settings, force)
+        ]
         if runs:
             stated = await summaries.evidence_in(locked, runs, self._settings.key_facts)
             return [
@@ -156,7 +158,7 @@ class _Summariser:
     ) -> Summary:
         inner = [(m, m.content.details) for m in sources if isinstance(m.content.details, Summary)]
         given = [f for m, details in inner if not m.content.hidden for f in details.key_facts]
-        facts = dict.fromkeys([*given, *(_worded(each) for each in evidence if not each.by_llm)])
+        facts = dict.fromkeys([*given, *(_key_fact(each) for each in evidence if not each.by_llm)])
         return Summary(
             closing=bool(closing_over),
             messages=closing_over or len(sources),
@@ -191,7 +193,7 @@ def _parts_of(content: Content) -> list[tuple[str | None, str]]:
     ]
 
 
-def _worded(evidence: Evidence) -> str:
+def _key_fact(evidence: Evidence) -> str:
     """In the words of that one source, so that nothing of another outlives its erasure."""
     predicate = evidence.predicate.replace("_", " ")
     fact = f"{evidence.subject} {predicate} {evidence.object}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.checks import check_name, check_text
+from domain.checks import check_name
 from domain.errors import Conflict, InvalidInput, NotFound
 from domain.events import EventType
 from domain.filters import MemoryFilter
@@ -79,7 +79,10 @@ async def store_own(
     )
     draft = Draft(content=content, dated=bool(covers), external_id=external_id)
     draft.check("summary", limits)
-    _check_lists(caller, key_facts, covers)
+    limits.check("metadata_bytes", len("".join(key_facts).encode()), "The size of summary.keyFacts")
+    limits.check("batch_items", len(covers), "The number of summary.covers")
+    for index, id in enumerate(covers):
+        check_name(id, f"summary.covers[{index}]", limits)
     content, _ = redacted(caller, content, draft.change)
     (analysis,) = await caller.resources.analyser.analyse([content.said])
 
@@ -99,17 +102,6 @@ async def store_own(
         return write.results[0]
 
     return await caller.write(scope, apply)
-
-
-def _check_lists(caller: Caller, key_facts: Sequence[str], covers: Sequence[str]) -> None:
-    limits = caller.limits
-    limits.check("list_items", len(key_facts), "The number of summary.keyFacts")
-    limits.check("batch_items", len(covers), "The number of summary.covers")
-    for index, fact in enumerate(key_facts):
-        check_text(fact, f"summary.keyFacts[{index}]", limits, "query_characters")
-    limits.check("metadata_bytes", len("".join(key_facts).encode()), "The size of summary.keyFacts")
-    for index, id in enumerate(covers):
-        check_name(id, f"summary.covers[{index}]", limits)
 
 
 async def _turns(locked: LockedScope, session: str, ids: Sequence[str]) -> list[Memory]:

@@ -37,7 +37,7 @@ async def form(sweep: Sweep, workspace: Workspace) -> bool:
     async def draft(transaction: Transaction) -> Generated | None:
         return await _draft(transaction, workspace, resources.limits, sweep.now)
 
-    drafted = await workspaces.holding(resources.database, workspace, draft)
+    drafted = await workspaces.under_lock(resources.database, workspace, draft)
     prepared = await generated.prepare(resources, [drafted]) if drafted else []
 
     async def store(locked: LockedScope) -> Sequence[Happened]:

@@ -28,7 +28,7 @@ async def next_due(locked: LockedScope, resources: Resources) -> datetime | None
 
 async def clear(caller: Caller, path: str | None, session: str | None) -> int:
     workspace = writable(caller, path, session)
-    return await workspaces.holding(caller.database, workspace, partial(empty, workspace))
+    return await workspaces.under_lock(caller.database, workspace, partial(empty, workspace))
 
 
 async def empty(workspace: Workspace, transaction: Transaction) -> int:

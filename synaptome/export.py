@@ -12,9 +12,8 @@ from typing import IO, Any
 import httpx
 
 from domain.errors import Unavailable
-from domain.export_lines import Seal
+from domain.transfer.lines import Checksum
 from synaptome.remote import Refused, Remote
-from synaptome.restore import refusal_in
 
 
 def export(
@@ -24,18 +23,18 @@ def export(
     parameters: dict[str, Any] = {"reach": "subtree" if subtree else "scope", "vectors": vectors}
     if scope is not None:
         parameters["scope"] = scope
-    seal, counts = Seal(), Counter[str]()
+    checksum, counts = Checksum(), Counter[str]()
     for line in _lines(remote, parameters):
         value = json.loads(line)
         record = value.get("record", "header")
         if record == "error":
             raise Refused(value)
-        if record == "end" and value != seal.end:
+        if record == "end" and value != checksum.end:
             break
         out.write(line)
         if record == "end":
             return counts
-        seal.add(line)
+        checksum.add(line)
         counts[record] += 1
     raise Unavailable("The export didn't arrive whole; try again")
 
@@ -57,6 +56,13 @@ def replacing(file: Path) -> Iterator[IO[bytes]]:
         Path(name).replace(file)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def refusal_in(response: httpx.Response) -> Refused | Unavailable:
+    try:
+        return Refused(json.loads(response.read())["errors"][0])
+    except (ValueError, LookupError, TypeError):
+        return Unavailable(f"The server answered {response.status_code}; its log may say why")
 
 
 def _lines(remote: Remote, parameters: dict[str, Any]) -> Iterator[bytes]:

@@ -207,3 +207,17 @@ def test_a_rewrite_reads_only_what_changed(api, server, monkeypatch, uri, wait):
     embedded.clear()
     api.update(id, text=text)
     assert len(embedded) == 1
+
+
+def test_an_import_takes_the_uris_that_a_write_takes(api, server, refused, monkeypatch):
+    def add(uri):
+        record = {"memory": {"text": "One"}, "fingerprint": uri[-9:], "uri": uri}
+        document = """mutation ($id: ID!, $records: [ImportRecordInput!]!) {
+            importMemories(id: $id, records: $records, wait: false) { added } }"""
+        return api(document, id=id, records=[record])
+
+    id = api('mutation { beginImport(source: "a") { id } }')["id"]
+    assert add("resources/" + "x" * 502) == {"added": 1}
+    monkeypatch.setattr(server.resources.analyser, "redacts", True)
+    with refused("INVALID_INPUT", "credential"):
+        add("resources/ghp_" + "a1B2" * 9)

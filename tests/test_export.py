@@ -6,10 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from domain.errors import SynaptomeError, Unavailable
-from domain.export_records import RECORDS
+from domain.transfer.records import RECORDS
 from graph.queries import named_queries
-from services import export as exporting
 from services.pending import finish_pending
+from services.transfer import export as exporting
 from synaptome.cli import app
 from tests.samples import ROOT, blocks
 from tests.transfers import (
@@ -111,7 +111,7 @@ def test_what_was_erased_or_has_expired_is_in_no_export(api, clock, tmp_path):
 
 
 def test_pages_and_pieces_lose_nothing(api, server, tmp_path, monkeypatch):
-    monkeypatch.setattr("graph.export._PAGE_CHARACTERS", 500)
+    monkeypatch.setattr("graph.transfer.export._PAGE_CHARACTERS", 500)
     notes = [{"text": f"note {n}", "indexed": False} for n in range(260)]
     api.remember(*notes)
     other, seen = server.new_tenant(), []

@@ -7,11 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from domain.limits import Limits
 from domain.scopes import Scope
+from domain.task_episodes import episode_of
+from domain.working_memory import Entry, EntryKind, Task
 from graph import erasure
 from graph.scopes import write_scope
 from services.erasure import any_due, erase_due
-from tests.harness import ApiError
+from tests.harness import START, ApiError
 from tests.workspaces import call, get, listed, note, put
 
 JSON = st.recursive(
@@ -155,6 +158,22 @@ def test_a_task_is_patched_until_its_goal_changes(api, clock, refused):
     other = call(api, "setTask", fields, task={"goal": "Rest"})
     assert other["id"] != first["id"]
     assert other["state"] is other["outcome"] is other["endedAt"] is None
+
+
+def test_a_tasks_episode_keeps_the_latest_lessons_that_fit_a_memory():
+    limits, task = Limits(), Task(id="t", goal="Ship", started_at=START)
+    texts = [" " * 40_000 + f"{n} " + "x" * 40_000 for n in range(40)]
+    entries = [Entry(text=text, kind=EntryKind.LESSON, at=START) for text in texts]
+    episode = episode_of(task, entries, limits)
+    episode.check("episode", limits)
+    assert len(episode.text) <= limits.text_characters
+    assert [each.split()[0] for each in episode.lessons] == list(map(str, range(9, 40)))
+
+
+def test_a_refused_message_is_named_as_it_was_given(api, refused):
+    messages = [{"role": "USER", "text": "Hello", "speaker": " "}]
+    with refused("INVALID_INPUT", r"messages\[0\]\.speaker"):
+        call(api, "addMessages", "__typename", session="s", messages=messages)
 
 
 def test_a_scratchpad_appends_once(api, refused):

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from synaptome.export import export, replacing
+from synaptome.importing.exports import send_export
 from synaptome.remote import Remote
-from synaptome.restore import restore
 from tests.harness import said, together
 
 SAMPLE = Path(__file__).parent / "exports" / "version-1.jsonl"
@@ -130,9 +130,9 @@ def exported(api, scope, file, subtree=True, vectors=True):
     return file
 
 
-def imported(api, scope, file, dry_run=False, progress=lambda _: None):
+def imported(api, scope, file, dry_run=False, progress=lambda _: None, id="i1"):
     remote = Remote(api.url, api.key)
-    return restore(remote, scope, file, import_id="i1", dry_run=dry_run, progress=progress)
+    return send_export(remote, scope, file, import_id=id, dry_run=dry_run, progress=progress)
 
 
 def records(file):

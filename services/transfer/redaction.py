@@ -6,8 +6,14 @@ from typing import Any
 from domain.documents import Document
 from domain.entities import Mention
 from domain.errors import InvalidInput
-from domain.export_learning import CueRecord
-from domain.export_records import (
+from domain.json_values import texts_in
+from domain.kinds import details_to_json
+from domain.memories import Change
+from domain.readings import Reading
+from domain.transfer.checks import is_storable
+from domain.transfer.learning import CueRecord
+from domain.transfer.parsing import content_of
+from domain.transfer.records import (
     AssertionRecord,
     ContentRecord,
     MemoryRecord,
@@ -15,12 +21,7 @@ from domain.export_records import (
     RevisionRecord,
     SessionRecord,
 )
-from domain.export_working import CheckpointRecord, EntryRecord, SlotRecord, TaskRecord
-from domain.json_values import texts_in
-from domain.kinds import details_to_json
-from domain.memories import Change
-from domain.readings import Reading
-from domain.restore_checks import content_of, is_sound
+from domain.transfer.working_memory import CheckpointRecord, EntryRecord, SlotRecord, TaskRecord
 from extraction.names import key_of
 from services.redaction import redacted, redacted_data
 from services.resources import Caller
@@ -33,16 +34,22 @@ _FREE_FIELDS: dict[type[Record], tuple[str, ...]] = {
     EntryRecord: ("text", "data"),
     CueRecord: ("text", "embedded"),
 }
-_READ = ("reading", "given", "distilled", "llm_reading")
-_UNREAD = {"reading": None, "given": (), "distilled": None, "llm_reading": None, "passages": ()}
+_READINGS = ("reading", "given", "distilled", "llm_reading")
+_WITHOUT_READINGS = {
+    "reading": None,
+    "given": (),
+    "distilled": None,
+    "llm_reading": None,
+    "passages": (),
+}
 
 
 def admitted(caller: Caller, record: Record) -> Record:
     """A memory that loses its reading is stored as pending, and the models read it anew."""
     if isinstance(record, MemoryRecord):
         readings = record.reading, record.distilled, record.llm_reading, Reading(record.given)
-        if not all(map(is_sound, filter(None, readings))):
-            record = record.model_copy(update=_UNREAD)
+        if not all(map(is_storable, filter(None, readings))):
+            record = record.model_copy(update=_WITHOUT_READINGS)
     return _redacted(caller, record) if caller.resources.analyser.redacts else record
 
 
@@ -53,10 +60,10 @@ def _redacted(caller: Caller, record: Record) -> Record:
         changes |= _content(caller, record)
     match record:
         case MemoryRecord():
-            read = record.model_dump(mode="json", include=set(_READ))
+            read = record.model_dump(mode="json", include=set(_READINGS))
             altered = changes["text"] != record.text or changes["entities"] != record.entities
             if altered or any(caller.redacted(text) != text for text in texts_in(read)):
-                changes |= _UNREAD
+                changes |= _WITHOUT_READINGS
         case SlotRecord():
             changes["value"] = redacted_data(caller, record.value, record.key)
         case AssertionRecord():

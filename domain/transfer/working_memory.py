@@ -3,7 +3,7 @@
 from typing import Any
 
 from domain.episodes import Outcome
-from domain.export_records import Count, Number, Record, ServerTime, Uuid
+from domain.transfer.records import Count, Number, Record, ServerTime, Uuid
 from domain.working_memory import EntryKind
 
 

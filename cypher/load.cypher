@@ -1,7 +1,7 @@
 // Storing the records of an export. Each adds only what $scope lacks, so each can run again, and
-// all but `restored_memories` run under its lock. Most return how many they `added`.
+// all but `existing_memories` run under its lock. Most return how many they `added`.
 
-// name: restore_scope
+// name: load_scope
 // It takes the export's salt, and so its ids, only while it has no hash of its own.
 MATCH (scope:Scope {key: $scope})
 WITH scope, NOT EXISTS { (:Scope {salt: $salt}) } AND NOT EXISTS {
@@ -23,7 +23,7 @@ SET scope.salt = CASE WHEN adopts THEN coalesce($salt, scope.salt) ELSE scope.sa
       n IN range(0, size($tally) - 1) | coll.max([coalesce(scope.verdicts[n], 0), $tally[n]])
     ] END;
 
-// name: restored_memories
+// name: existing_memories
 // Whichever scope has them.
 CALL () {
   UNWIND $uids AS uid
@@ -36,37 +36,38 @@ CALL () {
 }
 RETURN collect([m.id, m.scope, m.externalId, m.revision]) AS found;
 
-// name: restored_assertions
+// name: existing_assertions
 UNWIND $uids AS uid
 MATCH (assertion:Assertion {uid: uid})
 WHERE assertion.scope = $scope
 RETURN collect(uid) AS found;
 
-// name: restored_sessions
+// name: existing_sessions
 UNWIND $uids AS uid
 MATCH (:Session {uid: uid})
 RETURN collect(uid) AS found;
 
-// name: restored_entities
+// name: existing_entities
 UNWIND keys($names) AS key
 MATCH (name:Name {uid: $names[key]})
 RETURN collect([key, name.entity]) AS found;
 
-// name: restore_verdicts
+// name: load_verdicts
 UNWIND $rows AS row
 WITH row WHERE NOT EXISTS { (:Verdict {uid: row.uid}) }
 MERGE (verdict:Verdict {uid: row.uid})
-SET verdict.scope = $scope, verdict.entity = row.entity, verdict.caption = 'merged or split'
+SET verdict.scope = $scope, verdict.entity = row.entity, verdict.caption = 'merged or split',
+    verdict.importId = row.importId
 RETURN count(*) AS added;
 
-// name: restore_sessions
+// name: load_sessions
 UNWIND $rows AS row
 WITH row WHERE NOT EXISTS { (:Session {uid: row.uid}) }
 MERGE (session:Session {uid: row.uid})
 SET session += row, session.scope = $scope
 RETURN count(*) AS added;
 
-// name: restore_memories
+// name: load_memories
 // What a write has no place for.
 UNWIND $rows AS row
 MATCH (m:Memory {uid: row.uid, scope: $scope})
@@ -75,7 +76,7 @@ WITH max(m.arrival) AS last
 MATCH (scope:Scope {key: $scope}) WHERE scope.arrivals < last
 SET scope.arrivals = last;
 
-// name: restore_revisions
+// name: load_revisions
 UNWIND $rows AS row
 MATCH (m:Memory {uid: row.uid, scope: $scope})
 WHERE row.revision.number < m.revision
@@ -84,7 +85,7 @@ CREATE (revision:Revision)-[:OF]->(m)
 SET revision = row.revision
 RETURN count(*) AS added;
 
-// name: restore_assertions
+// name: load_assertions
 MATCH (scope:Scope {key: $scope})
 SET scope.arrivals = coll.max([scope.arrivals, $last])
 WITH scope
@@ -92,7 +93,7 @@ UNWIND $rows AS row
 CREATE (assertion:Assertion)
 SET assertion = row, assertion.scope = $scope;
 
-// name: restore_links
+// name: load_links
 // One at a time, so that each sees those before it: none closes a cycle or is a second parent.
 UNWIND $rows AS row
 MATCH (source:Memory {uid: row.source, scope: $scope})
@@ -110,7 +111,7 @@ CALL (row, source, target) {
 }
 RETURN count(made) AS added;
 
-// name: restore_lineage
+// name: load_lineage
 // A caller's verdict replaces an inferred link, and nothing else is replaced.
 UNWIND $rows AS row
 MATCH (source:Memory {uid: row.source, scope: $scope})
@@ -122,14 +123,14 @@ FOREACH (link IN old | DELETE link)
 CREATE (source)-[:$(row.label) {relation: row.relation, confidence: row.confidence, status: row.status}]->(target)
 RETURN count(*) AS added;
 
-// name: restore_reputations
+// name: load_reputations
 UNWIND $rows AS row
 MATCH (m:Memory {uid: row.memory})
 WHERE NOT EXISTS { (:Reputation {key: $scope + row.memory}) }
 CREATE (:Reputation {key: $scope + row.memory, scope: $scope, record: row.record, caption: row.caption})-[:RATES]->(m)
 RETURN count(*) AS added;
 
-// name: restore_track_records
+// name: load_track_records
 UNWIND $rows AS row
 MATCH (m:Memory {uid: row.memory})
 WHERE NOT EXISTS { (:TrackRecord {key: $scope + ' ' + row.memory}) }
@@ -138,7 +139,7 @@ CREATE (:TrackRecord {
 })-[:RATES]->(m)
 RETURN count(*) AS added;
 
-// name: restore_workspaces
+// name: load_workspaces
 // One that is there only has its counters raised, so that no number is given out twice.
 UNWIND $rows AS row
 OPTIONAL MATCH (session:Session {uid: row.uid})
@@ -157,7 +158,7 @@ SET workspace.version = coll.max([workspace.version, row.version]),
 REMOVE workspace.locked
 RETURN count(CASE WHEN new THEN 1 END) AS added;
 
-// name: restore_checkpoints
+// name: load_checkpoints
 UNWIND $rows AS row
 MATCH (workspace:Workspace {uid: row.workspace})
 WHERE NOT EXISTS { (:Checkpoint {scope: $scope, holder: row.holder, number: row.number}) }
@@ -166,7 +167,7 @@ CREATE (checkpoint:Checkpoint)
 SET checkpoint = row, checkpoint.scope = $scope
 RETURN count(*) AS added;
 
-// name: restored_holders
+// name: existing_holders
 // Of each workspace that is there: itself, and its checkpoints.
 UNWIND $workspaces AS uid
 MATCH (:Workspace {uid: uid})
@@ -177,7 +178,7 @@ RETURN collect([uid, [uid] + COLLECT {
   RETURN checkpoint.id
 }]) AS found;
 
-// name: restore_slots
+// name: load_slots
 UNWIND $rows AS row
 MATCH (workspace:Workspace {uid: row.workspace})
 WHERE NOT EXISTS { (:Slot {scope: $scope, holder: row.holder, key: row.key}) }
@@ -186,7 +187,7 @@ CREATE (slot:Slot)
 SET slot = row, slot.scope = $scope
 RETURN count(*) AS added;
 
-// name: restore_entries
+// name: load_entries
 UNWIND $rows AS row
 MATCH (workspace:Workspace {uid: row.workspace})
 WHERE NOT EXISTS { (:Entry {scope: $scope, holder: row.holder, number: row.number}) }

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import httpx
 
 from domain.errors import InvalidInput, Unavailable
-from domain.export_lines import Seal, bare
-from synaptome.remote import Refused, Remote
+from domain.transfer.lines import Checksum, trimmed
+from synaptome.export import refusal_in
+from synaptome.remote import Remote
 
 _PIECE_LINES = 250
 _PIECE_BYTES = 2**20
@@ -23,7 +24,7 @@ class _Piece(NamedTuple):
     bytes_read: int
 
 
-def restore(
+def send_export(
     remote: Remote,
     scope: str | None,
     file: Path,
@@ -58,26 +59,19 @@ def restore(
     return counts
 
 
-def refusal_in(response: httpx.Response) -> Refused | Unavailable:
-    try:
-        return Refused(json.loads(response.read())["errors"][0])
-    except (ValueError, LookupError, TypeError):
-        return Unavailable(f"The server answered {response.status_code}; its log may say why")
-
-
 def _is_intact(file: Path) -> bool:
-    """Whether its end line vouches for it. Raises if it has none."""
-    seal, end, number = Seal(), None, 0
+    """Whether it matches the checksum in its end line. Raises if it has none."""
+    checksum, end, number = Checksum(), None, 0
     for number, line, value in _lines(file):
         if end and value is not None:
             raise InvalidInput(f"Line {number:,}: it comes after the end of the export")
         if value and value.get("record") == "end":
             end = value
         else:
-            seal.add(line)
+            checksum.add(line)
     if end is None:
         raise InvalidInput(f"The file is cut off: it stops at line {number:,}, with no end line")
-    return seal.agrees_with(end)
+    return checksum.agrees_with(end)
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes, dict[str, Any] | None]]:
@@ -85,7 +79,7 @@ def _lines(file: Path) -> Iterator[tuple[int, bytes, dict[str, Any] | None]]:
     with file.open("rb") as stream:
         for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), b""), 1):
             try:
-                value = json.loads(content) if (content := bare(line)) else None
+                value = json.loads(content) if (content := trimmed(line)) else None
             except (ValueError, RecursionError):
                 value = False
             if content and not isinstance(value, dict):
@@ -100,7 +94,7 @@ def _pieces(file: Path) -> Iterator[_Piece]:
     for _, line, value in lines:
         read += len(line)
         if value is not None:
-            header = bare(line)
+            header = trimmed(line)
             break
     piece, first, size = [header, heading], 0, 0
     for number, line, value in lines:
@@ -111,8 +105,8 @@ def _pieces(file: Path) -> Iterator[_Piece]:
             piece, first, size = [header, heading], 0, 0
         if record == "end":
             return
-        heading = bare(line) if record == "scope" else heading
-        piece.append(bare(line))
+        heading = trimmed(line) if record == "scope" else heading
+        piece.append(trimmed(line))
         first, size, read = first or number, size + len(line), read + len(line)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 
 from domain.errors import InvalidInput
-from domain.export_lines import FORMAT, VERSION, Seal, line_of
-from domain.export_records import Embedder, Header, Record
 from domain.scopes import Reach
-from graph import export as stored
-from graph.export import Export
-from graph.export_learning import learning
-from graph.export_working import working_memory
+from domain.transfer.lines import FORMAT, VERSION, Checksum, line_of
+from domain.transfer.records import Embedder, Header, Record
+from graph.transfer import export as stored
+from graph.transfer.export import Export
+from graph.transfer.export_learning import learning
+from graph.transfer.export_working_memory import working_memory
 from services.resources import Caller
 
 _CHUNK_BYTES = 2**17
@@ -28,39 +28,39 @@ def export(caller: Caller, path: str | None, reach: Reach, vectors: bool) -> Asy
         exported_at=now,
         embedder=Embedder(**vars(resources.analyser.embedder.identity)) if vectors else None,
     )
-    what = Export(caller.database, view, caller.key.horizon, resources.slot.number, vectors, now)
-    return _chunks(header, _records(what))
+    source = Export(caller.database, view, caller.key.horizon, resources.slot.number, vectors, now)
+    return _chunks(header, _records(source))
 
 
 async def _chunks(header: Header, records: AsyncIterator[Record]) -> AsyncIterator[bytes]:
-    seal, chunk = Seal(), bytearray(line_of(header.model_dump(mode="json")))
-    seal.add(bytes(chunk))
+    checksum, chunk = Checksum(), bytearray(line_of(header.model_dump(mode="json")))
+    checksum.add(bytes(chunk))
     async for record in records:
         line = line_of(record.as_json())
-        seal.add(line)
+        checksum.add(line)
         chunk += line
         if len(chunk) >= _CHUNK_BYTES:
             yield bytes(chunk)
             chunk.clear()
-    yield bytes(chunk + line_of(seal.end))
+    yield bytes(chunk + line_of(checksum.end))
 
 
-async def _records(what: Export) -> AsyncIterator[Record]:
+async def _records(source: Export) -> AsyncIterator[Record]:
     """No record names one that comes later. Feedback may be on a scope below, so it is last."""
     current = None
-    async for current, heading in stored.scopes(what):
+    async for current, heading in stored.scopes(source):
         yield heading
         for part in (
-            stored.rules(what, current),
-            stored.sessions(what, current),
-            stored.sources(what, current, heading.salt),
-            stored.links(what, current),
-            working_memory(what, current),
+            stored.rules(source, current),
+            stored.sessions(source, current),
+            stored.sources(source, current, heading.salt),
+            stored.links(source, current),
+            working_memory(source, current),
         ):
             async for record in part:
                 yield record
-    async for scope, heading in stored.scopes(what):
-        async for record in learning(what, scope):
+    async for scope, heading in stored.scopes(source):
+        async for record in learning(source, scope):
             if scope != current:
                 current = scope
                 yield heading

@@ -4,18 +4,18 @@ import json
 from collections.abc import AsyncIterator
 from typing import Any
 
-from domain.export_records import Record
-from domain.export_working import (
+from domain.scopes import Scope
+from domain.transfer.records import Record
+from domain.transfer.working_memory import (
     CheckpointRecord,
     EntryRecord,
     SlotRecord,
     TaskRecord,
     WorkspaceRecord,
 )
-from domain.scopes import Scope
 from domain.working_memory import Workspace
-from graph.export import Export
 from graph.parameters import native
+from graph.transfer.export import Export
 from graph.workspaces import workspace_uid
 
 _PAGE = 50

@@ -1,136 +1,105 @@
-"""Restoring memories and assertions from their own readings and vectors, with no model."""
+"""Loading memories and assertions from their own readings and vectors, with no model."""
 
-from base64 import b64decode
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from domain.analysis import Analysis, Vector
 from domain.cards import vectors_of
-from domain.events import EventType, Happened
-from domain.export_records import (
+from domain.events import EventType
+from domain.memories import Change, Content, Memory, Revision
+from domain.readings import Reading
+from domain.scopes import Scope
+from domain.transfer.parsing import content_of
+from domain.transfer.records import (
     AssertionRecord,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
     RevisionRecord,
 )
-from domain.memories import Change, Content, Memory, Revision
-from domain.readings import Reading
-from domain.restore_checks import content_of
-from domain.scopes import Scope
 from domain.vitals import Endowment, MemorySettings, Vitals
 from extraction.cards import card_of
-from graph import remember, restore, sessions, sources, vocabulary
+from graph import remember, sessions, sources, vocabulary
 from graph.batches import Step, settled
 from graph.database import Runner
 from graph.records import memory_uid, scoped_uid
 from graph.scopes import LockedScope
+from graph.transfer import existing, load
 from services import folders
 from services.derivation import given_in
 from services.knowledge import reconcile
-from services.resources import Caller
+from services.transfer.job import Loaded, LoadJob
 
 L = TypeVar("L", LinkRecord, LineageRecord)
 
 
 @dataclass(frozen=True)
-class Restoration:
-    """`root` stands for the export's own scope. `vectors` is whether its embedder is ours."""
-
-    caller: Caller
-    root: Scope
-    import_id: str
-    vectors: bool
-
-    def scope_at(self, path: str) -> Scope:
-        return self.caller.writing("/".join(filter(None, (self.root.path, path))))
-
-    def decoded(self, vector: str | None, item_bytes: int) -> bytes | None:
-        """None unless it is a vector of our embedder."""
-        try:
-            raw = b64decode(vector or "", validate=True) if self.vectors else b""
-        except ValueError:
-            return None
-        dimensions = self.caller.resources.analyser.embedder.identity.dimensions
-        return raw if len(raw) == dimensions * item_bytes and any(raw) else None
-
-
-@dataclass(frozen=True)
-class Restored:
-    """`notes` count what else the caller should know, by name."""
-
-    added: int
-    happened: Sequence[Happened] = ()
-    notes: Counter[str] = field(default_factory=Counter)
-
-
-@dataclass(frozen=True)
-class Arriving:
+class PreparedMemory:
     record: MemoryRecord
     content: Content
     analysis: Analysis
 
 
-async def lacking(
+async def missing_memories(
     runner: Runner, scope: Scope, records: Sequence[MemoryRecord]
 ) -> tuple[dict[str, MemoryRecord], Counter[str]]:
     """Those that the scope lacks, by the id that each gets there; and notes on them all."""
     names = [each.external_id for each in records if each.external_id]
-    held = await restore.holdings(runner, scope, ((scope, each.id) for each in records), names)
+    known = await existing.memories(runner, scope, ((scope, each.id) for each in records), names)
     new: dict[str, MemoryRecord] = {}
     notes: Counter[str] = Counter()
     for record in records:
-        if id := held.id_in(scope, record.id):
-            notes["keptAtAnotherRevision"] += held.revisions[id] != record.revision
-        elif record.external_id and (scope, record.external_id) in held.external_ids:
+        if id := known.id_in(scope, record.id):
+            notes["keptAtAnotherRevision"] += known.revisions[id] != record.revision
+        elif record.external_id and (scope, record.external_id) in known.external_ids:
             notes["externalIdTaken"] += 1
         else:
-            id = restore.other_id(scope, record.id) if record.id in held.scopes else record.id
+            id = existing.other_id(scope, record.id) if record.id in known.scopes else record.id
             notes["givenAnotherId"] += id != record.id
-            new[id], held.scopes[id], held.revisions[id] = record, scope, record.revision
-            held.external_ids.add((scope, record.external_id or ""))
+            new[id], known.scopes[id], known.revisions[id] = record, scope, record.revision
+            known.external_ids.add((scope, record.external_id or ""))
     return new, notes
 
 
-async def prepare(job: Restoration, records: Sequence[MemoryRecord]) -> dict[str, Arriving]:
+async def prepare(job: LoadJob, records: Sequence[MemoryRecord]) -> dict[str, PreparedMemory]:
     """By the export's ids. Splitting texts takes a while, so it comes before the lock."""
     contents = [content_of(record) for record in records]
     outlines = await job.caller.resources.analyser.outline([each.said for each in contents])
     return {
-        record.id: Arriving(record, content, _analysis(job, record, outline))
+        record.id: PreparedMemory(record, content, _analysis(job, record, outline))
         for record, content, outline in zip(records, contents, outlines, strict=True)
     }
 
 
 async def memories(
-    job: Restoration, prepared: dict[str, Arriving], locked: LockedScope
-) -> Restored:
+    job: LoadJob, prepared: dict[str, PreparedMemory], locked: LockedScope
+) -> Loaded:
     resources, terms = job.caller.resources, vocabulary.at_lock(locked)
-    new, _ = await lacking(locked.transaction, locked.scope, [a.record for a in prepared.values()])
+    new, _ = await missing_memories(
+        locked.transaction, locked.scope, [a.record for a in prepared.values()]
+    )
     if not new:
-        return Restored(0)
-    arriving = [
+        return Loaded(0)
+    pairs = [
         (_memory(id, locked.scope, prepared[each.id], resources.tuning.memories), prepared[each.id])
         for id, each in new.items()
     ]
-    stored = [memory for memory, _ in arriving]
-    pending, addressing = await _store(job, locked, arriving)
-    await restore.complete_memories(locked, new, job.import_id)
+    stored = [memory for memory, _ in pairs]
+    pending, addressing = await _store(job, locked, pairs)
+    await load.complete_memories(locked, new, job.import_id)
     # Their edges come with the export, as they were learned.
     uids = [*map(memory_uid, stored), *addressing]
     happened = await reconcile(locked, resources, terms, uids, learns=False)
     happened += await folders.refile(locked, stored, [])
     shown = [(EventType.REMEMBERED, m.id) for m in stored if not m.content.hidden]
-    return Restored(len(stored), [*shown, *happened], Counter({"pending": len(pending)}))
+    return Loaded(len(stored), [*shown, *happened], Counter({"pending": len(pending)}))
 
 
-async def revisions(
-    job: Restoration, records: Sequence[RevisionRecord], locked: LockedScope
-) -> Restored:
+async def revisions(job: LoadJob, records: Sequence[RevisionRecord], locked: LockedScope) -> Loaded:
     scope = locked.scope
-    held = await restore.holdings(locked.transaction, scope, ((scope, r.memory) for r in records))
+    known = await existing.memories(locked.transaction, scope, ((scope, r.memory) for r in records))
     earlier = [
         Revision(
             id,
@@ -142,39 +111,37 @@ async def revisions(
             each.key_id,
         )
         for each in records
-        if (id := held.id_in(scope, each.memory))
+        if (id := known.id_in(scope, each.memory))
     ]
-    return Restored(await restore.revisions(locked, earlier))
+    return Loaded(await load.revisions(locked, earlier))
 
 
 async def assertions(
-    job: Restoration, records: Sequence[AssertionRecord], locked: LockedScope
-) -> Restored:
-    known = await restore.assertion_uids(locked, (each.id for each in records))
+    job: LoadJob, records: Sequence[AssertionRecord], locked: LockedScope
+) -> Loaded:
+    known = await existing.assertion_uids(locked, (each.id for each in records))
     new = {each.id: each for each in records if each.id not in known}
-    uids = await restore.assertions(locked, new.values(), job.import_id)
+    uids = await load.assertions(locked, new.values(), job.import_id)
     terms = vocabulary.at_lock(locked)
     happened = await reconcile(locked, job.caller.resources, terms, uids, learns=False)
-    return Restored(len(uids), happened)
+    return Loaded(len(uids), happened)
 
 
-async def links(job: Restoration, records: Sequence[LinkRecord], locked: LockedScope) -> Restored:
-    return Restored(await restore.links(locked, await _joining(locked, records)))
+async def links(job: LoadJob, records: Sequence[LinkRecord], locked: LockedScope) -> Loaded:
+    return Loaded(await load.links(locked, await _with_stored_ends(locked, records)))
 
 
-async def lineage(
-    job: Restoration, records: Sequence[LineageRecord], locked: LockedScope
-) -> Restored:
-    return Restored(await restore.lineage(locked, await _joining(locked, records)))
+async def lineage(job: LoadJob, records: Sequence[LineageRecord], locked: LockedScope) -> Loaded:
+    return Loaded(await load.lineage(locked, await _with_stored_ends(locked, records)))
 
 
-async def _joining(locked: LockedScope, records: Sequence[L]) -> list[L]:
+async def _with_stored_ends(locked: LockedScope, records: Sequence[L]) -> list[L]:
     """Those whose ends the scope has, with the ids that it has them under."""
     scope = locked.scope
     ends = ((scope, id) for each in records for id in (each.source, each.target))
-    held = await restore.holdings(locked.transaction, scope, ends)
+    known = await existing.memories(locked.transaction, scope, ends)
     found = [
-        (each, held.id_in(scope, each.source), held.id_in(scope, each.target)) for each in records
+        (each, known.id_in(scope, each.source), known.id_in(scope, each.target)) for each in records
     ]
     return [
         each.model_copy(update={"source": source, "target": target})
@@ -184,21 +151,21 @@ async def _joining(locked: LockedScope, records: Sequence[L]) -> list[L]:
 
 
 async def _store(
-    job: Restoration, locked: LockedScope, arriving: Sequence[tuple[Memory, Arriving]]
+    job: LoadJob, locked: LockedScope, pairs: Sequence[tuple[Memory, PreparedMemory]]
 ) -> tuple[set[str], list[str]]:
     """Returns the ids that are pending, and the uids in which "you" now means somebody else."""
     resources, terms = job.caller.resources, vocabulary.at_lock(locked)
-    stored, slot = [memory for memory, _ in arriving], resources.slot
-    passages = remember.write_passages(locked, [(m, each.analysis) for m, each in arriving])
-    carded = [(m, a.analysis, card_of(m.content.said, a.analysis)) for m, a in arriving]
+    stored, slot = [memory for memory, _ in pairs], resources.slot
+    passages = remember.write_passages(locked, [(m, each.analysis) for m, each in pairs])
+    carded = [(m, a.analysis, card_of(m.content.said, a.analysis)) for m, a in pairs]
     readings = []
-    for memory, each in arriving:
+    for memory, each in pairs:
         given = {m.key: m for m in (*given_in(memory.content, terms), *each.record.given)}
         readings.append((memory, each.analysis.reading, tuple(given.values())))
     outlines = remember.write_outlines(locked, slot, carded)
     addressing = sources.update_parties(locked, stored, [])
     steps: list[Step[Any]] = [
-        await _opening(job, locked, stored),
+        await _open_missing_sessions(job, locked, stored),
         *await remember.prepare(locked, stored, {}),
         next(passages, settled(None)),
         sources.write_readings(readings, resources.tuning.llm),
@@ -211,16 +178,20 @@ async def _store(
     return replies[outlines], replies[addressing]
 
 
-async def _opening(job: Restoration, locked: LockedScope, stored: Sequence[Memory]) -> Step[Any]:
+async def _open_missing_sessions(
+    job: LoadJob, locked: LockedScope, stored: Sequence[Memory]
+) -> Step[Any]:
     """Only the sessions that the export didn't bring, since a write would reopen the others."""
     turns = Counter(name for memory in stored if (name := memory.content.conversation))
-    there = await restore.session_uids(locked, [scoped_uid(locked.scope, name) for name in turns])
+    there = await existing.session_uids(locked, [scoped_uid(locked.scope, name) for name in turns])
     missing = {name: n for name, n in turns.items() if scoped_uid(locked.scope, name) not in there}
     return sessions.opening(locked, job.caller.tuning.sessions, missing)
 
 
-def _analysis(job: Restoration, record: MemoryRecord, outline: Analysis) -> Analysis:
-    sketches = {(each.start, each.length): job.decoded(each.vector, 1) for each in record.passages}
+def _analysis(job: LoadJob, record: MemoryRecord, outline: Analysis) -> Analysis:
+    sketches = {
+        (each.start, each.length): job.vector_bytes(each.vector, 1) for each in record.passages
+    }
 
     def vector_of(start: int, text: str) -> Vector | None:
         sketch = sketches.get((start, len(text)))
@@ -236,8 +207,8 @@ def _analysis(job: Restoration, record: MemoryRecord, outline: Analysis) -> Anal
     )
 
 
-def _memory(id: str, scope: Scope, arriving: Arriving, settings: MemorySettings) -> Memory:
-    record, content = arriving.record, arriving.content
+def _memory(id: str, scope: Scope, prepared: PreparedMemory, settings: MemorySettings) -> Memory:
+    record, content = prepared.record, prepared.content
     if record.vitals:
         life = dict(record.vitals)
         endowment = Endowment(*map(life.pop, Endowment._fields))

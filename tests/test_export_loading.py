@@ -5,8 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.errors import SynaptomeError
-from synaptome import restore
-from tests.transfers import SAMPLE, exported, imported, records, written
+from synaptome.importing import exports
+from tests.commands import as_json, point_at
+from tests.transfers import SAMPLE, exported, imported, mutate, records, written
+from tests.workspaces import call, get, note, put
 
 NOW = "2026-01-15T12:00:00+00:00"
 ROOT = {"record": "scope", "path": ""}
@@ -41,7 +43,7 @@ def test_an_import_that_was_killed_is_finished_by_another(api, server, tmp_path,
 
     whole = server.new_tenant()
     imported(whole, None, SAMPLE)
-    monkeypatch.setattr(restore, "_PIECE_LINES", 9)
+    monkeypatch.setattr(exports, "_PIECE_LINES", 9)
     with pytest.raises(KeyboardInterrupt):
         imported(api, None, SAMPLE, progress=kill)
     assert 0 < len(api.texts(scope="shop")) < len(whole.texts(scope="shop"))
@@ -122,6 +124,45 @@ def test_a_file_stays_inside_its_target(api, tmp_path):
     assert (counts["links"], counts.get("reputations")) == (1, None)
     assert api.memory("theirs", "parent { id }") == api.memory("two", "parent { id }")
     assert records(exported(api, "a", tmp_path / "a"))[0]["salt"] != salt
+
+
+def test_undoing_leaves_only_what_callers_have_set(api, tmp_path):
+    def kept():
+        lines = records(exported(api, "shop", tmp_path / "x"))
+        return [each for each in lines if each["record"] not in ("scope", "workspace")]
+
+    put(api, "own", 1, scope="shop")
+    before, id = kept(), mutate(api, 'beginImport(source: "sample") { id }')["id"]
+    imported(api, None, SAMPLE, id=id)
+    call(api, "createCheckpoint", "id", scope="shop")
+    put(api, "plan", "mine", scope="shop")
+    mutate(api, 'setRetentionPolicy(scope: "shop", kind: NOTE, rules: {maxCount: 9}) { kind }')
+    mutate(api, f'undoImport(id: "{id}") {{ done }}')
+
+    left = [(each["record"], each.get("key")) for each in kept() if each not in before]
+    assert left == [("policy", None), ("slot", "plan"), ("checkpoint", None), ("slot", "own")]
+    assert get(api, "plan", scope="shop") == "mine"
+
+
+def test_rules_alone_are_an_import_and_undoing_it_lifts_them(api, tmp_path, monkeypatch):
+    api.assert_fact("Kestrel", "owner", "Dara", validFrom="2024-01-01T00:00:00Z")
+    api.assert_fact("Kestrel", "owner", "Eli", validFrom="2025-01-01T00:00:00Z")
+    before, owner = api.facts(), {"name": "owner", "type": "relationship", "single": True}
+    file = written(tmp_path / "x.jsonl", [ROOT, {"record": "predicate", **owner}])
+    point_at(monkeypatch, api)
+    id = as_json("import", file)["id"]
+    assert api.facts() == before[1:] == ["Kestrel owner Eli"]
+    as_json("imports", "undo", id)
+    assert api.facts() == before
+
+
+def test_an_episode_from_the_deepest_data_of_a_scratchpad_loads(api, server, tmp_path):
+    data = json.loads("[" * 32 + "]" * 32)
+    call(api, "setTask", "id", task={"goal": "Ship"}, session="s")
+    note(api, {"text": "build", "kind": "ACTION", "data": data}, session="s")
+    call(api, "closeSession", "id", name="s")
+    file = exported(api, None, tmp_path / "x")
+    assert imported(server.new_tenant(), None, file, dry_run=True)["memories"] == 1
 
 
 def test_credentials_are_redacted(api, server, tmp_path, monkeypatch):

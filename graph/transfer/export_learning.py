@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 import numpy as np
 
 from domain.associations import AssociationKind
-from domain.export_learning import (
+from domain.scopes import Scope
+from domain.transfer.learning import (
     Activation,
     Answer,
     AssociationRecord,
@@ -16,13 +17,12 @@ from domain.export_learning import (
     Reference,
     ReputationRecord,
 )
-from domain.export_records import Record
-from domain.scopes import Scope
+from domain.transfer.records import Record
 from graph.associations import edge_from
 from graph.database import Row
-from graph.export import Export
 from graph.feedback import REPUTATION
 from graph.parameters import id_in
+from graph.transfer.export import Export
 
 _CUES = 50
 

@@ -9,10 +9,13 @@ from typing import Any
 
 from domain.digests import digest
 from domain.errors import Unavailable
-from domain.export_records import (
+from domain.kinds import details_to_json
+from domain.memories import Content, Revision
+from domain.readings import Reading
+from domain.scopes import Scope, View
+from domain.transfer.records import (
     AssertionRecord,
     Embedded,
-    Life,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
@@ -25,11 +28,8 @@ from domain.export_records import (
     ScopeRecord,
     SessionRecord,
     VerdictRecord,
+    VitalsPart,
 )
-from domain.kinds import details_to_json
-from domain.memories import Content, Revision
-from domain.readings import Reading
-from domain.scopes import Scope, View
 from graph import retention, vocabulary
 from graph.database import Database, Row
 from graph.feedback import summed
@@ -175,7 +175,7 @@ def _memory(row: Row, salt: str | None) -> MemoryRecord:
         stored_at=memory.stored_at,
         updated_at=None if memory.updated_at == memory.stored_at else memory.updated_at,
         revision=memory.revision,
-        vitals=Life(**{name: vitals[name] for name in Life.model_fields}),
+        vitals=VitalsPart(**{name: vitals[name] for name in VitalsPart.model_fields}),
         pending=memory.pending,
         reading=reading,
         given=MENTIONS.validate_json(row["given"] or "[]"),

@@ -162,7 +162,7 @@ class ContentRecord(Record):
     author: Author = Author.CALLER
 
 
-class Life(Part):
+class VitalsPart(Part):
     """What a memory started with, and what has happened to it since."""
 
     importance: Fraction
@@ -204,7 +204,7 @@ class MemoryRecord(ContentRecord, record="memory", counted_as="memories"):
     stored_at: ServerTime
     updated_at: ServerTime | None = None
     revision: Number = 1
-    vitals: Life | None = None
+    vitals: VitalsPart | None = None
     pending: bool = False
     reading: Reading | None = None
     given: tuple[Mention, ...] = ()

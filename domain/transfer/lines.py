@@ -1,4 +1,4 @@
-"""An export as lines: the first says what it is, and the last vouches for all before it."""
+"""An export as lines: a header, records, and a last line with the checksum of the others."""
 
 import hashlib
 import json
@@ -19,19 +19,19 @@ def line_of(value: dict[str, Any]) -> bytes:
     return text.encode() + b"\n"
 
 
-def bare(line: bytes) -> bytes:
+def trimmed(line: bytes) -> bytes:
     """Without what an editor or git may add: a byte order mark, or another line ending."""
     return line.removeprefix(b"\xef\xbb\xbf").strip()
 
 
-class Seal:
+class Checksum:
     """The count and the checksum of the lines so far. Blank ones don't count."""
 
     def __init__(self) -> None:
         self._lines, self._hash = 0, hashlib.sha256()
 
     def add(self, line: bytes) -> None:
-        if content := bare(line):
+        if content := trimmed(line):
             self._lines += 1
             self._hash.update(content + b"\n")
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from domain.export_working import (
+from domain.transfer.working_memory import (
     CheckpointRecord,
     EntryRecord,
     HeldRecord,
@@ -15,11 +15,11 @@ from domain.export_working import (
 )
 from domain.working_memory import Workspace
 from graph.database import Row
-from graph.restore import added
 from graph.scopes import LockedScope
+from graph.transfer.load import add_rows
 from graph.workspaces import lock, workspace_uid
 
-_BESIDE_A_TASK = {"session", "checkpoint", "version", "updated_at"}
+_NOT_OF_THE_TASK = {"session", "checkpoint", "version", "updated_at"}
 
 
 async def workspaces(locked: LockedScope, records: Sequence[WorkspaceRecord]) -> int:
@@ -35,40 +35,47 @@ async def workspaces(locked: LockedScope, records: Sequence[WorkspaceRecord]) ->
         }
         for each in records
     ]
-    return await added(locked, "restore_workspaces", rows, "uid")
+    return await add_rows(locked, "load_workspaces", rows, "uid")
 
 
-async def checkpoints(locked: LockedScope, records: Sequence[CheckpointRecord]) -> int:
+async def checkpoints(
+    locked: LockedScope, records: Sequence[CheckpointRecord], import_id: str
+) -> int:
     rows = [
         each.model_dump(include={"id", "name", "number", "slots", "entries"})
         | dict.fromkeys(("workspace", "holder"), _workspace(locked, each))
         | {"caption": f"checkpoint {each.number}", "createdAt": each.created_at}
+        | {"importId": import_id}
         for each in records
     ]
     await lock(locked.transaction, {_workspace(locked, each) for each in records})
-    return await added(locked, "restore_checkpoints", rows, "holder", "number")
+    return await add_rows(locked, "load_checkpoints", rows, "holder", "number")
 
 
-async def slots(locked: LockedScope, records: Sequence[SlotRecord | TaskRecord]) -> int:
-    rows = [_place(locked, each) | _slot(each) for each in records]
-    return await added(locked, "restore_slots", await _held(locked, rows), "holder", "key")
+async def slots(
+    locked: LockedScope, records: Sequence[SlotRecord | TaskRecord], import_id: str
+) -> int:
+    rows = [_place(locked, each, import_id) | _slot(each) for each in records]
+    return await add_rows(locked, "load_slots", await _with_holders(locked, rows), "holder", "key")
 
 
-async def entries(locked: LockedScope, records: Sequence[EntryRecord]) -> int:
+async def entries(locked: LockedScope, records: Sequence[EntryRecord], import_id: str) -> int:
     rows = [
-        _place(locked, each)
+        _place(locked, each, import_id)
         | each.model_dump(mode="json", include={"number", "kind", "text", "id"})
         | {"data": json.dumps(each.data, ensure_ascii=False), "at": each.at}
         for each in records
     ]
-    return await added(locked, "restore_entries", await _held(locked, rows), "holder", "number")
+    return await add_rows(
+        locked, "load_entries", await _with_holders(locked, rows), "holder", "number"
+    )
 
 
-async def _held(locked: LockedScope, rows: Sequence[Row]) -> list[Row]:
+async def _with_holders(locked: LockedScope, rows: Sequence[Row]) -> list[Row]:
     """Locks their workspaces, and returns those whose workspace or checkpoint is there."""
     uids = list({row["workspace"] for row in rows})
     await lock(locked.transaction, uids)
-    holders = dict((await locked.run("restored_holders", workspaces=uids))[0]["found"])
+    holders = dict((await locked.run("existing_holders", workspaces=uids))[0]["found"])
     return [row for row in rows if row["holder"] in holders.get(row["workspace"], ())]
 
 
@@ -76,16 +83,16 @@ def _workspace(locked: LockedScope, record: WorkingRecord) -> str:
     return workspace_uid(Workspace(locked.scope, record.session))
 
 
-def _place(locked: LockedScope, record: HeldRecord) -> dict[str, Any]:
+def _place(locked: LockedScope, record: HeldRecord, import_id: str) -> dict[str, Any]:
     workspace = _workspace(locked, record)
-    return {"workspace": workspace, "holder": record.checkpoint or workspace}
+    return {"workspace": workspace, "holder": record.checkpoint or workspace, "importId": import_id}
 
 
 def _slot(record: SlotRecord | TaskRecord) -> dict[str, Any]:
     if isinstance(record, SlotRecord):
         key, value, expires_at = record.key, record.value, record.expires_at
     else:
-        key, value, expires_at = "", record.model_dump(mode="json", exclude=_BESIDE_A_TASK), None
+        key, value, expires_at = "", record.model_dump(mode="json", exclude=_NOT_OF_THE_TASK), None
     return {
         "key": key,
         "caption": key or "task",

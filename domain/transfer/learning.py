@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from domain.export_records import Count, Part, Record, ServerTime
 from domain.hebbian import EdgeTier, Potentiation
+from domain.transfer.records import Count, Part, Record, ServerTime
 
 
 class Reference(Part):

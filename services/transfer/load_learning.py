@@ -1,4 +1,4 @@
-"""Restoring what use and feedback taught. An edge that is there gains the activations it lacks."""
+"""Loading what use and feedback taught. An edge that is there gains the activations it lacks."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +7,9 @@ import numpy as np
 
 from domain.analysis import Vector
 from domain.associations import AssociationKind, Edge, Pair
-from domain.export_learning import (
+from domain.hebbian import Cause, Pulse, thinned, trace_of
+from domain.scopes import Reach
+from domain.transfer.learning import (
     AssociationRecord,
     CueRecord,
     Learning,
@@ -15,21 +17,20 @@ from domain.export_learning import (
     Reference,
     ReputationRecord,
 )
-from domain.hebbian import Cause, Pulse, thinned, trace_of
-from domain.scopes import Reach
 from extraction.terms import fold
 from graph import associations as edges
-from graph import feedback, restore
+from graph import feedback
 from graph.parameters import uid
 from graph.scopes import LockedScope
-from services.restore_sources import Restoration, Restored
+from graph.transfer import existing, load
+from services.transfer.job import Loaded, LoadJob
 
 
 async def associations(
-    job: Restoration, records: Sequence[AssociationRecord], locked: LockedScope
-) -> Restored:
-    entities = await restore.entity_ids(locked, {k for r in records for k in r.entities or ()})
-    memories = await _uids(job, locked, (end for r in records for end in r.memories or ()))
+    job: LoadJob, records: Sequence[AssociationRecord], locked: LockedScope
+) -> Loaded:
+    entities = await existing.entity_ids(locked, {k for r in records for k in r.entities or ()})
+    memories = await _memory_uids(job, locked, (end for r in records for end in r.memories or ()))
     learned = {}
     for record in records:
         if record.entities:
@@ -38,11 +39,11 @@ async def associations(
             kind, (one, other) = AssociationKind.MEMORIES, map(memories.get, record.memories or ())
         if one and other and one != other:
             learned[Pair.mutual(kind, one, other)] = record.edge
-    return Restored(len(await _learn(job, locked, learned)))
+    return Loaded(len(await _learn(job, locked, learned)))
 
 
-async def cues(job: Restoration, records: Sequence[CueRecord], locked: LockedScope) -> Restored:
-    memories = await _uids(job, locked, (a.memory for each in records for a in each.answers))
+async def cues(job: LoadJob, records: Sequence[CueRecord], locked: LockedScope) -> Loaded:
+    memories = await _memory_uids(job, locked, (a.memory for each in records for a in each.answers))
     learned: dict[Pair, Learning] = {}
     slot = job.caller.resources.slot
     for cue in records:
@@ -56,45 +57,45 @@ async def cues(job: Restoration, records: Sequence[CueRecord], locked: LockedSco
             names, vector = list(cue.names), _vector(job, cue)
             await feedback.write_cue(locked, slot, id, cue.text, cue.embedded, names, vector)
             learned |= answers
-    return Restored(len({pair.source for pair in await _learn(job, locked, learned)}))
+    return Loaded(len({pair.source for pair in await _learn(job, locked, learned)}))
 
 
 async def reputations(
-    job: Restoration, records: Sequence[ReputationRecord], locked: LockedScope
-) -> Restored:
-    uids = await _uids(job, locked, (each.memory for each in records))
+    job: LoadJob, records: Sequence[ReputationRecord], locked: LockedScope
+) -> Loaded:
+    uids = await _memory_uids(job, locked, (each.memory for each in records))
     found = {uids[each.memory]: each for each in records if each.memory in uids}
-    return Restored(await restore.reputations(locked, found))
+    return Loaded(await load.reputations(locked, found))
 
 
 async def track_records(
-    job: Restoration, records: Sequence[OutcomesRecord], locked: LockedScope
-) -> Restored:
-    uids = await _uids(job, locked, (each.memory for each in records))
+    job: LoadJob, records: Sequence[OutcomesRecord], locked: LockedScope
+) -> Loaded:
+    uids = await _memory_uids(job, locked, (each.memory for each in records))
     found = {uids[each.memory]: each for each in records if each.memory in uids}
-    return Restored(await restore.track_records(locked, found))
+    return Loaded(await load.track_records(locked, found))
 
 
-async def _uids(
-    job: Restoration, locked: LockedScope, references: Iterable[Reference]
+async def _memory_uids(
+    job: LoadJob, locked: LockedScope, references: Iterable[Reference]
 ) -> dict[Reference, str]:
     """Only of memories on which this key could give feedback in this scope."""
     scope, view = locked.scope, job.caller.reading(locked.scope.path, Reach.ALL)
     homes = {r: scope if r.scope is None else job.scope_at(r.scope) for r in set(references)}
     if not homes:
         return {}
-    held = await restore.holdings(locked.transaction, scope, ((h, r.id) for r, h in homes.items()))
-    ids = {r: r.id if r.scope is None else held.id_in(home, r.id) for r, home in homes.items()}
+    known = await existing.memories(
+        locked.transaction, scope, ((h, r.id) for r, h in homes.items())
+    )
+    ids = {r: r.id if r.scope is None else known.id_in(home, r.id) for r, home in homes.items()}
     return {
         reference: uid(scope.tenant, id)
         for reference, id in ids.items()
-        if id in held.scopes and view.sees(held.scopes[id])
+        if id in known.scopes and view.sees(known.scopes[id])
     }
 
 
-async def _learn(
-    job: Restoration, locked: LockedScope, learned: Mapping[Pair, Learning]
-) -> list[Pair]:
+async def _learn(job: LoadJob, locked: LockedScope, learned: Mapping[Pair, Learning]) -> list[Pair]:
     """Returns those that changed."""
     settings = job.caller.tuning.edges
     stored = {edge.pair: edge for edge in (await locked.alone(edges.read(locked, learned))).edges}
@@ -117,14 +118,14 @@ async def _learn(
 async def _pulses(locked: LockedScope, learned: Mapping[Pair, Learning]) -> dict[Pair, list[Pulse]]:
     """One whose source the scope lacks is left out, since nothing could ever erase it."""
     scope, every = locked.scope, [each for edge in learned.values() for each in edge.activations]
-    held = await restore.holdings(
+    known = await existing.memories(
         locked.transaction, scope, ((scope, a.memory) for a in every if a.memory)
     )
-    assertions = await restore.assertion_uids(locked, {a.assertion for a in every if a.assertion})
+    assertions = await existing.assertion_uids(locked, {a.assertion for a in every if a.assertion})
 
     def source_of(memory: str | None, assertion: str | None) -> str | None:
         if memory:
-            return (id := held.id_in(scope, memory)) and uid(scope.tenant, id)
+            return (id := known.id_in(scope, memory)) and uid(scope.tenant, id)
         return assertions.get(assertion) if assertion else ""
 
     return {
@@ -145,9 +146,9 @@ def _ever_strengthened(edge: Learning) -> bool:
     )
 
 
-def _vector(job: Restoration, cue: CueRecord) -> Vector | None:
+def _vector(job: LoadJob, cue: CueRecord) -> Vector | None:
     """Without one, a job embeds the cue."""
-    if not (raw := job.decoded(cue.vector, 4)):
+    if not (raw := job.vector_bytes(cue.vector, 4)):
         return None
     vector = np.frombuffer(raw, "<f4").astype(np.float32)
     return vector if np.all(np.abs(vector) <= 1) and np.linalg.norm(vector) > 0.5 else None

@@ -1,14 +1,18 @@
 """Storing the records of an export. Each function adds what the scope lacks, and counts it."""
 
 import json
-import uuid
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, timedelta
 
-from domain.digests import digest
-from domain.export_learning import OutcomesRecord, ReputationRecord
-from domain.export_records import (
+from domain.lineage import LinkStatus
+from domain.memories import Revision, position_at
+from domain.readings import Reading
+from domain.reputation import Reputation, Trait
+from domain.scopes import Scope
+from domain.sessions import SessionSettings, SessionState
+from domain.sources import Authority
+from domain.transfer.learning import OutcomesRecord, ReputationRecord
+from domain.transfer.records import (
     AssertionRecord,
     LineageRecord,
     LinkRecord,
@@ -18,103 +22,45 @@ from domain.export_records import (
     SessionRecord,
     VerdictRecord,
 )
-from domain.lineage import LinkStatus
-from domain.memories import Revision, position_at
-from domain.readings import Reading
-from domain.reputation import Reputation, Trait
-from domain.scopes import Scope
-from domain.sessions import SessionSettings, SessionState
-from domain.sources import Authority
-from graph.database import Row, Runner
+from graph.database import Row
 from graph.feedback import reputation_properties
 from graph.parameters import uid
 from graph.records import revision_properties, scoped_uid
 from graph.scopes import LockedScope
 from graph.sources import READING, assertion_properties
-
-
-@dataclass(frozen=True)
-class Holdings:
-    """What a tenant has under some of an export's ids."""
-
-    scopes: dict[str, Scope]
-    """By a memory's id."""
-    revisions: dict[str, int]
-    external_ids: set[tuple[Scope, str]]
-
-    def id_in(self, scope: Scope, id: str) -> str | None:
-        """The id under which the scope has the export's memory, if it does."""
-        return next(
-            (each for each in (id, other_id(scope, id)) if self.scopes.get(each) == scope), None
-        )
-
-
-def other_id(scope: Scope, id: str) -> str:
-    """For a memory whose own id is taken in another scope."""
-    return str(uuid.UUID(digest("restored", scope.path, id)))
-
-
-async def holdings(
-    runner: Runner, scope: Scope, ids: Iterable[tuple[Scope, str]], external_ids: Iterable[str] = ()
-) -> Holdings:
-    """Each id comes with the scope that it is meant for. `external_ids` are of `scope`."""
-    wanted = {each for home, id in set(ids) for each in (id, other_id(home, id))}
-    (row,) = await runner.run(
-        "restored_memories",
-        uids=[uid(scope.tenant, id) for id in wanted],
-        externalUids=[scoped_uid(scope, id) for id in external_ids],
-    )
-    found = [(id, Scope.from_key(key), name, revision) for id, key, name, revision in row["found"]]
-    return Holdings(
-        {id: home for id, home, _, _ in found},
-        {id: revision for id, _, _, revision in found},
-        {(home, name) for _, home, name, _ in found if name},
-    )
-
-
-async def assertion_uids(locked: LockedScope, ids: Iterable[str]) -> dict[str, str]:
-    """Of those that the scope has, because it made them or because it imported them."""
-    meant = {each: id for id in ids for each in (id, _assertion_uid(locked, id))}
-    if not meant:
-        return {}
-    (row,) = await locked.run("restored_assertions", uids=list(meant))
-    return {meant[found]: found for found in row["found"]}
-
-
-async def session_uids(locked: LockedScope, uids: Sequence[str]) -> set[str]:
-    """Those that are there."""
-    return set((await locked.run("restored_sessions", uids=uids))[0]["found"])
-
-
-async def entity_ids(locked: LockedScope, keys: Iterable[str]) -> dict[str, str]:
-    names = {key: locked.hash("name", key) for key in keys}
-    return dict((await locked.run("restored_entities", names=names))[0]["found"])
+from graph.transfer.existing import loaded_assertion_uid
 
 
 async def scope(locked: LockedScope, record: ScopeRecord) -> None:
     """It may change the salt, so the transaction must hash nothing afterwards."""
     tally = [count for trait in Trait for count in record.tally.get(trait, (0, 0))]
     await locked.run(
-        "restore_scope",
+        "load_scope",
         salt=record.salt,
         createdAt=record.created_at,
         tally=tally if record.tally else None,
     )
 
 
-async def verdicts(locked: LockedScope, records: Sequence[VerdictRecord]) -> int:
+async def verdicts(locked: LockedScope, records: Sequence[VerdictRecord], import_id: str) -> int:
     rows = [
-        {"uid": locked.hash("name", each.name), "entity": locked.hash("name", each.entity)}
+        {
+            "uid": locked.hash("name", each.name),
+            "entity": locked.hash("name", each.entity),
+            "importId": import_id,
+        }
         for each in records
     ]
-    return await added(locked, "restore_verdicts", rows, "uid")
+    return await add_rows(locked, "load_verdicts", rows, "uid")
 
 
 async def sessions(
-    locked: LockedScope, records: Sequence[SessionRecord], settings: SessionSettings
+    locked: LockedScope, records: Sequence[SessionRecord], settings: SessionSettings, import_id: str
 ) -> int:
-    rows = [_session(locked.scope, record, settings) for record in records]
-    return await added(locked, "restore_sessions", rows, "uid")
+    rows = [
+        _session(locked.scope, record, settings) | {"importId": import_id} for record in records
+    ]
+    return await add_rows(locked, "load_sessions", rows, "uid")
 
 
 async def complete_memories(
@@ -131,7 +77,7 @@ async def complete_memories(
         }
         for id, record in records.items()
     ]
-    await locked.run("restore_memories", rows=rows)
+    await locked.run("load_memories", rows=rows)
 
 
 async def revisions(locked: LockedScope, earlier: Sequence[Revision]) -> int:
@@ -143,7 +89,7 @@ async def revisions(locked: LockedScope, earlier: Sequence[Revision]) -> int:
         }
         for each in earlier
     ]
-    return await added(locked, "restore_revisions", rows, "uid", "number")
+    return await add_rows(locked, "load_revisions", rows, "uid", "number")
 
 
 async def assertions(
@@ -153,7 +99,7 @@ async def assertions(
     rows = [
         {
             **assertion_properties(each.id, each.reading, _authority(each), each.at, each.arrival),
-            "uid": _assertion_uid(locked, each.id),
+            "uid": loaded_assertion_uid(locked, each.id),
             "id": each.id,
             "keyId": each.key_id,
             "importId": import_id,
@@ -162,13 +108,13 @@ async def assertions(
         for each in records
     ]
     last = max((each.arrival for each in records), default=0)
-    await locked.run("restore_assertions", rows=rows, last=last)
+    await locked.run("load_assertions", rows=rows, last=last)
     return [row["uid"] for row in rows]
 
 
 async def links(locked: LockedScope, records: Sequence[LinkRecord]) -> int:
     rows = [_link(locked, each) for each in records]
-    return await added(locked, "restore_links", rows, "source", "target", "relation")
+    return await add_rows(locked, "load_links", rows, "source", "target", "relation")
 
 
 async def lineage(locked: LockedScope, records: Sequence[LineageRecord]) -> int:
@@ -177,7 +123,7 @@ async def lineage(locked: LockedScope, records: Sequence[LineageRecord]) -> int:
         | {"label": "REJECTED" if each.status is LinkStatus.REJECTED else each.relation.value}
         for each in records
     ]
-    return await added(locked, "restore_lineage", rows, "source", "target")
+    return await add_rows(locked, "load_lineage", rows, "source", "target")
 
 
 async def reputations(locked: LockedScope, records: Mapping[str, ReputationRecord]) -> int:
@@ -188,7 +134,7 @@ async def reputations(locked: LockedScope, records: Mapping[str, ReputationRecor
         )
         for memory, each in records.items()
     ]
-    return await added(locked, "restore_reputations", rows, "memory")
+    return await add_rows(locked, "load_reputations", rows, "memory")
 
 
 async def track_records(locked: LockedScope, records: Mapping[str, OutcomesRecord]) -> int:
@@ -197,21 +143,16 @@ async def track_records(locked: LockedScope, records: Mapping[str, OutcomesRecor
         {"memory": memory, "counts": [each.successes, each.partials, each.failures]}
         for memory, each in records.items()
     ]
-    return await added(locked, "restore_track_records", rows, "memory")
+    return await add_rows(locked, "load_track_records", rows, "memory")
 
 
-async def added(locked: LockedScope, query: str, rows: Sequence[Row], *identity: str) -> int:
+async def add_rows(locked: LockedScope, query: str, rows: Sequence[Row], *identity: str) -> int:
     """A query sees none of its own writes, so rows with one `identity` are sent once."""
     distinct = {tuple(row[name] for name in identity): row for row in rows}
     if not distinct:
         return 0
     (row,) = await locked.run(query, rows=list(distinct.values()), now=locked.now)
     return int(row["added"])
-
-
-def _assertion_uid(locked: LockedScope, id: str) -> str:
-    """Uids span tenants, so a file never chooses one."""
-    return locked.hash("restored assertion", id)
 
 
 def _authority(record: AssertionRecord) -> Authority | None:

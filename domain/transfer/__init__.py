@@ -1,0 +1,1 @@
+"""The export format: its lines, its records, and reading them."""

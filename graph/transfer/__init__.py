@@ -1,0 +1,1 @@
+"""Reading scopes as the records of an export, and storing such records."""

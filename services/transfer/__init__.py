@@ -1,0 +1,1 @@
+"""Moving scopes: exporting them, and loading an export."""

@@ -1,0 +1,242 @@
+"""Loading an export, a piece at a time. No piece overwrites anything, so any can come again."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import groupby
+from typing import Any
+
+from domain.aliases import block_of
+from domain.checks import check_name
+from domain.errors import InvalidInput, SynaptomeError
+from domain.jobs import Cycle
+from domain.scopes import Scope
+from domain.transfer.checks import check_record
+from domain.transfer.learning import (
+    AssociationRecord,
+    CueRecord,
+    OutcomesRecord,
+    Reference,
+    ReputationRecord,
+)
+from domain.transfer.lines import trimmed
+from domain.transfer.parsing import parse_header, parse_record
+from domain.transfer.records import (
+    AssertionRecord,
+    Header,
+    LineageRecord,
+    LinkRecord,
+    MemoryRecord,
+    PatternRecord,
+    PolicyRecord,
+    PredicateRecord,
+    Record,
+    RevisionRecord,
+    ScopeRecord,
+    SessionRecord,
+    VerdictRecord,
+)
+from domain.transfer.working_memory import (
+    CheckpointRecord,
+    EntryRecord,
+    SlotRecord,
+    TaskRecord,
+    WorkspaceRecord,
+)
+from graph import events, imports, jobs
+from graph.scopes import LockedScope
+from graph.transfer import load as stored
+from graph.transfer import load_working_memory
+from graph.vocabulary import at_lock
+from services.knowledge import reconcile
+from services.resources import Caller
+from services.transfer import load_learning, load_rules, load_sources
+from services.transfer.job import Loaded, LoadJob
+from services.transfer.redaction import admitted
+
+Loader = Callable[[LoadJob, Any, LockedScope], Awaitable[Loaded]]
+
+_OTHER_RECORDS = (
+    VerdictRecord,
+    SessionRecord,
+    CheckpointRecord,
+    SlotRecord,
+    TaskRecord,
+    EntryRecord,
+)
+"""An undo removes these too, beside sources and rules."""
+_AT_ONCE = 250
+_JOBS_WAIT = timedelta(minutes=1)
+"""A cycle that met half a scope would write summaries in place of those that are on their way."""
+
+
+async def load(
+    caller: Caller, path: str | None, piece: bytes, first: int, import_id: str, dry_run: bool
+) -> Counter[str]:
+    """A piece is the header, the scope line in force or a blank one, and lines from `first` on.
+
+    Nothing is written unless all of it is valid. Returns counts by name.
+    """
+    check_name(import_id, "import_id", caller.limits)
+    caller.writing(path)
+    head, *lines = piece.split(b"\n")
+    with _errors_at("Line 1"):
+        header = parse_header(trimmed(head))
+        ours = caller.resources.slot.fingerprint
+        same_embedder = header.embedder is not None and header.embedder.fingerprint == ours
+        job = LoadJob(caller, _root(caller, path, header), import_id, same_embedder)
+    numbered = await asyncio.to_thread(lambda: list(_records(job, lines, first - 1)))
+    counts: Counter[str] = Counter()
+    for (scope, _), group in groupby(numbered, lambda each: (each[1], type(each[2]))):
+        run = list(group)
+        for some in (run[start : start + _AT_ONCE] for start in range(0, len(run), _AT_ONCE)):
+            with _errors_at(f"Lines {some[0][0]:,} to {some[-1][0]:,}"):
+                counts += await _load_group(job, scope, [each[2] for each in some], dry_run)
+    return counts
+
+
+def _root(caller: Caller, path: str | None, header: Header) -> Scope:
+    """By default the scope that was exported, so that one user's memories never land above it."""
+    if path is None and caller.key.home.contains(Scope(caller.key.tenant, header.scope)):
+        path = header.scope
+    return caller.writing(path)
+
+
+@contextmanager
+def _errors_at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except SynaptomeError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def _records(
+    job: LoadJob, lines: Sequence[bytes], first: int
+) -> Iterator[tuple[int, Scope, Record]]:
+    scope = None
+    for number, line in enumerate(map(trimmed, lines), first):
+        if not line:
+            continue
+        with _errors_at(f"Line {number:,}"):
+            record = parse_record(line)
+            check_record(record, job.caller.limits)
+            record = admitted(job.caller, record)
+            if isinstance(record, ScopeRecord):
+                scope = job.scope_at(record.path)
+            if scope is None:
+                raise InvalidInput("A scope line must come before any other record")
+            for reference in _references(record):
+                job.scope_at(reference.scope or "")
+        yield number, scope, record
+
+
+def _references(record: Record) -> Sequence[Reference]:
+    match record:
+        case AssociationRecord():
+            return record.memories or ()
+        case CueRecord():
+            return [answer.memory for answer in record.answers]
+        case ReputationRecord() | OutcomesRecord():
+            return [record.memory]
+    return ()
+
+
+async def _load_group(
+    job: LoadJob, scope: Scope, records: list[Any], dry_run: bool
+) -> Counter[str]:
+    """`records` are of one type."""
+    kind, now = type(records[0]), job.caller.now
+    counts: Counter[str] = Counter()
+    if kind in (MemoryRecord, SlotRecord):
+        live = [each for each in records if not (each.expires_at and each.expires_at <= now)]
+        counts["expired"], records = len(records) - len(live), live
+    wanted = records
+    if kind is MemoryRecord:
+        new, notes = await load_sources.missing_memories(job.caller.database, scope, records)
+        wanted, counts = list(new.values()), counts + notes
+    loaded = Loaded(len(wanted))
+    if wanted and not dry_run:
+        loaded = await _write(job, scope, wanted)
+    if kind is not ScopeRecord:
+        counts[kind.counted_as] += loaded.added
+        counts["alreadyThereOrLeftOut"] += len(records) - loaded.added
+    return counts + loaded.notes
+
+
+async def _write(job: LoadJob, scope: Scope, records: list[Any]) -> Loaded:
+    kind = type(records[0])
+    if kind in (PatternRecord, PredicateRecord, PolicyRecord):
+        return Loaded(sum([await load_rules.add(job, scope, each) for each in records]))
+    given = await load_sources.prepare(job, records) if kind is MemoryRecord else records
+
+    async def work(locked: LockedScope) -> Loaded:
+        loaded = await _LOADERS[kind](job, given, locked)
+        if kind in _OTHER_RECORDS:
+            await imports.count_other_records(locked, job.import_id, loaded.added)
+        await jobs.set_due(locked.transaction, scope, dict.fromkeys(Cycle, locked.now + _JOBS_WAIT))
+        await events.append(locked, loaded.happened)
+        return loaded
+
+    return await job.caller.write(scope, work)
+
+
+async def _scopes(job: LoadJob, records: Sequence[ScopeRecord], locked: LockedScope) -> Loaded:
+    await stored.scope(locked, records[-1])
+    return Loaded(0)
+
+
+async def _verdicts(job: LoadJob, records: Sequence[VerdictRecord], locked: LockedScope) -> Loaded:
+    added = await stored.verdicts(locked, records, job.import_id)
+    blocks = {block_of(each.name) for each in records}
+    happened = await reconcile(locked, job.caller.resources, at_lock(locked), blocks=blocks)
+    return Loaded(added, happened)
+
+
+async def _sessions(job: LoadJob, records: Sequence[SessionRecord], locked: LockedScope) -> Loaded:
+    return Loaded(await stored.sessions(locked, records, job.caller.tuning.sessions, job.import_id))
+
+
+async def _workspaces(
+    job: LoadJob, records: Sequence[WorkspaceRecord], locked: LockedScope
+) -> Loaded:
+    return Loaded(await load_working_memory.workspaces(locked, records))
+
+
+async def _checkpoints(
+    job: LoadJob, records: Sequence[CheckpointRecord], locked: LockedScope
+) -> Loaded:
+    return Loaded(await load_working_memory.checkpoints(locked, records, job.import_id))
+
+
+async def _slots(
+    job: LoadJob, records: Sequence[SlotRecord | TaskRecord], locked: LockedScope
+) -> Loaded:
+    return Loaded(await load_working_memory.slots(locked, records, job.import_id))
+
+
+async def _entries(job: LoadJob, records: Sequence[EntryRecord], locked: LockedScope) -> Loaded:
+    return Loaded(await load_working_memory.entries(locked, records, job.import_id))
+
+
+_LOADERS: dict[type[Record], Loader] = {
+    ScopeRecord: _scopes,
+    VerdictRecord: _verdicts,
+    SessionRecord: _sessions,
+    MemoryRecord: load_sources.memories,
+    RevisionRecord: load_sources.revisions,
+    AssertionRecord: load_sources.assertions,
+    LinkRecord: load_sources.links,
+    LineageRecord: load_sources.lineage,
+    AssociationRecord: load_learning.associations,
+    CueRecord: load_learning.cues,
+    ReputationRecord: load_learning.reputations,
+    OutcomesRecord: load_learning.track_records,
+    WorkspaceRecord: _workspaces,
+    CheckpointRecord: _checkpoints,
+    SlotRecord: _slots,
+    TaskRecord: _slots,
+    EntryRecord: _entries,
+}
