@@ -58,7 +58,7 @@ async def sessions(
     locked: LockedScope, records: Sequence[SessionRecord], settings: SessionSettings, import_id: str
 ) -> int:
     rows = [
-        _session(locked.scope, record, settings) | {"importId": import_id} for record in records
+        {**_session(locked.scope, record, settings), "importId": import_id} for record in records
     ]
     return await add_rows(locked, "load_sessions", rows, "uid")
 
