@@ -66,4 +66,5 @@ CALL () {
 }
 UNWIND keys($verdicts) AS uid
 MERGE (verdict:Verdict {uid: uid})
-SET verdict.scope = $scope, verdict.entity = $verdicts[uid], verdict.caption = 'merged or split';
+SET verdict.scope = $scope, verdict.entity = $verdicts[uid], verdict.caption = 'merged or split',
+    verdict.importId = null;

@@ -10,7 +10,7 @@ ORDER BY scope, kind;
 // name: write_policy
 // Null $rules remove it.
 MERGE (policy:Policy {scope: $scope, kind: $kind})
-SET policy.rules = $rules, policy.caption = 'retention ' + $kind
+SET policy.rules = $rules, policy.caption = 'retention ' + $kind, policy.importId = null
 WITH policy WHERE $rules IS NULL
 DELETE policy;
 

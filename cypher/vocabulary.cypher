@@ -9,7 +9,7 @@ RETURN collect(term {.*}) AS terms;
 
 // name: write_term
 MERGE (term:Term {scope: $scope, name: $name, kind: $kind})
-SET term += $properties;
+SET term += $properties, term.importId = null;
 
 // name: drop_term
 MATCH (term:Term {scope: $scope, name: $name, kind: $kind})

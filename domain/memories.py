@@ -116,13 +116,14 @@ class Content:
         return Endowment(*(s if g is None else g for g, s in zip(given, scored, strict=True)))
 
     def check(self, where: str, limits: Limits) -> None:
-        check_text(self.text, f"{where}.text", limits, "text_characters")
         if self.hidden:
             raise InvalidInput(f"{where}: abstracts and generated summaries follow their sources")
-        if isinstance(self.details, Message):
-            if self.kind not in SPOKEN:
-                raise InvalidInput(f"{where}: only a MESSAGE or a CORRECTION has a role or parts")
+        if isinstance(self.details, Message) and self.kind not in SPOKEN:
+            raise InvalidInput(f"{where}: only a MESSAGE or a CORRECTION has a role or parts")
+        # Before the text, which may have been made from them.
+        if self.details:
             self.details.check(where, limits)
+        check_text(self.text, f"{where}.text", limits, "text_characters")
         check_name(self.speaker, f"{where}.speaker", limits)
         check_name(self.session, f"{where}.session", limits)
         check_name(self.agent_id, f"{where}.agentId", limits)

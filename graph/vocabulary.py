@@ -51,6 +51,10 @@ async def write_predicate(locked: LockedScope, predicate: Predicate) -> None:
     await locked.run("write_term", kind="predicate", name=predicate.name, properties=properties)
 
 
+async def drop_predicate(locked: LockedScope, name: str) -> None:
+    await locked.run("drop_term", kind="predicate", name=name)
+
+
 async def mark_pending(locked: LockedScope, ids: Sequence[str]) -> None:
     await locked.run(
         "mark_pending", uids=[uid(locked.scope.tenant, id) for id in ids], now=locked.now

@@ -29,8 +29,8 @@ class ImportRecordInput:
     )
     uri: str | None = field(default=None, description="Makes it the document at this URI.")
 
-    def arrival(self, now: datetime) -> domain.Arrival:
-        return domain.Arrival(self.memory.draft(now), self.fingerprint, self.uri)
+    def arrival(self, now: datetime) -> domain.ImportRecord:
+        return domain.ImportRecord(self.memory.draft(now), self.fingerprint, self.uri)
 
 
 Records = Annotated[list[ImportRecordInput], argument(description="In the file's order.")]
@@ -51,6 +51,9 @@ class ImportCounts:
     )
     assertions: int = field(description="Facts that it stated.")
     revisions: int = field(description="Changes that it made to stored memories.")
+    other_records: int = field(
+        description="Rules, merges, sessions and working memory that it loaded from an export."
+    )
 
 
 @strawberry.type(description="What one call undid.")
@@ -73,7 +76,7 @@ class Import:
 
     @resolver("What is left of its work. Counting reads all of that.")
     async def counts(self, info: Info) -> ImportCounts:
-        return ImportCounts(**vars(await imports.holdings(info.context.caller, self.record)))
+        return ImportCounts(**vars(await imports.counts(info.context.caller, self.record)))
 
     @staticmethod
     def of(record: domain.Import) -> "Import":

@@ -7,10 +7,8 @@ from functools import partial
 from typing import Any
 
 from domain.analysis import Said
-from domain.episodes import Episode
 from domain.errors import Conflict
 from domain.memories import SPOKEN, Change, Draft, Memory
-from domain.procedures import Procedure
 from domain.scopes import Scope
 from domain.writes import Write
 from graph import memories
@@ -58,8 +56,6 @@ async def remember(
 
 def admitted(caller: Caller, draft: Draft, where: str) -> Draft:
     """Checked, and without credentials."""
-    if isinstance(draft.content.details, Episode | Procedure):
-        draft.content.details.check(where, caller.limits)
     draft.check(where, caller.limits)
     content, change = redacted(caller, draft.content, draft.change)
     return replace(draft, content=content, change=change)

@@ -83,11 +83,21 @@ async def declare_predicate(
         return declared, [*map(terms.name_of, spellings), *map(predicate_key, spellings)]
 
     declared, affected = await caller.write(scope, write)
+    await _recompute_facts(caller, scope, affected)
+    return declared
+
+
+async def remove_predicate(caller: Caller, path: str | None, name: str) -> None:
+    scope = caller.writing(path)
+    await caller.write(scope, partial(vocabulary.drop_predicate, name=name))
+    await _recompute_facts(caller, scope, [name])
+
+
+async def _recompute_facts(caller: Caller, scope: Scope, predicates: Sequence[str]) -> None:
     for each in await erasure.scopes_in(caller.database, View(scope, subtree=True)):
-        uids = await caller.write(each, partial(sources.stating, predicates=affected))
+        uids = await caller.write(each, partial(sources.stating, predicates=predicates))
         for batch in batches(uids):
             await caller.write(each, partial(_recompute, caller, batch))
-    return declared
 
 
 async def _recompute(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:

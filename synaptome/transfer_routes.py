@@ -9,13 +9,13 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from domain.errors import InvalidInput
-from domain.export_lines import MEDIA_TYPE, line_of
 from domain.scopes import Reach
+from domain.transfer.lines import MEDIA_TYPE, line_of
 from graphql_api.errors import classify
-from services.export import export
 from services.keys import authenticate
 from services.resources import Caller, Resources
-from services.restore import restore
+from services.transfer.export import export
+from services.transfer.load import load
 
 Handler = Callable[[Caller, Request], Awaitable[Response]]
 
@@ -81,7 +81,7 @@ async def _restore(caller: Caller, request: Request) -> Response:
         piece += chunk
         caller.limits.check("body_bytes", len(piece), f"The size of the lines from {int(first):,}")
     import_id, dry_run = given.get("import_id", ""), _flag(request, "dry_run", False)
-    counts = await restore(caller, given.get("scope"), bytes(piece), int(first), import_id, dry_run)
+    counts = await load(caller, given.get("scope"), bytes(piece), int(first), import_id, dry_run)
     return JSONResponse({"counts": counts})
 
 

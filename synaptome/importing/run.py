@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from domain.errors import InvalidInput
+from synaptome.importing.exports import send_export
 from synaptome.importing.files import File, files_at, without_companions
 from synaptome.importing.formats import Reader
 from synaptome.importing.options import Format, Options
@@ -13,12 +14,12 @@ from synaptome.importing.report import Fault, Report
 from synaptome.importing.rows import Ids
 from synaptome.importing.sending import Parcel, Sender
 from synaptome.remote import Remote
-from synaptome.restore import restore
 
 _LONGEST_SOURCE = 200
 _BEGIN = """mutation ($scope: String, $source: String!) {
     beginImport(scope: $scope, source: $source) { id } }"""
-_COUNTS = "query ($id: ID!) { importById(id: $id) { counts { memories assertions revisions } } }"
+_COUNTS = """query ($id: ID!) {
+    importById(id: $id) { counts { memories assertions revisions otherRecords } } }"""
 _DROP = "mutation ($id: ID!) { undoImport(id: $id) { done } }"
 
 
@@ -102,7 +103,7 @@ class Run:
     ) -> None:
         id = self.report.id
         with file.unpacked() as path:
-            counts = restore(
+            counts = send_export(
                 remote, scope, path, import_id=id or "none", dry_run=not id, progress=progress
             )
         self.report.restored.update(counts)
