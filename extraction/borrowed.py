@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from extraction.word_sets import words
+
 Range = tuple[int, int]
 
 _FENCE = re.compile(r"```.*?(?:```|\Z)|^~~~.*?(?:^~~~|\Z)", re.DOTALL | re.MULTILINE)
@@ -28,8 +30,8 @@ _INTRODUCTION = re.compile(
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _VISIBLE = re.compile(r"\S")
 _WORD = re.compile(r"[^\W\d_]+")
-_PERSONAL = frozenset({"i", "my", "we", "our", "you", "he", "she"})
-_TITLE_WORDS = frozenset({"a", "an", "and", "at", "for", "in", "of", "on", "s", "the", "to"})
+_PERSONAL = words("i my we our you he she")
+_TITLE_WORDS = words("a an and at for in of on s the to")
 
 
 def borrowed_ranges(text: str) -> list[Range]:

@@ -1,34 +1,30 @@
 """The embedder: a prepared model, served by ONNX Runtime, sentence-transformers or an endpoint."""
 
 import logging
-import os
 import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from pydantic import BaseModel
-from tokenizers import Tokenizer
 
 from domain.analysis import Background, EmbedderIdentity, Vector
 from domain.digests import digest
 from domain.errors import SetupError
 from extraction.background import Embed, measure_background
+from extraction.model_files import MANIFEST, TOKENIZER, open_session, read_tokenizer
 from extraction.remote_embedder import RemoteEncoder
 from extraction.settings import EmbedderSettings
 from extraction.tokens import TokenCounter
 
-MANIFEST, ONNX_MODEL, TOKENIZER = "manifest.json", "model.onnx", "tokenizer.json"
-_MOST_THREADS = 8
 _ENDPOINT_TOKENS = 512
 
 log = logging.getLogger(__name__)
 
 
 class Manifest(BaseModel):
-    """What `extraction.export` learned of a model."""
+    """What `extraction.onnx_export.embedder` learned of a model."""
 
     weights: str
     dimensions: int
@@ -78,7 +74,7 @@ class OnnxEncoder:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         # One core is left to what runs beside it: the parser, or Neo4j.
         self._session = open_session(folder, spare_cores=1)
-        self._tokenizer = load_tokenizer(folder)
+        self._tokenizer = read_tokenizer(folder / TOKENIZER)
         self._tokenizer.enable_truncation(manifest.max_tokens)
 
     def encode(self, texts: Sequence[str]) -> Vector:
@@ -115,8 +111,9 @@ class Embedder:
         self._max_tokens = manifest.max_tokens
         self.concurrency = settings.concurrency if settings.url else 1
         file = (settings.url and settings.tokenizer) or folder / TOKENIZER
-        self._tokenizer = _tokenizer_in(file) if file.exists() else None
-        self.tokens = TokenCounter(settings.model, self._tokenizer and _tokenizer_in(file))
+        self._tokenizer = read_tokenizer(file) if file.exists() else None
+        # A copy, because the counter changes its settings.
+        self.tokens = TokenCounter(settings.model, self._tokenizer and read_tokenizer(file))
         self.identity = EmbedderIdentity(
             settings.model, manifest.dimensions, digest(manifest.weights, self._passage_prefix)
         )
@@ -149,28 +146,6 @@ class Embedder:
 
 def _given_or(given: str | None, default: str) -> str:
     return default if given is None else given
-
-
-def open_session(folder: Path, spare_cores: int = 0) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(_MOST_THREADS, max(1, (os.cpu_count() or 1) - spare_cores))
-    # Spinning threads would take the cores from Neo4j.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(
-        folder / ONNX_MODEL, options, providers=["CPUExecutionProvider"]
-    )
-
-
-def load_tokenizer(folder: Path) -> Tokenizer:
-    return _tokenizer_in(folder / TOKENIZER)
-
-
-def _tokenizer_in(file: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(file))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer
 
 
 def _choose_encoder(

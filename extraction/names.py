@@ -4,15 +4,15 @@ import unicodedata
 
 from domain.digests import digest
 from extraction.terms import fold
+from extraction.word_sets import words
 
 _LONGEST_KEY = 200
-_ARTICLES = frozenset({"the", "a", "an"})
+_ARTICLES = words("the a an")
 # Most two-letter forms count only with their dots: "Server SA" and "Server AB" are two servers.
-_LEGAL_FORMS = """
+LEGAL_SUFFIXES = words("""
     inc incorporated ltd limited llc l.l.c llp plc corp corporation co gmbh ag pty pvt sarl srl
     s.a b.v n.v s.p.a s.r.l s.l
-"""
-LEGAL_SUFFIXES = frozenset(_LEGAL_FORMS.split())
+""")
 _MARKS = str.maketrans("’‘ʼ‐‑–", "'''---", "™®")
 
 

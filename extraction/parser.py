@@ -12,10 +12,10 @@ from domain.dates import DateSpan
 from domain.digests import digest
 from domain.readings import Reading
 from extraction.borrowed import borrowed_ranges
-from extraction.claims import claims_in
-from extraction.dates import dates_in
-from extraction.entities import mentions_in
-from extraction.occurrences import occurrences_in
+from extraction.claims.finder import claims_in
+from extraction.dates.finder import dates_in
+from extraction.entities.finder import mentions_in
+from extraction.occurrences.finder import occurrences_in
 from extraction.passages import Stretch, split_passages
 from extraction.utterance import Utterance
 

@@ -8,7 +8,7 @@ from domain.patterns import Sentence
 from domain.readings import Reading
 from domain.roles import MACHINES
 from extraction.borrowed import borrowed_ranges
-from extraction.names import key_of
+from extraction.entities.references import speaker_named
 from extraction.terms import content_terms_of
 
 _BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DM]r\.)(?<!\bMrs\.)\s+|\n")
@@ -46,10 +46,9 @@ _EMPTY = frozenset(content_terms_of(_SMALL_TALK))
 def sentences_in(
     source: str, text: str, speaker: str | None, reading: Reading, min_terms: int
 ) -> list[Sentence]:
-    name = (speaker or "").strip() or "user"
-    if name.lower() in MACHINES:
+    author = speaker_named(speaker)
+    if author.name.lower() in MACHINES:
         return []
-    author = Mention(key_of(name), name, "PERSON")
     claimed = [set(content_terms_of(claim.object.name)) for claim in reading.claims]
     found = []
     for sentence in dict.fromkeys(_own_sentences(text)):
@@ -66,9 +65,10 @@ def sentences_in(
 
 def _own_sentences(text: str) -> Iterator[str]:
     """Quoted and fenced text becomes backticks, so that a sentence with any counts as code."""
+    masked = list(text)
     for start, end in borrowed_ranges(text):
-        text = text[:start] + "`" * (end - start) + text[end:]
-    for piece in _BREAK.split(text):
+        masked[start:end] = "`" * (end - start)
+    for piece in _BREAK.split("".join(masked)):
         if len(piece) <= _LONGEST_SENTENCE and not _CODE.search(piece.rstrip()):
             yield piece.strip().removeprefix("- ").rstrip(".!")
 

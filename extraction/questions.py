@@ -1,12 +1,12 @@
 """Reads a query: what it asks, in which words, and about whom and when."""
 
-import calendar
 import re
 from collections.abc import Sequence
 
 from domain.questions import Question
+from extraction.dates.words import MONTHS
 from extraction.names import key_of
-from extraction.shapes import answer_types, shape_of
+from extraction.question_shapes import answer_types, shape_of
 from extraction.terms import STOP_WORDS, content_terms_of, terms_of
 
 _FOCUS_CHARACTERS = 400
@@ -17,7 +17,7 @@ _MOST_TERMS = 96
 _MOST_BACKGROUND_TERMS = 64
 _BACKGROUND_WEIGHT = 0.1
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-_MONTH = "|".join(calendar.month_name[1:] + calendar.month_abbr[1:])
+_MONTH = "|".join([*MONTHS, *(month[:3] for month in MONTHS)])
 _DATED = re.compile(
     rf"\b(?:{_MONTH}|(?:19|20)\d\d|\d\d?[/.]\d\d?|yesterday|today|tomorrow|tonight|ago"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|this|next|past) (?:\w+ )?"

@@ -12,8 +12,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from domain.errors import Unavailable
-from extraction.embedder import MANIFEST, load_tokenizer, open_session
 from extraction.lane import Lane
+from extraction.model_files import MANIFEST, TOKENIZER, open_session, read_tokenizer
 
 _QUERY_CHARACTERS = 1_000
 _PASSAGE_CHARACTERS = 4_000
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class RerankerManifest(BaseModel):
-    """What `extraction.export_reranker` learned of a model."""
+    """What `extraction.onnx_export.reranker` learned of a model."""
 
     max_tokens: int
     export_error: str | None = None
@@ -33,7 +33,7 @@ class OnnxScorer:
     def __init__(self, folder: Path, manifest: RerankerManifest) -> None:
         self._session = open_session(folder)
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._tokenizer = load_tokenizer(folder)
+        self._tokenizer = read_tokenizer(folder / TOKENIZER)
         self._tokenizer.enable_truncation(manifest.max_tokens)
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:

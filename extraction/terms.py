@@ -12,6 +12,8 @@ from itertools import pairwise
 import regex
 import Stemmer
 
+from extraction.word_sets import words
+
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}][\p{{M}}]--[{_UNSPACED}\p{{Variation_Selector}}]]+"
 _TOKEN = regex.compile(
@@ -28,7 +30,7 @@ _ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Hebrew}\p{Arabic
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SIGNS = {"++": "_plus", "#": "_sharp"}
 _LONGEST_TERM = 64
-_STOP_WORDS = """
+STOP_WORDS = words("""
     a about after again all also am an and any are as at be been before being both but by can
     could did didn do does doesn doing don during each for from had has have having he her here
     hers herself him himself his how i if in into is isn it its just me might more most much my
@@ -36,8 +38,7 @@ _STOP_WORDS = """
     some such than that the their theirs them then there these they this those through to too
     until up us very was wasn we were what when where which while who whom whose why will with
     would you your yours
-"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+""")
 
 _local = threading.local()
 

@@ -1,12 +1,14 @@
 """A parsed passage in its setting: what each extractor reads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,13 @@ class Utterance:
 
     def is_borrowed(self, token: "Token") -> bool:
         return any(start <= token.idx < end for start, end in self.borrowed)
+
+
+def cached(compute: Callable[[Utterance], _Result], utterance: Utterance) -> _Result:
+    """Keeps the result with the doc, so that it is freed with it."""
+    setting = (utterance.speaker, utterance.borrowed)
+    slot = f"{compute.__module__}.{compute.__name__}"
+    kept = utterance.doc.user_data.get(slot)
+    if kept is None or kept[0] != setting:
+        kept = utterance.doc.user_data[slot] = (setting, compute(utterance))
+    return cast("_Result", kept[1])

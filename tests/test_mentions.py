@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from benchmarks.samples import load_parser
 from domain.entities import YOU
-from extraction.entities import mentions_in
-from extraction.references import referent
+from extraction.entities.finder import mentions_in
+from extraction.entities.references import referent
 from extraction.utterance import Utterance
 
 NOW = datetime(2024, 3, 1, tzinfo=UTC)

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from domain.errors import SetupError, Unavailable
-from extraction.embedder import MANIFEST, ONNX_MODEL
+from extraction.model_files import MANIFEST, ONNX_MODEL
 from extraction.reranker import Reranker, RerankerManifest
 from synaptome import doctor
 from synaptome.local.models import ensure_reranker, reranker_entry

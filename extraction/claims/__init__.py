@@ -1,0 +1,1 @@
+"""Finds the facts that a passage states. Start at `finder`."""

@@ -1,0 +1,237 @@
+"""The lasting facts that a text states. A wrong fact is worse than none, so doubt gives none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from domain.claims import Claim, FactType
+from domain.dates import DateMention
+from domain.entities import YOU, Mention
+from domain.predicates import built_in
+from extraction.claims.clauses import Clause, clauses_of
+from extraction.claims.effects import effects_on_speaker, remarks
+from extraction.claims.findings import Finding, Stated
+from extraction.claims.idioms import asked_after, idioms
+from extraction.claims.implied import implied_by_noun, implied_by_verb
+from extraction.claims.nouns import equations, identity_findings
+from extraction.claims.objects import object_of
+from extraction.claims.phrases import Phrases, mention_of
+from extraction.claims.presupposed import presupposed_by, tools
+from extraction.claims.procedures import instructions, methods
+from extraction.claims.sentences import is_in_outline, is_opening, sentences_of
+from extraction.claims.short_notes import note_clauses
+from extraction.claims.stance import Stance, is_given
+from extraction.claims.validity import with_validity
+from extraction.claims.verb_forms import Tense, is_negated, tense_of
+from extraction.claims.verbs import findings_of
+from extraction.claims.words import ASSISTANTS, PROFESSIONS
+from extraction.entities.references import speaker_of
+from extraction.names import key_of
+from extraction.syntax import is_verbal
+from extraction.utterance import Utterance
+from extraction.word_sets import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
+_SELDOM_ASSUMED = words("kids children son daughter screenplay manuscript novel dissertation")
+_ASSUMED_OF_ANYONE = words("writing savings investments")
+_SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
+_SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("""
+    uses has likes depends_on plays practices prefers values member_of volunteers_at watches
+""")
+
+
+def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]:
+    if not utterance.doc.has_annotation("DEP"):
+        return []
+    phrases = Phrases(utterance, dates)
+    claims: dict[tuple[str, str, str], Claim] = {}
+    for sentence in sentences_of(utterance):
+        for claim in _claims_of(sentence, phrases):
+            if claim.subject.key != claim.object.key or claim.predicate == "name":
+                claims.setdefault((claim.subject.key, claim.predicate, claim.object.key), claim)
+    return list(claims.values())
+
+
+def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
+    utterance, stance = phrases.utterance, Stance(sentence)
+    own = [token for token in sentence if not utterance.is_borrowed(token)]
+    verbs = [token for token in own if _is_main_verb(token) and stance.asserts(token)]
+    nouns = [token for token in own if stance.presupposes(token)]
+    presupposed = _claims(
+        (each for noun in nouns for each in presupposed_by(noun, phrases)), phrases
+    )
+    if _is_assistant(utterance):
+        yield from _of_assistant(sentence, stance, verbs, presupposed, phrases)
+    elif own:
+        stated = list(_stated(sentence, stance, verbs, phrases))
+        yield from stated
+        yield from (
+            c for c in presupposed if c.predicate == "values" or _may_be_said_of_you(c, True)
+        )
+        yield from _idiomatic(own, stance, stated, phrases)
+        yield from _implied(verbs, nouns, phrases)
+        yield from _asked_after([token for token in own if stance.asks_after(token)], phrases)
+        if own[0] == sentence[0]:
+            yield from instructions(sentence, phrases)
+
+
+def _implied(verbs: list["Token"], nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
+    for verb in verbs:
+        yield from _claims(implied_by_verb(verb, phrases), phrases)
+    for noun in nouns:
+        yield from _claims(implied_by_noun(noun, phrases), phrases)
+
+
+def _idiomatic(
+    own: list["Token"], stance: Stance, stated: list[Claim], phrases: Phrases
+) -> Iterator[Claim]:
+    """Only where the parse gave no such fact, which would be the same one in other words."""
+    known = {claim.predicate for claim in stated}
+    for word in own:
+        for claim in _claims(idioms(word, phrases), phrases):
+            if claim.predicate not in known and stance.asserts(word):
+                yield claim
+
+
+def _asked_after(nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
+    """ "How is your studio going?" doesn't ask whether there is one."""
+    for noun in nouns:
+        if noun.dep_ == "attr" and noun.head.i < noun.i - 2:
+            continue  # "Is this your dog?"
+        for rule in (presupposed_by, implied_by_noun, asked_after):
+            yield from (c for c in _claims(rule(noun, phrases), phrases) if c.subject == YOU)
+
+
+def _is_main_verb(token: "Token") -> bool:
+    return is_verbal(token) and token.dep_ not in ("aux", "auxpass", "amod", "xcomp")
+
+
+def _stated(
+    sentence: "Span", stance: Stance, verbs: list["Token"], phrases: Phrases
+) -> Iterator[Claim]:
+    parsed = [
+        claim
+        for verb in verbs
+        for claim in _claims_of_verb(verb, phrases)
+        if _may_be_said_of_you(claim, is_given(verb))
+    ]
+    if phrases.utterance.is_borrowed(sentence[0]):
+        yield from parsed
+        return
+    is_asserted = stance.covers(sentence[-1])
+    if is_asserted and not parsed:
+        parsed = list(_claims(remarks(sentence, phrases), phrases))
+    clauses = note_clauses(sentence, phrases) if is_asserted else ()
+    noted = [claim for clause in clauses for claim in _claims_of_clause(clause, phrases)]
+    yield from noted if _reads_more(noted, parsed) else parsed
+    yield from methods(sentence, phrases)
+
+
+def _of_assistant(
+    sentence: "Span",
+    stance: Stance,
+    verbs: list["Token"],
+    presupposed: Iterator[Claim],
+    phrases: Phrases,
+) -> Iterator[Claim]:
+    """An assistant has no life to tell of. Its lists and commands are advice, for anybody."""
+    is_advice = is_in_outline(sentence) or sentence[0].tag_ == "VB"
+    if is_advice:
+        stated = [c for verb in verbs if is_given(verb) for c in _claims_of_verb(verb, phrases)]
+    else:
+        stated = list(_stated(sentence, stance, verbs, phrases))
+    speaker = speaker_of(phrases.utterance)
+    for claim in stated:
+        if claim.subject != speaker and _may_be_said_of_you(claim, is_given=True):
+            yield claim
+    for claim in presupposed:
+        # What has a name was told to it, where "your dog" may be anybody's.
+        is_named = claim.subject != YOU or claim.object.name[0].isupper()
+        is_seldom_assumed = claim.object.key.split()[-1] in _SELDOM_ASSUMED
+        is_echo = claim.predicate != "has" or is_seldom_assumed or is_opening(sentence)
+        if (
+            claim.subject == YOU
+            and claim.object.name in _ASSUMED_OF_ANYONE
+            and not is_opening(sentence)
+        ):
+            continue
+        if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
+            yield claim
+
+
+def _may_be_said_of_you(claim: Claim, is_given: bool) -> bool:
+    """ "You" is as often anyone, or is being flattered or advised."""
+    if claim.subject != YOU:
+        return True
+    is_known = built_in(claim.predicate) or claim.predicate.startswith("has_")
+    if is_given and is_known and not claim.negated:
+        if claim.predicate == "is_a":
+            return claim.object.key.split()[-1] in PROFESSIONS
+        return claim.predicate not in ("can", "values")
+    return claim.predicate in _SAID_OF_YOU
+
+
+def _reads_more(noted: list[Claim], parsed: list[Claim]) -> bool:
+    """The parse wins a tie, unless it lost a part of the name."""
+    if noted and len(noted) == len(parsed):
+        return parsed[0].subject.name in noted[0].subject.name != parsed[0].subject.name
+    return len(noted) > len(parsed)
+
+
+def _claims_of_verb(verb: "Token", phrases: Phrases) -> Iterator[Claim]:
+    for clause in clauses_of(verb, phrases):
+        yield from _claims_of_clause(clause, phrases)
+    yield from _claims(tools(verb, phrases), phrases)
+    tense = tense_of(verb)
+    if tense is Tense.PRESENT or (tense is Tense.PERFECT and verb.lemma_ in ("be", "become")):
+        is_equation = verb.lemma_ in ("be", "become") or verb.lower_ in ("called", "named")
+        equated = list(_claims(equations(verb, phrases), phrases)) if is_equation else []
+        yield from (replace(claim, negated=is_negated(verb)) for claim in equated)
+        if equated:
+            return
+    yield from _claims(effects_on_speaker(verb, phrases), phrases)
+
+
+def _claims_of_clause(clause: Clause, phrases: Phrases) -> Iterator[Claim]:
+    for finding in [*identity_findings(clause, phrases)] or findings_of(clause):
+        if clause.subject_word.lower_ == "we" and not (
+            finding.predicate in _SAID_OF_US or clause.habitual
+        ):
+            continue
+        if claim := _claim(clause.subject, finding, phrases):
+            yield with_validity(claim, clause, phrases.dates)
+
+
+def _claims(stated: Iterator[Stated], phrases: Phrases) -> Iterator[Claim]:
+    return filter(None, (_claim(subject, finding, phrases) for subject, finding in stated))
+
+
+def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None:
+    phrase, known = finding.object, built_in(finding.predicate)
+    if finding.predicate == "has" and phrase.span[0].lower_ in ("my", "our"):
+        phrase = phrase._replace(span=phrase.span[1:] or phrase.span)
+    if finding.wording:
+        value: Mention | None = Mention(key_of(finding.wording), finding.wording, "THING")
+    elif finding.verbatim:
+        value = mention_of(phrase.span)
+    else:
+        value = object_of(phrase, phrases.utterance)
+    if value is None or not finding.predicate:
+        return None
+    confidence = _BUILT_IN_CONFIDENCE if known else _OPEN_CONFIDENCE
+    return Claim(
+        subject=subject,
+        predicate=finding.predicate,
+        object=value,
+        type=known.type if known else finding.type or FactType.RELATIONSHIP,
+        negated=finding.negated,
+        ended=finding.ended,
+        confidence=_SECOND_HAND_CONFIDENCE if subject == YOU else confidence,
+    )
+
+
+def _is_assistant(utterance: Utterance) -> bool:
+    return (utterance.speaker or "").lower() in ASSISTANTS

@@ -1,0 +1,24 @@
+"""What a rule finds, before it becomes a claim."""
+
+from typing import NamedTuple
+
+from domain.claims import FactType
+from domain.entities import Mention
+from extraction.claims.phrases import Phrase
+
+
+class Finding(NamedTuple):
+    predicate: str
+    object: Phrase
+    negated: bool = False
+    ended: bool = False
+    type: FactType | None = None
+    """For a predicate that isn't built in."""
+    verbatim: bool = False
+    """The object needs no trimming or vetting."""
+    wording: str = ""
+    """The object's name, where it isn't the words that were said."""
+
+
+Stated = tuple[Mention, Finding]
+"""A finding with its subject."""

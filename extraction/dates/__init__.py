@@ -1,0 +1,1 @@
+"""Finds the dates in a passage. Start at `finder`."""

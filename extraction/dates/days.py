@@ -1,0 +1,236 @@
+"""Expressions for one day."""
+
+from datetime import date
+
+from extraction.dates.context import Context, Match
+from extraction.dates.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
+from extraction.dates.rules import Rules, SimpleReader
+from extraction.dates.tense import Tense
+from extraction.dates.words import WEEKDAYS, month_of, number_of, step_of, weekday_of
+from extraction.syntax import is_verbal
+from extraction.word_sets import words
+
+rule: Rules[SimpleReader] = Rules()
+
+_CUES = words("on by until till from since before after due between dated")
+_WEEKDAY = r"(?:(?:@which )?@weekday[\x20,.()-]{1,4})?"
+_YEAR = r"(?:(?:~| of | in )@year|,? (?:of )?@which2 year)?"
+_TIME_OF_DAY = "(?:morning|afternoon|evening|night)"
+_CLOCK = r"(?:t[0-9]{2}:?[0-9]{2}[0-9:.]{0,13}(?:z|[+-][0-9:]{2,5})?)?"
+
+
+@rule(
+    rf"today|tonight|tonite|this (?:morning|afternoon|evening|day)|(?:the )?current date"
+    rf"|(?:the )?end of (?:the )?day|(?P<back>yesterday(?: {_TIME_OF_DAY})?|last (?:night|evening))"
+    rf"|(?P<ahead>tomm?orr?ow|tmrw?)(?: {_TIME_OF_DAY})?"
+)
+def _near_day(match: Match, context: Context) -> Period:
+    return one_day(context.today + DAY * (bool(match["ahead"]) - bool(match["back"])))
+
+
+@rule("(?:the )?(?:next|following|previous) day|the day (?:after|before)")
+def _adjacent_day(match: Match, context: Context) -> Period | None:
+    """In a story, "the next day" follows the story's day, which is unknown."""
+    ahead = any(word in match[0].split() for word in ("next", "following", "after"))
+    if ahead and context.tense(match) is Tense.PAST:
+        return None
+    if not match[0].endswith("day") and not context.ends_clause(match):
+        return None
+    return one_day(context.today + (DAY if ahead else -DAY))
+
+
+@rule("the other (?:day|night)")
+def _the_other_day(match: Match, context: Context) -> Period:
+    return Period(context.today - 7 * DAY, context.today)
+
+
+@rule(rf"(?:@which )?@weekday(?: {_TIME_OF_DAY})?")
+def _weekday(match: Match, context: Context) -> Period | None:
+    name, which, today = match["weekday"], match["which"], context.today
+    cued = which or context.inside or context.words_before(match.start()) in _CUES
+    if name not in WEEKDAYS and not _is_short_weekday(match, context, bool(cued)):
+        return None
+    day = weekday_in_week(today, weekday_of(name))
+    word = which.split()[-1] if which else ""
+    if word in ("last", "past"):
+        return one_day(day if day < today else day - 7 * DAY)
+    if word in ("coming", "upcoming"):
+        return one_day(day if day > today else day + 7 * DAY)
+    if which and (step_of(which) or context.tense(match) is Tense.PRESENT):
+        return one_day(day + 7 * DAY * step_of(which))
+    if context.pivot:
+        day = weekday_in_week(context.pivot[0], weekday_of(name))
+    return context.choose(match, existing(lambda n: one_day(day + 7 * n * DAY), (1, 0, -1)))
+
+
+@rule("(?:the )?@weekday (?:(?P<ahead>after next)|before last)")
+def _weekday_two_weeks_off(match: Match, context: Context) -> Period:
+    weekday, today = weekday_of(match["weekday"]), context.today
+    if match["ahead"]:
+        return one_day(weekday_in_week(today, weekday) + 14 * DAY)
+    return one_day(today - DAY * ((today.weekday() - weekday - 1) % 7 + 8))
+
+
+def _is_short_weekday(match: Match, context: Context, cued: bool) -> bool:
+    """ "Sun", "sat" and "wed" are words too."""
+    token = context.token_at(match.start("weekday"))
+    if token is None or token.is_upper:
+        return False
+    if match["weekday"] in ("sun", "sat", "wed", "mon"):
+        return cued and (token.is_title or match["weekday"] != "sun")
+    return cued or match["weekday"] != "thu"
+
+
+@rule(
+    rf"{_WEEKDAY}@month~(?:the )?@day{_YEAR}",
+    rf"{_WEEKDAY}(?:the )?@day(?:~|(?: day)? of )@month(?:\.(?=,? [0-9]{{4}}))?{_YEAR}",
+    r"@year~@month~@day",
+    r"@year[/-]@day[/-]@month",
+    r"@day(?P<mark>[/-]?)@month(?P=mark)(?P<year>[0-9]{2})",
+    r"@month(?P<mark>[/-])@day(?P=mark)(?P<year>[0-9]{2})",
+    r"(?:the )?@day (?:of )?@month,? (?:of )?(?P<year>[0-9]{2})(?= ?(?:[.!?]|$))",
+    r"@month @day,? (?:of )?(?P<year>[0-9]{2})(?! ?[ap]\.?m\b|[%-])",
+)
+def _day_of_named_month(match: Match, context: Context) -> Period | None:
+    if _is_no_month(match, context):
+        return None
+    ends_in_figures = match[0][-1].isdigit()
+    last = match.groupdict().get("year") or match["day"]
+    if ends_in_figures and len(last) < 4 and _is_quantity(match, context):
+        return None
+    month, day = month_of(match["month"]), number_of(match["day"])
+    return context.yearly(match, lambda year: one_day(date(year, month, day)))
+
+
+def _is_quantity(match: Match, context: Context) -> bool:
+    """ "In May 20 people came", but not "the May 20 results"."""
+    if match.groupdict().get("year"):
+        return context.counts_something(match) or context.after(match).startswith(" people")
+    return context.words_before(match.start()) == "in" and context.counts_something(match)
+
+
+def _is_no_month(match: Match, context: Context) -> bool:
+    """ "These 2 may fail", "we march 10 miles", "in June, two of us left"."""
+    if match.groupdict().get("year"):
+        return False
+    first, second = sorted((match.span("day"), match.span("month")))
+    between = context.text[first[1] : second[0]]
+    day_leads = first == match.span("day")
+    if between.startswith((",", ". ")) and (day_leads or len(match["month"]) > 4):
+        return not (context.ends_clause(match) and not day_leads)
+    token = context.token_at(match.start("month"))
+    if match["month"] not in ("may", "march", "mar") or token is None or "of" in between:
+        return False
+    if token.is_title:
+        return match["day"] == "one" and not context.ends_clause(match)
+    cued = context.words_before(match.start()) in _CUES
+    return is_verbal(token) and not cued and not context.ends_clause(match)
+
+
+@rule(
+    rf"{_WEEKDAY}(?P<year>[12][0-9]{{3}})(?P<mark>[-/.\\])(?P<a>[0-9]{{1,2}})(?P=mark)"
+    rf"(?P<b>[0-9]{{1,2}}){_CLOCK}",
+    rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}}) ?(?P<mark>[-/.\\]) ?(?P<b>[0-9]{{1,2}}) ?(?P=mark) ?"
+    r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})(?!-[0-9]{3})",
+    rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}})(?P<mark>[-/])(?P<b>[0-9]{{1,2}})(?P=mark)"
+    r"(?P<year>[0-9]{2})(?!-[0-9])",
+    rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}})(?P<mark>/)(?P<b>[0-9]{{1,2}}), ?(?P<year>20[0-9]{{2}})",
+)
+def _day_in_figures(match: Match, context: Context) -> Period | None:
+    if len(match["year"]) == 2 and context.counts_something(match):
+        return None
+    month, day = int(match["a"]), int(match["b"])
+    dotted = match["mark"] == "." and match.start("year") > match.start("a")
+    if month > 12 or (dotted and day <= 12):
+        month, day = day, month
+    return one_day(date(context.year(match["year"]), month, day))
+
+
+@rule(rf"(?P<year>(?:19|20)[0-9]{{2}})(?P<a>[01][0-9])(?P<b>[0-3][0-9]){_CLOCK}(?!-)")
+def _day_in_eight_figures(match: Match, context: Context) -> Period | None:
+    token = context.token_at(match.start())
+    if token is None or token.idx != match.start() or context.counts_something(match):
+        return None
+    # "Order 20240105" and "the id is 20240105" name something.
+    before = context.doc[max(0, token.i - 2) : token.i]
+    named = any(word.pos_ in ("NOUN", "PROPN") and word.lower_ != "date" for word in before)
+    if named and context.words_before(match.start()) not in _CUES:
+        return None
+    return one_day(date(int(match["year"]), int(match["a"]), int(match["b"])))
+
+
+@rule(
+    r"(?:@which )?(?:@weekday[\x20,(-]{1,3})?"
+    r"(?P<a>[0-9]{1,2})(?P<mark>[-/.])(?P<b>[0-9]{1,2})(?! ?[ap]\.?m\b|%)"
+)
+def _day_in_figures_without_year(match: Match, context: Context) -> Period | None:
+    month, day = int(match["a"]), int(match["b"])
+    if not _is_cued_pair(match, context, month, day) or context.counts_something(match):
+        return None
+    if month > 12:
+        month, day = day, month
+    if match["weekday"]:
+        # In "next Friday 5/12", "next" goes with the weekday.
+        years = range(context.today.year - 1, context.today.year + 2)
+        readings = existing(lambda year: one_day(date(year, month, day)), years)
+        fitting = [
+            each for each in readings if each.start.weekday() == weekday_of(match["weekday"])
+        ]
+        return context.choose(match, fitting) or context.choose(match, readings)
+    return context.yearly(match, lambda year: one_day(date(year, month, day)))
+
+
+def _is_cued_pair(match: Match, context: Context, first: int, second: int) -> bool:
+    """Fractions, scores and versions look the same as a month and a day."""
+    before = context.words_before(match.start())
+    if match["mark"] == ".":
+        return match["weekday"] in WEEKDAYS and len(match["b"]) == 1
+    is_named_day = bool(match["weekday"]) or before == "on"
+    if match["mark"] == "-":
+        return is_named_day and second > 12 and context.ends_clause(match)
+    if (first, second) == (24, 7) or (first < second <= 4 and not is_named_day):
+        return False
+    if is_named_day or match["which"] or before in _CUES or context.pivot:
+        return True
+    padded = len(match["a"]) == len(match["b"]) == 2 and min(first, second) < 10
+    # Nobody writes 4/22 as a fraction, or marks out of 22.
+    unlikely_otherwise = first <= 12 < second and second % 5 > 0 and second not in (16, 24)
+    return padded or unlikely_otherwise or context.stands_alone(match)
+
+
+def _monthly(context: Context, day: int, months: int) -> list[Period]:
+    middle = context.pivot[0] if context.pivot else context.today
+    first = middle.replace(day=1)
+    steps = range(-months, months + 1)
+    return existing(lambda step: one_day(shifted(first, step, "month").replace(day=day)), steps)
+
+
+@rule("(?:@which )?@weekday,? (?:the )?@day")
+def _weekday_and_number(match: Match, context: Context) -> Period | None:
+    weekday, spelled = weekday_of(match["weekday"]), not match["day"][0].isdigit()
+    is_ordinal = match["day"][-2:] in ("st", "nd", "rd", "th")
+    if not is_ordinal and (spelled or not context.ends_clause(match)):
+        return None
+    if match["weekday"] in ("sun", "sat") and not _is_short_weekday(match, context, is_ordinal):
+        return None
+    if spelled and "the" not in match[0].split():
+        return None
+    readings = _monthly(context, number_of(match["day"]), 20)
+    return context.choose(match, [each for each in readings if each.start.weekday() == weekday])
+
+
+@rule("(?:the |(?<=on )(?=[0-9]))@nth", "the (?P<nth>[0-3]?[0-9])(?= ?(?:[.!?]|$))")
+def _day_of_some_month(match: Match, context: Context) -> Period | None:
+    """ "On the 4th", but not "on the 4th floor" or "the second of three"."""
+    before = context.words_before(match.start())
+    in_figures = match["nth"][0].isdigit() and not match["nth"].isdigit()
+    if not (context.inside or before in _CUES or (in_figures and before in ("for", "is", "to"))):
+        return None
+    if not context.ends_clause(match):
+        token = context.token_at(match.end() + 1)
+        goes_on = token and token.pos_ in ("ADP", "CCONJ", "SCONJ", "PRON", "PART", "PUNCT")
+        if not in_figures or not goes_on or context.after(match).startswith((" of ", "-")):
+            return None
+    if not in_figures and (before != "on" or number_of(match["nth"]) < 4):
+        return None
+    return context.choose(match, _monthly(context, number_of(match["nth"]), 2))

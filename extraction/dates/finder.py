@@ -1,0 +1,145 @@
+"""The dates in a text. At each word the longest expression wins, and nesting is bounded."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from domain.dates import DateMention, DateSpan
+from extraction.dates import compounds, days, holidays, named, relative
+from extraction.dates.compounds import Modifier
+from extraction.dates.context import Context
+from extraction.dates.periods import NO_SUCH_DAY, Period
+from extraction.dates.rules import SimpleReader
+from extraction.dates.tense import RESCHEDULING, Tense
+from extraction.dates.words import normalised, pattern_of
+from extraction.utterance import Utterance
+
+# Of equally long matches, the earlier module's wins.
+_MODULES = (holidays, days, relative, named, compounds)
+_SIMPLE = [rule for module in _MODULES for rule in module.rule.all]
+_MOST_PREFIXES = 3
+_WORD = regex.compile(r"(?<![^\W_])(?:[a-z]{1,16}(?![a-z])|'?[0-9])")
+_SPACE = regex.compile(r"[ -]{1,3}")
+_RANGE_JOINT = pattern_of(r" ?- ?| (?:to|through|thru|until|till|(?P<and>and)) ")
+# These are searched backwards from where an expression starts.
+_LABEL = pattern_of(
+    r"(?r)(?:[$€£#] ?|[0-9][.,:/]|(?<![0-9]{4})(?<=[0-9])-|\b(?:ports?|version|v|id|pid|build"
+    r"|ticket|issue|rfc|iso|cve|code|error|room|line|page|chapter|step|pin|ratio|score|scored)"
+    r"[\x20:=#-]{1,3})"
+)
+_EVERY = pattern_of(r"(?r)\b(?:every|each)(?: other)? (?:@weekday,? (?:and |or )?){0,6}")
+_MOVED = pattern_of(
+    rf"(?r)\b(?:{'|'.join(verb.removesuffix('e') for verb in RESCHEDULING)})(?:e|e?s|ed|ing)?\b"
+    r"[^.!?\n]{0,60}from "
+)
+
+
+class _Found(NamedTuple):
+    period: Period
+    stop: int
+
+
+class _Candidates(NamedTuple):
+    simple: list[tuple["regex.Pattern[str]", SimpleReader]]
+    prefixes: list[tuple["regex.Pattern[str]", Modifier]]
+
+
+def dates_in(utterance: Utterance) -> list[DateMention]:
+    """In the order of the text."""
+    text = utterance.doc.text
+    context = Context(utterance.doc, normalised(text), utterance.at.date())
+    mentions: list[DateMention] = []
+    stop = 0
+    for start in _own_words(context.text, utterance):
+        if start < stop or (found := _expression(context, start)) is None:
+            continue
+        if start and text[start].isdigit() and _LABEL.match(context.text, 0, start):
+            continue
+        period, stop = _range(context, start, found) or found
+        if not _EVERY.match(context.text, 0, start):
+            mentions.append(DateMention(DateSpan(*period[:2]), text[start:stop], start))
+    return mentions
+
+
+def _own_words(text: str, utterance: Utterance) -> Iterator[int]:
+    """Where each word starts. Borrowed text is code, or was written on another day."""
+    position = 0
+    for start, end in [*utterance.borrowed, (len(text), len(text))]:
+        yield from (word.start() for word in _WORD.finditer(text, position, max(start, position)))
+        position = max(position, end)
+
+
+@lru_cache(maxsize=10_000)
+def _candidates(word: str) -> _Candidates:
+    """The rules that can start with `word`: for most words, none."""
+    return _Candidates(
+        [rule for rule in _SIMPLE if rule[0].match(word, partial=True)],
+        [rule for rule in compounds.prefix.all if rule[0].match(word, partial=True)],
+    )
+
+
+def _expression(context: Context, start: int, depth: int = 0) -> _Found | None:
+    word = _WORD.match(context.text, start)
+    if word is None:
+        return None
+    candidates = _candidates(word[0])
+    if not candidates.simple and not candidates.prefixes:
+        return None
+    readings = [*_simple(context, start, candidates)]
+    if depth < _MOST_PREFIXES:
+        readings += _prefixed(context, start, candidates, depth)
+    real = (found for found in readings if found.period.start < found.period.end)
+    longest = max(real, key=lambda found: found.stop, default=None)
+    return longest and _suffixed(context, longest)
+
+
+def _simple(context: Context, start: int, candidates: _Candidates) -> Iterator[_Found]:
+    for pattern, read in candidates.simple:
+        if match := pattern.match(context.text, start):
+            with suppress(*NO_SUCH_DAY):
+                if period := read(match, context):
+                    yield _Found(period, match.end())
+
+
+def _prefixed(context: Context, start: int, rules: _Candidates, depth: int) -> Iterator[_Found]:
+    for pattern, modify in rules.prefixes:
+        match = pattern.match(context.text, start)
+        space = match and _SPACE.match(context.text, match.end())
+        inner = space and _expression(replace(context, inside=True), space.end(), depth + 1)
+        if match and inner:
+            with suppress(*NO_SUCH_DAY):
+                if period := modify(match, inner.period, context):
+                    yield _Found(period, inner.stop)
+
+
+def _suffixed(context: Context, found: _Found) -> _Found:
+    for pattern, modify in compounds.suffix.all:
+        if match := pattern.match(context.text, found.stop):
+            with suppress(*NO_SUCH_DAY):
+                if period := modify(match, found.period, context):
+                    return _Found(period, match.end())
+    return found
+
+
+def _range(context: Context, start: int, first: _Found) -> _Found | None:
+    """Both ends are included, and each takes what it lacks from the other: "May to July 2020"."""
+    joint = _RANGE_JOINT.match(context.text, first.stop)
+    if joint is None or (joint["and"] and context.words_before(start) != "between"):
+        return None
+    if _MOVED.match(context.text, 0, start):
+        return None
+    onwards = replace(context, inside=True, pivot=(first.period.start, Tense.FUTURE))
+    last = _expression(onwards, joint.end())
+    if last is None:
+        return None
+    # A dash between unlike things is punctuation: "last year - May was the best".
+    if "-" in joint[0] and last.period.unit != first.period.unit:
+        return None
+    first = _expression(replace(context, pivot=(last.period.start, Tense.PAST)), start) or first
+    if first.period.start >= last.period.start:
+        return None
+    return _Found(Period(first.period.start, last.period.end), last.stop)

@@ -1,0 +1,1 @@
+"""Finds the names, identifiers and noun phrases that become entities. Start at `finder`."""

@@ -1,0 +1,69 @@
+"""Tells prose from headings, labels and code, where a capital letter means nothing."""
+
+from enum import IntEnum
+
+import regex
+
+from extraction.utterance import Utterance
+
+
+class Zone(IntEnum):
+    PROSE = 0
+    LABEL = 1
+    NOTATION = 2
+    """Inline code, formulas, addresses, placeholders and buttons."""
+    CODE = 3
+
+
+_BULLET = r"^[ \t]{0,12}(?:[-*+•]|\d{1,3}[.)])[ \t]{1,4}"
+_LABEL = regex.compile(
+    r"^[ \t]{0,12}(?:#{1,6}[ \t]|\||Subject:).*"
+    rf"|(?:{_BULLET}|^[ \t]{{0,12}})\*\*[^\n]{{1,120}}?\*\*(?![ ]\p{{Ll}})"
+    rf"|{_BULLET}[^\n:.]{{1,50}}:"
+    r"|\*\*[^*\n]{1,80}(?::\*\*|\*\*:)"
+    rf"|{_BULLET}(?:[\p{{Lu}}\d]\S{{0,30}}(?: (?:and|of|to|for|the|&))? ?){{1,8}}+$"
+    r"|^(?:\p{Lu}\p{L}{1,30} ){0,5}\p{Lu}\p{L}{1,30}:[ ]{0,2}$",
+    regex.MULTILINE,
+)
+_NOTATION = regex.compile(
+    r"`[^`\n]{1,200}`|\\\([^\n]{1,300}?\\\)|\\\[(?s:.){1,400}?\\\]|\$\$[^$]{1,400}\$\$"
+    r"|\b(?:https?://|www\.)\S+|\[\p{Lu}[^\[\]\n]{0,60}\](?!\()"
+    r"|<[^<>\n]{1,80}>|\\\p{L}+\{[^}\n]{0,80}\}"
+)
+# Buttons and menus: click "Save", the "Settings" tab.
+_CONTROL = regex.compile(
+    r"\b(?i:click|select|tap|press|go|navigate|under|enable)(?: on| to)?(?: the)?"
+    r"(?:(?: ?(?:>|->|,|or|and|then)){0,2} (?:[\"“][^\"”\n]{1,40}[\"”]))+"
+    r"|[\"“][^\"“”\n]{1,40}[\"”] (?:button|tab|menu|tool|option|section|column|category|field)"
+)
+_CODE_LINE = regex.compile(
+    r"[;{}(\[]\s*$|^\s*(?:def|class|import|from|return|const|let|var)\s|\w\(|\s=\s|</|^\s*[})\]]"
+)
+_PAINTS = ((_LABEL, Zone.LABEL), (_CONTROL, Zone.NOTATION), (_NOTATION, Zone.NOTATION))
+
+
+def zones_of(utterance: Utterance) -> bytearray:
+    """The `Zone` of each character."""
+    text = utterance.doc.text
+    zones = bytearray(len(text))
+
+    def paint(start: int, end: int, zone: Zone) -> None:
+        zones[start:end] = bytes([zone]) * (end - start)
+
+    for pattern, zone in _PAINTS:
+        for match in pattern.finditer(text):
+            paint(*match.span(), zone)
+    for low, high in utterance.borrowed:
+        start, end = max(low, 0), min(high, len(text))
+        if start < end and _is_code(text[start:end], is_cut=low < 0 or high > len(text)):
+            paint(start, end, Zone.CODE)
+    return zones
+
+
+def _is_code(borrowed: str, is_cut: bool) -> bool:
+    """A long fence may open and close in other passages."""
+    if "```" in borrowed or "~~~" in borrowed:
+        return True
+    lines = [line for line in borrowed.splitlines() if line.strip()]
+    coded = sum(bool(_CODE_LINE.search(line)) or line.startswith("  ") for line in lines)
+    return (is_cut or len(lines) > 1) and coded * 4 >= len(lines)

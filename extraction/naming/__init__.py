@@ -1,1 +1,0 @@
-"""Finds the names, identifiers and noun phrases that become entities."""

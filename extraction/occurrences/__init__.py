@@ -1,0 +1,1 @@
+"""Finds the events that a passage tells of. Start at `finder`."""
