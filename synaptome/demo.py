@@ -15,7 +15,7 @@ DEMO_SCOPE = "demo/ines"
 DEMO_QUESTION = "Why did the bread come out flat?"
 
 # Notes in the parent scope, which every scope below it inherits.
-_HOUSE_RULES = [
+_POLICIES = [
     "Orders above 500 euros need a second signature.",
     "Every label must list nuts, sesame and gluten.",
 ]
@@ -80,7 +80,7 @@ _PAST_QUESTIONS = {
 async def load_demo(caller: Caller) -> None:
     """Loading it again changes nothing."""
     started = caller.now
-    await remember(caller, DEMO_SCOPE.rpartition("/")[0], _rules(started))
+    await remember(caller, DEMO_SCOPE.rpartition("/")[0], _policies(started))
     stored = await remember(caller, DEMO_SCOPE, [*_turns(), *_log(), *_reminders(started)])
     new = {memory.external_id: memory.id for memory in stored if memory.stored_at >= started}
     for question, answers in _PAST_QUESTIONS.items():
@@ -89,14 +89,14 @@ async def load_demo(caller: Caller) -> None:
             await learn(caller, DEMO_SCOPE, verdict)
 
 
-def _rules(now: datetime) -> list[Draft]:
+def _policies(now: datetime) -> list[Draft]:
     return [
         Draft(
             content=Content(text=text, kind=MemoryKind.NOTE, at=now, tags=("policy",)),
             dated=False,
             external_id=f"rule-{number}",
         )
-        for number, text in enumerate(_HOUSE_RULES)
+        for number, text in enumerate(_POLICIES)
     ]
 
 

@@ -7,14 +7,16 @@ import socket
 from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
+from typing import TypeVar
 
 import httpx
 import psutil
 
 from domain.endpoints import EndpointError
 from domain.errors import SetupError, Unavailable
-from extraction.embedder import MANIFEST, Manifest, OnnxEncoder
+from extraction.embedder import Manifest, OnnxEncoder
 from extraction.llm import Prompt, complete, open_client
+from extraction.model_files import MANIFEST
 from extraction.remote_embedder import RemoteEncoder
 from extraction.reranker import OnnxScorer, RerankerManifest
 from graph.migrations import await_server, stored_format
@@ -39,6 +41,7 @@ class Verdict(Enum):
 
 
 Finding = tuple[Verdict, str]
+_Manifest = TypeVar("_Manifest", Manifest, RerankerManifest)
 
 
 def examine(settings: Settings) -> list[tuple[str, Verdict, str]]:
@@ -120,14 +123,24 @@ def _embedder(settings: Settings) -> Finding:
     entry = embedder_entry(model, settings.fetch)
     if not entry.exists():
         return Verdict.NOTE, f"{model} is {_TO_BE_FETCHED}"
+
+    def probe(manifest: Manifest) -> str:
+        OnnxEncoder(entry, manifest).encode(["probe"])
+        return f"{model}, {manifest.dimensions} dimensions"
+
+    return _prepared_model(model, entry, Manifest, probe)
+
+
+def _prepared_model(
+    model: str, entry: Path, shape: type[_Manifest], probe: Callable[[_Manifest], str]
+) -> Finding:
     try:
-        manifest = Manifest.model_validate_json((entry / MANIFEST).read_bytes())
+        manifest = shape.model_validate_json((entry / MANIFEST).read_bytes())
         if manifest.export_error:
             return Verdict.NOTE, f"{model} runs on torch, which is slower: {manifest.export_error}"
-        OnnxEncoder(entry, manifest).encode(["probe"])
+        return Verdict.OK, probe(manifest)
     except Exception:  # Whatever is wrong with the files, the remedy is the same.
         return Verdict.PROBLEM, f"{model} is damaged; delete {entry} to make it again"
-    return Verdict.OK, f"{model}, {manifest.dimensions} dimensions"
 
 
 def _embedding_endpoint(settings: Settings) -> Finding:
@@ -156,14 +169,12 @@ def _reranker(settings: Settings) -> Finding:
     entry = reranker_entry(model, settings.fetch)
     if not entry.exists():
         return Verdict.NOTE, f"{model} is not here yet; the first THOROUGH recall fetches it"
-    try:
-        manifest = RerankerManifest.model_validate_json((entry / MANIFEST).read_bytes())
-        if manifest.export_error:
-            return Verdict.NOTE, f"{model} runs on torch, which is slower: {manifest.export_error}"
+
+    def probe(manifest: RerankerManifest) -> str:
         OnnxScorer(entry, manifest).score("probe", ["probe"])
-    except Exception:  # Whatever is wrong with the files, the remedy is the same.
-        return Verdict.PROBLEM, f"{model} is damaged; delete {entry} to make it again"
-    return Verdict.OK, model
+        return model
+
+    return _prepared_model(model, entry, RerankerManifest, probe)
 
 
 def _explorer(settings: Settings) -> Finding:

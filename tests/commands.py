@@ -27,7 +27,7 @@ def command(*arguments, input=b""):
 
 def printed(*arguments, **options):
     # On a busy machine, a context could run out of its usual time.
-    patience = ("--timeout", 300) if arguments[0] == "context" else ()
+    patience = ("--timeout-seconds", 300) if arguments[0] == "context" else ()
     ran = command(*arguments, *patience, **options)
     assert ran.status == 0, ran.err
     return ran.out

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from synaptome.cli.graph import dot_string
 from synaptome.cli.options import Kind, Reach
 from synaptome.cli.output import one_line
+from synaptome.cli.repository import repository_scope
 from synaptome.cli.scopes import Cycle
-from synaptome.repository import repository_scope
 from tests.commands import as_json, command, point_at, printed
 from tests.harness import said, together
 from tests.sockets import until
@@ -105,7 +105,7 @@ def test_facts_and_timeline(story):
     assert then["object"] == "Ghent"
     assert "more facts" in command("facts", "-n", 1).err
     assert re.search(r"^2025-03-01 +occurred .*Porto", printed("timeline", "Bruno"), re.M)
-    assert as_json("timeline", "--before", "2020-01-01") == {"events": [], "more": False}
+    assert as_json("timeline", "--before", "2020-01-01") == {"temporalFacts": [], "more": False}
 
 
 def test_a_long_list_is_paged(story, monkeypatch):
@@ -148,6 +148,12 @@ def test_erase_takes_the_ids_that_tables_show_and_no_other_prefix(api):
     assert api.texts(scope="a") == ["Own"]
 
 
+def test_erase_reaches_below_only_when_told(api):
+    api.remember("Below", scope="a/b")
+    assert as_json("erase", "--scope", "a", "--pattern", "Below", "--yes")["erased"] == 0
+    assert as_json("erase", "--reach", "subtree", "--pattern", "Below", "--yes")["erased"] == 1
+
+
 def test_a_neighbourhood(story):
     tree = printed("graph", "Odile")
     assert re.match(r"Odile\n\S+ Fernbank .*-> works at\n.*Bruno .*<- works at", tree)
@@ -176,7 +182,7 @@ def test_watch(api, server):
 
     api.remember("The kiln is hot", scope="a/b")
     with ThreadPoolExecutor() as pool:
-        watching = pool.submit(printed, "watch", "--scope", "a", "--count", 2)
+        watching = pool.submit(printed, "watch", "--scope", "a", "--limit", 2)
         until(server, lambda: subscribers() == 2)
         api('mutation { logEvent(scope: "a", name: "deploy", data: {v: 2}) { cursor } }')
         api.recall("kiln \x1b[2J", scope="a/b")
@@ -184,7 +190,7 @@ def test_watch(api, server):
     assert 'a  custom  deploy {"v": 2}' in shown
     assert re.search(r"a/b  recall  kiln \\x1b\[2J\n.*memory The kiln is hot", shown)
     cursor = api('{ events(scope: "a/b") { nodes { cursor } } }')["nodes"][0]["cursor"]
-    resumed = as_json("watch", "--after", cursor, "--type", "custom", "--count", 1)
+    resumed = as_json("watch", "--after", cursor, "--type", "custom", "--limit", 1)
     assert resumed["event"]["name"] == "deploy"
 
 

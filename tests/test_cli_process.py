@@ -17,9 +17,10 @@ from synaptome.local.folder import DataFolder
 from synaptome.settings import load_settings
 from synaptome.settings_file import data_setting
 from tests.commands import announced, as_json, command, point_at, printed
+from tests.harness import eventually
 from tests.processes import PROGRAM
 from tests.samples import ROOT, blocks
-from tests.sockets import Replica, until
+from tests.sockets import Replica
 
 PAGE = "docs/cli.md"
 
@@ -121,20 +122,21 @@ def test_a_server_that_is_away_fails_commands_but_not_a_hook(api, tmp_path, monk
     with socket.create_server(("127.0.0.1", 0)) as silent:
         point_at(monkeypatch, api)
         monkeypatch.setenv("SYNAPTOME_URL", f"http://127.0.0.1:{silent.getsockname()[1]}")
-        assert command("context", "--timeout", 1)[:2] == (0, "")
+        assert command("context", "--timeout-seconds", 1)[:2] == (0, "")
 
 
 def test_a_closed_pipe_and_ctrl_c_end_it_quietly(api, server, monkeypatch):
     point_at(monkeypatch, api)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*PROGRAM, "stats"], **pipes) as cut:
-        cut.stdout.close()
-        assert (cut.stderr.read(), cut.wait()) == ("", 141)
+    for arguments in (["stats"], ["export", "-"]):
+        with subprocess.Popen([*PROGRAM, *arguments], **pipes) as cut:
+            cut.stdout.close()
+            assert (cut.stderr.read(), cut.wait()) == ("", 141)
     # Whatever started the tests may ignore the signal, and a child would inherit that.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*PROGRAM, "watch"], **pipes) as watching:
         signal.signal(signal.SIGINT, before)
-        until(server, lambda: api.tenant in server.resources.live.watches)
+        eventually(lambda: api.tenant in server.resources.live.watches)
         watching.send_signal(signal.SIGINT)
         assert (watching.stderr.read(), watching.wait()) == ("Watching (root) and below.\n", 130)
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from services import keys
 from synaptome.demo import DEMO_QUESTION, DEMO_SCOPE, load_demo
 from tests.browser import Tab, chromium
-from tests.harness import START, eventually
+from tests.harness import START, eventually, together
 
 HOSTILE = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script> data(id) "]#'
 QUESTION_WIDTHS = "cy.$('#question').connectedEdges('[weight > 0]').map((e) => e.width())"
@@ -140,6 +140,22 @@ def test_stored_text_stays_text(tab, api):
     tab.excused = ["TrustedHTML"]
     with pytest.raises(Exception, match="TrustedHTML"):
         tab.page.evaluate("document.body.innerHTML = '<b>'")
+
+
+def test_a_long_name_in_a_path_opens_its_entity(tab, api):
+    name = "The Royal Society for the Protection of Lighthouses"
+    api.remember(together(name))
+    tab.open(api)
+    tab.page.evaluate(
+        """async (label) => {
+            const { reasons } = await import("./explorer/reasons.js");
+            const path = [{ kind: "ENTITY", label }, { kind: "MEMORY" }];
+            document.getElementById("hits").append(...reasons({ signals: [], path }, ""));
+        }""",
+        name,
+    )
+    tab.press("The Royal", "#hits")
+    expect(tab("#detail h2")).to_have_text(name)
 
 
 def test_wrong_read_only_and_revoked_keys(tab, api):

@@ -57,8 +57,10 @@ def test_every_format_is_done_at_once_repeats_nothing_and_is_undone(api, server,
         tally(0, 0, 25),
         tally(0, 0, 3),
     )
-    assert [each["id"] for each in as_json("imports", "list")] == [first["id"]]
-    assert "erased: 22" in printed("imports", "undo", first["id"])
+    assert [each["id"] for each in as_json("imports", "list")["imports"]] == [first["id"]]
+    declined = command("imports", "undo", first["id"])
+    assert (declined.status, "into a: 22 memories, 3 facts" in declined.err) == (1, True)
+    assert "erased: 22" in printed("imports", "undo", first["id"], "--yes")
     assert api.texts(scope="a") == ["It stays"]
     left = server.everything_of(api)
     assert not any(word in left for word in ("odile", "quince", "passport", "['import']"))
@@ -94,8 +96,8 @@ def test_undoing_puts_back_what_was_revised_unless_it_was_edited_since(api, serv
     one = imported("a.csv", "id,text\na,Bruno lives in Porto\nb,Coffee\n")
     two = imported("a.csv", "id,text\na,Bruno lives in Leeds\n")
     api.update(edited["id"], text="Cocoa")
-    assert as_json("imports", "undo", two["id"])["reverted"] == 1
-    undone = as_json("imports", "undo", one["id"])
+    assert as_json("imports", "undo", two["id"], "--yes")["reverted"] == 1
+    undone = as_json("imports", "undo", one["id"], "--yes")
     assert undone == {"erased": 0, "assertions": 0, "reverted": 1, "kept": 1}
     assert sorted(api.texts()) == ["Bruno lives in Ghent", "Cocoa"]
     assert api.facts() == ["Bruno lives_in Ghent"]
@@ -126,7 +128,7 @@ def test_a_large_import_is_found_by_keyword_first(api, server, imported, monkeyp
     assert (report["pending"], report["secondsLeft"]) == (1, 60)
     assert [node["pending"] for node in api.memories("pending")["nodes"]] == [True, False, False]
     assert api.recalled("passport")[0] == "I renewed my passport yesterday"
-    assert "Nothing" in printed("imports", "wait", report["id"])
+    assert as_json("imports", "wait", report["id"]) == {"pending": 0, "secondsLeft": 0}
 
 
 def test_keys_hold(api, server, refused):
@@ -154,11 +156,11 @@ def test_an_undo_in_steps_closes_the_import(api, refused):
 
 def test_an_export_of_our_own_is_restored_and_undone(api, server, imported, monkeypatch, tmp_path):
     api.remember("Bruno lives in Ghent", scope="a/b")
-    printed("export", "--scope", "a", tmp_path / "a.jsonl", "--subtree")
+    printed("export", "--scope", "a", tmp_path / "a.jsonl", "--reach", "subtree")
     point_at(monkeypatch, other := server.new_tenant())
     report = as_json("import", "--scope", "c", tmp_path / "a.jsonl", "--no-wait")
     assert other.texts(scope="c/b") == ["Bruno lives in Ghent"]
-    printed("imports", "undo", report["id"])
+    printed("imports", "undo", report["id"], "--yes")
     assert "ghent" not in server.everything_of(other)
 
 
@@ -168,6 +170,7 @@ def test_the_manual(api, imported, monkeypatch, tmp_path):
     shutil.make_archive("chatgpt-export", "zip", "downloads")
     (tmp_path / "diary.csv").write_text(*blocks("docs/import.md", "csv"))
     for line in "".join(blocks("docs/import.md", "sh")).splitlines():
-        latest = [each["id"] for each in as_json("imports", "list")]
-        printed(*(latest[0] if word == "ID" else word for word in shlex.split(line, True)[1:]))
+        latest = [each["id"] for each in as_json("imports", "list")["imports"]]
+        words = [latest[0] if word == "ID" else word for word in shlex.split(line, True)[1:]]
+        printed(*words, input=b"y\n")
     assert api.texts(scope="users/ana")[0] == "I renewed my passport yesterday"

@@ -3,7 +3,9 @@
 import gzip
 import io
 import json
+import os
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 from synaptome.importing import json_stream
 from synaptome.importing.options import Options
 from synaptome.importing.run import opened
-from tests.commands import command
+from tests.commands import command, printed
 
 SAMPLES = Path(__file__).parent / "imported"
 CSV, JSONL = ((SAMPLES / name).read_text("utf-8") for name in ("notes.csv", "notes.jsonl"))
@@ -144,6 +146,27 @@ def test_a_table_as_people_save_it(saved, name):
     assert records(saved(name, AS_SAVED[name])) == records(SAMPLES / "notes.csv")
 
 
+@pytest.mark.parametrize("name", ["windows.csv", "lines.jsonl", "packed.csv.gz"])
+def test_standard_input_is_read_like_a_file(name):
+    piped = printed("import", "--print", "-", input=AS_SAVED[name])
+    assert piped == printed("import", "--print", SAMPLES / "notes.csv")
+
+
+def test_a_long_pipe_is_read_whole_and_revises_no_other(tmp_path):
+    def ids_through_pipe(word):
+        table = "id,text\n" + "".join(f"{n},{word * 300}\n" for n in range(100))
+        with ThreadPoolExecutor() as pool:
+            pool.submit(pipe.write_text, table)
+            return set(fields(pipe, "externalId"))
+
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert len(ids_through_pipe("cat") | ids_through_pipe("dog")) == 200
+
+
+def test_a_role_means_the_same_in_a_table_as_in_a_chat(saved):
+    assert fields(saved("a.csv", "role,text\nmodel,Hello"), "role") == [("ASSISTANT",)]
+
+
 def test_a_table():
     assert fields(SAMPLES / "notes.csv", "text speaker at tags metadata")[0] == (
         "I renewed my passport yesterday",
@@ -247,4 +270,4 @@ def test_a_damaged_file_is_read_or_reported(tmp_path, sample, data):
     path = tmp_path / sample.name
     path.write_bytes(content[:start] + noise + content[start + data.draw(st.integers(0, 30)) :])
     with opened([path], Options()) as run:
-        assert list(run.parcels()) or run.report.problems or run.report.left_out
+        assert list(run.inputs()) or run.report.problems or run.report.left_out

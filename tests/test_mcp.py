@@ -97,6 +97,13 @@ def test_a_contexts_short_ids_can_be_passed_back(agent, api):
     assert agent("forget", id=short) == "Erased 1 memory."
 
 
+def test_the_start_of_a_callers_id_names_nothing(agent, api):
+    api.remember({"text": "The printer jams", "id": "ticket-123"}, scope="work/shop")
+    with pytest.raises(ToolError, match="NOT_FOUND"):
+        agent("forget", ids=["ticket-12"])
+    assert agent("forget", ids=["ticket-123"]) == "Erased 1 memory."
+
+
 def test_facts_and_events(agent):
     agent("remember", text="Bruno lives in Ghent", at="2023-05-01")
     (moved,) = ids_in(agent("remember", text="Bruno moved to Porto yesterday", at="2025-03-02"))
@@ -104,7 +111,7 @@ def test_facts_and_events(agent):
     assert ('"Bruno lives in Porto"' in now, "Ghent" in now, ids_in(now)) == (True, False, [moved])
     assert "Porto" not in agent("get_facts", as_of="2024-01-01")
     assert re.search(r'Ghent".* until 2025-03', agent("get_facts", history=True))
-    assert "2025-03-01 occurred" in agent("get_facts", query="When did Bruno move?", events=True)
+    assert "2025-03-01 occurred" in agent("get_facts", query="When did Bruno move?", timeline=True)
     assert re.search(r"\(superseded\).*Ghent", agent("recall", query="Where does Bruno live?"))
 
 

@@ -16,9 +16,9 @@ from typer.testing import CliRunner
 from domain.errors import SetupError, Unavailable
 from synaptome.cli import app
 from synaptome.cli.exits import status_of
+from synaptome.cli.repository import repository_scope
 from synaptome.local import detached
 from synaptome.local.folder import DataFolder, Running
-from synaptome.repository import repository_scope
 from synaptome.server import _bind
 from synaptome.settings import load_settings
 from tests.harness import eventually

@@ -147,7 +147,7 @@ def test_with_another_neo4j_it_opens_no_guess_and_prints_no_password(
     assert ran.out.startswith(
         "http://db.example:7474/browser/?dbms=neo4j%2Bs://neo4j@db.example:7687"
     )
-    assert (opened, "--url" in ran.err) == ([], True)
+    assert (opened, "--browser-url" in ran.err) == ([], True)
 
 
 def test_the_manuals_samples(api, server, tenant, tmp_path, opened):

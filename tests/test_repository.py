@@ -4,7 +4,7 @@ import pytest
 
 from domain.limits import Limits
 from domain.scopes import check_path
-from synaptome.repository import repository_scope, working_scope
+from synaptome.cli.repository import repository_scope, working_scope
 
 
 def git(folder, *arguments):

@@ -31,7 +31,9 @@ def browser(
     query: Annotated[
         str | None, typer.Argument(help="A saved query to put in its editor, such as orphans.")
     ] = None,
-    url: Annotated[str | None, typer.Option(help="Where the Browser of your own Neo4j is.")] = None,
+    browser_url: Annotated[
+        str | None, typer.Option(help="Where the Browser of your own Neo4j is.")
+    ] = None,
     opening: Annotated[
         bool, typer.Option("--open/--no-open", help="Open it, given a display.")
     ] = True,
@@ -45,9 +47,9 @@ def browser(
     editor = {} if query is None else {"cmd": "edit", "arg": _saved_query(query)}
     folder = DataFolder(data_setting(data, config))
     neo4j = _neo4j_of(folder, config)
-    page = url or neo4j.page
+    page = browser_url or neo4j.page
     address = _address(page or _usual_page(neo4j.uri), neo4j, editor)
-    style, queries = _write_kit(folder.path / "browser")
+    style, queries = _write_style_and_queries(folder.path / "browser")
     write(address)
     password = neo4j.password or "the one that you set as neo4j.password"
     rows = [
@@ -60,7 +62,7 @@ def browser(
         write(f"{name:10}{value}")
     note("Drop those two files on its page, one at a time. It sees every tenant, and can write.")
     if not page:
-        note("That address is only where a Browser usually is. If yours isn't, pass --url.")
+        note("That address is only where a Browser usually is. If yours isn't, pass --browser-url.")
     elif opening and not _opened(address):
         note("No web browser could be opened here." + _tunnel(neo4j))
 
@@ -85,10 +87,15 @@ def _saved_query(name: str) -> str:
 
 def _neo4j_of(folder: "DataFolder", config: Path | None) -> _Neo4j:
     if running := folder.running():
-        where = (running.neo4j_uri, running.neo4j_user, running.neo4j_database)
-        if running.browser_url:
-            return _Neo4j(*where, running.browser_url, running.neo4j_password)
-        return _Neo4j(*where)
+        password = running.neo4j_password if running.browser_url else None
+        return _Neo4j(
+            running.neo4j_uri,
+            running.neo4j_user,
+            running.neo4j_database,
+            running.browser_url,
+            password,
+        )
+
     from synaptome.settings import load_settings
 
     named = load_settings(config).neo4j
@@ -105,14 +112,14 @@ def _usual_page(uri: str) -> str:
 def _address(page: str, neo4j: _Neo4j, editor: dict[str, str]) -> str:
     """Never with the password, which would stay in the web browser's history."""
     if not page.startswith(("http://", "https://")):
-        raise InvalidInput("--url is no address; write it like http://host:7474/browser/")
+        raise InvalidInput("--browser-url is no address; write it like http://host:7474/browser/")
     bolt = urlsplit(neo4j.uri)
     dbms = f"{bolt.scheme}://{neo4j.user}@{bolt.netloc.rpartition('@')[2]}"
     filled = {"dbms": dbms, "db": neo4j.database, **editor}
     return f"{page.partition('?')[0]}?{urlencode(filled, safe=':/@', quote_via=quote)}"
 
 
-def _write_kit(folder: Path) -> tuple[Path, Path]:
+def _write_style_and_queries(folder: Path) -> tuple[Path, Path]:
     """The Browser takes a style sheet, and a zip of queries as a folder of favourites."""
     import zipfile
     from importlib import resources

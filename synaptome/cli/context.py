@@ -19,9 +19,9 @@ from synaptome.cli.options import (
     filter_of,
     given,
     scope_on,
-    text_of,
 )
 from synaptome.cli.output import inert, note, write, write_json
+from synaptome.cli.standard_input import text_of
 
 if TYPE_CHECKING:
     from synaptome.remote import Remote
@@ -52,13 +52,10 @@ def context(
     thorough: Thorough = False,
     kinds: Kinds = None,
     tags: Tags = None,
-    timeout: Annotated[
-        int, typer.Option(min=1, max=3600, help="Seconds to wait for each reply of the server.")
+    timeout_seconds: Annotated[
+        int, typer.Option(min=1, max=3600, help="How long to wait for each reply of the server.")
     ] = 10,
-    strict: Annotated[
-        bool,
-        typer.Option("--strict", help="Fail when the server is away."),
-    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail when the server is away.")] = False,
     as_json: Json = False,
     scope: Scope = None,
     here: Here = False,
@@ -71,13 +68,10 @@ def context(
 
     try:
         remote = connect(data, config)
-        remote.http.timeout = timeout
-        path = scope_on(remote, scope, here)
-        asked: dict[str, Any] = {
-            "scope": path,
-            "reach": reach.name,
-            "filter": filter_of(kinds, tags),
-        }
+        remote.http.timeout = timeout_seconds
+        asked = given(
+            scope=scope_on(remote, scope, here), reach=reach.name, filter=filter_of(kinds, tags)
+        )
         text = text_of(query) if query else ""
         asked |= {"query": text} if text.strip() else _opening(remote, asked, max_tokens)
         effort = "THOROUGH" if thorough else "FAST"

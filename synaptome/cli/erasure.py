@@ -1,31 +1,33 @@
 """`synaptome erase`: shows what would go, asks, and erases it for good."""
 
-import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from domain.errors import InvalidInput, NotFound
-from synaptome.cli.exits import FAILED
 from synaptome.cli.options import (
     Before,
     Config,
     Data,
+    DownwardReach,
     DryRun,
     Here,
     Json,
     Kinds,
+    ReachingDown,
     Scope,
     Session,
     Since,
-    Subtree,
     Tags,
+    Yes,
     filter_of,
     given,
     locate,
 )
-from synaptome.cli.output import note, one_line, scope_name, short_id, write, write_json
+from synaptome.cli.output import one_line, scope_name, write, write_json
+from synaptome.cli.standard_input import confirm_erasure
+from synaptome.wording import counted, short_id, stands_for
 
 if TYPE_CHECKING:
     from synaptome.remote import Remote
@@ -74,12 +76,12 @@ def erase(
     everything: Annotated[
         bool, typer.Option("--everything", help="The whole scope, and the keys pinned to it.")
     ] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")] = False,
+    yes: Yes = False,
     dry_run: DryRun = False,
     as_json: Json = False,
     scope: Scope = None,
     here: Here = False,
-    subtree: Subtree = False,
+    reach: ReachingDown = DownwardReach.SCOPE,
     data: Data = None,
     config: Config = None,
 ) -> None:
@@ -91,22 +93,21 @@ def erase(
     remote, path = locate(scope, here, data, config)
     named = [_memory_with(remote, id) for id in ids or ()]
     if named:
-        path = _scope_holding(named, path, subtree)
+        path = _scope_holding(named, path, reach is DownwardReach.SUBTREE)
         selectors["ids"] = [memory["id"] for memory in named]
-    erasure = _Erasure(remote, path, "SUBTREE" if subtree else "SCOPE", selectors, named)
+    erasure = _Erasure(remote, path, reach.name, selectors, named)
     counts = erasure.run(dry_run) if dry_run or yes else _run_if_confirmed(erasure)
     if as_json:
         write_json(counts | {"dryRun": dry_run})
     elif dry_run and any(counts.values()):
         write(erasure.preview(counts))
     else:
-        write(f"Erased {_counted(counts)}." if any(counts.values()) else "Nothing matches.")
+        write(f"Erased {_amounts(counts)}." if any(counts.values()) else "Nothing matches.")
 
 
 def _memory_with(remote: "Remote", id: str) -> dict[str, Any]:
     memory: dict[str, Any] | None = remote(_MEMORY, id=id)
-    # The server takes the start of any id, but "ticket-12" must never mean "ticket-123".
-    if memory is None or (memory["id"] != id and short_id(memory["id"]) == memory["id"]):
+    if memory is None or not stands_for(id, memory["id"]):
         raise NotFound(f"No memory has the id {id!r}")
     return memory
 
@@ -136,7 +137,7 @@ class _Erasure:
     def preview(self, counts: dict[str, int]) -> str:
         scope = self.remote.pin() if self.scope is None else self.scope
         where = one_line(scope_name(scope)) + " and below" * (self.reach == "SUBTREE")
-        lines = [f"This would erase {_counted(counts)} in {where}, at {self.remote.url}."]
+        lines = [f"This would erase {_amounts(counts)} in {where}, at {self.remote.url}."]
         examples = self._examples()[:_EXAMPLES]
         lines += [
             f"  {one_line(short_id(each['id']))}  {one_line(each['text'], _LONGEST_EXAMPLE)}"
@@ -166,18 +167,11 @@ def _run_if_confirmed(erasure: _Erasure) -> dict[str, int]:
     counts = erasure.run(dry_run=True)
     if not any(counts.values()):
         return counts
-    note(erasure.preview(counts))
-    print("Erase for good? [y/N] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.buffer.readline() if sys.stdin else b""
-    if answer.strip().lower() not in (b"y", b"yes"):
-        note("Nothing was erased." if answer else "\nNothing was erased. In a script, pass --yes.")
-        raise typer.Exit(FAILED)
+    confirm_erasure(erasure.preview(counts))
     return erasure.run(dry_run=False)
 
 
-def _counted(counts: dict[str, int]) -> str:
+def _amounts(counts: dict[str, int]) -> str:
     return ", ".join(
-        f"{counts[name]:,} {one if counts[name] == 1 else many}"
-        for name, (one, many) in _NOUNS.items()
-        if counts[name]
+        counted(counts[name], *nouns) for name, nouns in _NOUNS.items() if counts[name]
     )

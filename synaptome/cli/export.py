@@ -8,21 +8,22 @@ from typing import Annotated
 import typer
 
 from domain.errors import InvalidInput
-from synaptome.cli.options import Config, Data, Here, Scope, locate
+from synaptome.cli.exits import PIPE_CLOSED
+from synaptome.cli.options import Config, Data, DownwardReach, Here, ReachingDown, Scope, locate
+from synaptome.cli.output import discard_output, note
+from synaptome.wording import counted
 
 _SCOPES = "query ($scope: String) { scopes(scope: $scope, first: 2) { nodes { path } } }"
 
 
 def export(
     file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
-    scope: Scope = None,
-    here: Here = False,
-    subtree: Annotated[
-        bool, typer.Option("--subtree", help="Also every scope below it. At the root: the tenant.")
-    ] = False,
     vectors: Annotated[
         bool, typer.Option(help="Without them the file is smaller, and an import embeds anew.")
     ] = True,
+    scope: Scope = None,
+    here: Here = False,
+    reach: ReachingDown = DownwardReach.SCOPE,
     data: Data = None,
     config: Config = None,
 ) -> None:
@@ -30,16 +31,20 @@ def export(
     from synaptome import export as exporting
 
     remote, scope = locate(scope, here, data, config)
+    subtree = reach is DownwardReach.SUBTREE
     try:
         with (
             nullcontext(sys.stdout.buffer) if str(file) == "-" else exporting.replacing(file) as out
         ):
             counts = exporting.export(remote, scope, out, subtree=subtree, vectors=vectors)
+            out.flush()
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit(PIPE_CLOSED) from None
     except OSError as error:
         raise InvalidInput(f"Can't write {str(file)!r}: {error.strerror}") from None
     records = counts.total() - counts["header"] - counts["scope"] - counts["memory"]
-    memories = "1 memory" if counts["memory"] == 1 else f"{counts['memory']:,} memories"
-    others = "1 other record" if records == 1 else f"{records:,} other records"
-    print(f"Exported {memories} and {others}", file=sys.stderr)
+    memories = counted(counts["memory"], "memory", "memories")
+    note(f"Exported {memories} and {counted(records, 'other record')}")
     if not subtree and len(remote(_SCOPES, scope=scope)["nodes"]) > counts["scope"]:
-        print("The scopes below it were left out; --subtree takes them too", file=sys.stderr)
+        note("The scopes below it were left out; --reach subtree takes them too")

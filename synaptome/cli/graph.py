@@ -10,8 +10,9 @@ import typer
 from domain.errors import InvalidInput
 from synaptome.cli import subgraphs
 from synaptome.cli.options import Config, Data, Here, Json, Scope, locate
-from synaptome.cli.output import note, one_line, short_id, write, write_json, write_rich
+from synaptome.cli.output import note, one_line, write, write_json, write_rich
 from synaptome.cli.subgraphs import Edge, Node, Subgraph
+from synaptome.wording import short_id
 
 if TYPE_CHECKING:
     from rich.text import Text

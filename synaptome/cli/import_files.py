@@ -1,6 +1,7 @@
 """`synaptome import`."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,7 +26,13 @@ def _reading(help: str, *names: str, **more: Any) -> Any:
 
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="FILE...", exists=True, help="Files, folders or zip files.")
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        exists=True,
+        allow_dash=True,
+        help="Files, folders or zip files, or - for standard input.",
+    ),
 ]
 Me = Annotated[str | None, _reading("Who the user is, and who 'I' is in a note.", metavar="NAME")]
 Zone = Annotated[
@@ -82,23 +89,20 @@ def import_files(
     )
     with opened(paths, options) as run:
         if printing:
-            for parcel in run.parcels():
-                write(json.dumps(parcel.input, sort_keys=True))
+            for record in run.inputs():
+                write(json.dumps(record.value, sort_keys=True))
             import_report.note_problems(run.report)
         else:
-            _send(run, (scope, here, data, config), dry_run, wait)
+            _send(run, lambda: locate(scope, here, data, config), dry_run, wait)
             import_report.show(run.report, dry_run, as_json)
     raise typer.Exit(FAILED if run.report.problems else 0)
 
 
 def _send(
-    run: "Run",
-    where: tuple[str | None, bool, Path | None, Path | None],
-    dry_run: bool,
-    wait: bool | None,
+    run: "Run", find: Callable[[], tuple["Remote", str | None]], dry_run: bool, wait: bool | None
 ) -> None:
     try:
-        remote, scope = locate(*where)
+        remote, scope = find()
     except Unavailable as error:
         if not dry_run:
             raise

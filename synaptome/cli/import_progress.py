@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.console import Console
 from rich.progress import Progress
@@ -11,6 +11,7 @@ from rich.progress import Progress
 from synaptome.cli.output import note
 from synaptome.importing.enrichment import Backlog, follow
 from synaptome.remote import Remote
+from synaptome.wording import counted
 
 _SECONDS_BETWEEN_LINES = 10
 _BRIEF_SECONDS = 30
@@ -42,18 +43,15 @@ def wait_for(remote: Remote, id: str, wait: bool | None) -> Backlog:
     backlog = first = next(backlogs)
     if wait is False or not first.pending:
         return first
-    note(f"Keywords find it all now. The models are reading {first.pending:,} memories.")
-    try:
-        with bar("Enriching", first.pending) as advance:
-            for backlog in backlogs:
-                advance(first.pending - backlog.pending)
-                lengthy = not wait and (backlog.seconds_left or 0) > _BRIEF_SECONDS
-                if lengthy or backlog.seconds_still > (
-                    _STALLED_SECONDS if wait else _BRIEF_SECONDS
-                ):
-                    break
-    except KeyboardInterrupt:
-        pass
+    unread = counted(first.pending, "memory", "memories")
+    patience = _STALLED_SECONDS if wait else _BRIEF_SECONDS
+    note(f"Keywords find it all now. The models are reading {unread}.")
+    with suppress(KeyboardInterrupt), bar("Enriching", first.pending) as advance:
+        for backlog in backlogs:
+            advance(first.pending - backlog.pending)
+            lengthy = not wait and (backlog.seconds_left or 0) > _BRIEF_SECONDS
+            if lengthy or backlog.seconds_still > patience:
+                break
     return backlog
 
 

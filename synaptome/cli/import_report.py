@@ -6,6 +6,7 @@ from dataclasses import asdict
 from synaptome.cli.import_progress import duration
 from synaptome.cli.output import inert, note, words_of, write, write_json
 from synaptome.importing.report import Report, Tally
+from synaptome.wording import counted
 
 _MOST_REMARKS = 10
 
@@ -42,8 +43,8 @@ def note_problems(report: Report) -> None:
 def still_pending(id: str, pending: int, seconds_left: int | None) -> str:
     left = f", with {duration(seconds_left)} left" if seconds_left else ""
     return (
-        f"Pending: {pending:,} memories, which only keywords find so far. The server is enriching "
-        f"them, the newest first{left}. Follow it with: synaptome imports wait {id}"
+        f"Pending: {counted(pending, 'memory', 'memories')}, which only keywords find so far. "
+        f"The models read the newest first{left}. Follow it with: synaptome imports wait {id}"
     )
 
 

@@ -1,7 +1,5 @@
 """`synaptome facts` and `timeline`: what was read out of the memories."""
 
-from collections.abc import Sequence
-from datetime import date, timedelta
 from typing import Annotated, Any
 
 import typer
@@ -19,7 +17,8 @@ from synaptome.cli.options import (
     locate,
     time_option,
 )
-from synaptome.cli.output import note, scope_name, short_id, words_of, write_json, write_table
+from synaptome.cli.output import scope_name, words_of, write_json, write_list
+from synaptome.wording import days_of, short_id
 
 _FACTS = """query ($scope: String, $reach: Reach!, $entity: String, $subject: String,
     $query: String, $predicates: [String!], $asOf: DateTime, $history: Boolean!, $first: Int!,
@@ -81,7 +80,8 @@ def facts(
         write_json({"facts": found, "more": more})
     else:
         headings = ("Subject", "Predicate", "Object", "From", "Until", "Confidence", "Scope")
-        _show(headings, [_fact_row(fact, reach) for fact in found], more, "facts")
+        rows = [_fact_row(fact, reach) for fact in found]
+        write_list("facts", headings, rows, more, ("Subject", "Predicate", "Object", "Scope"))
 
 
 def timeline(
@@ -112,10 +112,11 @@ def timeline(
         before=before,
     )
     if as_json:
-        write_json({"events": found, "more": more})
+        write_json({"temporalFacts": found, "more": more})
     else:
         headings = ("When", "Type", "Event", "Source", "Scope")
-        _show(headings, [_event_row(event, reach) for event in found], more, "events")
+        rows = [_event_row(event, reach) for event in found]
+        write_list("events", headings, rows, more, ("Event", "Scope"))
 
 
 def predicate_of(fact: dict[str, Any]) -> str:
@@ -135,22 +136,10 @@ def _fact_row(fact: dict[str, Any], reach: Reach) -> tuple[str, ...]:
 
 
 def _event_row(event: dict[str, Any], reach: Reach) -> tuple[str, ...]:
-    first = event["when"]["start"]
-    last = str(date.fromisoformat(event["when"]["end"]) - timedelta(days=1))
-    span = first if first == last else f"{first} to {last}"
     return (
-        span if event["dated"] else f"said {first}",
+        days_of(event),
         words_of(event["type"]),
         event["text"],
         short_id(event["source"]["id"]),
         "" if reach is Reach.SCOPE else scope_name(event["source"]["scope"]),
     )
-
-
-def _show(headings: Sequence[str], rows: Sequence[Sequence[str]], more: bool, what: str) -> None:
-    if not rows:
-        note(f"No {what} were found.")
-        return
-    write_table(headings, rows, folding=("Subject", "Predicate", "Object", "Event", "Scope"))
-    if more:
-        note(f"There are more {what}. Narrow the list, or raise --limit.")

@@ -1,20 +1,21 @@
 """`synaptome mcp`: what an MCP client runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from synaptome.cli.options import Config, Data
+from synaptome.cli.options import Config, Data, named_scope
+from synaptome.cli.repository import working_scope
+
+if TYPE_CHECKING:
+    from synaptome.remote import Remote
 
 
 def mcp(
     scope: Annotated[
         str | None,
-        typer.Option(
-            envvar="SYNAPTOME_SCOPE",
-            help="The scope. Default: the git repository's, or `personal` outside one.",
-        ),
+        typer.Option(help="Default: SYNAPTOME_SCOPE, the git repository's, or else `personal`."),
     ] = None,
     project: Annotated[
         Path,
@@ -32,4 +33,8 @@ def mcp(
 
     from synaptome.mcp_api import stdio
 
-    asyncio.run(stdio.serve(data, config, scope, project, wait_seconds))
+    def choose_scope(remote: "Remote") -> str:
+        named = named_scope(scope)
+        return working_scope(project, remote.pin()) if named is None else named
+
+    asyncio.run(stdio.serve(data, config, wait_seconds, choose_scope))

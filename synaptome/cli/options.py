@@ -1,7 +1,6 @@
 """Options that several commands take."""
 
 import os
-import sys
 from datetime import date, datetime
 from enum import StrEnum, auto
 from pathlib import Path
@@ -10,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from domain.errors import InvalidInput
-from synaptome.repository import working_scope
+from synaptome.cli.repository import working_scope
 
 if TYPE_CHECKING:
     from synaptome.remote import Remote
 
-_MOST_INPUT_BYTES = 64 * 2**20
 _WHERE = "Where"
 
 
@@ -25,6 +23,11 @@ class Reach(StrEnum):
     ANCESTORS = auto()
     SUBTREE = auto()
     ALL = auto()
+
+
+class DownwardReach(StrEnum):
+    SCOPE = auto()
+    SUBTREE = auto()
 
 
 class Kind(StrEnum):
@@ -92,13 +95,17 @@ Reaching = Annotated[
         rich_help_panel=_WHERE,
     ),
 ]
-Subtree = Annotated[
-    bool, typer.Option("--subtree", help="Include the scopes below.", rich_help_panel=_WHERE)
+ReachingDown = Annotated[
+    DownwardReach,
+    typer.Option(
+        help="Whether to include the scopes below.", case_sensitive=False, rich_help_panel=_WHERE
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Say what it would do, and change nothing.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="The most to show.")]
 Thorough = Annotated[bool, typer.Option("--thorough", help="Rerank: better, and slower.")]
 Kinds = Annotated[
@@ -128,10 +135,14 @@ def locate(
 
 def scope_on(remote: "Remote", scope: str | None, here: bool) -> str | None:
     if not here:
-        return (os.environ.get("SYNAPTOME_SCOPE") or None) if scope is None else scope
+        return named_scope(scope)
     if scope is not None:
         raise InvalidInput("Give --scope or --here, not both")
     return working_scope(Path.cwd(), remote.pin())
+
+
+def named_scope(flag: str | None) -> str | None:
+    return (os.environ.get("SYNAPTOME_SCOPE") or None) if flag is None else flag
 
 
 def filter_of(
@@ -153,22 +164,3 @@ def filter_of(
 
 def given(**values: object) -> dict[str, object]:
     return {name: value for name, value in values.items() if value is not None}
-
-
-def text_of(words: list[str] | None) -> str:
-    """The words as one text. With none, or only `-`, standard input."""
-    if words and words != ["-"]:
-        return " ".join(words)
-    if sys.stdin is None:
-        raise InvalidInput("Give the text as arguments, or on standard input")
-    if sys.stdin.isatty():
-        print("Type the text, and end it with Ctrl-D.", file=sys.stderr)
-    read = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1)
-    if len(read) > _MOST_INPUT_BYTES:
-        raise InvalidInput("Standard input is over 64 MB. For files, use: synaptome import")
-    # Windows PowerShell writes files as UTF-16.
-    encoding = "utf-16" if read.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    try:
-        return read.decode(encoding).rstrip("\r\n")
-    except UnicodeDecodeError as error:
-        raise InvalidInput(f"Standard input is not UTF-8 text, at byte {error.start}") from None

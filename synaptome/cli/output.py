@@ -18,8 +18,6 @@ from synaptome.cli.exits import PIPE_CLOSED
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SHORT_ID = 8
 _UNUSUAL = re.compile(r"[^\n -~]")
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"  # Emoji and some scripts need them.
@@ -42,11 +40,6 @@ def one_line(text: str, most: int = _LONGEST_CELL) -> str:
     return inert(line if len(line) <= most else f"{line[: most - 1]}…")
 
 
-def short_id(id: str) -> str:
-    """The start of an id that the server made, which commands take back. A caller's stays whole."""
-    return id[:_SHORT_ID] if _UUID.fullmatch(id) else id
-
-
 def words_of(name: str) -> str:
     """`edgesPruned` and `EDGES_PRUNED` are "edges pruned"."""
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
@@ -64,11 +57,15 @@ def write(text: str) -> None:
     try:
         print(text, flush=True)
     except OSError as error:
-        # Or Python would fail on what is left in the buffer as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         if isinstance(error, BrokenPipeError):
             raise typer.Exit(PIPE_CLOSED) from None
         raise
+
+
+def discard_output() -> None:
+    """After a failed write, or Python would fail on what is left in the buffer as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def write_json(value: object) -> None:
@@ -101,3 +98,19 @@ def write_table(
     for row in cells:
         table.add_row(*(Text(row[n]) for n in used))
     write_rich(table)
+
+
+def write_list(
+    what: str,
+    headings: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    more: bool,
+    folding: Collection[str],
+) -> None:
+    """A table of `what`, with a remark if it is empty or `--limit` cut it short."""
+    if not rows:
+        note(f"No {what} were found.")
+        return
+    write_table(headings, rows, folding)
+    if more:
+        note(f"There are more {what}. Narrow the list, or raise --limit.")

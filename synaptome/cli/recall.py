@@ -23,19 +23,19 @@ from synaptome.cli.options import (
     filter_of,
     given,
     locate,
-    text_of,
     time_option,
 )
 from synaptome.cli.output import (
     note,
     one_line,
     scope_name,
-    short_id,
     words_of,
     write,
     write_json,
     write_table,
 )
+from synaptome.cli.standard_input import text_of
+from synaptome.wording import short_id
 
 _RECALL = """query ($scope: String, $reach: Reach!, $query: String!, $limit: Int!, $effort: Effort!,
     $filter: MemoryFilter, $minScore: Float!, $options: RecallOptions, $explain: Boolean!) {

@@ -6,19 +6,9 @@ from typing import Annotated
 import typer
 
 from domain.errors import InvalidInput
-from synaptome.cli.options import (
-    Config,
-    Data,
-    Here,
-    Json,
-    Kind,
-    Scope,
-    given,
-    locate,
-    text_of,
-    time_option,
-)
+from synaptome.cli.options import Config, Data, Here, Json, Kind, Scope, given, locate, time_option
 from synaptome.cli.output import note, write, write_json
+from synaptome.cli.standard_input import text_of
 
 _REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!, $wait: Boolean!) {
   remember(scope: $scope, memories: $memories, wait: $wait) {

@@ -9,13 +9,14 @@ import typer
 from synaptome.cli.options import (
     Config,
     Data,
+    DownwardReach,
     DryRun,
     Here,
     Json,
     Reach,
     Reaching,
+    ReachingDown,
     Scope,
-    Subtree,
     locate,
     time_option,
 )
@@ -78,19 +79,14 @@ def maintain(
     as_json: Json = False,
     scope: Scope = None,
     here: Here = False,
-    subtree: Subtree = False,
+    reach: ReachingDown = DownwardReach.SCOPE,
     data: Data = None,
     config: Config = None,
 ) -> None:
     """Run the scheduled jobs on a scope now."""
     remote, path = locate(scope, here, data, config)
     report = remote(
-        _MAINTAIN,
-        scope=path,
-        reach="SUBTREE" if subtree else "SCOPE",
-        cycle=cycle.name,
-        dryRun=dry_run,
-        at=at,
+        _MAINTAIN, scope=path, reach=reach.name, cycle=cycle.name, dryRun=dry_run, at=at
     )
     done = [(words_of(name), f"{n:,}") for name, n in report.items() if type(n) is int and n]
     if as_json:

@@ -1,12 +1,11 @@
 """`synaptome status` and `stop`: the data folder's server, detached or not."""
 
-import json
-
 import typer
 
 from domain.errors import Unavailable
 from synaptome.cli.exits import status_of
 from synaptome.cli.options import Config, Data, Json
+from synaptome.cli.output import write, write_json
 
 
 def status(as_json: Json = False, data: Data = None, config: Config = None) -> None:
@@ -25,8 +24,10 @@ def status(as_json: Json = False, data: Data = None, config: Config = None) -> N
         "data": str(folder.path),
         "log": str(log) if log.exists() else None,
     }
-    lines = [f"{name:6}{value}" for name, value in report.items() if value]
-    print(json.dumps(report) if as_json else "\n".join(lines))
+    if as_json:
+        write_json(report)
+    else:
+        write("\n".join(f"{name:6}{value}" for name, value in report.items() if value))
     if running is None:
         raise typer.Exit(status_of(Unavailable()))
 
@@ -38,4 +39,4 @@ def stop(data: Data = None, config: Config = None) -> None:
     from synaptome.settings_file import data_setting
 
     folder = DataFolder(data_setting(data, config))
-    print("Stopped." if stop_server(folder) else f"No server is running on {folder.path}.")
+    write("Stopped." if stop_server(folder) else f"No server is running on {folder.path}.")

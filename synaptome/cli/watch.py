@@ -11,7 +11,8 @@ import typer
 
 from domain.errors import InvalidInput, Unavailable
 from synaptome.cli.options import Config, Data, Here, Scope, locate
-from synaptome.cli.output import note, one_line, scope_name, short_id, words_of, write
+from synaptome.cli.output import note, one_line, scope_name, words_of, write
+from synaptome.wording import counted, short_id
 
 _EVENTS = """subscription ($scope: String, $types: [EventType!], $after: String) {
   events(scope: $scope, filter: {types: $types}, after: $after) {
@@ -48,7 +49,9 @@ def watch(
     after: Annotated[
         str | None, typer.Option(help="Resume after the event with this cursor.")
     ] = None,
-    count: Annotated[int | None, typer.Option(min=1, help="Stop after this many.")] = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", "-n", min=1, help="Stop after this many.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
     scope: Scope = None,
     here: Here = False,
@@ -66,7 +69,7 @@ def watch(
     note(f"Watching {scope_name(start['currentKey']['pin'] if path is None else path)} and below.")
     try:
         with closing(remote.subscribe(documents, scope=path, types=wanted, after=after)) as items:
-            for name, item in islice(items, count):
+            for name, item in islice(items, limit):
                 write(json.dumps({name: item}) if as_json else _described(name, item))
                 after = item.get("cursor", after)
     except Unavailable as error:
@@ -88,7 +91,7 @@ def _described(name: str, item: dict[str, Any]) -> str:
         subject = short_id(item["subjectId"]) if item["name"] is None else item["name"]
         data = "" if item["data"] is None else f" {json.dumps(item['data'], ensure_ascii=False)}"
         return f"{start}  {words_of(item['type'])}  {one_line(subject + data)}"
-    lines = [f"{start}  {item['missed']:,} recalls were missed"] if item["missed"] else []
+    lines = [f"{start}  missed {counted(item['missed'], 'recall')}"] if item["missed"] else []
     lines.append(f"{start}  recall  {one_line(item['query'], 2 * _LONGEST_LABEL)}")
     for node in sorted(item["nodes"], key=lambda node: -node["level"])[:_NODES_SHOWN]:
         label = one_line(node["label"], _LONGEST_LABEL)

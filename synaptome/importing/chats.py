@@ -1,26 +1,23 @@
 """ChatGPT's and Claude's exports: of each conversation, what its owner last saw."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel
 
 from domain.digests import digest
 from domain.messages import Role
-from synaptome.importing.records import Entry, Found, Json, LeftOut
-from synaptome.importing.times import localised, parse_time
-
-Time = Annotated[datetime | None, BeforeValidator(lambda at: parse_time(at) if at else None)]
+from synaptome.importing.messages import text_of_content
+from synaptome.importing.records import Found, Json, LeftOut, MemoryRecord
+from synaptome.importing.times import Time, localised
 
 _ABANDONED = "messages on abandoned branches"
 _UNSEEN = "hidden, system, tool or empty messages"
-_ROLES = {"user": Role.USER, "human": Role.USER, "assistant": Role.ASSISTANT}
+_SHOWN_ROLES = {"user": Role.USER, "human": Role.USER, "assistant": Role.ASSISTANT}
 _CLAUDE_ROOT = "00000000-0000-4000-8000-000000000000"
-_WORKINGS = ("thinking", "tool_use", "tool_result")
+_HIDDEN_BLOCKS = ("thinking", "tool_use", "tool_result")
 _SPOKEN = ("text", "multimodal_text")
 _CITATION = re.compile(
     r" ?(?:\ue200(?!entity)[^\ue201]*\ue201|【\d+(?::\d+)?†[^】]*】)|[\ue203-\ue206]"
@@ -56,7 +53,7 @@ class _GptMessage(BaseModel):
         ):
             return ""
         # A part that is an object is an image, or speech with its transcript.
-        text = joined(content.get("parts") or content.get("text"))
+        text = text_of_content(content.get("parts") or content.get("text"))
         return _CITATION.sub("", _NAMED.sub(r"\1", text)).strip()
 
 
@@ -86,10 +83,10 @@ class _ClaudeMessage(BaseModel):
     def shown_text(self) -> str:
         """Beside blocks, `text` also holds the thinking, and a notice in place of each tool."""
         if not isinstance(self.content, list):
-            return joined(self.text or self.content)
+            return text_of_content(self.text or self.content)
         said = [block for block in self.content if block.get("type") in ("text", "voice_note")]
-        mixed = any(block.get("type") in _WORKINGS for block in self.content)
-        return joined(said) or ("" if mixed else joined(self.text))
+        mixed = any(block.get("type") in _HIDDEN_BLOCKS for block in self.content)
+        return text_of_content(said) or ("" if mixed else text_of_content(self.text))
 
 
 class _ClaudeConversation(BaseModel):
@@ -103,7 +100,7 @@ class _ClaudeConversation(BaseModel):
 def read_chatgpt(line: int, value: object) -> Iterator[Found]:
     chat = _GptConversation.model_validate(value)
     turns = {
-        id: _Turn(id, _ROLES.get(str(m.author.get("role"))), m.shown_text, m.create_time)
+        id: _Turn(id, _SHOWN_ROLES.get(str(m.author.get("role"))), m.shown_text, m.create_time)
         for id, node in chat.mapping.items()
         if (m := node.message)
     }
@@ -111,7 +108,7 @@ def read_chatgpt(line: int, value: object) -> Iterator[Found]:
     branch = _branch(turns, parents, chat.current_node)
     name = chat.conversation_id or chat.id or digest(chat.title, next(iter(parents), None))
     yield LeftOut(_ABANDONED, len(turns) - len(branch))
-    yield from _entries(line, f"chatgpt:{name}", chat.title, chat.create_time, branch)
+    yield from _memories(line, f"chatgpt:{name}", chat.title, chat.create_time, branch)
 
 
 def read_claude(line: int, value: object) -> Iterator[Found]:
@@ -124,19 +121,11 @@ def read_claude(line: int, value: object) -> Iterator[Found]:
         # Older exports have no parents, and one branch.
         linked = m.parent_message_uuid in ids or m.parent_message_uuid == _CLAUDE_ROOT
         parents[id] = m.parent_message_uuid if linked else next(reversed(turns), None)
-        turns[id] = _Turn(id, _ROLES.get(m.sender.casefold()), m.shown_text, m.created_at)
+        turns[id] = _Turn(id, _SHOWN_ROLES.get(m.sender.casefold()), m.shown_text, m.created_at)
     branch = _branch(turns, parents, chat.current_leaf_message_uuid)
     name = chat.uuid or digest(chat.name, str(chat.created_at))
     yield LeftOut(_ABANDONED, len(turns) - len(branch))
-    yield from _entries(line, f"claude:{name}", chat.name, chat.created_at, branch)
-
-
-def joined(parts: Any) -> str:
-    """The words of a message's content, which is a text or a list of parts."""
-    parts = parts if isinstance(parts, list) else [parts]
-    texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
-    said = (text.strip() for text in texts if isinstance(text, str))
-    return unicodedata.normalize("NFC", "\n\n".join(filter(None, said)))
+    yield from _memories(line, f"claude:{name}", chat.name, chat.created_at, branch)
 
 
 def _branch(
@@ -158,7 +147,7 @@ def _seconds(at: datetime | None) -> float:
     return localised(at, None).timestamp() if at else 0
 
 
-def _entries(
+def _memories(
     line: int, session: str, title: str | None, began: datetime | None, turns: Iterable[_Turn]
 ) -> Iterator[Found]:
     latest = None
@@ -168,7 +157,7 @@ def _entries(
             continue
         # A session is ordered by time, so a reply is never dated before what it answers.
         latest = max(turn.at, latest, key=_seconds) or began
-        yield Entry(
+        yield MemoryRecord(
             line=line,
             text=turn.text,
             identity=turn.id,

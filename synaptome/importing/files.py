@@ -2,13 +2,15 @@
 
 import codecs
 import gzip
+import hashlib
 import io
 import re
 import shutil
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -16,24 +18,17 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, TextIO, cast
 
-import chardet
+from synaptome.importing.encodings import SAMPLE_BYTES, encoding_of
 
 UNREADABLE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, RuntimeError)
 """A RuntimeError is how zipfile asks for a password."""
 
-UNDECODED = re.compile(r"[\udc80-\udcff]")
-"""What stands in a text for the bytes that its encoding lacks."""
 
-_SAMPLE = 2**16
+STANDARD_INPUT = Path("-")
+
+_SUFFIXES_BY_START = {b"PK\x03": ".zip", b"\x1f\x8b\x08": ".gz"}
 _ARCHIVES_DEEP = 2
 _NOT_NOTES = ("__MACOSX", "node_modules")
-_USUAL_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
-)
-_LOOKALIKES = ("cp1250", "mac-roman")
-_BYTES_TO_TELL = 20
-"""Fewer accents than this can't tell cp1252 from its lookalikes."""
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
 _SIGNS_OF_AN_EXPORT = {"chat.html", "user.json", "users.json", "export_manifest.json"}
 
@@ -91,31 +86,22 @@ class File:
     def detect_encoding(self) -> str | None:
         """None for what is not text."""
         with self.binary() as stream:
-            sample = stream.read(_SAMPLE)
+            sample = stream.read(SAMPLE_BYTES)
             # JSON is UTF-8 by its standard, and may be too long to read twice.
             while sample.isascii() and b"\0" not in sample and self.suffix != ".json":
-                if not (sample := stream.read(_SAMPLE)):
+                if not (sample := stream.read(SAMPLE_BYTES)):
                     break
-        return _encoding_of(sample)
-
-
-def _encoding_of(sample: bytes) -> str | None:
-    """UTF-8 with a few stray bytes is UTF-8, although the detector would rule that out."""
-    text, _ = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < _SAMPLE)
-    stray = len(UNDECODED.findall(text))
-    fitting = len(text) - len(text.encode("ascii", "ignore")) - stray
-    if stray <= fitting and text.count("\0") * 20 <= len(text):
-        return "utf-8"
-    among = _USUAL_ENCODINGS + (_LOOKALIKES if stray >= _BYTES_TO_TELL else ())
-    found = chardet.detect(sample, prefer_superset=True, include_encodings=among)
-    return found["encoding"] and codecs.lookup(found["encoding"]).name
+        return encoding_of(sample)
 
 
 def files_at(path: Path, archives: ExitStack) -> list[File]:
-    """`archives` keeps the zip files open."""
+    """`archives` keeps the zip files open, and the copy of a pipe."""
     whole = path.resolve()
-    if not path.is_dir():
-        file = _on_disk(path, PurePosixPath(whole.parent.name, path.name))
+    if path == STANDARD_INPUT or not path.is_dir():
+        if path != STANDARD_INPUT and path.is_file():
+            file = _on_disk(path, PurePosixPath(whole.parent.name, path.name))
+        else:
+            file = _piped(path, Path(archives.enter_context(TemporaryDirectory()), "copy"))
         file.named = True
         return list(_unpacked(file, archives, _ARCHIVES_DEEP))
     places = {PurePosixPath(*each.relative_to(path).parts): each for each in path.rglob("*")}
@@ -142,6 +128,22 @@ def _on_disk(path: Path, name: PurePosixPath) -> File:
     status = path.stat()
     saved_at = datetime.fromtimestamp(int(status.st_mtime), UTC)
     return File(name, str(path), status.st_size, saved_at, lambda: path.open("rb"), path)
+
+
+def _piped(pipe: Path, copy: Path) -> File:
+    """Readers go through a file several times, and a pipe can be read only once."""
+    is_standard = pipe == STANDARD_INPUT
+    with copy.open("w+b") as kept:
+        with nullcontext(sys.stdin.buffer) if is_standard else pipe.open("rb") as stream:
+            shutil.copyfileobj(stream, kept)
+        kept.seek(0)
+        suffix = "".join(pipe.suffixes) or _SUFFIXES_BY_START.get(kept.read(3), "")
+        kept.seek(0)
+        # Named by its content, or the next pipe's rows would revise this one's.
+        name = f"piped-{hashlib.file_digest(kept, 'sha256').hexdigest()[:12]}{suffix}"
+    file = _on_disk(copy, PurePosixPath(name))
+    file.label = "standard input" if is_standard else str(pipe)
+    return file
 
 
 def _visible(path: PurePosixPath) -> bool:

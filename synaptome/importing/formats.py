@@ -8,15 +8,22 @@ from itertools import islice
 from synaptome.importing import columns, json_stream, tables
 from synaptome.importing.chats import read_chatgpt, read_claude
 from synaptome.importing.files import UNREADABLE, File
-from synaptome.importing.json_stream import Item
 from synaptome.importing.mcp_memory import read_mcp
 from synaptome.importing.mem0 import read_mem0
 from synaptome.importing.message_lists import is_message, read_message_lists
 from synaptome.importing.mif import read_mif
 from synaptome.importing.notes import read_note
 from synaptome.importing.options import Format, Options
-from synaptome.importing.records import Found, LeftOut, Problem, Remark, guarded
-from synaptome.importing.rows import Ids, read_rows
+from synaptome.importing.records import (
+    OUTSIDE_LISTS,
+    Found,
+    Item,
+    LeftOut,
+    Problem,
+    Remark,
+    found_or_problem,
+)
+from synaptome.importing.rows import RowIds, read_rows
 
 _HEAD = 2**16
 _ITEMS_SAMPLED = 5
@@ -51,7 +58,7 @@ class Reader:
         except UNREADABLE as error:
             self._refusal = _unreadable(error)
 
-    def read(self, ids: Ids) -> Iterator[Found]:
+    def read(self, ids: RowIds) -> Iterator[Found]:
         if self.format is None:
             yield self._refusal
             return
@@ -62,7 +69,7 @@ class Reader:
         except UNREADABLE as error:
             yield _unreadable(error)
 
-    def _read(self, format: Format, ids: Ids) -> Iterator[Found]:
+    def _read(self, format: Format, ids: RowIds) -> Iterator[Found]:
         name, options = self.file.path.stem, self._options
         if format in (Format.MARKDOWN, Format.TEXT):
             with self.file.text(self._encoding) as text:
@@ -76,13 +83,15 @@ class Reader:
         elif read := _ONE_BY_ONE.get(format):
             for item in self._records():
                 yield from (
-                    guarded(item.line, read, item.value) if isinstance(item, Item) else [item]
+                    found_or_problem(item.line, read, item.value)
+                    if isinstance(item, Item)
+                    else [item]
                 )
         else:
             read_all = read_mem0 if format is Format.MEM0 else read_rows
             yield from read_all(self._records, name, options, ids)
 
-    def _read_table(self, ids: Ids) -> Iterator[Found]:
+    def _read_table(self, ids: RowIds) -> Iterator[Found]:
         chosen = self._options.columns
         if not (header := tables.find_header(self._head, chosen)):
             first = self._head.strip().partition("\n")[0][:100]
@@ -141,7 +150,11 @@ class Reader:
 
     def _records(self) -> Iterator[Item | Problem]:
         """Without what a document says about itself."""
-        return (item for item in self._items() if isinstance(item, Problem) or item.under != ".")
+        return (
+            item
+            for item in self._items()
+            if isinstance(item, Problem) or item.under != OUTSIDE_LISTS
+        )
 
 
 def _format_of(item: Item) -> Format | None:

@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
-from synaptome.importing.records import Problem
+from synaptome.importing.records import OUTSIDE_LISTS, Item, Problem
 
 _CHUNK = 2**18
 _LONGEST_LITERAL = 12
@@ -20,13 +20,6 @@ _LISTS = {
 """The keys under which a document keeps its records."""
 _TEXTS = {"text", "content", "memory"}
 """An object with one of these is a record itself."""
-
-
-class Item(NamedTuple):
-    line: int
-    value: Any
-    under: str = ""
-    """The key of the list that it is in."""
 
 
 def is_line_by_line(head: str) -> bool:
@@ -113,7 +106,7 @@ class _Scanner:
         self._expect("]")
 
     def document(self) -> Iterator[Item]:
-        """Its other keys come last, as one item that is under "." if it had lists."""
+        """Its other keys come last, as one item."""
         line, rest, listed = self.line, dict[str, Any](), False
         self._expect("{")
         while self.peek() != "}":
@@ -127,7 +120,7 @@ class _Scanner:
             else:
                 rest[key] = self.value()
         self._expect("}")
-        yield Item(line, rest, "." if listed else "")
+        yield Item(line, rest, OUTSIDE_LISTS if listed else "")
 
     def _expect(self, mark: str) -> None:
         if self.peek() != mark:

@@ -4,11 +4,17 @@ from collections.abc import Iterator
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from synaptome.importing.json_stream import Item
-from synaptome.importing.mcp_memory import spaced
 from synaptome.importing.options import Options
-from synaptome.importing.records import Found, Problem, Relation, guarded
-from synaptome.importing.rows import Ids, Items, read_rows
+from synaptome.importing.records import (
+    FactRecord,
+    Found,
+    Item,
+    Items,
+    Problem,
+    found_or_problem,
+    predicate_words,
+)
+from synaptome.importing.rows import RowIds, read_rows
 
 _INTERNALS = ("hash", "score", "structured_attributes")
 
@@ -19,12 +25,12 @@ class _Relation(BaseModel):
     target: str = Field(validation_alias=AliasChoices("target", "destination"))
 
 
-def read_mem0(items: Items, name: str, options: Options, ids: Ids) -> Iterator[Found]:
+def read_mem0(items: Items, name: str, options: Options, ids: RowIds) -> Iterator[Found]:
     """Each memory's user is its speaker, unless there is only one, whom --me names."""
     users: set[str] = set()
     for item in items():
         if isinstance(item, Item) and item.under == "relations":
-            yield from guarded(item.line, _relation, item.value)
+            yield from found_or_problem(item.line, _relation, item.value)
         elif isinstance(item, Item) and isinstance(item.value, dict) and item.value.get("user_id"):
             users.add(str(item.value["user_id"]))
 
@@ -41,7 +47,7 @@ def read_mem0(items: Items, name: str, options: Options, ids: Ids) -> Iterator[F
     yield from read_rows(memories, name, options, ids)
 
 
-def _relation(line: int, value: object) -> Iterator[Relation]:
+def _relation(line: int, value: object) -> Iterator[FactRecord]:
     edge = _Relation.model_validate(value)
     source, target = (name.replace("_", " ") for name in (edge.source, edge.target))
-    yield Relation(line, source, spaced(edge.relationship), target)
+    yield FactRecord(line, source, predicate_words(edge.relationship), target)

@@ -10,19 +10,19 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from domain.digests import digest
 from domain.messages import Part, PartType, Role
-from synaptome.importing.chats import joined
-from synaptome.importing.json_stream import Item
+from synaptome.importing.messages import role_named, text_of_content
 from synaptome.importing.options import Options
-from synaptome.importing.records import Entry, Found, Json, LeftOut, Problem, guarded
+from synaptome.importing.records import (
+    Found,
+    Item,
+    Json,
+    LeftOut,
+    MemoryRecord,
+    Problem,
+    found_or_problem,
+)
 from synaptome.importing.times import parse_time
 
-_ROLES = {role.value: role for role in Role} | {
-    "developer": Role.SYSTEM,
-    "function": Role.TOOL,
-    "human": Role.USER,
-    "ai": Role.ASSISTANT,
-    "model": Role.ASSISTANT,
-}
 _TIME = AliasChoices("at", "timestamp", "created_at", "createdAt", "created", "time", "date")
 _SESSION = AliasChoices("session", "session_id", "conversation_id", "thread_id", "id")
 _OPENING = 3
@@ -56,7 +56,7 @@ class _Message(BaseModel):
             )
             for call in self.tool_calls or ()
         ]
-        return joined([joined(self.content), *(call.rendered for call in calls)])
+        return text_of_content([text_of_content(self.content), *(call.rendered for call in calls)])
 
 
 class _Conversation(BaseModel):
@@ -84,7 +84,7 @@ def read_message_lists(items: Iterable[Item | Problem], options: Options) -> Ite
             name = f"chat:{opening}-{openings[opening]}"
         thread = _Thread(name, parse_time(at, options.date_order) if at else None, options)
         for item in chain(first, messages):
-            yield from guarded(item.line, thread.read, item.value)
+            yield from found_or_problem(item.line, thread.read, item.value)
 
     def read_whole(line: int, value: object) -> Iterator[Found]:
         chat = _Conversation.model_validate(
@@ -93,12 +93,14 @@ def read_message_lists(items: Iterable[Item | Problem], options: Options) -> Ite
         return read((Item(line, each) for each in chat.messages), chat.session, chat.at)
 
     problems: list[Problem] = []
-    for flat, run in groupby(_sifted(items, problems), lambda item: not _is_whole(item.value)):
+    for flat, run in groupby(
+        _without_problems(items, problems), lambda item: not _is_whole(item.value)
+    ):
         if flat:
             yield from read(run)
         else:
             for item in run:
-                yield from guarded(item.line, read_whole, item.value)
+                yield from found_or_problem(item.line, read_whole, item.value)
     yield from problems
 
 
@@ -106,7 +108,7 @@ def _is_whole(value: object) -> bool:
     return isinstance(value, list) or (isinstance(value, dict) and "messages" in value)
 
 
-def _sifted(items: Iterable[Item | Problem], problems: list[Problem]) -> Iterator[Item]:
+def _without_problems(items: Iterable[Item | Problem], problems: list[Problem]) -> Iterator[Item]:
     """A broken line doesn't end a conversation."""
     for item in items:
         if isinstance(item, Problem):
@@ -118,8 +120,8 @@ def _sifted(items: Iterable[Item | Problem], problems: list[Problem]) -> Iterato
 def _opening(first: list[Item]) -> list[str]:
     """The first exchange, which stays the same as the conversation grows."""
     said = [item.value for item in first if is_message(item.value)]
-    spoken = [each for each in said if _ROLES.get(str(each["role"]).casefold()) is not Role.SYSTEM]
-    return [joined(each.get("content")) for each in spoken[:2]]
+    spoken = [each for each in said if role_named(each["role"]) is not Role.SYSTEM]
+    return [text_of_content(each.get("content")) for each in spoken[:2]]
 
 
 class _Thread:
@@ -131,7 +133,7 @@ class _Thread:
 
     def read(self, line: int, value: object) -> Iterator[Found]:
         message = _Message.model_validate(value)
-        if (role := _ROLES.get(message.role.strip().casefold())) is None:
+        if (role := role_named(message.role)) is None:
             raise ValueError(f"the role {message.role!r} is not user, assistant, system or tool")
         if message.at:
             self._at = parse_time(message.at, self._order)
@@ -141,7 +143,7 @@ class _Thread:
         said = digest(role.value, text)
         self._equal[said] += 1
         identity = digest(said, self._equal[said])
-        yield Entry(
+        yield MemoryRecord(
             line=line,
             text=text,
             identity=identity,

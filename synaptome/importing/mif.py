@@ -7,20 +7,21 @@ from pydantic import BaseModel
 
 from domain.digests import digest
 from domain.lineage import MemoryType
-from synaptome.importing.chats import Time
-from synaptome.importing.json_stream import Item
-from synaptome.importing.mcp_memory import spaced
 from synaptome.importing.records import (
-    Entry,
+    OUTSIDE_LISTS,
+    FactRecord,
     Found,
+    Item,
+    Items,
     Json,
     LeftOut,
+    MemoryRecord,
     Problem,
-    Relation,
     entity,
-    guarded,
+    found_or_problem,
+    predicate_words,
 )
-from synaptome.importing.rows import Items
+from synaptome.importing.times import Time
 
 _TYPES = {type.value: type.name for type in MemoryType}
 _KEPT_AS_METADATA = (
@@ -93,16 +94,18 @@ def read_mif(items: Items) -> Iterator[Found]:
         if isinstance(item, Problem):
             yield item
         elif item.under == "relationships":
-            yield from guarded(item.line, _relationship, item.value, names)
+            yield from found_or_problem(item.line, _relationship, item.value, names)
         elif item.under in ("entities", "projects"):
-            yield from guarded(item.line, _described, item.value)
+            yield from found_or_problem(item.line, _described, item.value)
         elif item.under == "episodes":
-            yield from guarded(item.line, _episode, item.value, remembered)
-        elif item.under != ".":
-            yield from guarded(item.line, _memory, item.value, item.under in ("todos", "reminders"))
+            yield from found_or_problem(item.line, _episode, item.value, remembered)
+        elif item.under != OUTSIDE_LISTS:
+            yield from found_or_problem(
+                item.line, _memory, item.value, item.under in ("todos", "reminders")
+            )
 
 
-def _memory(line: int, value: object, task: bool = False) -> Iterator[Entry]:
+def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryRecord]:
     record = _Record.model_validate(value)
     if not record.content.strip():
         raise ValueError("content is empty")
@@ -119,7 +122,7 @@ def _memory(line: int, value: object, task: bool = False) -> Iterator[Entry]:
         "metadata": metadata | (record.metadata or {}),
         "agentId": record.agent_id or source.agent or None,
     }
-    yield Entry(
+    yield MemoryRecord(
         line=line,
         text="\n\n".join(filter(None, [record.content, record.notes])).strip(),
         identity=digest(record.id, more),
@@ -136,8 +139,8 @@ def _episode(line: int, value: object, remembered: set[str]) -> Iterator[Found]:
         yield LeftOut("episodes that are empty or repeat a memory")
         return
     # An episode may have its memory's id.
-    for entry in _memory(line, value):
-        yield replace(entry, external_id=entry.external_id and f"episode:{entry.external_id}")
+    for memory in _memory(line, value):
+        yield replace(memory, external_id=memory.external_id and f"episode:{memory.external_id}")
 
 
 def _described(line: int, value: object) -> Iterator[Found]:
@@ -146,7 +149,7 @@ def _described(line: int, value: object) -> Iterator[Found]:
     if not (told := list(filter(None, [named.summary or named.description, *attributes]))):
         yield LeftOut("entities and projects without a description")
         return
-    yield Entry(
+    yield MemoryRecord(
         line=line,
         text=f"{named.name}: {'; '.join(told)}",
         identity=named.id,
@@ -161,10 +164,10 @@ def _relationship(line: int, value: object, names: dict[str, str]) -> Iterator[F
     for id in (edge.source_entity_id, edge.target_entity_id):
         if id not in names:
             raise ValueError(f"the relationship names the entity {id!r}, which is not in the file")
-    yield Relation(
+    yield FactRecord(
         line,
         names[edge.source_entity_id],
-        spaced(edge.relation_type),
+        predicate_words(edge.relation_type),
         names[edge.target_entity_id],
         edge.confidence,
         edge.valid_at or edge.created_at,

@@ -14,7 +14,14 @@ from domain.digests import digest
 from synaptome.importing import columns, times
 from synaptome.importing.files import File
 from synaptome.importing.options import DateOrder
-from synaptome.importing.records import Entry, Found, Json, LeftOut, Problem, guarded
+from synaptome.importing.records import (
+    Found,
+    Json,
+    LeftOut,
+    MemoryRecord,
+    Problem,
+    found_or_problem,
+)
 from synaptome.importing.rows import tags_of
 
 _PART = 400_000
@@ -35,7 +42,7 @@ def read_note(
         if part == 1:
             front, body = _front_matter(text) if markdown else ({}, text)
             lines, text = text.count("\n") - body.count("\n"), body
-        yield from guarded(lines + 1, _Note(file, front, part, order).read, text, markdown)
+        yield from found_or_problem(lines + 1, _Note(file, front, part, order).read, text, markdown)
         lines += text.count("\n")
 
 
@@ -88,7 +95,7 @@ class _Note:
             return LeftOut("empty files")
         named = _DATE_IN_NAME.search(self._path.name)
         at = _time(self._fields.get("at"), self._order) or _time(named and named[0], None) or headed
-        return Entry(
+        return MemoryRecord(
             line=line,
             text=text,
             identity=digest(self._path.name, self._more),
@@ -99,7 +106,9 @@ class _Note:
             more=self._more,
         )
 
-    def _journal(self, line: int, lines: list[str], days: dict[int, datetime]) -> Iterator[Entry]:
+    def _journal(
+        self, line: int, lines: list[str], days: dict[int, datetime]
+    ) -> Iterator[MemoryRecord]:
         equal: Counter[datetime] = Counter()
         for start, end in pairwise([*days, len(lines)]):
             heading, body = lines[start], "\n".join(lines[start + 1 : end]).strip()
@@ -107,7 +116,7 @@ class _Note:
             if text := f"{title}\n\n{body}".strip():
                 equal[at := days[start]] += 1
                 place = digest(at.isoformat(), equal[at])
-                yield Entry(
+                yield MemoryRecord(
                     line=line + start,
                     text=text,
                     identity=digest(place, self._more),

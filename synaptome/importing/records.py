@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -13,19 +13,31 @@ from domain.digests import digest
 from domain.messages import Role
 from domain.names import UNKNOWN_TYPE
 from domain.roles import USERS
-from synaptome.importing.files import UNDECODED
+from synaptome.importing.encodings import UNDECODED
 from synaptome.importing.options import Options
 from synaptome.importing.times import localised
 
 Json = dict[str, Any]
 
+OUTSIDE_LISTS = "."
+"""What is left of a JSON document without its lists of records is an item under this."""
+
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _ENTITY_TYPES = {"LOCATION": "PLACE", "UNKNOWN": UNKNOWN_TYPE, "": UNKNOWN_TYPE}
 
 
+class Item(NamedTuple):
+    """A row or a JSON value, before it is understood."""
+
+    line: int
+    value: Any
+    under: str = ""
+    """The key of the list that it is in."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class Entry:
-    """A memory. `identity` tells it from any other record with the same words and time."""
+class MemoryRecord:
+    """`identity` tells it from any other record with the same words and time."""
 
     line: int
     text: str
@@ -60,7 +72,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Relation:
+class FactRecord:
     line: int
     subject: str
     predicate: str
@@ -103,10 +115,14 @@ class Remark:
     message: str
 
 
-Found = Entry | Relation | Problem | LeftOut | Remark
+Found = MemoryRecord | FactRecord | Problem | LeftOut | Remark
+Items = Callable[[], Iterable[Item | Problem]]
+"""Reads the file from its start at each call."""
 
 
-def guarded(line: int, read: Callable[..., Iterable[Found]], *given: object) -> Iterator[Found]:
+def found_or_problem(
+    line: int, read: Callable[..., Iterable[Found]], *given: object
+) -> Iterator[Found]:
     """What `read(line, *given)` finds, and a problem in place of its ValueError."""
     try:
         yield from read(line, *given)
@@ -121,6 +137,11 @@ def guarded(line: int, read: Callable[..., Iterable[Found]], *given: object) -> 
 def entity(name: str, type: str) -> Json:
     type = type.strip().upper()
     return {"name": name, "type": _ENTITY_TYPES.get(type, type)}
+
+
+def predicate_words(identifier: str) -> str:
+    """'works_at' and 'worksAt' are 'works at'."""
+    return re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", identifier).strip().lower()
 
 
 def _stamp(moment: datetime | None, options: Options) -> str | None:

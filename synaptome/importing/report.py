@@ -17,7 +17,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Fault:
+class FileProblem:
     file: str
     line: int | None
     message: str
@@ -40,4 +40,4 @@ class Report:
     seconds_left: int | None = None
     left_out: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
-    problems: list[Fault] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)

@@ -4,26 +4,30 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, time
 from typing import Any
 
 from domain.digests import digest
-from domain.messages import Role
 from synaptome.importing import columns, times
-from synaptome.importing.json_stream import Item
+from synaptome.importing.messages import role_named
 from synaptome.importing.options import Options
-from synaptome.importing.records import Entry, Found, Json, Problem, Remark, guarded
-
-Items = Callable[[], Iterable[Item | Problem]]
-"""Reads the file from its start at each call."""
+from synaptome.importing.records import (
+    Found,
+    Item,
+    Items,
+    Json,
+    MemoryRecord,
+    Problem,
+    Remark,
+    found_or_problem,
+)
 
 _NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none"}
-_ROLES = {role.value: role for role in Role} | {"human": Role.USER, "ai": Role.ASSISTANT}
 _CLOCK = re.compile(r"\d\d?(:\d\d.*| ?[ap]m)", re.IGNORECASE)
 
 
-class Ids:
+class RowIds:
     """Keeps apart the rows of one import that have the same id and other content."""
 
     def __init__(self) -> None:
@@ -33,7 +37,7 @@ class Ids:
         return id if self._first.setdefault(id, content) == content else f"{id}#{content[:12]}"
 
 
-def read_rows(items: Items, name: str, options: Options, ids: Ids) -> Iterator[Found]:
+def read_rows(items: Items, name: str, options: Options, ids: RowIds) -> Iterator[Found]:
     """Nothing of a file is imported while one of its dates is ambiguous."""
     reader = _Reader(name, options, ids)
     if not options.date_order:
@@ -48,11 +52,11 @@ def read_rows(items: Items, name: str, options: Options, ids: Ids) -> Iterator[F
         if isinstance(item, Problem):
             yield item
         else:
-            yield from guarded(item.line, reader.read, item.value)
+            yield from found_or_problem(item.line, reader.read, item.value)
 
 
 class _Reader:
-    def __init__(self, name: str, options: Options, ids: Ids) -> None:
+    def __init__(self, name: str, options: Options, ids: RowIds) -> None:
         self.order = options.date_order
         self._name, self._chosen, self._ids = name, options.columns, ids
         self._equal: Counter[str] = Counter()
@@ -66,13 +70,13 @@ class _Reader:
                     (item.line, item.value[names[f]]) for f in ("at", "expiresAt") if f in names
                 )
 
-    def read(self, line: int, row: object) -> Iterator[Entry]:
+    def read(self, line: int, row: object) -> Iterator[MemoryRecord]:
         row = {"text": row} if isinstance(row, str) else row
         if not isinstance(row, dict):
             raise ValueError("expected a JSON object")
         names = self._names(row)
         fields = {field: row[name] for field, name in names.items() if _has_value(row[name])}
-        text, role = _text_of(row, names), _ROLES.get(str(fields.get("role")).strip().casefold())
+        text, role = _text_of(row, names), role_named(fields.get("role"))
         at = self._moment(fields)
         speaker, session = _name(fields, "speaker"), _name(fields, "session")
         unused = {"role": role is None, "time": "time" in fields}
@@ -80,7 +84,7 @@ class _Reader:
         more = self._more(fields, {k: v for k, v in row.items() if k not in used})
         said = digest(unicodedata.normalize("NFC", text), at and _instant(at), speaker, session)
         external_id, identity = self._identify(fields, said)
-        yield Entry(
+        yield MemoryRecord(
             line=line,
             text=text,
             identity=digest(identity, more),

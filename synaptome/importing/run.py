@@ -8,10 +8,10 @@ from domain.errors import InvalidInput
 from synaptome.importing.files import File, files_at, without_companions
 from synaptome.importing.formats import Reader
 from synaptome.importing.options import Format, Options
-from synaptome.importing.records import Entry, Found, LeftOut, Problem, Remark
-from synaptome.importing.report import Fault, Report
-from synaptome.importing.rows import Ids
-from synaptome.importing.sending import Parcel, Sender
+from synaptome.importing.records import Found, LeftOut, MemoryRecord, Problem, Remark
+from synaptome.importing.report import FileProblem, Report
+from synaptome.importing.rows import RowIds
+from synaptome.importing.sending import Input, Sender
 from synaptome.remote import Remote
 from synaptome.restore import restore
 
@@ -26,14 +26,14 @@ class Run:
     def __init__(self, files: Sequence[File], source: str, options: Options) -> None:
         self.report, self.size = Report(), sum(file.size for file in files)
         self._files, self._source, self._options = files, source, options
-        self._ids = Ids()
+        self._ids = RowIds()
 
-    def parcels(self) -> Iterator[Parcel]:
+    def inputs(self) -> Iterator[Input]:
         """All that the files hold. It needs no server."""
         for reader in self._readers():
             if reader.format is Format.SYNAPTOME:
                 raise InvalidInput(f"{reader.file.label} is an export; only a server reads one")
-            yield from self._parcels_of(reader)
+            yield from self._inputs_of(reader)
 
     def send(
         self,
@@ -54,18 +54,18 @@ class Run:
                 if reader.format is Format.SYNAPTOME:
                     self._restore(remote, scope, file, lambda read: progress(done + read))  # noqa: B023
                 else:
-                    for parcel in self._parcels_of(reader):
-                        sender.add(parcel)
+                    for record in self._inputs_of(reader):
+                        sender.add(record)
                         progress(done + file.bytes_read)
                 done += file.size
             sender.flush()
         finally:
-            self._forget_if_empty(remote)
+            self._drop_if_empty(remote)
 
     def count(self) -> None:
         """A dry run without a server."""
-        for parcel in self.parcels():
-            (self.report.memories if parcel.is_memory else self.report.facts).added += 1
+        for record in self.inputs():
+            (self.report.memories if record.is_memory else self.report.facts).added += 1
 
     def _readers(self) -> Iterator[Reader]:
         for file in self._files:
@@ -75,26 +75,26 @@ class Run:
         if not self.report.formats and not self.report.problems:
             raise InvalidInput(f"{self._source} holds no JSON, CSV, Markdown or text file")
 
-    def _parcels_of(self, reader: Reader) -> Iterator[Parcel]:
+    def _inputs_of(self, reader: Reader) -> Iterator[Input]:
         for found in reader.read(self._ids):
-            if parcel := self._take(reader.file.label, found):
-                yield parcel
+            if record := self._take(reader.file.label, found):
+                yield record
 
-    def _take(self, file: str, found: Found) -> Parcel | None:
+    def _take(self, file: str, found: Found) -> Input | None:
         report = self.report
         if isinstance(found, Problem):
-            report.problems.append(Fault(file, found.line or None, found.message))
+            report.problems.append(FileProblem(file, found.line or None, found.message))
         elif isinstance(found, LeftOut):
             report.left_out.update({found.what: found.count} if found.count else {})
         elif isinstance(found, Remark):
             report.remarks.append(f"{file}: {found.message}")
         else:
             try:
-                parcel = Parcel(file, found.line, found.as_input(self._options))
+                record = Input(file, found.line, found.as_input(self._options))
             except (ValueError, RecursionError) as error:
                 return self._take(file, Problem(found.line, str(error)))
-            report.undated += isinstance(found, Entry) and not (found.at or found.saved_at)
-            return parcel
+            report.undated += isinstance(found, MemoryRecord) and not (found.at or found.saved_at)
+            return record
         return None
 
     def _restore(
@@ -107,7 +107,7 @@ class Run:
             )
         self.report.restored.update(counts)
 
-    def _forget_if_empty(self, remote: Remote) -> None:
+    def _drop_if_empty(self, remote: Remote) -> None:
         found = self.report.id and remote(_COUNTS, id=self.report.id)
         if found and not any(found["counts"].values()):
             remote(_DROP, id=self.report.id)

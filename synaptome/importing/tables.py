@@ -10,8 +10,7 @@ from itertools import islice
 from operator import attrgetter
 
 from synaptome.importing import columns
-from synaptome.importing.json_stream import Item
-from synaptome.importing.records import Problem
+from synaptome.importing.records import Item, Problem
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"

@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from dateutil import parser
+from pydantic import BeforeValidator
 
 from synaptome.importing.options import DateOrder
 
@@ -139,3 +140,6 @@ def _zone(name: str | None, offset: int | None) -> int | None:
     if name not in _ZONE_HOURS:
         raise ValueError
     return _ZONE_HOURS[name] * 3_600
+
+
+Time = Annotated[datetime | None, BeforeValidator(lambda at: parse_time(at) if at else None)]

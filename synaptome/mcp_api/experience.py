@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from synaptome.mcp_api.replies import FENCE, clipped, counted, shown_id
-from synaptome.mcp_api.tool import ADDS, ANY_CASE, Api, Names, Time, Tool
+from synaptome.mcp_api.arguments import ANY_CASE, Strings, Time
+from synaptome.mcp_api.replies import DATA_WARNING, clipped, shown_id
+from synaptome.mcp_api.tool import ADDS, Api, Tool
+from synaptome.wording import counted
 
 _RECORD = """mutation ($scope: String, $episode: EpisodeInput!) {
     recordEpisodes(scope: $scope, episodes: [$episode]) { memories { id } } }"""
@@ -31,11 +33,11 @@ class RecordOutcome(Tool):
         description="How it ended."
     )
     task_type: str | None = Field(None, description="A word for tasks like it, such as 'deploy'.")
-    actions: Names | None = Field(
+    actions: Strings | None = Field(
         None, description="The steps in order, by short names that you reuse, such as 'run_tests'."
     )
-    lessons: Names | None = Field(None, description="What to repeat or avoid next time.")
-    tags: Names | None = Field(None, description="Labels to filter by.")
+    lessons: Strings | None = Field(None, description="What to repeat or avoid next time.")
+    tags: Strings | None = Field(None, description="Labels to filter by.")
     duration_seconds: float | None = Field(None, description="How long it took.")
 
     async def run(self, api: Api) -> str:
@@ -60,7 +62,7 @@ class Reflect(Tool):
     name = "reflect"
 
     task_type: str | None = Field(None, description="Only tasks of this type.")
-    tags: Names | None = Field(None, description="Only outcomes with all of these tags.")
+    tags: Strings | None = Field(None, description="Only outcomes with all of these tags.")
     since: Time | None = Field(None, description="From this ISO date or time.")
     before: Time | None = Field(None, description="Before this ISO date or time.")
     limit: int = Field(5, ge=1, le=20, description="The most findings, and the most lessons.")
@@ -76,16 +78,13 @@ class Reflect(Tool):
         reflection, summary = await asyncio.gather(
             *(api(each, filter=filter, limit=self.limit + 1) for each in (_REFLECT, _LESSONS))
         )
-        ended, insights, lessons = (
-            reflection["outcomes"],
-            reflection["insights"],
-            summary["lessons"],
-        )
+        ended, insights = reflection["outcomes"], reflection["insights"]
+        lessons = summary["lessons"]
         if not ended["count"]:
             return "No recorded outcomes match. record_outcome adds them."
         lines = [
-            f"{counted(ended['count'], 'outcome', 'outcomes')}: {ended['successes']:,} success, "
-            f"{ended['partials']:,} partial, {ended['failures']:,} failure. {FENCE}"
+            f"{counted(ended['count'], 'outcome')}: {ended['successes']:,} success, "
+            f"{ended['partials']:,} partial, {ended['failures']:,} failure. {DATA_WARNING}"
         ]
         for insight in insights[: self.limit]:
             example = "".join(f" as in {shown_id(each['id'])}" for each in insight["evidence"])

@@ -1,14 +1,14 @@
 """The tool for what was extracted from memories: facts and dated events."""
 
-from datetime import date, timedelta
-
 from pydantic import Field
 
 from domain.errors import InvalidInput
 from domain.prompt_context import Statement
 from synaptome.mcp_api import replies
-from synaptome.mcp_api.replies import PAGE_FIELDS, Node, clipped, counted, shown_id
-from synaptome.mcp_api.tool import Api, Cursor, Limit, Time, Tool
+from synaptome.mcp_api.arguments import Cursor, Limit, Time
+from synaptome.mcp_api.replies import PAGE_FIELDS, Node, clipped, shown_id
+from synaptome.mcp_api.tool import Api, Tool
+from synaptome.wording import counted, days_of
 
 _FACTS = f"""query ($scope: String, $entity: String, $query: String, $asOf: DateTime,
         $history: Boolean!, $first: Int!, $after: String) {{
@@ -23,6 +23,7 @@ _EVENTS = f"""query ($scope: String, $entity: String, $query: String, $first: In
             after: $after) {{
         totalCount {PAGE_FIELDS} nodes {{ text type dated when {{ start end }} source {{ id }} }}
     }} }}"""
+_MOMENTS = {"validFrom": "since", "validTo": "until", "retractedAt": "retracted"}
 
 
 class GetFacts(Tool):
@@ -36,15 +37,15 @@ class GetFacts(Tool):
     query: str | None = Field(None, description="Words to look for, or a question.")
     as_of: Time | None = Field(None, description="What held at this ISO date. Default: now.")
     history: bool = Field(False, description="Also facts that no longer hold.")
-    events: bool = Field(False, description="Dated events instead, for 'when did ...?'")
+    timeline: bool = Field(False, description="Dated events instead, for 'when did ...?'")
     limit: Limit = 20
     cursor: Cursor = None
 
     async def run(self, api: Api) -> str:
-        if self.events and self.as_of:
-            raise InvalidInput("as_of is for facts. For events, put the date in query")
+        if self.timeline and self.as_of:
+            raise InvalidInput("as_of is for facts. For a timeline, put the date in query")
         found = await api(
-            _EVENTS if self.events else _FACTS,
+            _EVENTS if self.timeline else _FACTS,
             entity=self.entity or None,
             query=self.query or None,
             asOf=self.as_of,
@@ -52,31 +53,21 @@ class GetFacts(Tool):
             first=self.limit,
             after=self.cursor or None,
         )
-        noun, line = ("event", _event_line) if self.events else ("fact", _fact_line)
+        noun, line = ("event", _event_line) if self.timeline else ("fact", _fact_line)
         if not found["nodes"]:
             return f"No {noun}s match. recall searches the memories themselves."
-        title = f"{counted(found['totalCount'], noun, f'{noun}s')}."
+        title = f"{counted(found['totalCount'], noun)}."
         return replies.page(title, found["nodes"], found["pageInfo"], line)
 
 
 def _fact_line(fact: Node, width: int) -> str:
     statement = Statement(**{name: fact[name] for name in Statement._fields})
     words = [clipped(statement.sentence, width)]
-    for word, moment in (
-        ("since", "validFrom"),
-        ("until", "validTo"),
-        ("retracted", "retractedAt"),
-    ):
-        if fact[moment]:
-            words.append(f"{word} {fact[moment][:10]}")
+    words += [f"{word} {fact[field][:10]}" for field, word in _MOMENTS.items() if fact[field]]
     words += [f"from memory {shown_id(source['id'])}" for source in fact["sources"]["nodes"]]
     return " ".join(words)
 
 
 def _event_line(event: Node, width: int) -> str:
-    first = date.fromisoformat(event["when"]["start"])
-    last = date.fromisoformat(event["when"]["end"]) - timedelta(days=1)
-    days = f"{first} to {last}" if last > first else str(first)
-    when = days if event["dated"] else f"told {days}"
-    source = shown_id(event["source"]["id"])
-    return f"{when} {event['type'].lower()} {clipped(event['text'], width)} from memory {source}"
+    text, source = clipped(event["text"], width), shown_id(event["source"]["id"])
+    return f"{days_of(event)} {event['type'].lower()} {text} from memory {source}"

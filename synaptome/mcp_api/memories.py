@@ -8,22 +8,20 @@ from pydantic import Field
 from domain.errors import Forbidden, NotFound
 from domain.scopes import Scope
 from synaptome.mcp_api import replies
-from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped, counted, shown_id
-from synaptome.mcp_api.tool import (
-    ADDS,
+from synaptome.mcp_api.arguments import (
     ANY_CASE,
-    DESTROYS,
-    Api,
     Cursor,
     Filtered,
     Ids,
     Kind,
     Limit,
-    Names,
     Offset,
+    Strings,
     Time,
-    Tool,
 )
+from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped, shown_id
+from synaptome.mcp_api.tool import ADDS, DESTROYS, Api, Tool
+from synaptome.wording import counted, stands_for
 
 _REMEMBER = """mutation ($scope: String, $memory: MemoryInput!) {
     remember(scope: $scope, memories: [$memory]) { memories { id revision } } }"""
@@ -50,7 +48,7 @@ class Remember(Tool):
         description="Default: note. instruction is a standing rule from the user, shown in every "
         "get_context; correction is the user putting you right; procedure is how to do something.",
     )
-    tags: Names | None = Field(None, description="Labels to filter by.")
+    tags: Strings | None = Field(None, description="Labels to filter by.")
     speaker: str | None = Field(None, description="Who said it. 'I' in the text means them.")
     at: Time | None = Field(None, description="When it was said, in ISO form. Default: now.")
     importance: float | None = Field(None, ge=0, le=1, description="Default: judged from the text.")
@@ -145,6 +143,7 @@ async def _find_all(api: Api, ids: list[str]) -> list[Node]:
 async def _find(api: Api, id: str, fields: str) -> Node:
     """By a whole id or a context's short one. The key may see other projects, but tools don't."""
     memory: Node | None = await api(f"query ($id: ID) {{ memory(id: $id) {{ {fields} }} }}", id=id)
-    if memory is None or not Scope("", memory["scope"]).contains(Scope("", api.scope)):
+    seen = memory and Scope("", memory["scope"]).contains(Scope("", api.scope))
+    if not (memory and seen and stands_for(id, memory["id"])):
         raise NotFound(f"No memory here has the id {clipped(id)}. recall shows ids")
     return memory

@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from synaptome.mcp_api import replies
+from synaptome.mcp_api.arguments import Cursor, Filtered, Limit
 from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped
-from synaptome.mcp_api.tool import Api, Cursor, Filtered, Limit
+from synaptome.mcp_api.tool import Api
 
 _RECALL = f"""query ($scope: String, $query: String!, $filter: MemoryFilter, $limit: Int!,
         $minScore: Float!, $after: String) {{

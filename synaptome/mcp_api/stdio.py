@@ -2,53 +2,43 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mcp import stdio_server
 
-from domain.errors import SetupError, Unavailable
+from domain.errors import Unavailable
 from synaptome.local import detached
 from synaptome.local.background import in_background
 from synaptome.local.folder import DataFolder, Running
 from synaptome.mcp_api.server import create_server
 from synaptome.mcp_api.tool import Api
 from synaptome.remote import Remote, connect
-from synaptome.repository import working_scope
-
-_remote = lru_cache(maxsize=1)(Remote)
 
 
 async def serve(
-    data: Path | None, config: Path | None, scope: str | None, project: Path, wait_seconds: float
+    data: Path | None,
+    config: Path | None,
+    wait_seconds: float,
+    choose_scope: Callable[[Remote], str],
 ) -> None:
-    find = _finder(data, config, wait_seconds)
+    """`choose_scope` is called once, at the first tool call that reaches a server."""
+    is_named = bool(os.environ.get("SYNAPTOME_URL", "").strip())
+    target = connect(data, config) if is_named else _LocalServer(data, config, wait_seconds)
+    scope: str | None = None
 
     async def reach() -> Api:
         nonlocal scope
-        remote = await find()
+        remote = target if isinstance(target, Remote) else await target.find()
         if scope is None:
-            scope = working_scope(project, await in_background(remote.pin))
+            scope = await in_background(choose_scope, remote)
         return Api(partial(_execute, remote), scope)
 
     server = create_server(reach)
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
-
-
-def _finder(
-    data: Path | None, config: Path | None, wait_seconds: float
-) -> Callable[[], Awaitable[Remote]]:
-    if not os.environ.get("SYNAPTOME_URL", "").strip():
-        return _LocalServer(data, config, wait_seconds).find
-    remote = connect(data, config)
-
-    async def named() -> Remote:
-        return remote
-
-    return named
 
 
 async def _execute(remote: Remote, document: str, variables: dict[str, Any]) -> Any:
@@ -65,14 +55,20 @@ class _LocalServer:
         self._folder, self._wait_seconds = DataFolder(settings.data), wait_seconds
         self._start = partial(in_background, detached.ensure_server, settings, config)
         self._boot: asyncio.Future[Running] | None = self._start()
+        self._remote: Remote | None = None
 
     async def find(self) -> Remote:
         """Looks every time, since a restart may change the port."""
-        running = self._folder.running() or await self._booted()
+        if not self._folder.running():
+            await self._await_boot()
         self._boot = None
-        return _remote(running.url, os.environ.get("SYNAPTOME_API_KEY", "").strip() or self._key())
+        found = connect(self._folder.path, None)
+        # The earlier one has its connections open.
+        if not self._remote or (self._remote.url, self._remote.key) != (found.url, found.key):
+            self._remote = found
+        return self._remote
 
-    async def _booted(self) -> Running:
+    async def _await_boot(self) -> None:
         if self._boot is None or (self._boot.done() and not self._boot.exception()):
             self._boot = self._start()
         boot = self._boot
@@ -85,13 +81,4 @@ class _LocalServer:
             )
         # A failure is told once, and the next call tries again.
         self._boot = None
-        return boot.result()
-
-    def _key(self) -> str:
-        try:
-            return self._folder.key_file.read_text().strip()
-        except OSError:
-            raise SetupError(
-                f"There is no key in {self._folder.key_file}. Make one with `synaptome key "
-                "create`, and put it in that file or in SYNAPTOME_API_KEY."
-            ) from None
+        boot.result()

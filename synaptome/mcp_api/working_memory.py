@@ -7,8 +7,10 @@ from pydantic import Field, JsonValue, WithJsonSchema
 
 from domain.prompt_layout import quoted
 from synaptome.mcp_api import replies
-from synaptome.mcp_api.replies import PAGE_FIELDS, Node, clipped, counted
-from synaptome.mcp_api.tool import DESTROYS, Api, Cursor, Limit, Offset, Tool
+from synaptome.mcp_api.arguments import Cursor, Limit, Offset
+from synaptome.mcp_api.replies import PAGE_FIELDS, Node, clipped
+from synaptome.mcp_api.tool import DESTROYS, Api, Tool
+from synaptome.wording import counted
 
 _SET = """mutation ($scope: String, $key: String!, $value: JSON!, $ttl: Int) {
     setSlot(scope: $scope, key: $key, value: $value, ttlSeconds: $ttl) { expiresAt } }"""
@@ -63,7 +65,7 @@ class GetWorkingMemory(Tool):
         def line(slot: Node, width: int) -> str:
             return f"{quoted(slot['key'])} = {clipped(_text_of(slot), width)}"
 
-        title = f"{counted(found['totalCount'], 'key', 'keys')}; give one to read it in full."
+        title = f"{counted(found['totalCount'], 'key')}; give one to read it in full."
         return replies.page(title, found["nodes"], found["pageInfo"], line)
 
 

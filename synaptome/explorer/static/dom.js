@@ -21,12 +21,8 @@ export const hint = (...text) => h("p.hint", {}, text);
 export const tag = (text) => h("span.tag", {}, text);
 export const stored = (text) => h("span.stored", { dir: "auto" }, text);
 export const section = (title, ...body) => h("section", {}, h("h3", {}, title), body);
-export const rows = (items) =>
-  h(
-    "ul.rows",
-    {},
-    items.map((item) => h("li", {}, item)),
-  );
+const listItem = (item) => h("li", {}, item);
+export const rows = (items) => h("ul.rows", {}, items.map(listItem));
 
 export function button(selector, onclick, ...label) {
   return h(`button${selector}`, { type: "button", onclick }, label);

@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { button, h, hint, more, rows, section, stored, tag } from "./dom.js";
 import { day, words } from "./format.js";
-import { entityChip, memoryRow } from "./links.js";
+import { entityChips, memoryRow } from "./links.js";
 import { entityScene } from "./scenes.js";
 import { show } from "./stage.js";
 import { timeline } from "./timeline.js";
@@ -32,7 +32,7 @@ export async function entityDetails({ label: name, scope }) {
     request(ASSOCIATIONS, about),
   ]);
   const partners = associations.nodes.map(({ source, target }) =>
-    source.id === entity.id ? target : source,
+    source.id === entity.id ? target.label : source.label,
   );
   return [
     h("p.kind.ENTITY", {}, words(entity.type)),
@@ -40,15 +40,7 @@ export async function entityDetails({ label: name, scope }) {
     entity.aliases.length > 0 && h("p.meta", {}, "Also", entity.aliases.map(tag)),
     button(".quiet", () => show(() => entityScene(about)), "Draw its neighbourhood"),
     section("Facts and events", history),
-    partners.length > 0 &&
-      section(
-        "Associated with",
-        h(
-          "p.chips",
-          {},
-          partners.map(({ label }) => entityChip(label, scope)),
-        ),
-      ),
+    partners.length > 0 && section("Associated with", entityChips(partners, scope)),
     section("Mentioned in", mentions(about, entity)),
   ];
 }

@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { figureGrid, h, hint, rows, section, stored, tag } from "./dom.js";
 import { day, number, percent, sentence, validity, words } from "./format.js";
-import { entityChip, memoryRow } from "./links.js";
+import { entityChips, memoryRow } from "./links.js";
 
 const FACT = `query ($id: ID!) {
   fact(id: $id) {
@@ -26,14 +26,7 @@ export async function factDetails({ id, scope }) {
       ["confidence", percent(fact.confidence)],
       ["sources", number(fact.support)],
     ]),
-    section(
-      "About",
-      h(
-        "p.chips",
-        {},
-        ends.map((name) => entityChip(name, scope)),
-      ),
-    ),
+    section("About", entityChips(ends, scope)),
     sources.length > 0 && section("Stated by", rows(sources)),
   ];
 }

@@ -18,17 +18,11 @@ export function count(value, one, many = `${one}s`) {
 
 /** On one line, and cut between words if that loses little. */
 export function clip(text, length) {
-  const characters = [
-    ...text
-      .slice(0, 4 * length)
-      .trim()
-      .replace(/\s+/g, " "),
-  ];
+  const start = text.trimStart().slice(0, 4 * length);
+  const characters = [...start.trimEnd().replace(/\s+/g, " ")];
   if (characters.length <= length) return characters.join("");
-  return `${characters
-    .slice(0, length - 1)
-    .join("")
-    .replace(/[.,:]? \S{0,10}$/, "")}…`;
+  const kept = characters.slice(0, length - 1).join("");
+  return `${kept.replace(/[.,:]? \S{0,10}$/, "")}…`;
 }
 
 export function sentence({ subject, negated, predicate, object }) {

@@ -1,6 +1,6 @@
 // How nodes and edges look, in the page's colours.
 
-import { calm, colour } from "./theme.js";
+import { colour, reducedMotion } from "./theme.js";
 
 const SHAPES = { MEMORY: "ellipse", ENTITY: "hexagon", FACT: "diamond", CUE: "round-rectangle" };
 
@@ -9,7 +9,7 @@ export function graphStyle() {
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }
 
-function lettering() {
+function labelStyle() {
   return {
     color: colour("muted"),
     "font-family": getComputedStyle(document.body).fontFamily,
@@ -75,10 +75,10 @@ function edgeRules() {
   };
 }
 
-function momentRules() {
+function stateRules() {
   const easing = (properties) => ({
     "transition-property": properties,
-    "transition-duration": calm.matches ? 0 : 380,
+    "transition-duration": reducedMotion.matches ? 0 : 380,
     "transition-timing-function": "ease-out",
   });
   return {

@@ -4,7 +4,7 @@ import { arrange } from "./arrange.js";
 import { clip, words } from "./format.js";
 import { graphStyle } from "./graph-style.js";
 import { emit, on } from "./state.js";
-import { calm } from "./theme.js";
+import { reducedMotion } from "./theme.js";
 
 const PIXELS_PER_NODE = 19_000;
 const FEWEST_NODES = 11;
@@ -70,12 +70,11 @@ export class Graph {
 
   /** Lights the nodes hop by hop. */
   spread() {
-    if (calm.matches) return;
+    if (reducedMotion.matches) return;
     this.#timers.forEach(clearTimeout);
     this.#cy.elements().removeClass("firing").addClass("dormant");
-    for (const [step, nodes] of Map.groupBy(this.#cy.nodes().toArray(), (node) =>
-      node.data("step"),
-    )) {
+    const steps = Map.groupBy(this.#cy.nodes().toArray(), (node) => node.data("step"));
+    for (const [step, nodes] of steps) {
       const lit = this.#cy.collection(nodes);
       this.#later(step * STEP, () => {
         lit.removeClass("dormant");
@@ -94,7 +93,7 @@ export class Graph {
       const edge = known.empty() ? this.#cy.add({ data: { ...data, weight: 0 } }) : known;
       const moved = Math.abs(edge.data("weight") - data.weight) > 0.01;
       edge.data({ weight: data.weight, warning: data.warning });
-      if (moved && !calm.matches) this.#flash(edge);
+      if (moved && !reducedMotion.matches) this.#flash(edge);
     }
   }
 

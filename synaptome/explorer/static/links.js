@@ -4,12 +4,14 @@ import { button, h, stored } from "./dom.js";
 import { clip, sentence, validity } from "./format.js";
 import { emit } from "./state.js";
 
-export function chip(node) {
-  return button(`.chip.${node.kind}`, () => emit("open", node), stored(clip(node.label, 60)));
+export function chip(node, length = 60) {
+  const open = () => emit("open", node);
+  return button(`.chip.${node.kind}`, open, stored(clip(node.label, length)));
 }
 
-export function entityChip(name, scope) {
-  return chip({ kind: "ENTITY", label: name, scope });
+export function entityChips(names, scope) {
+  const chips = names.map((label) => chip({ kind: "ENTITY", label, scope }));
+  return h("p.chips", {}, chips);
 }
 
 export function memoryRow({ id, text }, scope, note) {

@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { button, figureGrid, fill, h, hint, rows, section, stored, tag } from "./dom.js";
 import { clip, day, percent, scopeName, words } from "./format.js";
-import { entityChip, factRow, memoryRow } from "./links.js";
+import { entityChips, factRow, memoryRow } from "./links.js";
 import { lineageScene } from "./scenes.js";
 import { show } from "./stage.js";
 
@@ -27,6 +27,7 @@ export async function memoryDetails({ id, scope }) {
   if (!memory) return hint("This memory is gone.");
   const { lineage } = await request(LINEAGE, { id });
   const { entities, facts, previous, next } = memory;
+  const names = entities.nodes.map(({ name }) => name);
   const turns = [
     previous && memoryRow(previous, scope, "before"),
     next && memoryRow(next, scope, "after"),
@@ -40,15 +41,7 @@ export async function memoryDetails({ id, scope }) {
       ["importance", percent(memory.importance)],
       ["times helpful", memory.reputation.helpful],
     ]),
-    entities.nodes.length > 0 &&
-      section(
-        "Mentions",
-        h(
-          "p.chips",
-          {},
-          entities.nodes.map(({ name }) => entityChip(name, scope)),
-        ),
-      ),
+    names.length > 0 && section("Mentions", entityChips(names, scope)),
     facts.nodes.length > 0 &&
       section("States", rows(facts.nodes.map((fact) => factRow(fact, scope)))),
     section("Lineage", causesAndEffects(memory, lineage, scope)),

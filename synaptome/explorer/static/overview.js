@@ -8,7 +8,7 @@ import { on, state } from "./state.js";
 
 const DAYS_AHEAD = 30;
 const LARGE_SCOPE = 10_000;
-const REST_PER_WORK = 10;
+const PAUSE_PER_WORK = 10;
 const BETWEEN_JOB_CHECKS = 30_000;
 
 const SIZE =
@@ -25,12 +25,12 @@ const FADING = `query ($scope: String, $then: DateTime) {
 }`;
 const JOBS = "{ jobs { name running runs { startedAt error } } }";
 
-let resting = null;
+let pause = null;
 let stale = false;
 
 export function startOverview() {
   on("scope", () => refresh(false));
-  on("changed", () => (resting ? (stale = true) : refresh(true)));
+  on("changed", () => (pause ? (stale = true) : refresh(true)));
   load(byId("jobs"), jobs);
   setInterval(
     () => document.hidden || load(byId("jobs"), jobs, { quietly: true }),
@@ -38,10 +38,10 @@ export function startOverview() {
   );
 }
 
-/** Counting reads the whole scope, so the longer it took, the longer it rests. */
+/** Counting reads the whole scope, so the longer it took, the longer the pause. */
 async function refresh(quietly) {
   const started = performance.now();
-  const mine = (resting = Symbol());
+  const mine = (pause = Symbol());
   stale = false;
   await Promise.all([
     load(byId("counts"), counts, { quietly }),
@@ -49,11 +49,11 @@ async function refresh(quietly) {
   ]);
   setTimeout(
     () => {
-      if (resting !== mine) return;
-      resting = null;
+      if (pause !== mine) return;
+      pause = null;
       if (stale) refresh(true);
     },
-    REST_PER_WORK * (performance.now() - started),
+    PAUSE_PER_WORK * (performance.now() - started),
   );
 }
 

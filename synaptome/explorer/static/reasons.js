@@ -1,7 +1,7 @@
 // Why a hit ranked where it did: each stage's effect, and the path that led to it.
 
 import { h, hint, span } from "./dom.js";
-import { clip, words } from "./format.js";
+import { words } from "./format.js";
 import { chip } from "./links.js";
 
 const SHOWN = 5;
@@ -36,7 +36,7 @@ export function reasons({ signals, path }, scope) {
   const steps = path
     .slice(0, -1)
     .map((step, index) => [
-      chip({ ...step, label: clip(step.label, 28), scope }),
+      chip({ ...step, scope }, 28),
       ` ${words(path[index + 1].via ?? "")} → `,
     ]);
   return [

@@ -46,9 +46,8 @@ export class Scene {
   weigh(associations, { widen = false } = {}) {
     for (const edge of this.edges.values()) Object.assign(edge, { weight: 0, warning: false });
     // The stronger of a question's two edges to a memory is the one that shows.
-    for (const { kind, source, target, weight } of associations.toSorted(
-      (a, b) => a.weight - b.weight,
-    )) {
+    const weakestFirst = associations.toSorted((a, b) => a.weight - b.weight);
+    for (const { kind, source, target, weight } of weakestFirst) {
       [source, target].forEach((end, index) => {
         const node = { ...end, kind: ENDS[kind][index], level: weight / 2 };
         if (widen || this.#isQuestion(node)) this.add(node);

@@ -117,16 +117,13 @@ export async function associationsIn({ scope, nodes }) {
     ...ofKind("ENTITY").map(({ label }) => ({ argument: "entity", type: "String", value: label })),
   ];
   if (!wanted.length) return [];
+  const parameters = wanted.map(({ type }, n) => `$of${n}: ${type}`);
   const fields = wanted.map(
-    (
-      { argument },
-      n,
-    ) => `of${n}: associations(scope: $scope, reach: ANCESTORS, ${argument}: $of${n},
-      kinds: [ENTITIES, MEMORIES, CUE, WARNING], first: 48) { ${ASSOCIATION} }`,
+    ({ argument }, n) => `of${n}: associations(scope: $scope, reach: ANCESTORS,
+      ${argument}: $of${n}, kinds: [ENTITIES, MEMORIES, CUE, WARNING], first: 48) { ${ASSOCIATION} }`,
   );
-  const found = await request(
-    `query ($scope: String ${wanted.map(({ type }, n) => `, $of${n}: ${type}`).join("")}) { ${fields} }`,
-    { scope, ...Object.fromEntries(wanted.map(({ value }, n) => [`of${n}`, value])) },
-  );
+  const values = Object.fromEntries(wanted.map(({ value }, n) => [`of${n}`, value]));
+  const query = `query ($scope: String, ${parameters}) { ${fields} }`;
+  const found = await request(query, { scope, ...values });
   return Object.values(found).flatMap((page) => page.nodes);
 }

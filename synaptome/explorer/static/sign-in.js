@@ -28,11 +28,8 @@ function pastedKey(refusal) {
   return new Promise((resolve) => {
     form.onsubmit = (event) => {
       event.preventDefault();
-      resolve(
-        byId("key")
-          .value.trim()
-          .replace(/^Bearer\s+/i, ""),
-      );
+      const typed = byId("key").value.trim();
+      resolve(typed.replace(/^Bearer\s+/i, ""));
       form.reset();
     };
   });

@@ -27,8 +27,8 @@ export function startStage() {
     showLatest();
   });
   on("asking", (query) => (own = { query }));
-  on("recalled", answered);
-  on("activation", heard);
+  on("recalled", onAnswer);
+  on("activation", onActivation);
   on("judged", () =>
     own?.answer && own.activation && scene !== own.scene ? showOwn() : reweigh(),
   );
@@ -69,7 +69,7 @@ function showOwn() {
   show((room) => (recall.scene = activationScene(recall.activation, room, recall.answer.hits)));
 }
 
-function answered(answer) {
+function onAnswer(answer) {
   if (own?.query !== answer.query) return;
   const recall = Object.assign(own, { answer });
   if (recall.activation) return showOwn();
@@ -80,7 +80,7 @@ function answered(answer) {
   }, WAIT_FOR_ACTIVATION);
 }
 
-function heard(activation) {
+function onActivation(activation) {
   if (own?.query !== activation.query || own.heard) return follow(activation);
   Object.assign(own, { activation, heard: true });
   const movedOn = own.scene && own.scene !== scene;

@@ -6,7 +6,7 @@ import { emit } from "./state.js";
 const ITEM = "synaptome.theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
-export const calm = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function startTheme() {
   systemIsDark.onchange = apply;
