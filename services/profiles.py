@@ -8,8 +8,8 @@ from domain.facts import Fact, FactQuery
 from domain.paging import Window
 from domain.profiles import Profile
 from domain.scopes import View
+from extraction.claims.words import PEOPLE
 from extraction.names import key_of
-from extraction.stating.words import PEOPLE
 from graph import entities, profiles
 from services.facts import list_facts
 from services.resources import Caller

@@ -161,7 +161,7 @@ def test_the_manuals_samples_run(api, tmp_path, monkeypatch):
         assert "Exported 1 memory" in result.stderr
         assert records(tmp_path / command[-1])[-1]["text"] == "Ana lives in Porto"
     result = CliRunner().invoke(app, ["export", "-"], env=environment)
-    assert "--subtree" in result.stderr and '"end"' in result.stdout
+    assert "--reach subtree" in result.stderr and '"end"' in result.stdout
 
 
 def test_the_manual_names_every_field():

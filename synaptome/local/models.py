@@ -16,7 +16,8 @@ from domain.digests import digest
 from domain.endpoints import EndpointError
 from domain.errors import SetupError
 from extraction.analyser import Analyser
-from extraction.embedder import MANIFEST, Embedder, describe_endpoint
+from extraction.embedder import Embedder, describe_endpoint
+from extraction.model_files import MANIFEST
 from extraction.parser import Parser
 from extraction.reranker import Reranker
 from extraction.settings import EmbedderSettings, ExtractionSettings
@@ -35,8 +36,8 @@ class _Role(NamedTuple):
     setting: str
 
 
-_EMBEDDER = _Role("embedder", "extraction.export", "SYNAPTOME_EMBEDDER_MODEL")
-_RERANKER = _Role("reranker", "extraction.export_reranker", "SYNAPTOME_EXTRACTION_RERANKER")
+_EMBEDDER = _Role("embedder", "extraction.onnx_export.embedder", "SYNAPTOME_EMBEDDER_MODEL")
+_RERANKER = _Role("reranker", "extraction.onnx_export.reranker", "SYNAPTOME_EXTRACTION_RERANKER")
 
 
 def find_pipeline(name: str, settings: FetchSettings) -> str | Path | None:
