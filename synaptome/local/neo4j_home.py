@@ -63,6 +63,7 @@ class Neo4jHome:
             "-XX:+AutoCreateSharedArchive",
             "-XX:+VerifySharedSpaces",
             f"-XX:SharedArchiveFile={self._class_archive}",
+            "-Xlog:cds*=off",
             "-Djava.awt.headless=true",
             "--add-modules=jdk.incubator.vector",
             "--enable-native-access=ALL-UNNAMED",
