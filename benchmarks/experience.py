@@ -44,14 +44,13 @@ _WARM_UP = 100
 _BATCH = 500
 
 _SEARCHES = {
-    "Episode search": "similarEpisodes(scope: $scope, query: $q) "
-    "{ score episode { task outcome } }",
-    "Episode search, among failures": "similarEpisodes(scope: $scope, query: $q, "
+    "Episode search": "searchEpisodes(scope: $scope, query: $q) { score episode { task outcome } }",
+    "Episode search, among failures": "searchEpisodes(scope: $scope, query: $q, "
     "filter: {outcomes: [FAILURE]}) { score episode { task outcome } }",
     "Fact search, by common words": "facts(scope: $scope, query: $q) { nodes { subject object } }",
     "The same with its count": "facts(scope: $scope, query: $q) { totalCount nodes { object } }",
     "Fact search, by subject": "facts(scope: $scope, subject: $q) { totalCount nodes { object } }",
-    "Procedure match": "matchProcedures(scope: $scope, situation: $q) "
+    "Procedure match": "searchProcedures(scope: $scope, query: $q) "
     "{ score procedure { name steps outcomes { successRate } } }",
 }
 _COUNT = "query ($scope: String) { memories(scope: $scope) { totalCount } }"

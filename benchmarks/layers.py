@@ -15,7 +15,7 @@ _MAINTAIN = (
     "mutation ($scope: String) { maintain(scope: $scope, cycle: LIGHT) { layersRefreshed } }"
 )
 _LAYERED = """query ($scope: String, $query: String!, $limit: Int!) {
-  searchLayers(scope: $scope, query: $query, limit: $limit) { text entry { name } } }"""
+  searchEntries(scope: $scope, query: $query, limit: $limit) { text entry { name } } }"""
 _RECALL = """query ($scope: String, $query: String!, $filter: MemoryFilter) {
   recall(scope: $scope, query: $query, filter: $filter, limit: 50) {
     hits { memory { session } } } }"""

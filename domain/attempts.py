@@ -24,7 +24,7 @@ class Attempt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Amounts:
+class Distribution:
     count: int
     total: float
     mean: float
@@ -43,8 +43,8 @@ class Share:
 @dataclass(frozen=True)
 class EpisodeSummary:
     outcomes: Outcomes
-    seconds: Amounts | None
-    tokens: Amounts | None
+    seconds: Distribution | None
+    tokens: Distribution | None
     task_types: list[Share]
     actions: list[Share]
     lessons: list[Share]
@@ -106,8 +106,8 @@ def summarise(attempts: Sequence[Attempt], limit: int) -> EpisodeSummary:
     )
 
 
-def _amounts(values: Sequence[float]) -> Amounts | None:
+def _amounts(values: Sequence[float]) -> Distribution | None:
     if not values:
         return None
     median, p95 = np.percentile(values, [50, 95]).tolist()
-    return Amounts(len(values), sum(values), sum(values) / len(values), median, p95)
+    return Distribution(len(values), sum(values), sum(values) / len(values), median, p95)

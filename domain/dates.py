@@ -31,7 +31,7 @@ class DateMention:
     offset: int
 
 
-class Happening(Enum):
+class TemporalFactType(Enum):
     PLANNED = "planned"
     OCCURRED = "occurred"
     HISTORICAL = "historical"
@@ -43,7 +43,7 @@ class Occurrence:
     """An event as one text tells it. Unless `dated`, `when` is the day on which it was said."""
 
     text: str
-    type: Happening
+    type: TemporalFactType
     when: DateSpan
     dated: bool
     participants: tuple[Mention, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from domain.claims import FactType
-from domain.dates import DateSpan, Happening
+from domain.dates import DateSpan, TemporalFactType
 from domain.memories import Memory
 from domain.scopes import Scope
 
@@ -63,7 +63,7 @@ class TemporalFact:
     id: str
     position: str
     text: str
-    type: Happening
+    type: TemporalFactType
     when: DateSpan
     dated: bool
     participants: list[str]
@@ -76,6 +76,6 @@ class TemporalQuery:
     entities: Sequence[str] | None = None
     memories: Sequence[str] | None = None
     terms: Sequence[str] = ()
-    types: Sequence[Happening] | None = None
+    types: Sequence[TemporalFactType] | None = None
     since: date | None = None
     before: date | None = None

@@ -20,7 +20,7 @@ class FactorKind(Enum):
     AGENT = "agent"
 
 
-class PatternKind(Enum):
+class EpisodePatternKind(Enum):
     SEQUENCE = "sequence"
     KEEPS_FAILING = "keeps failing"
     KEEPS_SUCCEEDING = "keeps succeeding"
@@ -55,7 +55,7 @@ class Factor(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Pattern(Finding):
-    kind: PatternKind
+    kind: EpisodePatternKind
     task_type: str | None = None
     actions: Sequence[str] = ()
 

@@ -165,7 +165,7 @@ class Ranking:
         self.add(Stage.FEEDBACK, "momentum", pool.column(reputations))
         lifts = trait_lifts(self._learned.tally, settings)
         traits = traits_of(self.fit.coverage, pool.ages(now), pool.importance, settings)
-        posteriors = np.sum([lifts[trait] * has for trait, has in traits.items()], axis=0)
+        posteriors = np.array([lifts[trait] * has for trait, has in traits.items()]).sum(axis=0)
         self.add(Stage.FEEDBACK, "posteriors", posteriors)
 
     def _current_first(self, logits: Numbers) -> Numbers:

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from domain.attempts import Attempt, by_task_type, outcomes_of, rows_by
 from domain.episodes import Outcome
-from domain.findings import FEWEST, Family, Pattern, PatternKind, evidence_of, tasks_of
+from domain.findings import FEWEST, EpisodePatternKind, Family, Pattern, evidence_of, tasks_of
 
 _PAIRS_TESTED = 100
 _USUAL = {
-    PatternKind.KEEPS_FAILING: (Outcome.FAILURE, 0.6),
-    PatternKind.KEEPS_SUCCEEDING: (Outcome.SUCCESS, 0.8),
+    EpisodePatternKind.KEEPS_FAILING: (Outcome.FAILURE, 0.6),
+    EpisodePatternKind.KEEPS_SUCCEEDING: (Outcome.SUCCESS, 0.8),
 }
 """The rate that an outcome must surely exceed."""
 
@@ -36,7 +36,7 @@ def sequences(attempts: Sequence[Attempt]) -> Family:
         )
         following = [attempts[row] for row in both if pair in pairs[row]]
         pattern = Pattern(
-            kind=PatternKind.SEQUENCE,
+            kind=EpisodePatternKind.SEQUENCE,
             actions=pair,
             text=f'"{second}" directly follows "{first}" '
             f"in {count} of the {len(both)} episodes that have both.",

@@ -18,14 +18,14 @@ class Rules:
     """A rule that is None is off."""
 
     archive_below: float | None = None
-    delete_below: float | None = None
+    erase_below: float | None = None
     salience_floor: float | None = None
     max_age_days: float | None = None
     max_count: int | None = None
 
     def check(self) -> None:
         check_fraction(self.archive_below, "archiveBelow")
-        check_fraction(self.delete_below, "deleteBelow")
+        check_fraction(self.erase_below, "eraseBelow")
         check_fraction(self.salience_floor, "salienceFloor")
         if self.max_age_days is not None and not 0 < self.max_age_days <= _LONGEST_AGE_DAYS:
             raise InvalidInput(f"maxAgeDays must be above 0, and at most {_LONGEST_AGE_DAYS:,}")
@@ -33,7 +33,7 @@ class Rules:
             raise InvalidInput("maxCount must be 1 or more")
 
     def with_preset(self, settings: MemorySettings) -> "Rules":
-        preset = {"archive_below": settings.archive_below, "delete_below": settings.delete_below}
+        preset = {"archive_below": settings.archive_below, "erase_below": settings.erase_below}
         return replace(self, **{n: v for n, v in preset.items() if getattr(self, n) is None})  # type: ignore[arg-type]
 
     def acts_at(
@@ -43,7 +43,7 @@ class Rules:
         if vitals.pinned:
             return None
         if vitals.archived_at:
-            times = [vitals.weaker_than(self.delete_below or 0)]
+            times = [vitals.weaker_than(self.erase_below or 0)]
         else:
             times = [vitals.weaker_than(self.archive_below or 0)]
             if vitals.endowment.salience < (self.salience_floor or 0):
@@ -52,7 +52,7 @@ class Rules:
                 # One dated in the future ages from when it was stored.
                 times.append(min(said_at, vitals.stored_at) + timedelta(days=self.max_age_days))
         due = min(filter(None, times), default=None)
-        moved = vitals.archived_at or vitals.restored_at
+        moved = vitals.archived_at or vitals.unarchived_at
         return max(due, moved + timedelta(days=settings.grace_days)) if due and moved else due
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.episodes import Action, Episode, Outcome
 from domain.limits import Limits
-from domain.working_memory import Entry, EntryKind, Task
+from domain.working_memory import Entry, ScratchpadEntryKind, Task
 
 _LESSON_LABEL = len("\nlesson: ")
 
@@ -27,7 +27,9 @@ def episode_of(task: Task, entries: Sequence[Entry], limits: Limits) -> Episode:
 
 def _actions(entries: Sequence[Entry], limits: Limits) -> tuple[Action, ...]:
     """The latest. Once their arguments have used up the room, they keep only their names."""
-    given = [Action(each.text, each.data) for each in entries if each.kind is EntryKind.ACTION]
+    given = [
+        Action(each.text, each.data) for each in entries if each.kind is ScratchpadEntryKind.ACTION
+    ]
     actions, room = [], limits.details_bytes
     for action in given[-limits.episode_actions :]:
         room -= action.argument_bytes
@@ -40,7 +42,7 @@ def _lessons(entries: Sequence[Entry], room: int, limits: Limits) -> tuple[str, 
     given = dict.fromkeys(
         each.text.strip()[: limits.query_characters]
         for each in entries
-        if each.kind is EntryKind.LESSON
+        if each.kind is ScratchpadEntryKind.LESSON
     )
     lessons = list(given)[-limits.list_items :]
     while lessons and sum(len(each) + _LESSON_LABEL for each in lessons) > room:

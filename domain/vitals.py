@@ -70,9 +70,9 @@ class MemorySettings(Section):
     importance_weight: NonNegativeFloat = Field(0.5, description="Of importance, in ranking.")
     salience_weight: NonNegativeFloat = Field(0.25, description="Of salience, in ranking.")
     archive_below: OpenFraction = Field(0.1, description="The preset policy's `archiveBelow`.")
-    delete_below: OpenFraction = Field(0.02, description="The preset policy's `deleteBelow`.")
+    erase_below: OpenFraction = Field(0.02, description="The preset policy's `eraseBelow`.")
     grace_days: Days = Field(
-        7, description="A policy leaves a memory alone for so long after archiving or restoring."
+        7, description="A policy leaves a memory alone for so long after archiving or unarchiving."
     )
 
 
@@ -105,7 +105,7 @@ class Vitals:
     tier: MemoryTier = MemoryTier.WORKING
     pinned: bool = False
     archived_at: datetime | None = None
-    restored_at: datetime | None = None
+    unarchived_at: datetime | None = None
     importance: float = 0.0
     fade_rate: float = 0.0
     tier_at: datetime | None = None
@@ -141,10 +141,10 @@ class Vitals:
         """`reset` when the caller set another importance, which then stands as given."""
         fresh = replace(self, shift=0.0, edge_tier=EdgeTier.L1, orphanings=0) if reset else self
         revised = replace(fresh, endowment=endowment, fades_from=now)
-        return revised.restored(now) if self.archived_at else revised
+        return revised.unarchived(now) if self.archived_at else revised
 
-    def restored(self, now: datetime) -> "Vitals":
-        return replace(self, archived_at=None, restored_at=now, fades_from=now)
+    def unarchived(self, now: datetime) -> "Vitals":
+        return replace(self, archived_at=None, unarchived_at=now, fades_from=now)
 
     def helped(self, now: datetime, settings: MemorySettings) -> "Vitals":
         shift = self.shift + settings.helpful_gain * (1 - self._unboosted)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from domain.dates import Happening
+from domain.dates import TemporalFactType
 
 # What each sign is worth, where the best hit's recall score is 1.
 _OWN_TERMS = 0.3
@@ -28,7 +28,7 @@ class Answer:
     """The search terms of the event's text and of its participants' names."""
     memory_terms: Set[str]
     """Those of the passage that recall matched."""
-    type: Happening
+    type: TemporalFactType
     dated: bool
     days: int
 
@@ -44,7 +44,7 @@ def answer_scores(
         answer.recall_score
         + _OWN_TERMS * _covered(weights, answer.terms)
         + _DATED * answer.dated
-        - _WRONG_TENSE * (asks_back if answer.type is Happening.PLANNED else asks_ahead)
+        - _WRONG_TENSE * (asks_back if answer.type is TemporalFactType.PLANNED else asks_ahead)
         for answer in answers
     ]
 

@@ -73,7 +73,7 @@ class Task:
             raise InvalidInput("task.tokens can't be negative")
 
 
-class EntryKind(Enum):
+class ScratchpadEntryKind(Enum):
     NOTE = "note"
     ACTION = "action"
     LESSON = "lesson"
@@ -82,14 +82,14 @@ class EntryKind(Enum):
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     text: str
-    kind: EntryKind
+    kind: ScratchpadEntryKind
     data: Any = None
     id: str | None = None
     at: datetime
     number: int = 0
 
     def check(self, where: str, limits: Limits) -> None:
-        limit = "name_characters" if self.kind is EntryKind.ACTION else "slot_bytes"
+        limit = "name_characters" if self.kind is ScratchpadEntryKind.ACTION else "slot_bytes"
         check_text(self.text, f"{where}.text", limits, limit)
         check_metadata(self.data, f"{where}.data", limits, "slot_bytes")
         check_name(self.id, f"{where}.id", limits)

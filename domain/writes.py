@@ -73,7 +73,7 @@ class Write:
             endowment = content.endowment(self._settings)
             vitals = old.vitals.revised(endowment, self._now, reset="importance" in changed)
             if old.vitals.archived_at:
-                self.events.append((EventType.RESTORED, id))
+                self.events.append((EventType.UNARCHIVED, id))
             self.changed[id] = replace(
                 old,
                 content=content,

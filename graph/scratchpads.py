@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 
-from domain.working_memory import Entry, EntryKind, Workspace
+from domain.working_memory import Entry, ScratchpadEntryKind, Workspace
 from graph.database import Row, Runner, Transaction
 from graph.parameters import native
 from graph.workspaces import parameters_of
@@ -30,7 +30,7 @@ async def append(transaction: Transaction, workspace: Workspace, entries: Sequen
 async def in_order(
     runner: Runner,
     workspace: Workspace,
-    kinds: Collection[EntryKind],
+    kinds: Collection[ScratchpadEntryKind],
     *,
     newest_first: bool,
     low: int = 0,
@@ -49,7 +49,9 @@ async def in_order(
     return [_entry(row["entry"]) for row in rows]
 
 
-async def count(runner: Runner, workspace: Workspace, kinds: Collection[EntryKind]) -> int:
+async def count(
+    runner: Runner, workspace: Workspace, kinds: Collection[ScratchpadEntryKind]
+) -> int:
     values = [kind.value for kind in set(kinds)]
     return int(
         (await runner.run("count_entries", **parameters_of(workspace), kinds=values))[0]["count"]
@@ -59,7 +61,7 @@ async def count(runner: Runner, workspace: Workspace, kinds: Collection[EntryKin
 def _entry(row: Row) -> Entry:
     return Entry(
         text=row["text"],
-        kind=EntryKind(row["kind"]),
+        kind=ScratchpadEntryKind(row["kind"]),
         data=json.loads(row["data"]),
         id=row.get("id"),
         at=native(row["at"]),

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from domain.dates import DateSpan, Happening
+from domain.dates import DateSpan, TemporalFactType
 from domain.facts import TemporalFact, TemporalQuery
 from domain.scopes import View
 from graph import lucene
@@ -47,7 +47,7 @@ def _temporal_fact(row: Row) -> TemporalFact:
         id=row["id"],
         position=row["position"],
         text=row["text"],
-        type=Happening(row["type"]),
+        type=TemporalFactType(row["type"]),
         when=DateSpan(row["start"].to_native(), row["end"].to_native()),
         dated=row["dated"],
         participants=sorted(row["participants"]),

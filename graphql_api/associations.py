@@ -29,6 +29,7 @@ expose(
 expose(
     EdgeTier,
     "How established an edge is. A higher tier fades more slowly.",
+    name="AssociationTier",
     L1="New.",
     L2="Repeated, or confirmed by feedback.",
     L3="Strong, and used on more than one day.",

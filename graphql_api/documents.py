@@ -105,17 +105,17 @@ class DocumentMutations:
         return Entry.of(written)
 
     @resolver("Erases a document with its revisions and layers. False if there was none.")
-    async def delete_document(
+    async def erase_document(
         self, info: Info, uri: Uri, scope: ScopePath = None, if_revision: IfRevision = None
     ) -> bool:
         return await documents.delete(info.context.caller, scope, uri, if_revision)
 
     @resolver("Erases every document below a folder, and returns their number.")
-    async def delete_folder(
+    async def erase_folder(
         self,
         info: Info,
         uri: Annotated[str, argument(description='Such as "resources/guides/".')],
         scope: ScopePath = None,
         dry_run: DryRun = False,
     ) -> int:
-        return await documents.delete_folder(info.context.caller, scope, uri, dry_run)
+        return await documents.erase_folder(info.context.caller, scope, uri, dry_run)

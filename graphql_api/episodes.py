@@ -131,7 +131,7 @@ class EpisodeHit:
 
 
 @strawberry.type(description="How some attempts ended.")
-class Outcomes:
+class OutcomeCounts:
     count: int = field(description="All of them.")
     successes: int = field(description="Those that succeeded.")
     partials: int = field(description="Those that partly did.")
@@ -142,8 +142,8 @@ class Outcomes:
     )
 
     @staticmethod
-    def of(found: domain.Outcomes) -> "Outcomes":
-        return Outcomes(
+    def of(found: domain.Outcomes) -> "OutcomeCounts":
+        return OutcomeCounts(
             **vars(found),
             count=found.count,
             success_rate=found.success_rate,
@@ -152,7 +152,7 @@ class Outcomes:
 
 
 @strawberry.type(description="A quantity, over the episodes that give it.")
-class Amounts:
+class Distribution:
     count: int = field(description="The episodes that give it.")
     total: float = field(description="The sum.")
     mean: float = field(description="The mean.")
@@ -163,15 +163,15 @@ class Amounts:
 @strawberry.type(description="The episodes that have a task type, an action or a lesson in common.")
 class EpisodeGroup:
     name: str = field(description="What they have in common.")
-    outcomes: Outcomes = field(description="How they ended.")
+    outcomes: OutcomeCounts = field(description="How they ended.")
 
 
 @strawberry.type(description="A set of episodes, in numbers.")
 class EpisodeSummary:
     text: str = field(description="The gist, in a few sentences.")
-    outcomes: Outcomes = field(description="How they ended.")
-    duration_seconds: Amounts | None = field(description="Null if none gives a duration.")
-    tokens: Amounts | None = field(description="Null if none gives its tokens.")
+    outcomes: OutcomeCounts = field(description="How they ended.")
+    duration_seconds: Distribution | None = field(description="Null if none gives a duration.")
+    tokens: Distribution | None = field(description="Null if none gives its tokens.")
     task_types: list[EpisodeGroup] = field(description="The commonest first.")
     actions: list[EpisodeGroup] = field(description="The commonest first.")
     lessons: list[EpisodeGroup] = field(description="The commonest first, and then the newest.")
@@ -180,13 +180,15 @@ class EpisodeSummary:
     @staticmethod
     def of(summary: attempts.EpisodeSummary, truncated: bool) -> "EpisodeSummary":
         def groups(shares: list[attempts.Share]) -> list[EpisodeGroup]:
-            return [EpisodeGroup(name=s.name, outcomes=Outcomes.of(s.outcomes)) for s in shares]
+            return [
+                EpisodeGroup(name=s.name, outcomes=OutcomeCounts.of(s.outcomes)) for s in shares
+            ]
 
         return EpisodeSummary(
             text=summary.text,
-            outcomes=Outcomes.of(summary.outcomes),
-            duration_seconds=Amounts(**vars(summary.seconds)) if summary.seconds else None,
-            tokens=Amounts(**vars(summary.tokens)) if summary.tokens else None,
+            outcomes=OutcomeCounts.of(summary.outcomes),
+            duration_seconds=Distribution(**vars(summary.seconds)) if summary.seconds else None,
+            tokens=Distribution(**vars(summary.tokens)) if summary.tokens else None,
             task_types=groups(summary.task_types),
             actions=groups(summary.actions),
             lessons=groups(summary.lessons),
@@ -214,7 +216,7 @@ class EpisodeQueries:
         return connection(page, Episode.of)
 
     @resolver("A recall among episodes, best first.")
-    async def similar_episodes(
+    async def search_episodes(
         self,
         info: Info,
         query: Annotated[str, argument(description="The task at hand, or any other text.")],

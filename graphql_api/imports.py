@@ -37,7 +37,7 @@ Records = Annotated[list[ImportRecordInput], argument(description="In the file's
 
 
 @strawberry.type(description="What became of the records of one call.")
-class ImportIntake:
+class ImportResult:
     added: int = field(description="Those that are new.")
     revised: int = field(description="Those that changed a stored memory.")
     unchanged: int = field(description="Those that were there already.")
@@ -115,10 +115,10 @@ class ImportQueries:
     @resolver("What `importMemories` would do with these records.")
     async def preview_import(
         self, info: Info, records: Records, scope: ScopePath = None
-    ) -> ImportIntake:
+    ) -> ImportResult:
         caller = info.context.caller
         arrivals = [each.arrival(caller.now) for each in records]
-        return ImportIntake(**vars(await imports.preview(caller, scope, arrivals)))
+        return ImportResult(**vars(await imports.preview(caller, scope, arrivals)))
 
 
 @strawberry.type
@@ -141,10 +141,10 @@ class ImportMutations:
         wait: Annotated[
             bool, argument(description="False leaves them pending, and found by keyword.")
         ] = True,
-    ) -> ImportIntake:
+    ) -> ImportResult:
         caller = info.context.caller
         arrivals = [each.arrival(caller.now) for each in records]
-        return ImportIntake(**vars(await imports.add_memories(caller, id, arrivals, wait)))
+        return ImportResult(**vars(await imports.add_memories(caller, id, arrivals, wait)))
 
     @resolver(
         "States the facts that no import has stated. One without `validTo` counts as said at "
@@ -155,9 +155,9 @@ class ImportMutations:
         info: Info,
         id: ImportId,
         facts: Annotated[list[FactInput], argument(description="What the file holds to be so.")],
-    ) -> ImportIntake:
+    ) -> ImportResult:
         statements = [Statement(**vars(fact)) for fact in facts]
-        return ImportIntake(**vars(await imports.add_facts(info.context.caller, id, statements)))
+        return ImportResult(**vars(await imports.add_facts(info.context.caller, id, statements)))
 
     @resolver(
         "Erases for good what an import created, and puts back what it revised, unless that has "

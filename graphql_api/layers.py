@@ -18,7 +18,7 @@ from services import layer_texts, layered_search
 
 
 @strawberry.type(description="A document, session or folder that bears on the query.")
-class LayeredHit:
+class EntryHit:
     layer: strawberry.Private[Layer]
     score: float = field(description="From 0 to 1, on recall's scale.")
     entry: Entry = field(description="What was found.")
@@ -32,7 +32,7 @@ class LayeredHit:
 @strawberry.type
 class LayerQueries:
     @resolver("Whole documents and sessions, best first, by their abstracts and their passages.")
-    async def search_layers(
+    async def search_entries(
         self,
         info: Info,
         query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
@@ -49,7 +49,7 @@ class LayerQueries:
         reach: Reaching = Reach.ANCESTORS,
         min_score: Annotated[float, argument(description="Leaves out hits that score less.")] = 0.0,
         effort: Trying = Effort.FAST,
-    ) -> list[LayeredHit]:
+    ) -> list[EntryHit]:
         hits = await layered_search.search(
             info.context.caller,
             scope,
@@ -62,6 +62,6 @@ class LayerQueries:
             effort=effort,
         )
         return [
-            LayeredHit(layer=layer, score=hit.score, entry=Entry.of(hit.entry), excerpt=hit.excerpt)
+            EntryHit(layer=layer, score=hit.score, entry=Entry.of(hit.entry), excerpt=hit.excerpt)
             for hit in hits
         ]

@@ -16,16 +16,19 @@ from graphql_api.scalars import expose
 from services import lineage
 
 
-class Direction(Enum):
+class LineageDirection(Enum):
     CAUSES = (False,)
     EFFECTS = (True,)
     BOTH = (False, True)
 
 
-expose(Direction, "Which way to follow links.", CAUSES="Back.", EFFECTS="On.", BOTH="Both ways.")
+expose(
+    LineageDirection, "Which way to follow links.", CAUSES="Back.", EFFECTS="On.", BOTH="Both ways."
+)
 expose(
     Relation,
     "How a link's source bears on its target. It reads 'source CAUSED target'.",
+    name="LinkRelation",
     CAUSED="It brought the target about.",
     RESOLVED_BY="The target settled it.",
     INFORMED="The target drew on it.",
@@ -94,7 +97,9 @@ class LineageQueries:
         self,
         info: Info,
         id: MemoryId,
-        direction: Annotated[Direction, argument(description="Which way.")] = Direction.BOTH,
+        direction: Annotated[
+            LineageDirection, argument(description="Which way.")
+        ] = LineageDirection.BOTH,
         depth: Annotated[int, argument(description="The most links in a row.")] = 5,
         limit: Annotated[int, argument(description="The most links in all.")] = 20,
     ) -> Lineage:

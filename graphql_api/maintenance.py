@@ -19,6 +19,7 @@ from services.sweep import Report
 expose(
     Cycle,
     "A set of jobs.",
+    name="MaintenanceCycle",
     LIGHT="Expiry, edges' decay, promotion and pruning, orphan compensation, tiers, "
     "and sessions with their summaries and layers.",
     HEAVY="All of LIGHT, and then consolidation and retention.",

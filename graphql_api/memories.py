@@ -21,7 +21,7 @@ from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.dates import DateSpan
 from graphql_api.filters import Filtering, filter_of
-from graphql_api.messages import Part
+from graphql_api.messages import MessagePart
 from graphql_api.reputation import Reputation
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
@@ -50,6 +50,7 @@ expose(
 expose(
     Order,
     "Which memories come first.",
+    name="MemoryOrder",
     NEWEST_FIRST="Backwards in time.",
     OLDEST_FIRST="Forwards in time.",
     STRONGEST_FIRST="By their strength when the first page was read.",
@@ -58,7 +59,7 @@ expose(
 
 
 @strawberry.interface(description="What a caller said about a memory.")
-class Content:
+class MemoryContent:
     content: strawberry.Private[domain.Content]
     text: str = field(description="Exactly as given.")
     kind: MemoryKind = field(description="What sort of memory it is.")
@@ -86,9 +87,11 @@ class Content:
         return details.role if isinstance(details, Message) else None
 
     @resolver("A message's structure, if that was given.")
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[MessagePart]:
         details = self.content.details
-        return [Part(**vars(p)) for p in details.parts] if isinstance(details, Message) else []
+        return (
+            [MessagePart(**vars(p)) for p in details.parts] if isinstance(details, Message) else []
+        )
 
 
 def _content_fields(content: domain.Content) -> dict[str, Any]:
@@ -101,7 +104,7 @@ def _content_fields(content: domain.Content) -> dict[str, Any]:
 
 
 @strawberry.type(description="An earlier content of a memory, and the change that replaced it.")
-class Revision(Content):
+class Revision(MemoryContent):
     number: int = field(description="The first content is 1.")
     replaced_at: datetime = field(description="When it was replaced.")
     change_type: ChangeType = field(description="The type of that change.")
@@ -125,7 +128,7 @@ class Revision(Content):
 
 
 @strawberry.type(description="Something that an agent was told.")
-class Memory(Content):
+class Memory(MemoryContent):
     vitals: strawberry.Private[Vitals]
     stored: strawberry.Private[domain.Memory]
     importance: float = field(
@@ -168,7 +171,7 @@ class Memory(Content):
             dates=[DateSpan.of(span) for span in memory.dates],
         )
 
-    @resolver("From 1 towards 0, since it was stored, revised, restored or last helped.")
+    @resolver("From 1 towards 0, since it was stored, revised, unarchived or last helped.")
     def strength(
         self,
         info: Info,

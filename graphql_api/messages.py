@@ -21,7 +21,7 @@ expose(
 
 
 @strawberry.type(description="A part of a message.")
-class Part:
+class MessagePart:
     type: PartType = field(description="What it holds.")
     text: str | None = field(description="Its words.")
     name: str | None = field(description="The tool's or the attachment's name.")
@@ -33,7 +33,7 @@ class Part:
 
 
 @strawberry.input(description="A part of a message.")
-class PartInput:
+class MessagePartInput:
     type: PartType = field(default=PartType.TEXT, description="What it holds.")
     text: str | None = field(default=None, description="Its words.")
     name: str | None = field(default=None, description="The tool's or the attachment's name.")
@@ -44,6 +44,6 @@ class PartInput:
     failed: bool = field(default=False, description="True for a tool's error.")
 
 
-def message_of(role: Role | None, parts: list[PartInput] | None) -> Message | None:
+def message_of(role: Role | None, parts: list[MessagePartInput] | None) -> Message | None:
     given = tuple(domain.Part(**vars(part)) for part in parts or ())
     return Message(role=role, parts=given) if role or given else None

@@ -16,7 +16,7 @@ from domain.scopes import Reach
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
-from graphql_api.episodes import Outcomes
+from graphql_api.episodes import OutcomeCounts
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
 from graphql_api.remember import ChangeInput
@@ -90,14 +90,14 @@ class Procedure:
         "Those recorded in its own scope, and in the scope that asks and that one's ancestors. "
         "A learned procedure also counts the latest episodes that took its steps."
     )
-    async def outcomes(self, info: Info) -> Outcomes:
-        return Outcomes.of(
+    async def outcomes(self, info: Info) -> OutcomeCounts:
+        return OutcomeCounts.of(
             self.fared or await info.context.load(procedures.outcomes, self.id, self.seen_from)
         )
 
 
 @strawberry.type(description="A procedure that may suit a situation.")
-class ProcedureMatch:
+class ProcedureHit:
     score: float = field(description="From 0 to 1: `fit`, lowered unless it has proved reliable.")
     fit: float = field(description="From 0 to 1: its score in a recall.")
     procedure: Procedure = field(description="The procedure.")
@@ -131,27 +131,27 @@ class ProcedureQueries:
         return connection(page, lambda memory: Procedure.of(memory, scope))
 
     @resolver("Best first, by how well they fit and how reliable they have been.")
-    async def match_procedures(
+    async def search_procedures(
         self,
         info: Info,
-        situation: Annotated[str, argument(description="What the agent is faced with.")],
+        query: Annotated[str, argument(description="The situation that the agent is in.")],
         scope: ScopePath = None,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
         limit: Annotated[int, argument(description="The most to return.")] = 5,
         min_fit: Annotated[float, argument(description="Leaves out those that fit worse.")] = 0.0,
-    ) -> list[ProcedureMatch]:
+    ) -> list[ProcedureHit]:
         found = await procedures.match(
             info.context.caller,
             scope,
-            situation,
+            query,
             reach=reach,
             filter=filter_of(filter),
             limit=limit,
             min_fit=min_fit,
         )
         return [
-            ProcedureMatch(
+            ProcedureHit(
                 score=each.score,
                 fit=each.fit,
                 procedure=Procedure.of(each.memory, scope, each.outcomes),

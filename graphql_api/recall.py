@@ -27,6 +27,7 @@ from services import recall, trace
 expose(
     Shape,
     "What sort of query it is. That shifts the stages' weights, and drops none.",
+    name="QueryShape",
     IDENTIFIER="It has a file name, an error code or the like, so words count more.",
     TEMPORAL="It asks when, or names a date.",
     RELATIONAL="It reaches one thing through another, so activation spreads.",

@@ -27,6 +27,7 @@ expose(
 expose(
     Stage,
     "A group of signals in ranking.",
+    name="RecallStage",
     VECTOR="Nearness in meaning.",
     KEYWORD="The query's words and phrases.",
     CONVERSATION="The turns around a memory, its session and its speaker.",
@@ -52,7 +53,7 @@ expose(
 
 
 @strawberry.input(description="How much a stage counts.")
-class StageWeight:
+class StageWeightInput:
     stage: Stage = field(description="The stage.")
     weight: float = field(description="From 0, which switches it off, to 10. The default is 1.")
 
@@ -60,7 +61,7 @@ class StageWeight:
 @strawberry.input(description="Departures from the default ranking.")
 class RecallOptions:
     mode: SearchMode = field(default=SearchMode.HYBRID, description="Which indexes are searched.")
-    weights: list[StageWeight] | None = field(default=None, description="For some stages.")
+    weights: list[StageWeightInput] | None = field(default=None, description="For some stages.")
     diversity: float = field(
         default=0.0, description="From 0 to 1: how much a hit loses for being like a better one."
     )

@@ -8,11 +8,11 @@ from strawberry import argument, field
 
 from domain import findings
 from domain.checks import check_page_size
-from domain.findings import AnomalyKind, FactorKind, PatternKind
+from domain.findings import AnomalyKind, EpisodePatternKind, FactorKind
 from domain.scopes import Reach
 from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
-from graphql_api.episodes import Episode, Outcomes
+from graphql_api.episodes import Episode, OutcomeCounts
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
@@ -27,7 +27,7 @@ expose(
     AGENT="An agent.",
 )
 expose(
-    PatternKind,
+    EpisodePatternKind,
     "What recurs.",
     SEQUENCE="One action directly after another.",
     KEEPS_FAILING="A type of task surely fails more than 60% of the time.",
@@ -50,7 +50,9 @@ class Finding:
     evidence_ids: strawberry.Private[list[str]]
     text: str = field(description="It, in a sentence.")
     p_value: float = field(description="Corrected for every test of this reflection.")
-    outcomes: Outcomes = field(description="The episodes that it is about, and how they ended.")
+    outcomes: OutcomeCounts = field(
+        description="The episodes that it is about, and how they ended."
+    )
 
     @resolver("Episodes that show it.")
     async def evidence(
@@ -67,14 +69,14 @@ class Finding:
 class Factor(Finding):
     name: str = field(description="The action's, task type's, tag's or agent's own.")
     kind: FactorKind = field(description="Which of those it is.")
-    others: Outcomes = field(description="The episodes without it.")
+    others: OutcomeCounts = field(description="The episodes without it.")
     effect: float = field(description="What it adds to the success rate, among like tasks.")
     accompanied_by: list[str] = field(description="Traits that only seem to matter through it.")
 
 
 @strawberry.type(description="Something that recurs in episodes.")
 class EpisodePattern(Finding):
-    kind: PatternKind = field(description="What recurs.")
+    kind: EpisodePatternKind = field(description="What recurs.")
     task_type: str | None = field(description="The type of task whose outcome recurs.")
     actions: list[str] = field(description="A sequence's actions, in order.")
 
@@ -92,7 +94,7 @@ class Anomaly(Finding):
 @strawberry.type(description="What can be said of some episodes. Each list has the surest first.")
 class Reflection:
     summary: str = field(description="The gist, in a few sentences.")
-    outcomes: Outcomes = field(description="The episodes that were read, and how they ended.")
+    outcomes: OutcomeCounts = field(description="The episodes that were read, and how they ended.")
     success_factors: list[Factor] = field(description="What goes with success.")
     failure_factors: list[Factor] = field(description="What goes with failure.")
     patterns: list[EpisodePattern] = field(description="What recurs.")
@@ -102,12 +104,12 @@ class Reflection:
 
 
 def _fields(finding: findings.Finding) -> dict[str, Any]:
-    shown = vars(finding) | {"outcomes": Outcomes.of(finding.outcomes)}
+    shown = vars(finding) | {"outcomes": OutcomeCounts.of(finding.outcomes)}
     return {"evidence_ids" if name == "evidence" else name: value for name, value in shown.items()}
 
 
 def _factor(factor: findings.Factor) -> Factor:
-    shown: dict[str, Any] = _fields(factor) | {"others": Outcomes.of(factor.others)}
+    shown: dict[str, Any] = _fields(factor) | {"others": OutcomeCounts.of(factor.others)}
     return Factor(**shown)
 
 
@@ -136,7 +138,7 @@ class ReflectionQueries:
         found, truncated = await reflection.reflect(caller, scope, reach, filter_of(filter), limit)
         return Reflection(
             summary=found.summary,
-            outcomes=Outcomes.of(found.outcomes),
+            outcomes=OutcomeCounts.of(found.outcomes),
             success_factors=list(map(_factor, found.success_factors)),
             failure_factors=list(map(_factor, found.failure_factors)),
             patterns=[EpisodePattern(**_fields(each)) for each in found.patterns],

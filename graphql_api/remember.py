@@ -16,7 +16,7 @@ from domain.names import UNKNOWN_TYPE
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
 from graphql_api.memories import Memory
-from graphql_api.messages import PartInput, message_of
+from graphql_api.messages import MessagePartInput, message_of
 from graphql_api.resolver import resolver
 from services import hierarchy, remember
 
@@ -44,7 +44,9 @@ class MemoryInput:
         default=None, description="Who said it. 'I' in the text means them. Default: the role."
     )
     role: Role | None = field(default=None, description="Whose turn a message or correction is.")
-    parts: list[PartInput] | None = field(default=None, description="Its structure, beside `text`.")
+    parts: list[MessagePartInput] | None = field(
+        default=None, description="Its structure, beside `text`."
+    )
     session: str | None = field(
         default=None,
         description="The conversation. Memories of one session follow each other in the order "

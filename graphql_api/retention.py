@@ -16,7 +16,7 @@ from graphql_api.resolver import resolver
 from services import archive, retention
 
 _ARCHIVE_BELOW = "Archives a memory whose strength is below this."
-_DELETE_BELOW = "Erases one below this strength, once it has been archived for a week."
+_ERASE_BELOW = "Erases one below this strength, once it has been archived for a week."
 _SALIENCE_FLOOR = "Archives a memory whose salience is below this."
 _MAX_AGE = "Archives a memory that was said longer ago than this."
 _MAX_COUNT = "Archives the weakest beyond this many in one scope. Pinned ones aren't counted."
@@ -25,12 +25,12 @@ Ids = Annotated[list[ID], argument(description="Whole ids of memories in `scope`
 
 
 @strawberry.input(description="A rule that is left out is off. With none, everything is kept.")
-class RetentionRules:
+class RetentionRulesInput:
     preset: bool = field(
-        default=False, description="Fills in `archiveBelow` (0.1) and `deleteBelow` (0.02)."
+        default=False, description="Fills in `archiveBelow` (0.1) and `eraseBelow` (0.02)."
     )
     archive_below: float | None = field(default=None, description=_ARCHIVE_BELOW)
-    delete_below: float | None = field(default=None, description=_DELETE_BELOW)
+    erase_below: float | None = field(default=None, description=_ERASE_BELOW)
     salience_floor: float | None = field(default=None, description=_SALIENCE_FLOOR)
     max_age_days: float | None = field(default=None, description=_MAX_AGE)
     max_count: int | None = field(default=None, description=_MAX_COUNT)
@@ -45,7 +45,7 @@ class RetentionPolicy:
     scope: str = field(description="Where it was set. It holds there and below.")
     kind: MemoryKind | None = field(description="Null for every kind that has none of its own.")
     archive_below: float | None = field(description=_ARCHIVE_BELOW)
-    delete_below: float | None = field(description=_DELETE_BELOW)
+    erase_below: float | None = field(description=_ERASE_BELOW)
     salience_floor: float | None = field(description=_SALIENCE_FLOOR)
     max_age_days: float | None = field(description=_MAX_AGE)
     max_count: int | None = field(description=_MAX_COUNT)
@@ -82,7 +82,7 @@ class RetentionMutations:
         scope: ScopePath = None,
         kind: Annotated[MemoryKind | None, argument(description="Default: every kind.")] = None,
         rules: Annotated[
-            RetentionRules | None, argument(description="Null removes the policy.")
+            RetentionRulesInput | None, argument(description="Null removes the policy.")
         ] = None,
     ) -> list[RetentionPolicy]:
         given = rules.rules(info) if rules else None
@@ -97,7 +97,7 @@ class RetentionMutations:
         reach: Writing = Reach.SCOPE,
         kinds: Annotated[list[MemoryKind] | None, argument(description="Default: all.")] = None,
         rules: Annotated[
-            RetentionRules | None, argument(description="Default: the policies in force.")
+            RetentionRulesInput | None, argument(description="Default: the policies in force.")
         ] = None,
         dry_run: DryRun = False,
     ) -> PruneResult:
@@ -113,8 +113,8 @@ class RetentionMutations:
         return list(map(Memory.of, await archive.archive(info.context.caller, scope, ids)))
 
     @resolver("Brings archived memories back whole, at full strength.")
-    async def restore(self, info: Info, ids: Ids, scope: ScopePath = None) -> list[Memory]:
-        return list(map(Memory.of, await archive.restore(info.context.caller, scope, ids)))
+    async def unarchive(self, info: Info, ids: Ids, scope: ScopePath = None) -> list[Memory]:
+        return list(map(Memory.of, await archive.unarchive(info.context.caller, scope, ids)))
 
     @resolver("Exempts memories from retention policies, or ends that.")
     async def pin(

@@ -32,9 +32,9 @@ SCALARS: dict[object, ScalarDefinition] = {
 }
 
 
-def expose(enum: type[Enum], description: str, **meanings: str) -> None:
+def expose(enum: type[Enum], description: str, name: str | None = None, **meanings: str) -> None:
     """Puts an enum in the schema. Each of its values needs a meaning."""
-    strawberry.enum(enum, description=description)
+    strawberry.enum(enum, name=name, description=description)
     definition: StrawberryEnumDefinition = enum.__strawberry_definition__  # type: ignore[attr-defined]
     for value in definition.values:
         value.description = meanings[value.name]

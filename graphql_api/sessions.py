@@ -17,7 +17,7 @@ from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.erasure import EraseResult
 from graphql_api.memories import Memory
-from graphql_api.messages import PartInput
+from graphql_api.messages import MessagePartInput
 from graphql_api.remember import MemoryInput, RememberResult
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
@@ -97,7 +97,7 @@ class Session:
 class MessageInput:
     role: Role = field(description="Whose turn it is.")
     text: str | None = field(default=None, description="Default: rendered from the parts.")
-    parts: list[PartInput] | None = field(default=None, description="Its structure.")
+    parts: list[MessagePartInput] | None = field(default=None, description="Its structure.")
     speaker: str | None = field(default=None, description="Who said it. Default: the role.")
     at: datetime | None = field(default=None, description="When it was said. Default: now.")
     external_id: str | None = field(

@@ -129,15 +129,15 @@ class SummaryMutations:
         "and returns the first page of `summaries`."
     )
     async def summarise_session(
-        self, info: Info, session: SessionName, scope: ScopePath = None, first: First = 20
+        self, info: Info, name: SessionName, scope: ScopePath = None, first: First = 20
     ) -> Connection[SessionSummary]:
         caller = info.context.caller
         window = caller.window("summaries", first, None)
-        page = await summary_requests.summarise(caller, scope, session, window)
+        page = await summary_requests.summarise(caller, scope, name, window)
         return connection(page, SessionSummary.of)
 
     @resolver("Stores the caller's own summary, which stays when its messages are erased.")
-    async def store_summary(
+    async def save_summary(
         self,
         info: Info,
         summary: Annotated[SummaryInput, argument(description="What to store.")],

@@ -7,7 +7,7 @@ import strawberry
 from strawberry import ID, argument, field
 
 from domain import facts as domain
-from domain.dates import Happening
+from domain.dates import TemporalFactType
 from domain.scopes import Reach
 from graphql_api.arguments import After, First, ScopePath
 from graphql_api.connections import Connection, connection
@@ -19,7 +19,7 @@ from graphql_api.scalars import expose
 from services import temporal_facts
 
 expose(
-    Happening,
+    TemporalFactType,
     "How an event stands to the time at which it was told.",
     PLANNED="It was still to come.",
     OCCURRED="It had happened.",
@@ -32,7 +32,7 @@ expose(
 class TemporalFact:
     id: ID = field(description="Made from its source and its words.")
     text: str = field(description="The words that tell it.")
-    type: Happening = field(description="Whether it was planned or had happened.")
+    type: TemporalFactType = field(description="Whether it was planned or had happened.")
     when: DateSpan = field(description="When it happens.")
     dated: bool = field(
         description="False when no date was told, and `when` is the day it was said."
@@ -74,7 +74,7 @@ class TemporalFactQueries:
             str | None, argument(description="Words that it must all have.")
         ] = None,
         types: Annotated[
-            list[Happening] | None, argument(description="Any of these types.")
+            list[TemporalFactType] | None, argument(description="Any of these types.")
         ] = None,
         since: Annotated[
             date | None, argument(description="It lasts to this day or later.")

@@ -48,7 +48,7 @@ class Vocabulary:
 
 
 @strawberry.type(description="What a change of patterns set in motion.")
-class PatternResult:
+class EntityPatternResult:
     pending: int = field(description="Stored memories that match. They are being read again.")
 
 
@@ -72,17 +72,17 @@ class VocabularyMutations:
         pattern: Pattern,
         type: Annotated[str, argument(description="Any type, such as TICKET.")],
         scope: ScopePath = None,
-    ) -> PatternResult:
+    ) -> EntityPatternResult:
         added = domain.EntityPattern(pattern, type)
-        return PatternResult(
+        return EntityPatternResult(
             pending=await vocabulary.add_pattern(info.context.caller, scope, added)
         )
 
     @resolver("Takes a scope's pattern back, with the entities that only it found.")
     async def remove_entity_pattern(
         self, info: Info, pattern: Pattern, scope: ScopePath = None
-    ) -> PatternResult:
-        return PatternResult(
+    ) -> EntityPatternResult:
+        return EntityPatternResult(
             pending=await vocabulary.remove_pattern(info.context.caller, scope, pattern)
         )
 

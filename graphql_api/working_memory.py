@@ -9,7 +9,7 @@ from strawberry.scalars import JSON
 
 from domain import working_memory as domain
 from domain.episodes import Outcome
-from domain.working_memory import EntryKind
+from domain.working_memory import ScratchpadEntryKind
 from graphql_api.arguments import After, First, ScopePath
 from graphql_api.checkpoints import CheckpointMutations, CheckpointQueries
 from graphql_api.connections import Connection, connection
@@ -20,7 +20,7 @@ from graphql_api.slots import IfVersion, SlotMutations, SlotQueries, Whose
 from services import scratchpads, tasks, working_memory
 
 expose(
-    EntryKind,
+    ScratchpadEntryKind,
     "What a scratchpad's entry records.",
     NOTE="A thought or an observation. It stays out of the episode.",
     ACTION="Something that was done: `text` is its name, and `data` its arguments.",
@@ -58,7 +58,7 @@ class TaskInput:
 class ScratchpadEntry:
     number: int = field(description="Its place. No later entry gets the same.")
     id: str | None = field(description="As given.")
-    kind: EntryKind = field(description="What it records.")
+    kind: ScratchpadEntryKind = field(description="What it records.")
     text: str = field(description="As given.")
     data: JSON | None = field(description="As given.")
     at: datetime = field(description="When it was appended.")
@@ -71,7 +71,9 @@ class ScratchpadEntry:
 @strawberry.input(description="An entry to append.")
 class ScratchpadEntryInput:
     text: str = field(description="Its words, or an action's name.")
-    kind: EntryKind = field(default=EntryKind.NOTE, description="What it records.")
+    kind: ScratchpadEntryKind = field(
+        default=ScratchpadEntryKind.NOTE, description="What it records."
+    )
     data: JSON | None = field(default=None, description="Any JSON, such as an action's arguments.")
     id: str | None = field(
         default=None, description="Unique in the scratchpad. A repeat with it appends nothing."
@@ -91,7 +93,9 @@ class WorkingMemoryQueries(SlotQueries, CheckpointQueries):
         info: Info,
         scope: ScopePath = None,
         session: Whose = None,
-        kinds: Annotated[list[EntryKind] | None, argument(description="Any of these.")] = None,
+        kinds: Annotated[
+            list[ScratchpadEntryKind] | None, argument(description="Any of these.")
+        ] = None,
         newest_first: Annotated[bool, argument(description="True reads backwards.")] = False,
         first: First = 20,
         after: After = None,

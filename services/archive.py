@@ -1,4 +1,4 @@
-"""Pinning, archiving and restoring memories."""
+"""Pinning, archiving and unarchiving memories."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
@@ -35,7 +35,7 @@ async def archive(caller: Caller, path: str | None, ids: Sequence[str]) -> list[
     return await _changing(caller, caller.writing(path), ids, change)
 
 
-async def restore(caller: Caller, path: str | None, ids: Sequence[str]) -> list[Memory]:
+async def unarchive(caller: Caller, path: str | None, ids: Sequence[str]) -> list[Memory]:
     scope, resources = caller.writing(path), caller.resources
     preview = await _existing(caller, caller.database, scope, ids)
     said = list({memory.content.said for memory in preview if memory.vitals.archived_at})
@@ -45,10 +45,10 @@ async def restore(caller: Caller, path: str | None, ids: Sequence[str]) -> list[
         back = [m for m in found if m.vitals.archived_at]
         if missing := list({m.content.said for m in back} - analyses.keys()):
             analyses.update(zip(missing, await resources.analyser.analyse(missing), strict=True))
-        await vitals.write(locked, {m.id: m.vitals.restored(locked.now) for m in back})
+        await vitals.write(locked, {m.id: m.vitals.unarchived(locked.now) for m in back})
         analysed = [(memory, analyses[memory.content.said]) for memory in back]
         _, derived = await derive(locked, resources, back, back, analysed)
-        return [(EventType.RESTORED, memory.id) for memory in back] + derived
+        return [(EventType.UNARCHIVED, memory.id) for memory in back] + derived
 
     return await _changing(caller, scope, ids, change)
 

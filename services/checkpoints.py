@@ -6,7 +6,7 @@ from operator import attrgetter
 from domain.checks import check_name
 from domain.errors import NotFound
 from domain.paging import Page, Window
-from domain.working_memory import Checkpoint, EntryKind
+from domain.working_memory import Checkpoint, ScratchpadEntryKind
 from graph import checkpoints, scratchpads, slots
 from graph.database import Transaction
 from graph.workspaces import mark_changed, under_lock
@@ -24,7 +24,7 @@ async def create(
     async def copy(transaction: Transaction) -> Checkpoint:
         now = caller.now
         held = await slots.count(transaction, workspace, "", now)
-        entries = await scratchpads.count(transaction, workspace, list(EntryKind))
+        entries = await scratchpads.count(transaction, workspace, list(ScratchpadEntryKind))
         caller.limits.check("checkpoint_items", held + entries, "The number of slots and entries")
         return await checkpoints.create(
             transaction, workspace, name, slots=held, entries=entries, now=now

@@ -67,11 +67,11 @@ async def delete(caller: Caller, path: str | None, uri: str, if_revision: int | 
 
     found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
     if uris.as_folder(uri) in found:
-        raise InvalidInput(f"uri {uri!r} names a folder; deleteFolder deletes one")
+        raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder deletes one")
     return bool(found) and await caller.write(scope, apply)
 
 
-async def delete_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> int:
+async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> int:
     """The number of documents. If it is cut short, a repeat finishes it."""
     scope, uri = caller.writing(path), uris.parse(uri, caller.limits)
     folder = uris.as_folder(uri)
@@ -81,7 +81,7 @@ async def delete_folder(caller: Caller, path: str | None, uri: str, dry_run: boo
     name = folder.removesuffix("/")
     namesake = (await Tree(caller.database, scope, caller.now).find([name])).get(name)
     if namesake and namesake.type is EntryType.DOCUMENT:
-        raise InvalidInput(f"uri {name!r} names a document; deleteDocument deletes one")
+        raise InvalidInput(f"uri {name!r} names a document; eraseDocument deletes one")
     selection = Selection(filter=MemoryFilter(kinds=[MemoryKind.DOCUMENT], under=folder))
     erased = await erasure.erase(
         caller, path, Reach.SCOPE, selection, everything=False, dry_run=dry_run

@@ -30,7 +30,7 @@ async def refile(
         raise Conflict(f"A document and a folder can't share a name, and {other!r} exists")
     await folders.touch(locked, _above([*had.values(), *has.values()]), locked.now)
     return [
-        (EventType.DOCUMENT_WRITTEN if uri else EventType.DOCUMENT_DELETED, memory.id)
+        (EventType.DOCUMENT_WRITTEN if uri else EventType.DOCUMENT_ERASED, memory.id)
         for memory, uri in placed
     ]
 
@@ -54,7 +54,7 @@ async def unfile(locked: LockedScope, erased: Sequence[Memory]) -> list[Happened
     own = set(filter(is_folder, uris))
     await layers.mark(locked, uris - own, locked.now)
     await folders.touch(locked, own | _above(uris), locked.now)
-    return [(EventType.DOCUMENT_DELETED, id) for id in _uris(erased)]
+    return [(EventType.DOCUMENT_ERASED, id) for id in _uris(erased)]
 
 
 def _above(uris: Iterable[str]) -> set[str]:

@@ -29,7 +29,7 @@ _SPARE = 10
 
 
 @dataclass(frozen=True)
-class LayeredHit:
+class EntryHit:
     entry: Entry
     score: float
     excerpt: str | None
@@ -58,7 +58,7 @@ async def search(
     limit: int,
     min_score: float,
     effort: Effort,
-) -> list[LayeredHit]:
+) -> list[EntryHit]:
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_score, "minScore")
     under, evidence = uris.parse(under, caller.limits), _Evidence()
@@ -128,7 +128,7 @@ def _type_of(uri: str) -> EntryType:
 
 async def _hits(
     search: Search, evidence: _Evidence, scores: Mapping[Key, float], limit: int
-) -> list[LayeredHit]:
+) -> list[EntryHit]:
     entries: dict[Key, Entry] = {}
     for scope in {scope for scope, _ in scores}:
         wanted = [uri for own, uri in scores if own == scope]
@@ -142,4 +142,4 @@ async def _hits(
     }
     read = await search.excerpts(list(best.values()), 0)
     excerpts = {key: read[match.memory].text for key, match in best.items() if match.memory in read}
-    return [LayeredHit(entries[key], scores[key], excerpts.get(key)) for key in shown]
+    return [EntryHit(entries[key], scores[key], excerpts.get(key)) for key in shown]

@@ -8,7 +8,7 @@ from operator import attrgetter
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.paging import Page, Window
-from domain.working_memory import Entry, EntryKind
+from domain.working_memory import Entry, ScratchpadEntryKind
 from graph import scratchpads
 from graph.database import Transaction
 from graph.workspaces import mark_changed, under_lock
@@ -45,12 +45,12 @@ async def list_entries(
     caller: Caller,
     path: str | None,
     session: str | None,
-    kinds: Collection[EntryKind] | None,
+    kinds: Collection[ScratchpadEntryKind] | None,
     newest_first: bool,
     window: Window,
 ) -> Page[Entry]:
     workspace, end = workspaces.readable(caller, path, session), scratchpads.END
-    kinds = list(EntryKind) if kinds is None else kinds
+    kinds = list(ScratchpadEntryKind) if kinds is None else kinds
     low, high = (0, window.number(end)) if newest_first else (window.number(0), end)
     read = partial(
         scratchpads.in_order,

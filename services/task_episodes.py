@@ -10,7 +10,7 @@ from domain.kinds import Author, MemoryKind
 from domain.limits import Limits
 from domain.memories import Content
 from domain.task_episodes import episode_of
-from domain.working_memory import EntryKind, Workspace
+from domain.working_memory import ScratchpadEntryKind, Workspace
 from graph import scratchpads, sessions, slots, workspaces
 from graph.database import Transaction
 from graph.scopes import LockedScope
@@ -70,7 +70,7 @@ async def _draft(
     entries = await scratchpads.in_order(
         transaction,
         workspace,
-        [EntryKind.ACTION, EntryKind.LESSON],
+        [ScratchpadEntryKind.ACTION, ScratchpadEntryKind.LESSON],
         newest_first=True,
         low=task.after_entry,
         limit=limits.episode_actions + limits.list_items,

@@ -1,4 +1,4 @@
-"""`GET /export` and `POST /restore`: streams, which GraphQL can't carry."""
+"""`GET /export` and `POST /import`: streams, which GraphQL can't carry."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
@@ -46,7 +46,7 @@ def transfer_routes(resources: Resources) -> list[Route]:
 
     return [
         Route("/export", guarded(_export)),
-        Route("/restore", guarded(_restore), methods=["POST"]),
+        Route("/import", guarded(_import), methods=["POST"]),
     ]
 
 
@@ -72,7 +72,7 @@ async def _export(caller: Caller, request: Request) -> Response:
     return StreamingResponse(body(), media_type=MEDIA_TYPE, headers={"Cache-Control": "no-store"})
 
 
-async def _restore(caller: Caller, request: Request) -> Response:
+async def _import(caller: Caller, request: Request) -> Response:
     given, piece = request.query_params, bytearray()
     first = given.get("first", "3")
     if not (first.isascii() and first.isdigit() and len(first) < 19):

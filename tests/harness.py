@@ -87,7 +87,7 @@ class Api:
 
     def memories(self, fields="text", **arguments):
         document = f"""query ($scope: String, $reach: Reach! = SCOPE, $filter: MemoryFilter,
-                $first: Int! = 200, $after: String, $order: Order! = OLDEST_FIRST) {{
+                $first: Int! = 200, $after: String, $order: MemoryOrder! = OLDEST_FIRST) {{
             memories(scope: $scope, reach: $reach, filter: $filter, first: $first, after: $after,
                     order: $order) {{
                 totalCount pageInfo {{ hasNextPage endCursor }} nodes {{ {fields} }} }} }}"""
@@ -160,7 +160,7 @@ class Api:
         return found
 
     def maintain(self, fields="edgesPruned edgesPromoted orphansCompensated", **arguments):
-        document = f"""mutation ($scope: String, $reach: Reach! = SCOPE, $cycle: Cycle! = LIGHT,
+        document = f"""mutation ($scope: String, $reach: Reach! = SCOPE, $cycle: MaintenanceCycle! = LIGHT,
                 $dryRun: Boolean! = false, $at: DateTime) {{
             maintain(scope: $scope, reach: $reach, cycle: $cycle, dryRun: $dryRun, at: $at) {{ {fields} }} }}"""
         report = self(document, **arguments)

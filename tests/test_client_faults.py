@@ -37,7 +37,7 @@ def test_a_write_whose_reply_is_lost_happens_once(memory, proxy):
 
     note, _ = twice_lost(memory.remember, ["Ana likes tea", {"text": "b", "external_id": "b"}])
     twice_lost(memory.add_messages, "chat", [{"role": "USER", "text": "Hello"}])
-    twice_lost(memory.store_summary, "chat", "A greeting")
+    twice_lost(memory.save_summary, "chat", "A greeting")
     twice_lost(memory.record_episodes, [{"task": "Brew tea", "outcome": "SUCCESS"}])
     twice_lost(memory.write_document, "resources/tea.md", "Steep it")
     procedure = twice_lost(memory.save_procedure, "tea", "Thirst", ["boil", "steep"])

@@ -71,7 +71,7 @@ def test_documents_are_written_listed_searched_and_deleted(api, refused):
     assert delete(api, "Folder", "resources/ops") == 2
     assert [delete(api, "Document", "resources/a.md") for _ in range(2)] == [True, False]
     assert ls(api, "resources/") == ["resources/ops-x/"]
-    assert len(listed(api, filter={"types": ["DOCUMENT_DELETED"]})) == 3
+    assert len(listed(api, filter={"types": ["DOCUMENT_ERASED"]})) == 3
 
 
 def test_a_revision_guards_against_lost_updates(api):

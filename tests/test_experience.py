@@ -42,7 +42,7 @@ def test_episodes_are_kept_found_and_summarised(api):
         "episode": {"actions": [call]},
     }
     assert [e["id"] for e in api("{ episodes { nodes { id } } }")["nodes"]] == [ids[2], *ids[:2]]
-    hits = api('{ similarEpisodes(query: "give the money back") { episode { task } } }')
+    hits = api('{ searchEpisodes(query: "give the money back") { episode { task } } }')
     assert [hit["episode"]["task"] for hit in hits] == ["Refund an order"] * 2 + ["Bake bread"]
     summary = api(
         "{ episodeSummary(filter: {outcomes: [FAILURE]}) { tokens { mean } actions { name } } }"
@@ -74,7 +74,7 @@ def test_procedures_rank_by_fit_and_by_a_cautious_rate(api):
         list(pool.map(lambda n: used(api, proven, "SUCCESS", f"run {n // 2}"), range(18)))
     assert used(api, proven, "FAILURE") == (9, 0, 1)
     used(api, other, "SUCCESS")
-    found = api('{ matchProcedures(situation: "no space left on the disk") { procedure { id } } }')
+    found = api('{ searchProcedures(query: "no space left on the disk") { procedure { id } } }')
     assert [each["procedure"]["id"] for each in found] == [proven, lucky, other]
     revised = save(api, "Plan B", "The disk is full", ["Delete the logs"])
     assert (revised["outcomes"]["successes"], revised["memory"]["revision"]) == (9, 2)
@@ -85,7 +85,7 @@ def test_a_good_record_promotes_no_procedure_for_something_else(api):
     proven = save(api, "Reset password", "A user forgot their password", ["Send a link"])["id"]
     for _ in range(12):
         used(api, proven, "SUCCESS")
-    found = api('{ matchProcedures(situation: "No space left on device") { procedure { id } } }')
+    found = api('{ searchProcedures(query: "No space left on device") { procedure { id } } }')
     assert [each["procedure"]["id"] for each in found] == [untried, proven]
 
 

@@ -207,7 +207,7 @@ def test_no_odd_value_breaks_the_server(api):
             holder = holder[key]
         holder[last] = chance.choice(_ODD)
         piece = "\n".join([header, json.dumps(ROOT), json.dumps(line)])
-        reply = api.http.post("/restore?scope=base&import_id=odd", content=piece)
+        reply = api.http.post("/import?scope=base&import_id=odd", content=piece)
         assert reply.status_code in (200, 400, 413), reply.text
 
     check()

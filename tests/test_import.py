@@ -154,7 +154,7 @@ def test_an_undo_in_steps_closes_the_import(api, refused):
     assert api(UNDO, id=id) == {"erased": 1, "done": True}
 
 
-def test_an_export_of_our_own_is_restored_and_undone(api, server, imported, monkeypatch, tmp_path):
+def test_an_export_of_our_own_is_loaded_and_undone(api, server, imported, monkeypatch, tmp_path):
     api.remember("Bruno lives in Ghent", scope="a/b")
     printed("export", "--scope", "a", tmp_path / "a.jsonl", "--reach", "subtree")
     point_at(monkeypatch, other := server.new_tenant())

@@ -32,7 +32,7 @@ def refreshed(api, **arguments):
 def search(api, query, fields="entry { uri }", **arguments):
     document = f"""query ($query: String!, $scope: String, $under: String! = "", $types: [EntryType!],
             $layer: Layer! = ABSTRACT) {{
-        searchLayers(query: $query, scope: $scope, under: $under, types: $types, layer: $layer) {{ {fields} }} }}"""
+        searchEntries(query: $query, scope: $scope, under: $under, types: $types, layer: $layer) {{ {fields} }} }}"""
     hits = api(document, query=query, **arguments)
     return [hit["entry"]["uri"] if "entry" in hit else hit for hit in hits]
 

@@ -14,7 +14,7 @@ ENDS = "source { id } relation target { id }"
 
 
 def links(api, memory, direction="BOTH"):
-    document = f"query ($id: ID!, $way: Direction!) {{ lineage(id: $id, direction: $way) {{ links {{ {ENDS} }} }} }}"
+    document = f"query ($id: ID!, $way: LineageDirection!) {{ lineage(id: $id, direction: $way) {{ links {{ {ENDS} }} }} }}"
     found = api(document, id=memory["id"], way=direction)["links"]
     return sorted(
         f"{NAMES[e['source']['id']]} {e['relation']} {NAMES[e['target']['id']]}" for e in found

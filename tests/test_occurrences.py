@@ -1,6 +1,6 @@
 import pytest
 
-from domain.dates import Happening
+from domain.dates import TemporalFactType
 from domain.entities import YOU
 from domain.when import Answer, answer_scores
 
@@ -36,7 +36,7 @@ def test_an_event_has_a_type_and_a_time(events, text, kind, start, dated):
 
 def test_new_years_eve_is_not_history_the_day_after(read):
     (event,) = read("I baked a cake yesterday.", at="2024-01-01T09:00:00+00:00").occurrences
-    assert event.type is Happening.OCCURRED
+    assert event.type is TemporalFactType.OCCURRED
 
 
 def test_each_clause_has_its_own_date(events):
@@ -99,7 +99,7 @@ def test_an_assistant_reports_but_its_advice_is_no_event(events):
     assert len(events("I deployed the fix yesterday.", "assistant")) == 1
 
 
-def answer(words, kind=Happening.OCCURRED, dated=True, score=1.0):
+def answer(words, kind=TemporalFactType.OCCURRED, dated=True, score=1.0):
     return Answer(score, set(words.split()), set(words.split()), kind, dated, 1)
 
 
@@ -108,8 +108,12 @@ def answer(words, kind=Happening.OCCURRED, dated=True, score=1.0):
     [
         ("When did Tove sail?", answer("tove sail"), answer("tove bake")),
         ("When did Tove sail?", answer("tove sail", score=0.9), answer("tove sail", dated=False)),
-        ("When did Tove sail?", answer("tove sail"), answer("tove sail", Happening.PLANNED)),
-        ("When will Tove sail?", answer("tove sail", Happening.PLANNED), answer("tove sail")),
+        ("When did Tove sail?", answer("tove sail"), answer("tove sail", TemporalFactType.PLANNED)),
+        (
+            "When will Tove sail?",
+            answer("tove sail", TemporalFactType.PLANNED),
+            answer("tove sail"),
+        ),
         ("When did Tove sail?", answer("tove sail", dated=False), answer("tove", score=0.5)),
     ],
 )

@@ -4,9 +4,9 @@ import pytest
 
 from tests.harness import said
 
-SET = """mutation ($scope: String, $kind: MemoryKind, $rules: RetentionRules) {
-    setRetentionPolicy(scope: $scope, kind: $kind, rules: $rules) { scope kind archiveBelow deleteBelow } }"""
-PRUNE = """mutation ($scope: String, $rules: RetentionRules, $dryRun: Boolean! = false, $kinds: [MemoryKind!]) {
+SET = """mutation ($scope: String, $kind: MemoryKind, $rules: RetentionRulesInput) {
+    setRetentionPolicy(scope: $scope, kind: $kind, rules: $rules) { scope kind archiveBelow eraseBelow } }"""
+PRUNE = """mutation ($scope: String, $rules: RetentionRulesInput, $dryRun: Boolean! = false, $kinds: [MemoryKind!]) {
     prune(scope: $scope, rules: $rules, dryRun: $dryRun, kinds: $kinds) { archived erased } }"""
 
 
@@ -108,7 +108,7 @@ def test_the_archive_is_compact_out_of_recall_and_comes_back_whole(api, server):
     )["hits"]
     assert ids(api) == ["m"] and ids(api, filter={"archived": False}) == []
 
-    assert change(api, "restore", ["m"], "archivedAt") == [{"archivedAt": None}]
+    assert change(api, "unarchive", ["m"], "archivedAt") == [{"archivedAt": None}]
     assert (api.memory("m", fields), api.recall("Who is her employer?")) == before
     change(api, "archive", ["m"])
     api.update("m", tags=["b"])
@@ -120,7 +120,7 @@ def test_the_preset_archives_then_deletes_and_spares_the_pinned(api, clock):
         note("weak", decayRate=0.1), note("pinned", decayRate=0.1, pinned=True), note("slow")
     )
     assert api(SET, rules={"preset": True}) == [
-        {"scope": "", "kind": None, "archiveBelow": 0.1, "deleteBelow": 0.02}
+        {"scope": "", "kind": None, "archiveBelow": 0.1, "eraseBelow": 0.02}
     ]
     outcomes = []
     for days in (22, 2, 0, 14, 2):
@@ -150,11 +150,11 @@ def test_policies_are_inherited_and_the_nearest_wins(api, clock):
     assert nightly(api) == (1, 0)
 
 
-def test_a_restored_memory_is_left_alone_for_a_while(api, clock):
+def test_an_unarchived_memory_is_left_alone_for_a_while(api, clock):
     api.remember(note("faint", salience=0.1))
     api(SET, rules={"salienceFloor": 0.2})
     assert nightly(api) == (1, 0)
-    change(api, "restore", ["faint"])
+    change(api, "unarchive", ["faint"])
     assert nightly(api) == (0, 0)
     clock.advance(days=8)
     assert nightly(api) == (1, 0)

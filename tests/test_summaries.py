@@ -32,14 +32,12 @@ def sources(api):
 
 
 def summarise(api, session="s"):
-    document = (
-        f"mutation ($s: String!) {{ summariseSession(session: $s) {{ nodes {{ {FIELDS} }} }} }}"
-    )
+    document = f"mutation ($s: String!) {{ summariseSession(name: $s) {{ nodes {{ {FIELDS} }} }} }}"
     return api(document, s=session)["nodes"]
 
 
 def store(api, **summary):
-    document = f"mutation ($s: SummaryInput!) {{ storeSummary(summary: $s) {{ {FIELDS} }} }}"
+    document = f"mutation ($s: SummaryInput!) {{ saveSummary(summary: $s) {{ {FIELDS} }} }}"
     return api(document, s={"session": "s", **summary})
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from domain.limits import Limits
 from domain.scopes import Scope
 from domain.task_episodes import episode_of
-from domain.working_memory import Entry, EntryKind, Task
+from domain.working_memory import Entry, ScratchpadEntryKind, Task
 from graph import erasure
 from graph.scopes import write_scope
 from services.erasure import any_due, erase_due
@@ -163,7 +163,7 @@ def test_a_task_is_patched_until_its_goal_changes(api, clock, refused):
 def test_a_tasks_episode_keeps_the_latest_lessons_that_fit_a_memory():
     limits, task = Limits(), Task(id="t", goal="Ship", started_at=START)
     texts = [" " * 40_000 + f"{n} " + "x" * 40_000 for n in range(40)]
-    entries = [Entry(text=text, kind=EntryKind.LESSON, at=START) for text in texts]
+    entries = [Entry(text=text, kind=ScratchpadEntryKind.LESSON, at=START) for text in texts]
     episode = episode_of(task, entries, limits)
     episode.check("episode", limits)
     assert len(episode.text) <= limits.text_characters

@@ -78,7 +78,7 @@ def _say(api):
     )
     mutate(
         api,
-        'storeSummary(scope: "shop", summary: {session: "chat", text: "A cat", covers: ["cat"]}) { id }',
+        'saveSummary(scope: "shop", summary: {session: "chat", text: "A cat", covers: ["cat"]}) { id }',
     )
     mutate(api, 'closeSession(scope: "shop", name: "chat") { id }')
 

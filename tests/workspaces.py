@@ -9,7 +9,7 @@ _TYPES = {
     "idleSeconds": "Int",
     "ifVersion": "Int",
     "keepScratchpad": "Boolean!",
-    "kinds": "[EntryKind!]",
+    "kinds": "[ScratchpadEntryKind!]",
     "maxMessages": "Int",
     "messages": "[MessageInput!]!",
     "metadata": "JSON",

@@ -14,7 +14,7 @@ _IDENTITIES = {
     "remember": ("memories", ("id", "externalId")),
     "recordEpisodes": ("episodes", ("id", "externalId")),
     "addMessages": ("messages", ("externalId",)),
-    "storeSummary": ("summary", ("externalId",)),
+    "saveSummary": ("summary", ("externalId",)),
     "appendScratchpad": ("entries", ("id",)),
 }
 """The argument with a write's items, and the fields that name one. We fill in the first."""

@@ -177,7 +177,7 @@ class VitalsPart(Part):
     tier: MemoryTier = MemoryTier.WORKING
     pinned: bool = False
     archived_at: ServerTime | None = None
-    restored_at: ServerTime | None = None
+    unarchived_at: ServerTime | None = None
 
 
 class Retraction(Part):

@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.episodes import Outcome
 from domain.transfer.records import Count, Number, Record, ServerTime, Uuid
-from domain.working_memory import EntryKind
+from domain.working_memory import ScratchpadEntryKind
 
 
 class WorkingRecord(Record):
@@ -61,7 +61,7 @@ class TaskRecord(HeldRecord, record="task"):
 
 class EntryRecord(HeldRecord, record="entry", counted_as="scratchpadEntries"):
     number: Number
-    kind: EntryKind
+    kind: ScratchpadEntryKind
     text: str
     data: Any = None
     id: str | None = None

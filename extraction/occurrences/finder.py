@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
-from domain.dates import DateMention, DateSpan, Happening, Occurrence
+from domain.dates import DateMention, DateSpan, Occurrence, TemporalFactType
 from domain.entities import YOU, Mention
 from domain.roles import MACHINES
 from extraction.dates.periods import DAY, NO_SUCH_DAY
@@ -115,12 +115,12 @@ def _is_assistant(utterance: Utterance) -> bool:
     return (utterance.speaker or "").strip().lower() in MACHINES
 
 
-def _reports(clause: Clause, kind: Happening, dated: bool) -> bool:
+def _reports(clause: Clause, kind: TemporalFactType, dated: bool) -> bool:
     """An assistant's schedules and examples are advice, unlike what it did or will do by then."""
     subject = clause.subject
     if subject is None:
         return False
-    is_past = kind in (Happening.OCCURRED, Happening.HISTORICAL)
+    is_past = kind in (TemporalFactType.OCCURRED, TemporalFactType.HISTORICAL)
     is_past = is_past and tense_at(clause.verb) is Tense.PAST
     if subject.lower_ == "i":
         is_offer = any(word.lower_ == "can" for word in auxiliaries_of(clause.verb))

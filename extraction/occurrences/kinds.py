@@ -3,7 +3,7 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
-from domain.dates import DateSpan, Happening
+from domain.dates import DateSpan, TemporalFactType
 from extraction.dates.tense import Tense, tense_at
 from extraction.dates.words import WEEKDAYS
 from extraction.occurrences.clauses import DOUBTING, Clause
@@ -41,24 +41,24 @@ _CONTENT = ("NOUN", "PROPN", "NUM")
 _RECENT_DAYS = 183
 
 
-def dated_kind(clause: Clause, when: DateSpan, today: date) -> Happening | None:
+def dated_kind(clause: Clause, when: DateSpan, today: date) -> TemporalFactType | None:
     """With a date even a state is an event: "the launch is on Friday"."""
     if _is_unreal(clause) or _is_request(clause) or _is_pleasantry(clause):
         return None
     if _repeats(clause):
-        return Happening.RECURRING
+        return TemporalFactType.RECURRING
     if when.start > today:
-        return Happening.PLANNED
+        return TemporalFactType.PLANNED
     if when.end <= today:
         is_old = when.end <= date(today.year, 1, 1) and (today - when.start).days > _RECENT_DAYS
-        return Happening.HISTORICAL if is_old else Happening.OCCURRED
+        return TemporalFactType.HISTORICAL if is_old else TemporalFactType.OCCURRED
     tense = tense_at(clause.verb)
     if tense is Tense.PAST:
-        return Happening.OCCURRED
-    return None if tense is Tense.PRESENT and _describes(clause) else Happening.PLANNED
+        return TemporalFactType.OCCURRED
+    return None if tense is Tense.PRESENT and _describes(clause) else TemporalFactType.PLANNED
 
 
-def undated_kind(clause: Clause) -> Happening | None:
+def undated_kind(clause: Clause) -> TemporalFactType | None:
     verb, subject = clause.verb, clause.subject
     if verb.pos_ != "VERB" or _is_unreal(clause) or _is_request(clause):
         return None
@@ -66,13 +66,13 @@ def undated_kind(clause: Clause) -> Happening | None:
         return None
     action = _action_of(verb)
     if _repeats(clause) and (action.lemma_ == "have" or not _is_state(action)):
-        return Happening.RECURRING
+        return TemporalFactType.RECURRING
     if _is_state(action) or not _has_content(clause):
         return None
     tense = tense_at(verb)
     if tense is Tense.PAST:
         is_habit = verb.lower_ == "used" and action != verb
-        return None if is_habit or _has(verb, "always") else Happening.OCCURRED
+        return None if is_habit or _has(verb, "always") else TemporalFactType.OCCURRED
     if subject is None or not (
         subject.pos_ == "PROPN" or subject.lower_ in ("i", "we", "he", "she")
     ):
@@ -81,18 +81,18 @@ def undated_kind(clause: Clause) -> Happening | None:
         return None
     if _will(verb):
         # Undated, "we'll get there" is nearly always encouragement.
-        return None if subject.lower_ == "we" else Happening.PLANNED
+        return None if subject.lower_ == "we" else TemporalFactType.PLANNED
     if action != verb and _intends(verb):
-        return Happening.PLANNED
+        return TemporalFactType.PLANNED
     return _kind_of_progressive(verb) if verb.tag_ == "VBG" else None
 
 
-def _kind_of_progressive(verb: "Token") -> Happening | None:
+def _kind_of_progressive(verb: "Token") -> TemporalFactType | None:
     """ "I'm moving to Porto" is a plan, and "I'm building a shed" has begun."""
     if _intends(verb) or (verb.lemma_ in _TRAVELLING and _has(verb, "to")):
-        return Happening.PLANNED
+        return TemporalFactType.PLANNED
     has_object = any(child.dep_ == "dobj" for child in verb.rights)
-    return Happening.OCCURRED if has_object and verb.lemma_ != "use" else None
+    return TemporalFactType.OCCURRED if has_object and verb.lemma_ != "use" else None
 
 
 def _has(verb: "Token", *dependents: str) -> bool:

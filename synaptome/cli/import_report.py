@@ -23,7 +23,7 @@ def show(report: Report, dry_run: bool, as_json: bool) -> None:
             "formats": report.formats,
             "memories": asdict(report.memories),
             "facts": asdict(report.facts),
-            "restored": report.restored,
+            "fromExport": report.from_export,
             "undated": report.undated,
             "pending": report.pending,
             "secondsLeft": report.seconds_left if report.pending else 0,
@@ -52,9 +52,9 @@ def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
     yield from report.remarks[:_MOST_REMARKS]
     if report.formats:
         yield f"Files: {_listed(report.formats)}."
-    if report.restored:
-        yield f"From the export: {_listed({words_of(k): n for k, n in report.restored.items()})}."
-    if report.memories != Tally() or not report.restored:
+    if report.from_export:
+        yield f"From the export: {_listed({words_of(k): n for k, n in report.from_export.items()})}."
+    if report.memories != Tally() or not report.from_export:
         yield f"Memories: {_tallied(report.memories, dry_run)}."
     if report.facts != Tally():
         facts = f"{report.facts.added:,} found" if dry_run else _tallied(report.facts, False)

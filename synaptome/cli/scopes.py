@@ -31,7 +31,7 @@ _STATS = """query ($scope: String, $reach: Reach!) {
   factStats(scope: $scope, reach: $reach) { holding closed retracted }
   scopes(scope: $scope, first: 20) { totalCount nodes { path memoryCount writtenAt } }
 }"""
-_MAINTAIN = """mutation ($scope: String, $reach: Reach!, $cycle: Cycle!, $dryRun: Boolean!,
+_MAINTAIN = """mutation ($scope: String, $reach: Reach!, $cycle: MaintenanceCycle!, $dryRun: Boolean!,
     $at: DateTime) {
   maintain(scope: $scope, reach: $reach, cycle: $cycle, dryRun: $dryRun, at: $at) {
     at dryRun edgesPruned edgesFaded edgesPromoted edgesPotentiated orphansCompensated

@@ -112,7 +112,7 @@ def _pieces(file: Path) -> Iterator[_Piece]:
 
 def _post(remote: Remote, body: bytes, parameters: dict[str, Any]) -> Counter[str]:
     try:
-        response = remote.http.post("/restore", content=body, params=parameters)
+        response = remote.http.post("/import", content=body, params=parameters)
     except httpx.TransportError as error:
         raise Unavailable(
             f"No Synaptome answers at {remote.url}. Run the import again to finish it"

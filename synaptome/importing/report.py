@@ -34,7 +34,7 @@ class Report:
     """The number of files in each."""
     memories: Tally = field(default_factory=Tally)
     facts: Tally = field(default_factory=Tally)
-    restored: Counter[str] = field(default_factory=Counter)
+    from_export: Counter[str] = field(default_factory=Counter)
     undated: int = 0
     pending: int = 0
     seconds_left: int | None = None

@@ -53,7 +53,7 @@ class Run:
             for reader in self._readers():
                 file = reader.file
                 if reader.format is Format.SYNAPTOME:
-                    self._restore(remote, scope, file, lambda read: progress(done + read))  # noqa: B023
+                    self._send_export(remote, scope, file, lambda read: progress(done + read))  # noqa: B023
                 else:
                     for record in self._inputs_of(reader):
                         sender.add(record)
@@ -98,7 +98,7 @@ class Run:
             return record
         return None
 
-    def _restore(
+    def _send_export(
         self, remote: Remote, scope: str | None, file: File, progress: Callable[[int], None]
     ) -> None:
         id = self.report.id
@@ -106,7 +106,7 @@ class Run:
             counts = send_export(
                 remote, scope, path, import_id=id or "none", dry_run=not id, progress=progress
             )
-        self.report.restored.update(counts)
+        self.report.from_export.update(counts)
 
     def _drop_if_empty(self, remote: Remote) -> None:
         found = self.report.id and remote(_COUNTS, id=self.report.id)

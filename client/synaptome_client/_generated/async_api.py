@@ -13,20 +13,20 @@ from synaptome_client._async.pages import AsyncPages
 from synaptome_client._async.subscription import AsyncSubscription
 from synaptome_client._generated.enums import (
     AssociationKind,
-    Cycle,
-    Direction,
     Effort,
-    EntryKind,
     EntryType,
     FactType,
-    Happening,
     Layer,
+    LineageDirection,
+    LinkRelation,
+    MaintenanceCycle,
     MemoryKind,
-    Order,
+    MemoryOrder,
     Outcome,
     Reach,
-    Relation,
+    ScratchpadEntryKind,
     SessionState,
+    TemporalFactType,
     TextRole,
     Verdict,
 )
@@ -44,7 +44,7 @@ from synaptome_client._generated.inputs import (
     MessageInput,
     ProcedureFields,
     RecallOptions,
-    RetentionRules,
+    RetentionRulesInput,
     ScratchpadEntryInput,
     SummaryFields,
     TaskInput,
@@ -58,7 +58,9 @@ from synaptome_client._generated.results import (
     Context,
     Embedder,
     Entity,
+    EntityPatternResult,
     Entry,
+    EntryHit,
     Episode,
     EpisodeHit,
     EpisodeSummary,
@@ -70,10 +72,9 @@ from synaptome_client._generated.results import (
     FeedbackResult,
     GraphStats,
     Import,
-    ImportIntake,
+    ImportResult,
     Job,
     Key,
-    LayeredHit,
     LearningStats,
     Lineage,
     Link,
@@ -81,10 +82,9 @@ from synaptome_client._generated.results import (
     MaintenanceReport,
     Memory,
     NewKey,
-    PatternResult,
     Predicate,
     Procedure,
-    ProcedureMatch,
+    ProcedureHit,
     Profile,
     PruneResult,
     Recall,
@@ -233,7 +233,7 @@ class AsyncApi(AsyncBase):
         scope: str | None = None,
         reach: Reach = "SCOPE",
         filter: MemoryFilter | None = None,
-        order: Order = "NEWEST_FIRST",
+        order: MemoryOrder = "NEWEST_FIRST",
         page_size: int = 100,
         after: str | None = None,
         include: Sequence[str] = (),
@@ -329,7 +329,7 @@ class AsyncApi(AsyncBase):
         self,
         id: str,
         *,
-        direction: Direction = "BOTH",
+        direction: LineageDirection = "BOTH",
         depth: int = 5,
         limit: int = 20,
         include: Sequence[str] = (),
@@ -343,27 +343,13 @@ class AsyncApi(AsyncBase):
         """Counts of links."""
         return await self._call("query lineageStats", list[LinkCount], locals())
 
-    async def match_procedures(
-        self,
-        situation: str,
-        *,
-        scope: str | None = None,
-        reach: Reach = "ANCESTORS",
-        filter: MemoryFilter | None = None,
-        limit: int = 5,
-        min_fit: float = 0,
-        include: Sequence[str] = (),
-    ) -> list[ProcedureMatch]:
-        """Best first, by how well they fit and how reliable they have been."""
-        return await self._call("query matchProcedures", list[ProcedureMatch], locals())
-
     def memories(
         self,
         *,
         scope: str | None = None,
         reach: Reach = "SCOPE",
         filter: MemoryFilter | None = None,
-        order: Order = "NEWEST_FIRST",
+        order: MemoryOrder = "NEWEST_FIRST",
         page_size: int = 100,
         after: str | None = None,
         include: Sequence[str] = (),
@@ -385,9 +371,9 @@ class AsyncApi(AsyncBase):
 
     async def preview_import(
         self, records: Sequence[ImportRecordInput], *, scope: str | None = None
-    ) -> ImportIntake:
+    ) -> ImportResult:
         """What `importMemories` would do with these records."""
-        return await self._call("query previewImport", ImportIntake, locals())
+        return await self._call("query previewImport", ImportResult, locals())
 
     async def procedure(
         self, name: str, *, scope: str | None = None, include: Sequence[str] = ()
@@ -470,7 +456,7 @@ class AsyncApi(AsyncBase):
         *,
         scope: str | None = None,
         session: str | None = None,
-        kinds: Sequence[EntryKind] | None = None,
+        kinds: Sequence[ScratchpadEntryKind] | None = None,
         newest_first: bool = False,
         page_size: int = 100,
         after: str | None = None,
@@ -478,7 +464,7 @@ class AsyncApi(AsyncBase):
         """A working memory's scratchpad, the oldest entry first."""
         return self._list("query scratchpad", ScratchpadEntry, locals())
 
-    async def search_layers(
+    async def search_entries(
         self,
         query: str,
         *,
@@ -491,9 +477,38 @@ class AsyncApi(AsyncBase):
         min_score: float = 0,
         effort: Effort = "FAST",
         include: Sequence[str] = (),
-    ) -> list[LayeredHit]:
+    ) -> list[EntryHit]:
         """Whole documents and sessions, best first, by their abstracts and their passages."""
-        return await self._call("query searchLayers", list[LayeredHit], locals())
+        return await self._call("query searchEntries", list[EntryHit], locals())
+
+    async def search_episodes(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        reach: Reach = "ANCESTORS",
+        filter: MemoryFilter | None = None,
+        limit: int = 10,
+        min_score: float = 0,
+        recency_half_life_days: float | None = None,
+        include: Sequence[str] = (),
+    ) -> list[EpisodeHit]:
+        """A recall among episodes, best first."""
+        return await self._call("query searchEpisodes", list[EpisodeHit], locals())
+
+    async def search_procedures(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        reach: Reach = "ANCESTORS",
+        filter: MemoryFilter | None = None,
+        limit: int = 5,
+        min_fit: float = 0,
+        include: Sequence[str] = (),
+    ) -> list[ProcedureHit]:
+        """Best first, by how well they fit and how reliable they have been."""
+        return await self._call("query searchProcedures", list[ProcedureHit], locals())
 
     async def search_summaries(
         self,
@@ -527,21 +542,6 @@ class AsyncApi(AsyncBase):
     ) -> AsyncPages[Session]:
         """Sessions, the newest first."""
         return self._list("query sessions", Session, locals())
-
-    async def similar_episodes(
-        self,
-        query: str,
-        *,
-        scope: str | None = None,
-        reach: Reach = "ANCESTORS",
-        filter: MemoryFilter | None = None,
-        limit: int = 10,
-        min_score: float = 0,
-        recency_half_life_days: float | None = None,
-        include: Sequence[str] = (),
-    ) -> list[EpisodeHit]:
-        """A recall among episodes, best first."""
-        return await self._call("query similarEpisodes", list[EpisodeHit], locals())
 
     async def slot(
         self, key: str, *, scope: str | None = None, session: str | None = None
@@ -589,7 +589,7 @@ class AsyncApi(AsyncBase):
         query: str | None = None,
         entity: str | None = None,
         keywords: str | None = None,
-        types: Sequence[Happening] | None = None,
+        types: Sequence[TemporalFactType] | None = None,
         since: date | str | None = None,
         before: date | str | None = None,
         page_size: int = 100,
@@ -621,12 +621,12 @@ class AsyncApi(AsyncBase):
 
     async def add_entity_pattern(
         self, pattern: str, type: str, *, scope: str | None = None
-    ) -> PatternResult:
+    ) -> EntityPatternResult:
         """Makes what a pattern matches an entity, in a scope and below it."""
-        return await self._call("mutation addEntityPattern", PatternResult, locals())
+        return await self._call("mutation addEntityPattern", EntityPatternResult, locals())
 
     async def add_link(
-        self, source: str, relation: Relation, target: str, *, include: Sequence[str] = ()
+        self, source: str, relation: LinkRelation, target: str, *, include: Sequence[str] = ()
     ) -> Link:
         """Links two memories, in place of any link or rejection between them."""
         return await self._call("mutation addLink", Link, locals())
@@ -754,18 +754,6 @@ class AsyncApi(AsyncBase):
         """False if this working memory had no such checkpoint."""
         return await self._call("mutation deleteCheckpoint", bool, locals())
 
-    async def delete_document(
-        self, uri: str, *, scope: str | None = None, if_revision: int | None = None
-    ) -> bool:
-        """Erases a document with its revisions and layers. False if there was none."""
-        return await self._call("mutation deleteDocument", bool, locals())
-
-    async def delete_folder(
-        self, uri: str, *, scope: str | None = None, dry_run: bool = False
-    ) -> int:
-        """Erases every document below a folder, and returns their number."""
-        return await self._call("mutation deleteFolder", int, locals())
-
     async def delete_slot(
         self,
         key: str,
@@ -795,6 +783,18 @@ class AsyncApi(AsyncBase):
         match. With nothing selected, an error."""
         return await self._call("mutation erase", EraseResult, locals())
 
+    async def erase_document(
+        self, uri: str, *, scope: str | None = None, if_revision: int | None = None
+    ) -> bool:
+        """Erases a document with its revisions and layers. False if there was none."""
+        return await self._call("mutation eraseDocument", bool, locals())
+
+    async def erase_folder(
+        self, uri: str, *, scope: str | None = None, dry_run: bool = False
+    ) -> int:
+        """Erases every document below a folder, and returns their number."""
+        return await self._call("mutation eraseFolder", int, locals())
+
     async def erase_session(self, name: str, *, scope: str | None = None) -> EraseResult:
         """For good: the session, its working memory, and every memory that names it."""
         return await self._call("mutation eraseSession", EraseResult, locals())
@@ -815,16 +815,16 @@ class AsyncApi(AsyncBase):
         once."""
         return await self._call("mutation feedback", FeedbackResult, locals())
 
-    async def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportIntake:
+    async def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportResult:
         """States the facts that no import has stated. One without `validTo` counts as said at
         `validFrom`, and later news can close it."""
-        return await self._call("mutation importFacts", ImportIntake, locals())
+        return await self._call("mutation importFacts", ImportResult, locals())
 
     async def import_memories(
         self, id: str, records: Sequence[ImportRecordInput], *, wait: bool = True
-    ) -> ImportIntake:
+    ) -> ImportResult:
         """Stores the records that are new or changed, all or none. A repeat is safe."""
-        return await self._call("mutation importMemories", ImportIntake, locals())
+        return await self._call("mutation importMemories", ImportResult, locals())
 
     async def log_event(self, name: str, *, data: Any = None, scope: str | None = None) -> Event:
         """Adds an event of your own to the log, of the type CUSTOM."""
@@ -835,7 +835,7 @@ class AsyncApi(AsyncBase):
         *,
         scope: str | None = None,
         reach: Reach = "SCOPE",
-        cycle: Cycle = "HEAVY",
+        cycle: MaintenanceCycle = "HEAVY",
         dry_run: bool = False,
         at: datetime | str | None = None,
     ) -> MaintenanceReport:
@@ -880,7 +880,7 @@ class AsyncApi(AsyncBase):
         scope: str | None = None,
         reach: Reach = "SCOPE",
         kinds: Sequence[MemoryKind] | None = None,
-        rules: RetentionRules | None = None,
+        rules: RetentionRulesInput | None = None,
         dry_run: bool = False,
     ) -> PruneResult:
         """Applies retention now."""
@@ -921,15 +921,9 @@ class AsyncApi(AsyncBase):
 
     async def remove_entity_pattern(
         self, pattern: str, *, scope: str | None = None
-    ) -> PatternResult:
+    ) -> EntityPatternResult:
         """Takes a scope's pattern back, with the entities that only it found."""
-        return await self._call("mutation removeEntityPattern", PatternResult, locals())
-
-    async def restore(
-        self, ids: Sequence[str], *, scope: str | None = None, include: Sequence[str] = ()
-    ) -> list[Memory]:
-        """Brings archived memories back whole, at full strength."""
-        return await self._call("mutation restore", list[Memory], locals())
+        return await self._call("mutation removeEntityPattern", EntityPatternResult, locals())
 
     async def restore_checkpoint(
         self,
@@ -969,6 +963,22 @@ class AsyncApi(AsyncBase):
             locals() | {"procedure": {"name": name, "trigger": trigger, "steps": steps, **fields}},
         )
 
+    async def save_summary(
+        self,
+        session: str,
+        text: str,
+        *,
+        scope: str | None = None,
+        include: Sequence[str] = (),
+        **fields: Unpack[SummaryFields],
+    ) -> SessionSummary:
+        """Stores the caller's own summary, which stays when its messages are erased."""
+        return await self._call(
+            "mutation saveSummary",
+            SessionSummary,
+            locals() | {"summary": {"session": session, "text": text, **fields}},
+        )
+
     async def set_parent(
         self, id: str, *, parent_id: str | None = None, include: Sequence[str] = ()
     ) -> Memory:
@@ -980,7 +990,7 @@ class AsyncApi(AsyncBase):
         *,
         scope: str | None = None,
         kind: MemoryKind | None = None,
-        rules: RetentionRules | None = None,
+        rules: RetentionRulesInput | None = None,
     ) -> list[RetentionPolicy]:
         """Sets a policy for this scope and those below, until a nearer one replaces it. Returns the
         policies then in force here."""
@@ -1017,33 +1027,18 @@ class AsyncApi(AsyncBase):
         """Parts some names from an entity for good. Returns the rest, then the parted one."""
         return await self._call("mutation splitEntity", list[Entity], locals())
 
-    async def store_summary(
-        self,
-        session: str,
-        text: str,
-        *,
-        scope: str | None = None,
-        include: Sequence[str] = (),
-        **fields: Unpack[SummaryFields],
-    ) -> SessionSummary:
-        """Stores the caller's own summary, which stays when its messages are erased."""
-        return await self._call(
-            "mutation storeSummary",
-            SessionSummary,
-            locals() | {"summary": {"session": session, "text": text, **fields}},
-        )
-
     async def summarise_session(
-        self,
-        session: str,
-        *,
-        scope: str | None = None,
-        first: int = 20,
-        include: Sequence[str] = (),
+        self, name: str, *, scope: str | None = None, first: int = 20, include: Sequence[str] = ()
     ) -> SessionSummaryConnection:
         """Summarises every unsummarised message now, the latest too, and returns the first page of
         `summaries`."""
         return await self._call("mutation summariseSession", SessionSummaryConnection, locals())
+
+    async def unarchive(
+        self, ids: Sequence[str], *, scope: str | None = None, include: Sequence[str] = ()
+    ) -> list[Memory]:
+        """Brings archived memories back whole, at full strength."""
+        return await self._call("mutation unarchive", list[Memory], locals())
 
     async def undo_import(self, id: str, *, limit: int | None = None) -> UndoImportResult:
         """Erases for good what an import created, and puts back what it revised, unless that has

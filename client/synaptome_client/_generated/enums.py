@@ -9,16 +9,14 @@ AnomalyKind = Literal[
     "FAILURE_RATE", "DURATION", "TOKENS", "ACTION_USE", "SLOW_EPISODE", "COSTLY_EPISODE"
 ]
 AssociationKind = Literal["ENTITIES", "MEMORIES", "CUE", "WARNING"]
+AssociationTier = Literal["L1", "L2", "L3"]
 Author = Literal["CALLER", "RULES", "LLM"]
 ChangeType = Literal["UPDATE", "CORRECTION", "ENRICHMENT"]
 CloseReason = Literal["REQUESTED", "IDLE", "FULL"]
-Cycle = Literal["LIGHT", "HEAVY"]
-Direction = Literal["CAUSES", "EFFECTS", "BOTH"]
-EdgeTier = Literal["L1", "L2", "L3"]
 EdgeType = Literal["CONVERSATION", "MENTION", "FACT", "ASSOCIATION", "SIMILARITY"]
 Effort = Literal["FAST", "THOROUGH"]
-EntryKind = Literal["NOTE", "ACTION", "LESSON"]
 EntryType = Literal["FOLDER", "DOCUMENT", "SESSION", "PROFILE"]
+EpisodePatternKind = Literal["SEQUENCE", "KEEPS_FAILING", "KEEPS_SUCCEEDING"]
 EventType = Literal[
     "REMEMBERED",
     "REVISED",
@@ -37,7 +35,7 @@ EventType = Literal[
     "BOOSTED",
     "COMPENSATED",
     "ARCHIVED",
-    "RESTORED",
+    "UNARCHIVED",
     "EDGE_FORMED",
     "EDGE_STRENGTHENED",
     "EDGE_WEAKENED",
@@ -52,7 +50,7 @@ EventType = Literal[
     "SESSION_ARCHIVED",
     "SUMMARISED",
     "DOCUMENT_WRITTEN",
-    "DOCUMENT_DELETED",
+    "DOCUMENT_ERASED",
     "LAYERS_REFRESHED",
     "EPISODE_FORMED",
     "LESSON_LEARNED",
@@ -62,9 +60,13 @@ EventType = Literal[
 ]
 FactType = Literal["PREFERENCE", "CAPABILITY", "RELATIONSHIP", "PROCEDURE", "DEFINITION", "PATTERN"]
 FactorKind = Literal["ACTION", "TASK_TYPE", "TAG", "AGENT"]
-Happening = Literal["PLANNED", "OCCURRED", "HISTORICAL", "RECURRING"]
 Layer = Literal["ABSTRACT", "OVERVIEW", "FULL"]
+LineageDirection = Literal["CAUSES", "EFFECTS", "BOTH"]
+LinkRelation = Literal[
+    "CAUSED", "RESOLVED_BY", "INFORMED", "TRIGGERED", "SUPERSEDED_BY", "RELATED_TO"
+]
 LinkStatus = Literal["INFERRED", "CONFIRMED", "REJECTED"]
+MaintenanceCycle = Literal["LIGHT", "HEAVY"]
 MemoryKind = Literal[
     "NOTE",
     "MESSAGE",
@@ -76,6 +78,7 @@ MemoryKind = Literal[
     "SUMMARY",
     "ABSTRACT",
 ]
+MemoryOrder = Literal["NEWEST_FIRST", "OLDEST_FIRST", "STRONGEST_FIRST", "WEAKEST_FIRST"]
 MemoryTier = Literal["WORKING", "SESSION", "LONG_TERM"]
 MemoryType = Literal[
     "DECISION",
@@ -89,18 +92,12 @@ MemoryType = Literal[
     "CONVERSATION",
 ]
 NodeKind = Literal["MEMORY", "ENTITY", "FACT", "CUE"]
-Order = Literal["NEWEST_FIRST", "OLDEST_FIRST", "STRONGEST_FIRST", "WEAKEST_FIRST"]
 Outcome = Literal["SUCCESS", "PARTIAL", "FAILURE"]
 PartType = Literal["TEXT", "REASONING", "TOOL_CALL", "TOOL_RESULT", "ATTACHMENT", "DATA"]
-PatternKind = Literal["SEQUENCE", "KEEPS_FAILING", "KEEPS_SUCCEEDING"]
 Potentiation = Literal["NONE", "BURST", "WEEKLY", "FULL"]
+QueryShape = Literal["IDENTIFIER", "TEMPORAL", "RELATIONAL", "LIST", "GENERAL"]
 Reach = Literal["SCOPE", "ANCESTORS", "SUBTREE", "ALL"]
-Relation = Literal["CAUSED", "RESOLVED_BY", "INFORMED", "TRIGGERED", "SUPERSEDED_BY", "RELATED_TO"]
-Role = Literal["USER", "ASSISTANT", "SYSTEM", "TOOL"]
-SearchMode = Literal["HYBRID", "KEYWORD", "VECTOR"]
-SessionState = Literal["OPEN", "CLOSED", "ARCHIVED"]
-Shape = Literal["IDENTIFIER", "TEMPORAL", "RELATIONAL", "LIST", "GENERAL"]
-Stage = Literal[
+RecallStage = Literal[
     "VECTOR",
     "KEYWORD",
     "CONVERSATION",
@@ -114,6 +111,11 @@ Stage = Literal[
     "FEEDBACK",
     "RERANKER",
 ]
+Role = Literal["USER", "ASSISTANT", "SYSTEM", "TOOL"]
+ScratchpadEntryKind = Literal["NOTE", "ACTION", "LESSON"]
+SearchMode = Literal["HYBRID", "KEYWORD", "VECTOR"]
+SessionState = Literal["OPEN", "CLOSED", "ARCHIVED"]
+TemporalFactType = Literal["PLANNED", "OCCURRED", "HISTORICAL", "RECURRING"]
 TextRole = Literal["PASSAGE", "QUERY"]
 Trait = Literal["ANY", "MATCHING", "RECENT", "IMPORTANT"]
 Verdict = Literal["HELPFUL", "MISLEADING", "NEUTRAL"]

@@ -10,7 +10,6 @@ from typing import Any, Required, TypedDict
 from synaptome_client._generated.enums import (
     ChangeType,
     EdgeType,
-    EntryKind,
     EventType,
     FactType,
     MemoryKind,
@@ -18,9 +17,10 @@ from synaptome_client._generated.enums import (
     MemoryType,
     Outcome,
     PartType,
+    RecallStage,
     Role,
+    ScratchpadEntryKind,
     SearchMode,
-    Stage,
 )
 
 
@@ -168,7 +168,7 @@ class MemoryFields(TypedDict, total=False):
     kind: MemoryKind | None
     speaker: str | None
     role: Role | None
-    parts: Sequence[PartInput] | None
+    parts: Sequence[MessagePartInput] | None
     session: str | None
     at: datetime | str | None
     id: str | None
@@ -220,7 +220,7 @@ class MessageInput(TypedDict, total=False):
 
     role: Required[Role]
     text: str | None
-    parts: Sequence[PartInput] | None
+    parts: Sequence[MessagePartInput] | None
     speaker: str | None
     at: datetime | str | None
     external_id: str | None
@@ -229,7 +229,7 @@ class MessageInput(TypedDict, total=False):
     indexed: bool
 
 
-class PartInput(TypedDict, total=False):
+class MessagePartInput(TypedDict, total=False):
     """A part of a message."""
 
     type: PartType
@@ -267,7 +267,7 @@ class RecallOptions(TypedDict, total=False):
     """Departures from the default ranking."""
 
     mode: SearchMode
-    weights: Sequence[StageWeight] | None
+    weights: Sequence[StageWeightInput] | None
     diversity: float
     recency_half_life_days: float | None
     hops: int | None
@@ -276,12 +276,12 @@ class RecallOptions(TypedDict, total=False):
     include_archived: bool
 
 
-class RetentionRules(TypedDict, total=False):
+class RetentionRulesInput(TypedDict, total=False):
     """A rule that is left out is off. With none, everything is kept."""
 
     preset: bool
     archive_below: float | None
-    delete_below: float | None
+    erase_below: float | None
     salience_floor: float | None
     max_age_days: float | None
     max_count: int | None
@@ -291,15 +291,15 @@ class ScratchpadEntryInput(TypedDict, total=False):
     """An entry to append."""
 
     text: Required[str]
-    kind: EntryKind
+    kind: ScratchpadEntryKind
     data: Any
     id: str | None
 
 
-class StageWeight(TypedDict, total=False):
+class StageWeightInput(TypedDict, total=False):
     """How much a stage counts."""
 
-    stage: Required[Stage]
+    stage: Required[RecallStage]
     weight: Required[float]
 
 

@@ -9,17 +9,17 @@ from typing import Any
 from synaptome_client._generated.enums import (
     AnomalyKind,
     AssociationKind,
+    AssociationTier,
     Author,
     ChangeType,
     CloseReason,
-    EdgeTier,
     EdgeType,
-    EntryKind,
     EntryType,
+    EpisodePatternKind,
     EventType,
     FactorKind,
     FactType,
-    Happening,
+    LinkRelation,
     LinkStatus,
     MemoryKind,
     MemoryTier,
@@ -27,13 +27,13 @@ from synaptome_client._generated.enums import (
     NodeKind,
     Outcome,
     PartType,
-    PatternKind,
     Potentiation,
-    Relation,
+    QueryShape,
+    RecallStage,
     Role,
+    ScratchpadEntryKind,
     SessionState,
-    Shape,
-    Stage,
+    TemporalFactType,
     Trait,
 )
 from synaptome_client._results import Listing, OnRequest, Result
@@ -86,22 +86,12 @@ class Activation(Result):
     missed: int
 
 
-class Amounts(Result):
-    """A quantity, over the episodes that give it."""
-
-    count: int
-    total: float
-    mean: float
-    median: float
-    p95: float
-
-
 class Anomaly(Result):
     """A departure from the baseline."""
 
     text: str
     p_value: float
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
     evidence: OnRequest[list[Episode]]
     kind: AnomalyKind
     task_type: str | None
@@ -119,7 +109,7 @@ class Association(Result):
     kind: AssociationKind
     source: AssociationEnd
     target: AssociationEnd
-    tier: EdgeTier
+    tier: AssociationTier
     activations: int
     formed_at: datetime
     activated_at: datetime
@@ -139,7 +129,7 @@ class AssociationGroup(Result):
     """Edges that are alike, as the jobs last wrote them down."""
 
     kind: AssociationKind
-    tier: EdgeTier
+    tier: AssociationTier
     potentiation: Potentiation
     count: int
     mean_weight: float
@@ -210,6 +200,16 @@ class DateSpan(Result):
     end: date
 
 
+class Distribution(Result):
+    """A quantity, over the episodes that give it."""
+
+    count: int
+    total: float
+    mean: float
+    median: float
+    p95: float
+
+
 class Embedder(Result):
     """The model that turns text into vectors."""
 
@@ -248,6 +248,12 @@ class EntityPattern(Result):
     type: str
 
 
+class EntityPatternResult(Result):
+    """What a change of patterns set in motion."""
+
+    pending: int
+
+
 class Entry(Result):
     """A document, a folder, a session or a profile."""
 
@@ -260,6 +266,15 @@ class Entry(Result):
     updated_at: datetime | None
     text: OnRequest[str]
     memory: OnRequest[Memory | None]
+
+
+class EntryHit(Result):
+    """A document, session or folder that bears on the query."""
+
+    score: float
+    entry: Entry
+    excerpt: str | None
+    text: str
 
 
 class Episode(Result):
@@ -281,7 +296,7 @@ class EpisodeGroup(Result):
     """The episodes that have a task type, an action or a lesson in common."""
 
     name: str
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
 
 
 class EpisodeHit(Result):
@@ -296,9 +311,9 @@ class EpisodePattern(Result):
 
     text: str
     p_value: float
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
     evidence: OnRequest[list[Episode]]
-    kind: PatternKind
+    kind: EpisodePatternKind
     task_type: str | None
     actions: list[str]
 
@@ -307,9 +322,9 @@ class EpisodeSummary(Result):
     """A set of episodes, in numbers."""
 
     text: str
-    outcomes: Outcomes
-    duration_seconds: Amounts | None
-    tokens: Amounts | None
+    outcomes: OutcomeCounts
+    duration_seconds: Distribution | None
+    tokens: Distribution | None
     task_types: list[EpisodeGroup]
     actions: list[EpisodeGroup]
     lessons: list[EpisodeGroup]
@@ -424,11 +439,11 @@ class Factor(Result):
 
     text: str
     p_value: float
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
     evidence: OnRequest[list[Episode]]
     name: str
     kind: FactorKind
-    others: Outcomes
+    others: OutcomeCounts
     effect: float
     accompanied_by: list[str]
 
@@ -455,7 +470,7 @@ class Finding(Result):
 
     text: str
     p_value: float
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
     evidence: OnRequest[list[Episode]]
 
 
@@ -507,9 +522,10 @@ class ImportCounts(Result):
     pending: int
     assertions: int
     revisions: int
+    other_records: int
 
 
-class ImportIntake(Result):
+class ImportResult(Result):
     """What became of the records of one call."""
 
     added: int
@@ -555,15 +571,6 @@ class KindCount(Result):
     count: int
 
 
-class LayeredHit(Result):
-    """A document, session or folder that bears on the query."""
-
-    score: float
-    entry: Entry
-    excerpt: str | None
-    text: str
-
-
 class LearningStats(Result):
     """How much was learned in a period."""
 
@@ -587,7 +594,7 @@ class Link(Result):
     """A causal link between two memories of one scope."""
 
     source: Memory
-    relation: Relation
+    relation: LinkRelation
     target: Memory
     confidence: float
     status: LinkStatus
@@ -597,7 +604,7 @@ class Link(Result):
 class LinkCount(Result):
     """How many links have one relation and status."""
 
-    relation: Relation
+    relation: LinkRelation
     status: LinkStatus
     count: int
     mean_confidence: float
@@ -649,7 +656,7 @@ class Memory(Result):
     author: Author
     type: MemoryType
     role: Role | None
-    parts: list[Part]
+    parts: list[MessagePart]
     tier: MemoryTier
     pinned: bool
     archived_at: datetime | None
@@ -686,6 +693,19 @@ class MemoryConnection(Listing["Memory"]):
     total_count: OnRequest[int]
 
 
+class MessagePart(Result):
+    """A part of a message."""
+
+    type: PartType
+    text: str | None
+    name: str | None
+    call_id: str | None
+    data: Any
+    uri: str | None
+    media_type: str | None
+    failed: bool
+
+
 class NewKey(Result):
     """A key that was just made."""
 
@@ -693,7 +713,7 @@ class NewKey(Result):
     secret: str
 
 
-class Outcomes(Result):
+class OutcomeCounts(Result):
     """How some attempts ended."""
 
     count: int
@@ -711,19 +731,6 @@ class PageInfo(Result):
     end_cursor: str | None
 
 
-class Part(Result):
-    """A part of a message."""
-
-    type: PartType
-    text: str | None
-    name: str | None
-    call_id: str | None
-    data: Any
-    uri: str | None
-    media_type: str | None
-    failed: bool
-
-
 class PathStep(Result):
     """A node on the way to a hit."""
 
@@ -731,12 +738,6 @@ class PathStep(Result):
     kind: NodeKind
     label: str
     via: EdgeType | None
-
-
-class PatternResult(Result):
-    """What a change of patterns set in motion."""
-
-    pending: int
 
 
 class Posterior(Result):
@@ -767,10 +768,10 @@ class Procedure(Result):
     task_type: str | None
     learned: bool
     memory: Memory
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
 
 
-class ProcedureMatch(Result):
+class ProcedureHit(Result):
     """A procedure that may suit a situation."""
 
     score: float
@@ -813,7 +814,7 @@ class Recall(Listing["Hit"]):
 class RecallExplanation(Result):
     """How a recall went."""
 
-    shape: Shape
+    shape: QueryShape
     steps: list[RecallStep]
 
 
@@ -829,7 +830,7 @@ class Reflection(Result):
     """What can be said of some episodes. Each list has the surest first."""
 
     summary: str
-    outcomes: Outcomes
+    outcomes: OutcomeCounts
     success_factors: list[Factor]
     failure_factors: list[Factor]
     patterns: list[EpisodePattern]
@@ -862,7 +863,7 @@ class RetentionPolicy(Result):
     scope: str
     kind: MemoryKind | None
     archive_below: float | None
-    delete_below: float | None
+    erase_below: float | None
     salience_floor: float | None
     max_age_days: float | None
     max_count: int | None
@@ -888,7 +889,7 @@ class Revision(Result):
     author: Author
     type: MemoryType
     role: Role | None
-    parts: list[Part]
+    parts: list[MessagePart]
     number: int
     replaced_at: datetime
     change_type: ChangeType
@@ -928,7 +929,7 @@ class ScratchpadEntry(Result):
 
     number: int
     id: str | None
-    kind: EntryKind
+    kind: ScratchpadEntryKind
     text: str
     data: Any
     at: datetime
@@ -982,7 +983,7 @@ class Signal(Result):
     """One reason for a hit's place."""
 
     name: str
-    stage: Stage
+    stage: RecallStage
     effect: float
     share: float
 
@@ -1061,7 +1062,7 @@ class TemporalFact(Result):
 
     id: str
     text: str
-    type: Happening
+    type: TemporalFactType
     when: DateSpan
     dated: bool
     participants: list[str]

@@ -10,20 +10,20 @@ from typing import Any, Unpack
 
 from synaptome_client._generated.enums import (
     AssociationKind,
-    Cycle,
-    Direction,
     Effort,
-    EntryKind,
     EntryType,
     FactType,
-    Happening,
     Layer,
+    LineageDirection,
+    LinkRelation,
+    MaintenanceCycle,
     MemoryKind,
-    Order,
+    MemoryOrder,
     Outcome,
     Reach,
-    Relation,
+    ScratchpadEntryKind,
     SessionState,
+    TemporalFactType,
     TextRole,
     Verdict,
 )
@@ -41,7 +41,7 @@ from synaptome_client._generated.inputs import (
     MessageInput,
     ProcedureFields,
     RecallOptions,
-    RetentionRules,
+    RetentionRulesInput,
     ScratchpadEntryInput,
     SummaryFields,
     TaskInput,
@@ -55,7 +55,9 @@ from synaptome_client._generated.results import (
     Context,
     Embedder,
     Entity,
+    EntityPatternResult,
     Entry,
+    EntryHit,
     Episode,
     EpisodeHit,
     EpisodeSummary,
@@ -67,10 +69,9 @@ from synaptome_client._generated.results import (
     FeedbackResult,
     GraphStats,
     Import,
-    ImportIntake,
+    ImportResult,
     Job,
     Key,
-    LayeredHit,
     LearningStats,
     Lineage,
     Link,
@@ -78,10 +79,9 @@ from synaptome_client._generated.results import (
     MaintenanceReport,
     Memory,
     NewKey,
-    PatternResult,
     Predicate,
     Procedure,
-    ProcedureMatch,
+    ProcedureHit,
     Profile,
     PruneResult,
     Recall,
@@ -233,7 +233,7 @@ class Api(Base):
         scope: str | None = None,
         reach: Reach = "SCOPE",
         filter: MemoryFilter | None = None,
-        order: Order = "NEWEST_FIRST",
+        order: MemoryOrder = "NEWEST_FIRST",
         page_size: int = 100,
         after: str | None = None,
         include: Sequence[str] = (),
@@ -329,7 +329,7 @@ class Api(Base):
         self,
         id: str,
         *,
-        direction: Direction = "BOTH",
+        direction: LineageDirection = "BOTH",
         depth: int = 5,
         limit: int = 20,
         include: Sequence[str] = (),
@@ -341,27 +341,13 @@ class Api(Base):
         """Counts of links."""
         return self._call("query lineageStats", list[LinkCount], locals())
 
-    def match_procedures(
-        self,
-        situation: str,
-        *,
-        scope: str | None = None,
-        reach: Reach = "ANCESTORS",
-        filter: MemoryFilter | None = None,
-        limit: int = 5,
-        min_fit: float = 0,
-        include: Sequence[str] = (),
-    ) -> list[ProcedureMatch]:
-        """Best first, by how well they fit and how reliable they have been."""
-        return self._call("query matchProcedures", list[ProcedureMatch], locals())
-
     def memories(
         self,
         *,
         scope: str | None = None,
         reach: Reach = "SCOPE",
         filter: MemoryFilter | None = None,
-        order: Order = "NEWEST_FIRST",
+        order: MemoryOrder = "NEWEST_FIRST",
         page_size: int = 100,
         after: str | None = None,
         include: Sequence[str] = (),
@@ -383,9 +369,9 @@ class Api(Base):
 
     def preview_import(
         self, records: Sequence[ImportRecordInput], *, scope: str | None = None
-    ) -> ImportIntake:
+    ) -> ImportResult:
         """What `importMemories` would do with these records."""
-        return self._call("query previewImport", ImportIntake, locals())
+        return self._call("query previewImport", ImportResult, locals())
 
     def procedure(
         self, name: str, *, scope: str | None = None, include: Sequence[str] = ()
@@ -468,7 +454,7 @@ class Api(Base):
         *,
         scope: str | None = None,
         session: str | None = None,
-        kinds: Sequence[EntryKind] | None = None,
+        kinds: Sequence[ScratchpadEntryKind] | None = None,
         newest_first: bool = False,
         page_size: int = 100,
         after: str | None = None,
@@ -476,7 +462,7 @@ class Api(Base):
         """A working memory's scratchpad, the oldest entry first."""
         return self._list("query scratchpad", ScratchpadEntry, locals())
 
-    def search_layers(
+    def search_entries(
         self,
         query: str,
         *,
@@ -489,9 +475,38 @@ class Api(Base):
         min_score: float = 0,
         effort: Effort = "FAST",
         include: Sequence[str] = (),
-    ) -> list[LayeredHit]:
+    ) -> list[EntryHit]:
         """Whole documents and sessions, best first, by their abstracts and their passages."""
-        return self._call("query searchLayers", list[LayeredHit], locals())
+        return self._call("query searchEntries", list[EntryHit], locals())
+
+    def search_episodes(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        reach: Reach = "ANCESTORS",
+        filter: MemoryFilter | None = None,
+        limit: int = 10,
+        min_score: float = 0,
+        recency_half_life_days: float | None = None,
+        include: Sequence[str] = (),
+    ) -> list[EpisodeHit]:
+        """A recall among episodes, best first."""
+        return self._call("query searchEpisodes", list[EpisodeHit], locals())
+
+    def search_procedures(
+        self,
+        query: str,
+        *,
+        scope: str | None = None,
+        reach: Reach = "ANCESTORS",
+        filter: MemoryFilter | None = None,
+        limit: int = 5,
+        min_fit: float = 0,
+        include: Sequence[str] = (),
+    ) -> list[ProcedureHit]:
+        """Best first, by how well they fit and how reliable they have been."""
+        return self._call("query searchProcedures", list[ProcedureHit], locals())
 
     def search_summaries(
         self,
@@ -525,21 +540,6 @@ class Api(Base):
     ) -> Pages[Session]:
         """Sessions, the newest first."""
         return self._list("query sessions", Session, locals())
-
-    def similar_episodes(
-        self,
-        query: str,
-        *,
-        scope: str | None = None,
-        reach: Reach = "ANCESTORS",
-        filter: MemoryFilter | None = None,
-        limit: int = 10,
-        min_score: float = 0,
-        recency_half_life_days: float | None = None,
-        include: Sequence[str] = (),
-    ) -> list[EpisodeHit]:
-        """A recall among episodes, best first."""
-        return self._call("query similarEpisodes", list[EpisodeHit], locals())
 
     def slot(
         self, key: str, *, scope: str | None = None, session: str | None = None
@@ -587,7 +587,7 @@ class Api(Base):
         query: str | None = None,
         entity: str | None = None,
         keywords: str | None = None,
-        types: Sequence[Happening] | None = None,
+        types: Sequence[TemporalFactType] | None = None,
         since: date | str | None = None,
         before: date | str | None = None,
         page_size: int = 100,
@@ -619,12 +619,12 @@ class Api(Base):
 
     def add_entity_pattern(
         self, pattern: str, type: str, *, scope: str | None = None
-    ) -> PatternResult:
+    ) -> EntityPatternResult:
         """Makes what a pattern matches an entity, in a scope and below it."""
-        return self._call("mutation addEntityPattern", PatternResult, locals())
+        return self._call("mutation addEntityPattern", EntityPatternResult, locals())
 
     def add_link(
-        self, source: str, relation: Relation, target: str, *, include: Sequence[str] = ()
+        self, source: str, relation: LinkRelation, target: str, *, include: Sequence[str] = ()
     ) -> Link:
         """Links two memories, in place of any link or rejection between them."""
         return self._call("mutation addLink", Link, locals())
@@ -750,16 +750,6 @@ class Api(Base):
         """False if this working memory had no such checkpoint."""
         return self._call("mutation deleteCheckpoint", bool, locals())
 
-    def delete_document(
-        self, uri: str, *, scope: str | None = None, if_revision: int | None = None
-    ) -> bool:
-        """Erases a document with its revisions and layers. False if there was none."""
-        return self._call("mutation deleteDocument", bool, locals())
-
-    def delete_folder(self, uri: str, *, scope: str | None = None, dry_run: bool = False) -> int:
-        """Erases every document below a folder, and returns their number."""
-        return self._call("mutation deleteFolder", int, locals())
-
     def delete_slot(
         self,
         key: str,
@@ -789,6 +779,16 @@ class Api(Base):
         match. With nothing selected, an error."""
         return self._call("mutation erase", EraseResult, locals())
 
+    def erase_document(
+        self, uri: str, *, scope: str | None = None, if_revision: int | None = None
+    ) -> bool:
+        """Erases a document with its revisions and layers. False if there was none."""
+        return self._call("mutation eraseDocument", bool, locals())
+
+    def erase_folder(self, uri: str, *, scope: str | None = None, dry_run: bool = False) -> int:
+        """Erases every document below a folder, and returns their number."""
+        return self._call("mutation eraseFolder", int, locals())
+
     def erase_session(self, name: str, *, scope: str | None = None) -> EraseResult:
         """For good: the session, its working memory, and every memory that names it."""
         return self._call("mutation eraseSession", EraseResult, locals())
@@ -809,16 +809,16 @@ class Api(Base):
         once."""
         return self._call("mutation feedback", FeedbackResult, locals())
 
-    def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportIntake:
+    def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportResult:
         """States the facts that no import has stated. One without `validTo` counts as said at
         `validFrom`, and later news can close it."""
-        return self._call("mutation importFacts", ImportIntake, locals())
+        return self._call("mutation importFacts", ImportResult, locals())
 
     def import_memories(
         self, id: str, records: Sequence[ImportRecordInput], *, wait: bool = True
-    ) -> ImportIntake:
+    ) -> ImportResult:
         """Stores the records that are new or changed, all or none. A repeat is safe."""
-        return self._call("mutation importMemories", ImportIntake, locals())
+        return self._call("mutation importMemories", ImportResult, locals())
 
     def log_event(self, name: str, *, data: Any = None, scope: str | None = None) -> Event:
         """Adds an event of your own to the log, of the type CUSTOM."""
@@ -829,7 +829,7 @@ class Api(Base):
         *,
         scope: str | None = None,
         reach: Reach = "SCOPE",
-        cycle: Cycle = "HEAVY",
+        cycle: MaintenanceCycle = "HEAVY",
         dry_run: bool = False,
         at: datetime | str | None = None,
     ) -> MaintenanceReport:
@@ -874,7 +874,7 @@ class Api(Base):
         scope: str | None = None,
         reach: Reach = "SCOPE",
         kinds: Sequence[MemoryKind] | None = None,
-        rules: RetentionRules | None = None,
+        rules: RetentionRulesInput | None = None,
         dry_run: bool = False,
     ) -> PruneResult:
         """Applies retention now."""
@@ -913,15 +913,11 @@ class Api(Base):
         """Removes a link, and keeps it from being inferred again."""
         return self._call("mutation rejectLink", Link, locals())
 
-    def remove_entity_pattern(self, pattern: str, *, scope: str | None = None) -> PatternResult:
+    def remove_entity_pattern(
+        self, pattern: str, *, scope: str | None = None
+    ) -> EntityPatternResult:
         """Takes a scope's pattern back, with the entities that only it found."""
-        return self._call("mutation removeEntityPattern", PatternResult, locals())
-
-    def restore(
-        self, ids: Sequence[str], *, scope: str | None = None, include: Sequence[str] = ()
-    ) -> list[Memory]:
-        """Brings archived memories back whole, at full strength."""
-        return self._call("mutation restore", list[Memory], locals())
+        return self._call("mutation removeEntityPattern", EntityPatternResult, locals())
 
     def restore_checkpoint(
         self,
@@ -961,6 +957,22 @@ class Api(Base):
             locals() | {"procedure": {"name": name, "trigger": trigger, "steps": steps, **fields}},
         )
 
+    def save_summary(
+        self,
+        session: str,
+        text: str,
+        *,
+        scope: str | None = None,
+        include: Sequence[str] = (),
+        **fields: Unpack[SummaryFields],
+    ) -> SessionSummary:
+        """Stores the caller's own summary, which stays when its messages are erased."""
+        return self._call(
+            "mutation saveSummary",
+            SessionSummary,
+            locals() | {"summary": {"session": session, "text": text, **fields}},
+        )
+
     def set_parent(
         self, id: str, *, parent_id: str | None = None, include: Sequence[str] = ()
     ) -> Memory:
@@ -972,7 +984,7 @@ class Api(Base):
         *,
         scope: str | None = None,
         kind: MemoryKind | None = None,
-        rules: RetentionRules | None = None,
+        rules: RetentionRulesInput | None = None,
     ) -> list[RetentionPolicy]:
         """Sets a policy for this scope and those below, until a nearer one replaces it. Returns the
         policies then in force here."""
@@ -1009,33 +1021,18 @@ class Api(Base):
         """Parts some names from an entity for good. Returns the rest, then the parted one."""
         return self._call("mutation splitEntity", list[Entity], locals())
 
-    def store_summary(
-        self,
-        session: str,
-        text: str,
-        *,
-        scope: str | None = None,
-        include: Sequence[str] = (),
-        **fields: Unpack[SummaryFields],
-    ) -> SessionSummary:
-        """Stores the caller's own summary, which stays when its messages are erased."""
-        return self._call(
-            "mutation storeSummary",
-            SessionSummary,
-            locals() | {"summary": {"session": session, "text": text, **fields}},
-        )
-
     def summarise_session(
-        self,
-        session: str,
-        *,
-        scope: str | None = None,
-        first: int = 20,
-        include: Sequence[str] = (),
+        self, name: str, *, scope: str | None = None, first: int = 20, include: Sequence[str] = ()
     ) -> SessionSummaryConnection:
         """Summarises every unsummarised message now, the latest too, and returns the first page of
         `summaries`."""
         return self._call("mutation summariseSession", SessionSummaryConnection, locals())
+
+    def unarchive(
+        self, ids: Sequence[str], *, scope: str | None = None, include: Sequence[str] = ()
+    ) -> list[Memory]:
+        """Brings archived memories back whole, at full strength."""
+        return self._call("mutation unarchive", list[Memory], locals())
 
     def undo_import(self, id: str, *, limit: int | None = None) -> UndoImportResult:
         """Erases for good what an import created, and puts back what it revised, unless that has
