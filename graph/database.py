@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import neo4j
 
 from domain.errors import SetupError
+from graph import followers
 from graph.failures import InDoubt, lost_a_race, may_pass, was_refused
 from graph.queries import only_reads, query_text
 from graph.settings import ConnectionSettings
@@ -50,8 +51,8 @@ class Database:
         await self._driver.close()
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
-        """One named query in a transaction of its own. On a cluster it goes to the leader."""
-        send = self._auto_commit if only_reads(name) else self._auto_commit_write
+        """One named query in a transaction of its own."""
+        send = self._read if only_reads(name) else self._auto_commit_write
         return await self._retried(partial(send, query_text(name, slot), parameters))
 
     async def run_once(self, name: str, /, **parameters: object) -> list[Row]:
@@ -66,6 +67,12 @@ class Database:
 
     async def run_text(self, statement: str, /, **parameters: object) -> list[Row]:
         return await self._retried(partial(self._auto_commit_write, statement, parameters))
+
+    async def bookmarks(self) -> list[str]:
+        """Of all that the leader has committed."""
+        async with self.watchdog.guarding(), self._session(self._driver) as session:
+            await (await session.run(query_text("read_store"))).consume()
+            return sorted((await session.last_bookmarks()).raw_values)
 
     async def plan(self, name: str) -> Row:
         explained = query_text(name).replace("CYPHER 25", "CYPHER 25 EXPLAIN", 1)
@@ -98,6 +105,10 @@ class Database:
                 deadline = deadline or time.monotonic() + self.settings.retry_seconds
                 await asyncio.sleep(pause * random.uniform(0.5, 1))
                 pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _read(self, statement: str, parameters: dict[str, object]) -> list[Row]:
+        rows = await followers.read(self._driver, self.settings, statement, parameters)
+        return await self._auto_commit(statement, parameters) if rows is None else rows
 
     async def _auto_commit(self, statement: str, parameters: dict[str, object]) -> list[Row]:
         async with self._session(self._driver) as session:

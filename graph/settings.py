@@ -20,6 +20,9 @@ class ConnectionSettings(Section):
     retry_seconds: NonNegativeFloat = Field(
         0.5, description="How long a transaction is retried. Raise it for a cluster."
     )
+    catch_up_seconds: PositiveFloat = Field(
+        1, description="How long a query with a bookmark waits for a follower to catch up."
+    )
     timeout_seconds: PositiveFloat = Field(120, description="The longest transaction.")
     silence_seconds: PositiveFloat = Field(
         4,

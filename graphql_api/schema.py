@@ -8,6 +8,7 @@ from strawberry.types import ExecutionContext
 from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.associations import AssociationQueries
+from graphql_api.bookmarks import Bookmarked, BookmarkMutations
 from graphql_api.communities import CommunityQueries
 from graphql_api.documents import DocumentMutations, DocumentQueries
 from graphql_api.embedding import EmbeddingQueries
@@ -78,6 +79,7 @@ class Query(
 @strawberry.type(description="Writing. Nothing that writes reaches an ancestor of its scope.")
 class Mutation(
     KeyMutations,
+    BookmarkMutations,
     ImportMutations,
     VocabularyMutations,
     LineageMutations,
@@ -113,5 +115,9 @@ class _Schema(strawberry.Schema):
 
 
 schema = _Schema(
-    Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS)
+    Query,
+    Mutation,
+    Subscription,
+    extensions=[Guard, Bookmarked],
+    config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -19,6 +19,7 @@ from extraction.redaction import redact
 from graph import migrations, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
+from services.bookmarks import Bookmarks
 from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
@@ -37,6 +38,7 @@ class Resources:
     tuning: Tuning
     clock: Clock
     live: Live
+    bookmarks: Bookmarks = field(default_factory=Bookmarks)
     groups: Groups = field(default_factory=Groups)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)

@@ -1,5 +1,5 @@
 import os
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 
 import pytest
@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from benchmarks.samples import load_parser
 from synaptome.settings import load_settings
 from tests.harness import START, ApiError, LiveServer
+from tests.sockets import Replica
 
 settings.register_profile(
     "seeded",
@@ -58,6 +59,31 @@ def clock(server):
 def api(server, clock):
     """A tenant of its own."""
     return server.new_tenant()
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def replica(server, stack):
+    """Starts another server on the same Neo4j."""
+
+    def start(**settings):
+        started = Replica(server, **settings)
+        stack.callback(started.stop)
+        return started
+
+    return start
+
+
+@pytest.fixture
+def no_other_jobs(server):
+    """Leaves other tests' scopes out of a cycle."""
+    server.cypher("MATCH (s:Scope) REMOVE s.lightAt, s.heavyAt")
+    server.cypher("MATCH (j:Job) DELETE j")
 
 
 @pytest.fixture

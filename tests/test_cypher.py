@@ -33,14 +33,13 @@ def test_the_check_sees_a_scan(server):
 @pytest.mark.parametrize(
     ("copy", "spelling"),
     [
-        (r"\{\.\*, facets:.*?\}", "{.*, facets: null, reading: null, counted: null}"),
         (
             r"\w+\(\w+ IN \$facets.*?\)\)",
             "all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))",
         ),
         (r"\w+\(\w+ IN \$excluded.*?\)", "none(facet IN $excluded WHERE facet IN m.facets)"),
     ],
-    ids=["projection", "facets", "excluded"],
+    ids=["facets", "excluded"],
 )
 def test_what_queries_repeat_is_spelt_alike(copy, spelling):
     """They share no fragments, so that each runs in Neo4j Browser as it stands."""

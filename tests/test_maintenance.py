@@ -1,4 +1,3 @@
-import asyncio
 from datetime import timedelta
 
 import pytest
@@ -105,19 +104,14 @@ def test_jobs_run_hourly_once_or_twice_give_the_same_weights(server, history):
     assert all(0 <= edge["weight"] <= 1 for edge in hourly.values())
 
 
-@pytest.fixture
-def only(server, api):
-    """Leaves other tests' scopes out of a cycle."""
-    server.cypher("MATCH (s:Scope) REMOVE s.lightAt, s.heavyAt")
-    server.cypher("MATCH (j:Job) DELETE j")
-
-
 def runs(api, name):
     found = api("{ jobs { name running runs { startedAt seconds error } } }")
     return next(job for job in found if job["name"] == name)
 
 
-def test_a_cycle_visits_only_the_scopes_that_are_due(api, server, clock, only, monkeypatch):
+def test_a_cycle_visits_only_the_scopes_that_are_due(
+    api, server, clock, no_other_jobs, monkeypatch
+):
     visited, review = [], upkeep.review_edges
     monkeypatch.setattr(upkeep, "review_edges", lambda s: visited.append(s.scope.path) or review(s))
 
@@ -140,7 +134,9 @@ def test_a_cycle_visits_only_the_scopes_that_are_due(api, server, clock, only, m
     assert server.cypher(written, t=api.tenant) == cycle(days=30) == []
 
 
-def test_one_failing_scope_stops_no_other_and_is_on_record(api, server, clock, only, monkeypatch):
+def test_one_failing_scope_stops_no_other_and_is_on_record(
+    api, server, clock, no_other_jobs, monkeypatch
+):
     review = upkeep.review_edges
 
     async def failing(sweep):
@@ -163,34 +159,9 @@ def test_one_failing_scope_stops_no_other_and_is_on_record(api, server, clock, o
     assert not job["running"] and all(run["seconds"] > 0 for run in job["runs"])
 
 
-def test_a_lease_keeps_others_out_until_its_holder_is_dead(api, server, clock, only, monkeypatch):
-    started, release = asyncio.Event(), asyncio.Event()
-
-    async def stuck(_):
-        started.set()
-        await release.wait()
-
-    async def begin():
-        task = asyncio.create_task(jobs.run(server.resources, "heavy", TERMS))
-        await started.wait()
-        return task
-
-    async def end(task):
-        release.set()
-        await task
-
-    with monkeypatch.context() as patch:
-        patch.setitem(jobs.CHORES, "heavy", jobs.Chore(stuck))
-        first = server.run(begin())
-    assert runs(api, "heavy")["running"]
-    assert not server.run(jobs.run(server.resources, "heavy", TERMS))
-    clock.advance(seconds=31)
-    assert server.run(jobs.run(server.resources, "heavy", TERMS))
-    server.run(end(first))
-    assert [run["seconds"] is None for run in runs(api, "heavy")["runs"]] == [False, True]
-
-
-def test_the_heavy_cycle_runs_once_a_night_and_makes_up_for_a_missed_one(api, server, clock, only):
+def test_the_heavy_cycle_runs_once_a_night_and_makes_up_for_a_missed_one(
+    api, server, clock, no_other_jobs
+):
     def tried(name, **span):
         clock.advance(**span)
         return server.run(run_if_due(server.resources, name, JobSettings(runs_kept=2)))

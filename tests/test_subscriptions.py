@@ -1,6 +1,5 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 
@@ -11,28 +10,12 @@ from graph.activation import announce
 from services.erasure import any_due, erase_due
 from tests.event_log import append, clear, listed, log_event
 from tests.harness import START
-from tests.sockets import Replica, socket_of, until
+from tests.sockets import socket_of, until
 
 EVENTS = """subscription ($scope: String, $reach: Reach! = SUBTREE, $filter: EventFilter, $after: String) {
     events(scope: $scope, reach: $reach, filter: $filter, after: $after) { subjectId name cursor } }"""
 ACTIVATION = """subscription ($scope: String) { activation(scope: $scope) {
     query scope hops missed seeds { id } nodes { id kind level } edges { source target } } }"""
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture
-def replica(server, stack):
-    def start(**settings):
-        started = Replica(server, **settings)
-        stack.callback(started.stop)
-        return started
-
-    return start
 
 
 @pytest.fixture

@@ -53,7 +53,8 @@ def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
     if report.formats:
         yield f"Files: {_listed(report.formats)}."
     if report.from_export:
-        yield f"From the export: {_listed({words_of(k): n for k, n in report.from_export.items()})}."
+        counts = {words_of(record): count for record, count in report.from_export.items()}
+        yield f"From the export: {_listed(counts)}."
     if report.memories != Tally() or not report.from_export:
         yield f"Memories: {_tallied(report.memories, dry_run)}."
     if report.facts != Tally():

@@ -31,8 +31,8 @@ _STATS = """query ($scope: String, $reach: Reach!) {
   factStats(scope: $scope, reach: $reach) { holding closed retracted }
   scopes(scope: $scope, first: 20) { totalCount nodes { path memoryCount writtenAt } }
 }"""
-_MAINTAIN = """mutation ($scope: String, $reach: Reach!, $cycle: MaintenanceCycle!, $dryRun: Boolean!,
-    $at: DateTime) {
+_MAINTAIN = """mutation ($scope: String, $reach: Reach!, $cycle: MaintenanceCycle!,
+    $dryRun: Boolean!, $at: DateTime) {
   maintain(scope: $scope, reach: $reach, cycle: $cycle, dryRun: $dryRun, at: $at) {
     at dryRun edgesPruned edgesFaded edgesPromoted edgesPotentiated orphansCompensated
     memoriesBoosted memoriesPromoted memoriesArchived memoriesErased factsDistilled factsFaded

@@ -687,6 +687,12 @@ class AsyncApi(AsyncBase):
         """Begins an import. What is stored under its id can be undone as one."""
         return await self._call("mutation beginImport", Import, locals())
 
+    async def bookmark(self) -> str:
+        """Stands for every write so far, so put it after the operation's others. A query that
+        passes it as the request's `extensions.bookmark` may be answered by any member of a Neo4j
+        cluster that has caught up with it. Without one, the leader answers."""
+        return await self._call("mutation bookmark", str, locals())
+
     async def clear_events(
         self,
         *,

@@ -64,6 +64,7 @@ ARGUMENTS: dict[str, dict[str, str]] = {
     "mutation archiveSession": {"name": "String!", "scope": "String"},
     "mutation assertFact": {"fact": "FactInput!", "scope": "String"},
     "mutation beginImport": {"source": "String!", "scope": "String"},
+    "mutation bookmark": {},
     "mutation clearEvents": {"scope": "String", "reach": "Reach!", "before": "DateTime"},
     "mutation clearWorkingMemory": {"scope": "String", "session": "String"},
     "mutation closeSession": {"name": "String!", "scope": "String"},
