@@ -43,8 +43,11 @@ def add_store_option(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def serving(store: Path) -> Iterator[Api]:
-    """The server that the environment names, or that runs on `store`, or else a new one."""
+def serving(store: Path, **settings: object) -> Iterator[Api]:
+    """The server that the environment names, or that runs on `store`, or else a new one.
+
+    A new one gets `settings`, such as `jobs_enabled=False`.
+    """
     if url := os.environ.get("SYNAPTOME_URL"):
         yield Api(url, os.environ.get("SYNAPTOME_API_KEY", ""))
         return
@@ -53,12 +56,15 @@ def serving(store: Path) -> Iterator[Api]:
         server = None
         if not folder.in_use():
             command = [sys.executable, "-m", "synaptome", "serve", f"--data={store}", "--port=0"]
-            server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+            given = {f"SYNAPTOME_{name.upper()}": str(value) for name, value in settings.items()}
+            server = stack.enter_context(
+                subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | given)
+            )
             stack.callback(server.terminate)
         while (running := folder.running()) is None:
             if server and server.poll() is not None:
                 sys.exit("The server didn't start.")
-            time.sleep(0.2)
+            time.sleep(0.05)
         yield Api(running.url, folder.key_file.read_text().strip())
 
 

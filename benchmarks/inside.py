@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.conversations import Turn
 from domain.analysis import Analysis, Said
-from domain.clock import system_clock
+from domain.clock import Clock, system_clock
 from domain.keys import Grant
 from domain.memories import Content, Draft, Memory, default_kind
 from extraction.analyser import Analyser
@@ -75,12 +75,12 @@ async def store(caller: Caller, path: str, turns: Sequence[Turn]) -> list[Memory
 
 
 @asynccontextmanager
-async def caller_beside(store: Path) -> AsyncIterator[Caller]:
+async def caller_beside(store: Path, clock: Clock = system_clock) -> AsyncIterator[Caller]:
     """On the store of a running server."""
     settings, secret = load_settings(data=store), DataFolder(store).key_file.read_text().strip()
     with closing(load_analyser(settings.embedder, settings.extraction, settings.fetch)) as analyser:
         async with database_beside(settings) as database:
             resources = await open_resources(
-                database, analyser, settings.limits, settings.tuning, system_clock
+                database, analyser, settings.limits, settings.tuning, clock
             )
             yield await keys.authenticate(resources, f"Bearer {secret}")

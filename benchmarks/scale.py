@@ -1,15 +1,16 @@
-"""Recall in a large scope against a small one, through HTTP.
+"""A write, a recall, an erasure and a light cycle in a large store, over the same in a small one.
 
-Usage: python benchmarks/scale.py DATA
-The scopes hold copies of the first 1,000 turns, with their entities and with noise on each vector.
+Usage: python benchmarks/scale.py DATA [--memories 10000 100000 | --scopes 1 50000]
 """
 
 import argparse
 import asyncio
-import sys
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import replace
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
@@ -17,94 +18,89 @@ import numpy as np
 
 from benchmarks.conversations import Turn, read_conversations
 from benchmarks.harness import Api, serving
-from benchmarks.inside import RememberingAnalyser, caller_beside, draft_of
-from benchmarks.recall_speed import RECALL, milliseconds
-from domain.analysis import Analysis, Passage, Said
-from domain.readings import Reading
-from services import remember
-from services.resources import Caller
+from benchmarks.inside import SetClock, caller_beside
+from benchmarks.large_stores import COPIED, SCOPE, many_scopes, one_scope, turns_of
+from benchmarks.recall_speed import RECALL
+from domain.clock import system_clock
+from domain.jobs import Cycle
+from services import maintenance
+from services.resources import Resources
 
-_SMALL = 1_000
-_NOISE = 0.02
-"""For each dimension. Two copies are then about as far apart as two turns."""
-_BLOCK = 25
-_WARM_UP = 600
-_COUNT = "query ($scope: String) { scopes(scope: $scope) { nodes { memoryCount } } }"
-
-
-class Copier(RememberingAnalyser):
-    """Reads each text once, whenever it was said, and blurs its vectors anew each time."""
-
-    _chance = np.random.default_rng(0)
-
-    async def analyse(self, said: Sequence[Said], known: object = None) -> list[Analysis]:
-        read = await super().analyse([each._replace(at="2024-01-01T00:00:00Z") for each in said])
-        return [
-            replace(
-                each,
-                passages=list(map(self._blurred, each.passages)),
-                reading=Reading(mentions=tuple(each.reading.named)),
-            )
-            for each in read
-        ]
-
-    def _blurred(self, passage: Passage) -> Passage:
-        assert passage.vector is not None
-        vector = passage.vector + self._chance.normal(0, _NOISE, len(passage.vector))
-        return replace(passage, vector=(vector / np.linalg.norm(vector)).astype(np.float32))
+_WARM_UP_ROUNDS, _ROUNDS, _CALLS = 12, 12, 25
+_IDLE = timedelta(hours=2)
+_REMEMBER = """mutation ($scope: String, $memory: MemoryInput!) {
+  remember(scope: $scope, memories: [$memory]) { memories { id } } }"""
+_ERASE = "mutation ($scope: String, $id: ID!) { erase(scope: $scope, ids: [$id]) { erased } }"
 
 
-async def fill(api: Api, store: Path, turns: Sequence[Turn], sizes: Sequence[int]) -> None:
-    async with caller_beside(store) as real:
-        with closing(Copier(real.resources.analyser)) as copier:
-            caller = Caller(replace(real.resources, analyser=copier), real.key)
-            for size in sizes:
-                stored = sum(each["memoryCount"] for each in api(_COUNT, scope=str(size))["nodes"])
-                for copy in range(stored // _SMALL, size // _SMALL):
-                    drafts = [draft_of(_copied(turn, n, copy)) for n, turn in enumerate(turns)]
-                    await remember.remember(caller, str(size), drafts)
-                    print(f"\r{(copy + 1) * _SMALL:,} of {size:,}", end="", file=sys.stderr)
+@dataclass
+class Store:
+    api: Api
+    resources: Resources
+    clock: SetClock
+    milliseconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    @contextmanager
+    def timing(self, what: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.milliseconds[what].append((time.perf_counter() - started) * 1000)
+
+    async def converse(self, turns: Sequence[Turn], questions: Sequence[str]) -> None:
+        """Writes a session, asks, lets the jobs see to it, and leaves the store as it was."""
+        session, ids = secrets.token_hex(8), []
+        for turn in turns:
+            memory = {"text": turn.text, "speaker": turn.speaker, "session": session}
+            with self.timing("Write"):
+                ids.append(self.api(_REMEMBER, scope=SCOPE, memory=memory)["memories"][0]["id"])
+        for question in questions:
+            with self.timing("Recall"):
+                assert self.api(RECALL, scope=SCOPE, query=question)["hits"]
+        self.clock.now = system_clock() + _IDLE
+        with self.timing("Light cycle"):
+            assert await maintenance.run_cycle(Cycle.LIGHT, self.resources) is None
+        for id in ids:
+            with self.timing("Erase"):
+                assert self.api(_ERASE, scope=SCOPE, id=id)["erased"] == 1
 
 
-def _copied(turn: Turn, number: int, copy: int) -> Turn:
-    changes = {"id": f"{copy} {number}", "session": f"{copy} {turn.session}"}
-    return turn.model_copy(update=changes | {"at": turn.at - timedelta(days=30 * copy)})
+async def compare(folders: Sequence[Path], turns: Sequence[Turn], questions: Sequence[str]) -> None:
+    async with AsyncExitStack() as stack:
+        stores = []
+        for folder in folders:
+            api, clock = stack.enter_context(serving(folder, jobs_enabled=False)), SetClock()
+            caller = await stack.enter_async_context(caller_beside(folder, clock))
+            stores.append(Store(api, caller.resources, clock))
+        for number in range(_WARM_UP_ROUNDS + _ROUNDS):
+            share = slice(number * _CALLS, (number + 1) * _CALLS)
+            for store in stores if number % 2 else reversed(stores):
+                if number == _WARM_UP_ROUNDS:
+                    store.milliseconds.clear()
+                await store.converse(turns[share], questions[share])
+    small, large = (store.milliseconds for store in stores)
+    print(f"\n| p50 (p95) ms | {folders[0].name} | {folders[1].name} | Ratio |\n|---|---|---|---|")
+    for what in small:
+        (a, a95), (b, b95) = (np.percentile(each[what], [50, 95]) for each in (small, large))
+        print(f"| {what} | {a:.1f} ({a95:.1f}) | {b:.1f} ({b95:.1f}) | {b / a:.2f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--size", type=int, default=100_000, help="in whole thousands")
-    kept = Path(__file__).parent.parent / ".benchmarks" / "scale"
-    parser.add_argument("--store", type=Path, default=kept, help="a data folder of its own")
+    sizes = parser.add_mutually_exclusive_group()
+    sizes.add_argument(
+        "--memories", type=int, nargs=2, default=[10_000, 100_000], help="in whole thousands"
+    )
+    sizes.add_argument("--scopes", type=int, nargs=2, help="among which one of 100 is measured")
     arguments = parser.parse_args()
-    conversations, sizes = read_conversations(arguments.data), (_SMALL, arguments.size)
-    turns = [
-        turn.model_copy(update={"session": f"{each.id} {turn.session}"})
-        for each in conversations
-        for turn in each.turns
-        if turn.text.strip()
-    ][:_SMALL]
-    texts = list(dict.fromkeys(q.text for each in conversations[:3] for q in each.questions))
-    times: dict[int, list[float]] = {size: [] for size in sizes}
-    with serving(arguments.store) as api:
-        asyncio.run(fill(api, arguments.store, turns, sizes))
-
-        def recall(scope: str, text: str) -> object:
-            return api(RECALL, scope=scope, query=text)
-
-        warming = [(str(sizes[n % 2]), turn.text[:80]) for n, turn in enumerate(turns[:_WARM_UP])]
-        milliseconds(recall, warming)
-        # Each question goes to one scope, so that none is asked twice.
-        for start in range(0, len(texts), 2 * _BLOCK):
-            for offset, size in enumerate(sizes):
-                block = texts[start + offset : start + 2 * _BLOCK : 2]
-                times[size] += milliseconds(recall, [(str(size), text) for text in block])
-    print("\n| Memories | Questions | p50 ms | p95 ms | Ratio |\n|---|---|---|---|---|")
-    for size, each in times.items():
-        p50, p95 = np.percentile(each, [50, 95])
-        ratio = p50 / np.median(times[_SMALL])
-        print(f"| {size:,} | {len(each)} | {p50:.1f} | {p95:.1f} | {ratio:.2f} |")
+    conversations = read_conversations(arguments.data)
+    turns = turns_of(conversations)
+    questions = list(dict.fromkeys(q.text for each in conversations for q in each.questions))
+    if arguments.scopes:
+        folders = [many_scopes(turns, count) for count in arguments.scopes]
+    else:
+        folders = [one_scope(turns, size) for size in arguments.memories]
+    asyncio.run(compare(folders, turns[COPIED:], questions))
 
 
 if __name__ == "__main__":
