@@ -76,7 +76,7 @@ def _values(parameter: Any) -> str:
 
 def _errors() -> Iterator[str]:
     yield "# Errors\n\nEvery GraphQL error has an `extensions.code`."
-    yield "A command that meets one ends with its [exit status](../cli.md#exit-status).\n"
+    yield "A command that meets one ends with its [exit status](shell.md#exit-status).\n"
     yield "| Code | Exit status | Meaning |\n|---|---|---|"
     for error in SynaptomeError.__subclasses__():
         if error.__module__ == SynaptomeError.__module__:

@@ -22,7 +22,7 @@ from tests.processes import PROGRAM
 from tests.samples import ROOT, blocks
 from tests.sockets import Replica
 
-PAGE = "docs/cli.md"
+PAGE = "docs/reference/shell.md"
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_every_query_that_needs_no_argument_is_within_the_limits_at_its_defaults
     assert called > 20
 
 
-@pytest.mark.parametrize("page", ["docs/client.md", "client/README.md"])
+@pytest.mark.parametrize("page", ["docs/reference/python.md", "client/README.md"])
 def test_the_manual_runs(api, monkeypatch, page):
     monkeypatch.setenv("SYNAPTOME_URL", api.url)
     monkeypatch.setenv("SYNAPTOME_API_KEY", api.key)

@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -11,6 +12,12 @@ def test_a_pages_operations_run_in_order(api, page):
     for sample in blocks(page, "graphql"):
         if not sample.startswith("subscription"):
             assert api.post(sample).json().get("errors") is None, sample
+
+
+def test_the_tutorial_shows_the_real_replies(api):
+    replies = iter(api.post(step).json()["data"] for step in blocks("docs/tutorial.md", "graphql"))
+    for shown in blocks("docs/tutorial.md", "json"):
+        assert json.loads(shown) in replies
 
 
 def test_the_readmes_commands_and_python_run(api, monkeypatch, capsys):

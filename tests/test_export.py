@@ -153,10 +153,10 @@ def test_a_failed_export_leaves_the_earlier_file(api, tmp_path, monkeypatch):
 
 def test_the_manuals_samples_run(api, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (file := tmp_path / "own.jsonl").write_text(blocks("docs/export.md", "json")[0])
+    (file := tmp_path / "own.jsonl").write_text(blocks("docs/reference/export.md", "json")[0])
     assert imported(api, None, file) == {"memories": 1, "pending": 1}
     environment = {"SYNAPTOME_URL": api.url, "SYNAPTOME_API_KEY": api.key}
-    for command in map(shlex.split, blocks("docs/export.md", "sh")[0].splitlines()):
+    for command in map(shlex.split, blocks("docs/reference/export.md", "sh")[0].splitlines()):
         result = CliRunner().invoke(app, command[1:], env=environment)
         assert "Exported 1 memory" in result.stderr
         assert records(tmp_path / command[-1])[-1]["text"] == "Ana lives in Porto"
@@ -165,6 +165,6 @@ def test_the_manuals_samples_run(api, tmp_path, monkeypatch):
 
 
 def test_the_manual_names_every_field():
-    page = (ROOT / "docs/export.md").read_text()
+    page = (ROOT / "docs/reference/export.md").read_text()
     names = {name for record, kind in RECORDS.items() for name in (record, *kind.model_fields)}
     assert [name for name in names if f"`{name}`" not in page] == []

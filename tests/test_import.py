@@ -168,8 +168,8 @@ def test_the_manual(api, imported, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(SAMPLES, "downloads", ignore=lambda _, names: set(names) - {"chatgpt.json"})
     shutil.make_archive("chatgpt-export", "zip", "downloads")
-    (tmp_path / "diary.csv").write_text(*blocks("docs/import.md", "csv"))
-    for line in "".join(blocks("docs/import.md", "sh")).splitlines():
+    (tmp_path / "diary.csv").write_text(*blocks("docs/reference/import.md", "csv"))
+    for line in "".join(blocks("docs/reference/import.md", "sh")).splitlines():
         latest = [each["id"] for each in as_json("imports", "list")["imports"]]
         words = [latest[0] if word == "ID" else word for word in shlex.split(line, True)[1:]]
         printed(*words, input=b"y\n")

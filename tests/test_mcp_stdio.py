@@ -26,7 +26,7 @@ from tests.mcp_clients import ToolError, over_http, over_stdio
 from tests.processes import using
 from tests.samples import ROOT, blocks
 
-PAGE = "docs/mcp.md"
+PAGE = "docs/reference/mcp.md"
 
 
 def run(*arguments):

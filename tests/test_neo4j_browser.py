@@ -10,7 +10,7 @@ from tests.commands import announced, command, printed
 from tests.harness import START, said, together
 from tests.samples import ROOT, blocks
 
-PAGE = "docs/neo4j-browser.md"
+PAGE = "docs/reference/explorer.md"
 LOCAL = "http://127.0.0.1:20002/browser/?dbms=bolt://neo4j@127.0.0.1:20001"
 STYLE = (ROOT / "cypher/explore/synaptome.grass").read_text()
 RULES = dict(re.findall(r"^([\w.]+) \{ (.*) \}$", STYLE, re.M))

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from graphql import GraphQLEnumType, build_schema, parse, validate
@@ -8,8 +7,8 @@ from strawberry.types.base import StrawberryOptional
 
 from graphql_api.schema import schema
 from scripts.write_reference import generated_files
+from tests.samples import PAGES, ROOT, blocks
 
-ROOT = Path(__file__).parent.parent
 SCHEMA = build_schema((ROOT / "schema.graphql").read_text())
 
 
@@ -30,15 +29,19 @@ def test_everything_in_the_schema_is_described():
     assert [name for name, text in described.items() if not text and name[:2] != "__"] == []
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
-)
+def anchors(file):
+    headings = re.findall(r"^#+ (.+)", file.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_the_manuals_operations_and_links_are_valid(page):
-    text = page.read_text()
-    for sample in re.findall(r"```graphql\n(.*?)```", text, re.DOTALL):
+    for sample in blocks(page, "graphql"):
         assert validate(SCHEMA, parse(sample)) == []
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_an_argument_that_may_be_left_out_has_a_default_in_its_resolver():

@@ -1,4 +1,4 @@
-"""Compiles the samples of docs/typescript.md, and runs them in Node."""
+"""Compiles the samples of docs/reference/typescript.md, and runs them in Node."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from synaptome.local.cache import ensure_entry
 from tests.proxy import Proxy
 from tests.samples import blocks
 
-PAGE = "docs/typescript.md"
+PAGE = "docs/reference/typescript.md"
 TOOLS = ["typescript@5", "graphql@16"]
 MAIN = """import { run } from "./page.js";
 await run(process.env.URL, process.env.KEY, console.log).catch((error) => console.log(error.code));"""

@@ -1,4 +1,4 @@
-"""The records of an export, which docs/export.md describes.
+"""The records of an export, which docs/reference/export.md describes.
 
 Every later release must open them. So add only fields that have a default, never change a default,
 and raise the version with any addition.
