@@ -108,7 +108,7 @@ class DocumentMutations:
     async def erase_document(
         self, info: Info, uri: Uri, scope: ScopePath = None, if_revision: IfRevision = None
     ) -> bool:
-        return await documents.delete(info.context.caller, scope, uri, if_revision)
+        return await documents.erase(info.context.caller, scope, uri, if_revision)
 
     @resolver("Erases every document below a folder, and returns their number.")
     async def erase_folder(

@@ -229,7 +229,7 @@ class EpisodeQueries:
             float | None, argument(description="Halves a score for each such age.")
         ] = None,
     ) -> list[EpisodeHit]:
-        hits = await episodes.similar(
+        hits = await episodes.search(
             info.context.caller,
             scope,
             query,

@@ -141,7 +141,7 @@ class ProcedureQueries:
         limit: Annotated[int, argument(description="The most to return.")] = 5,
         min_fit: Annotated[float, argument(description="Leaves out those that fit worse.")] = 0.0,
     ) -> list[ProcedureHit]:
-        found = await procedures.match(
+        found = await procedures.search(
             info.context.caller,
             scope,
             query,

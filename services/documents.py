@@ -1,4 +1,4 @@
-"""Writing and deleting documents by URI."""
+"""Writing and erasing documents by URI."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,7 +54,7 @@ async def write(
     return _entry(scope, uri, stored)
 
 
-async def delete(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> bool:
+async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> bool:
     """False if there was none."""
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
 
@@ -67,7 +67,7 @@ async def delete(caller: Caller, path: str | None, uri: str, if_revision: int | 
 
     found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
     if uris.as_folder(uri) in found:
-        raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder deletes one")
+        raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder erases one")
     return bool(found) and await caller.write(scope, apply)
 
 
@@ -81,7 +81,7 @@ async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool
     name = folder.removesuffix("/")
     namesake = (await Tree(caller.database, scope, caller.now).find([name])).get(name)
     if namesake and namesake.type is EntryType.DOCUMENT:
-        raise InvalidInput(f"uri {name!r} names a document; eraseDocument deletes one")
+        raise InvalidInput(f"uri {name!r} names a document; eraseDocument erases one")
     selection = Selection(filter=MemoryFilter(kinds=[MemoryKind.DOCUMENT], under=folder))
     erased = await erasure.erase(
         caller, path, Reach.SCOPE, selection, everything=False, dry_run=dry_run

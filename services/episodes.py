@@ -40,7 +40,7 @@ async def list_episodes(
     return await memories.list_memories(caller, path, reach, filter, order, window)
 
 
-async def similar(
+async def search(
     caller: Caller,
     path: str | None,
     query: str,

@@ -65,7 +65,7 @@ async def list_procedures(
     return await memories.list_memories(caller, path, reach, filter, Order.NEWEST_FIRST, window)
 
 
-async def match(
+async def search(
     caller: Caller,
     path: str | None,
     situation: str,

@@ -41,11 +41,11 @@ def ls(api, uri, recursive=False):
     return found
 
 
-def delete(api, what, uri):
-    return api(f"mutation ($uri: String!) {{ delete{what}(uri: $uri) }}", uri=uri)
+def erase(api, what, uri):
+    return api(f"mutation ($uri: String!) {{ erase{what}(uri: $uri) }}", uri=uri)
 
 
-def test_documents_are_written_listed_searched_and_deleted(api, refused):
+def test_documents_are_written_listed_searched_and_erased(api, refused):
     for name in ("a.md", "ops/b.md", "ops/old/c.md", "ops-x/d.md"):
         write(api, f"resources/{name}", f"Backups, says {name}")
     assert entry(api, "resources/a.md", "type size text") == {
@@ -65,11 +65,11 @@ def test_documents_are_written_listed_searched_and_deleted(api, refused):
             write(api, uri, "Neither file nor folder")
     for what, uri in (("Document", "resources/ops"), ("Folder", "resources/a.md")):
         with refused("INVALID_INPUT", "names a"):
-            delete(api, what, uri)
+            erase(api, what, uri)
     with refused("FORBIDDEN"):
-        delete(api.mint(readOnly=True), "Folder", "resources/ops")
-    assert delete(api, "Folder", "resources/ops") == 2
-    assert [delete(api, "Document", "resources/a.md") for _ in range(2)] == [True, False]
+        erase(api.mint(readOnly=True), "Folder", "resources/ops")
+    assert erase(api, "Folder", "resources/ops") == 2
+    assert [erase(api, "Document", "resources/a.md") for _ in range(2)] == [True, False]
     assert ls(api, "resources/") == ["resources/ops-x/"]
     assert len(listed(api, filter={"types": ["DOCUMENT_ERASED"]})) == 3
 

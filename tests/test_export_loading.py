@@ -152,7 +152,7 @@ def test_rules_alone_are_an_import_and_undoing_it_lifts_them(api, tmp_path, monk
     point_at(monkeypatch, api)
     id = as_json("import", file)["id"]
     assert api.facts() == before[1:] == ["Kestrel owner Eli"]
-    as_json("imports", "undo", id)
+    as_json("imports", "undo", id, "--yes")
     assert api.facts() == before
 
 

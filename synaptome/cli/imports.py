@@ -104,8 +104,10 @@ def _row(made: dict[str, Any]) -> tuple[str, ...]:
 def _preview(made: dict[str, Any]) -> str:
     counts = made["counts"]
     memories = counted(counts["memories"], "memory", "memories")
+    others = counts["otherRecords"]
     return (
         f"This would undo the import of {made['source']} into {scope_name(made['scope'])}: "
         f"{memories}, {counted(counts['assertions'], 'fact')} "
-        f"and {counted(counts['revisions'], 'revision')}."
+        f"and {counted(counts['revisions'], 'revision')}"
+        + (f", with {counted(others, 'other record')}." if others else ".")
     )
