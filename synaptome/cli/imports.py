@@ -16,7 +16,7 @@ app = typer.Typer(help="List, follow and undo imports.", no_args_is_help=True)
 
 Id = Annotated[str, typer.Argument(help="As `synaptome import` or `imports list` gave it.")]
 
-_COUNTS = "counts { memories pending assertions revisions }"
+_COUNTS = "counts { memories pending assertions revisions otherRecords }"
 _LIST = f"""query ($scope: String, $first: Int!, $after: String) {{
     imports(scope: $scope, reach: SUBTREE, first: $first, after: $after) {{
         nodes {{ id scope source startedAt undoing {_COUNTS} }}
