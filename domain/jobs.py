@@ -1,7 +1,7 @@
 """The background jobs, and the record of their runs."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum
 
 
@@ -25,3 +25,11 @@ class Job:
     running: bool
     runs: list[Run]
     """The latest first."""
+
+    @property
+    def last_success(self) -> datetime | None:
+        """When the latest run on record that had no error ended."""
+        for run in self.runs:
+            if run.seconds is not None and run.error is None:
+                return run.started_at + timedelta(seconds=run.seconds)
+        return None

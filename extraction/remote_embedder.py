@@ -83,5 +83,5 @@ class RemoteEncoder:
                 break
             except EndpointAway as error:
                 failure = error
-        log.info("The embedder's endpoint is back")
+        log.warning("The embedder's endpoint is back")
         self._away.release()

@@ -1,7 +1,6 @@
 """The schedule. The jobs' bodies and their leases live in `services`."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, time, timedelta
@@ -21,8 +20,6 @@ _FAREWELL_SECONDS = 5
 
 @asynccontextmanager
 async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterator[None]:
-    # A run that outlasts its interval is normal here, and APScheduler would warn of each.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
     scheduler = AsyncIOScheduler(job_defaults={"coalesce": True, "misfire_grace_time": None})
     running: set[asyncio.Task[object]] = set()
 

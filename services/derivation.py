@@ -55,12 +55,19 @@ async def derive(
     named = settled(None) if before else _names_in(locked, parsed)
     steps: list[Step[Any]] = [*storing, next(passages, settled(None)), outlines, readings]
     steps += [addressing, read, named]
-    replies = await locked.together("store_memories", *steps, slot=slot.number)
-    for more in passages:
-        await locked.together("store_memories", more, slot=slot.number)
-    events = await reconcile(
-        locked, resources, terms, replies[addressing], read=replies[read], read_names=replies[named]
-    )
+    with resources.metrics.writing("storing"):
+        replies = await locked.together("store_memories", *steps, slot=slot.number)
+        for more in passages:
+            await locked.together("store_memories", more, slot=slot.number)
+    with resources.metrics.writing("knowledge"):
+        events = await reconcile(
+            locked,
+            resources,
+            terms,
+            replies[addressing],
+            read=replies[read],
+            read_names=replies[named],
+        )
     await infer_links(locked, resources, changed, before)
     await documents.keep_readings(locked, analysed)
     events += await folders.refile(locked, changed, before)

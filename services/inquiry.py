@@ -61,6 +61,7 @@ class Inquiry:
         self.question: Question = read_question(query)
         self._analyser, self._tuning = resources.analyser, caller.tuning
         self._speakers = resources.common_speakers
+        self._stage_seconds = resources.metrics.stage_seconds
         with_turns = bool(options.weight(Stage.CONVERSATION))
         self._lookup = Lookup(terms=self.question.terms, with_turns=with_turns)
         self._opening: asyncio.Future[Reply] | None = None
@@ -97,7 +98,9 @@ class Inquiry:
     async def timed(self, name: str, work: Awaitable[T], count: Callable[[T], int]) -> T:
         started = time.perf_counter()
         result = await work
-        self.steps.append(Step(name, count(result), (time.perf_counter() - started) * 1000))
+        seconds = time.perf_counter() - started
+        self.steps.append(Step(name, count(result), seconds * 1000))
+        self._stage_seconds.labels("recall", name).observe(seconds)
         return result
 
     @cached_property

@@ -14,7 +14,10 @@ from domain.errors import Unavailable
 from domain.jobs import Cycle, Job, Run
 from graph import jobs
 from services import erasure, llm, maintenance, pending
+from services.metrics import Metrics
 from services.resources import Caller, Resources
+
+_INTERRUPTED = "interrupted"
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +61,7 @@ async def run(resources: Resources, name: str, terms: Terms, since: datetime | N
     ):
         return False
 
-    error: str | None = "interrupted"
+    error: str | None = _INTERRUPTED
     whole = False
     working = asyncio.ensure_future(chore.work(resources))
     try:
@@ -72,10 +75,19 @@ async def run(resources: Resources, name: str, terms: Terms, since: datetime | N
         log.debug("Its failure", exc_info=failure)
     finally:
         working.cancel()
+        seconds = time.perf_counter() - timer
+        _record(resources.metrics, name, seconds, error)
         with suppress(Unavailable):
-            ended = Run(started, time.perf_counter() - timer, error)
-            await jobs.end_lease(database, name, holder, ended, whole)
+            await jobs.end_lease(database, name, holder, Run(started, seconds, error), whole)
     return True
+
+
+def _record(metrics: Metrics, name: str, seconds: float, error: str | None) -> None:
+    outcome = "OK" if error is None else "CANCELLED" if error == _INTERRUPTED else "FAILED"
+    metrics.job_runs.labels(name, outcome).inc()
+    metrics.job_seconds.labels(name).observe(seconds)
+    details = {"name": name, "outcome": outcome, "duration_ms": round(seconds * 1000, 2)}
+    log.info("job", extra={"details": details})
 
 
 async def list_jobs(caller: Caller) -> list[Job]:

@@ -103,6 +103,7 @@ class _Batch:
         # The same text twice in a batch is asked once, and then found in the cache.
         async with self._asking[id]:
             answer = await llm.cached(database, item.scope, id)
+            self._resources.metrics.llm_cache["misses" if answer is None else "hits"] += 1
             if answer is None:
                 answer = await complete(self._client, settings, prompt)
                 self._resources.llm_backoff.answered()

@@ -92,14 +92,16 @@ async def settle(
     caller: Caller, scope: Scope, request: Request, write: Write, *, wait: bool, shared: bool
 ) -> list[Memory]:
     """Goes round again, with the lock given up, if another write got to these memories first."""
-    store = partial(commit, caller.resources, scope)
+    store, metrics = partial(commit, caller.resources, scope), caller.resources.metrics
     while write.changed or write.parents:
         unread, before = request.unread(write), write.before.values()
-        request.analyses.update(await analyse(caller.resources, unread, before, wait))
-        if shared:
-            attempt = await caller.resources.groups.join(scope, request, store)
-        else:
-            (attempt,) = await store([request])
+        with metrics.writing("analysis"):
+            request.analyses.update(await analyse(caller.resources, unread, before, wait))
+        with metrics.writing("commit"):
+            if shared:
+                attempt = await caller.resources.groups.join(scope, request, store)
+            else:
+                (attempt,) = await store([request])
         write = attempt.write
         if attempt.stored:
             break

@@ -19,7 +19,9 @@ from services.health import is_ready
 from services.resources import Resources
 from synaptome.explorer import pages
 from synaptome.mcp_api.endpoint import MCP_HEADERS, McpEndpoint
+from synaptome.metrics_route import METRICS_PATH, metrics_route
 from synaptome.settings import Settings
+from synaptome.tracking import REQUEST_ID_HEADER, TrackedRequests
 from synaptome.transfer_routes import transfer_routes
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -36,24 +38,29 @@ def create_app(resources: Resources, settings: Settings) -> Starlette:
 
     origins = [origin.lower().rstrip("/") for origin in settings.allowed_origins]
     hosts = [host.lower() for host in (*_LOOPBACK, settings.host, *settings.allowed_hosts)]
+    # Probes and scrapes come to any address. The first reveal nothing, and the second have a token.
+    exempt = [*_PROBES, METRICS_PATH] if settings.metrics_token else _PROBES
     endpoint = Endpoint(resources, origins, pages.graphiql)
     return Starlette(
         routes=[
             *pages.routes(settings.fetch),
             Route("/healthz", healthz),
             Route("/readyz", readyz),
+            metrics_route(resources, settings),
             Route("/graphql", endpoint),
             WebSocketRoute("/graphql", endpoint),
             Route("/mcp", McpEndpoint(resources)),
             *transfer_routes(resources),
         ],
         middleware=[
-            Middleware(KnownCallers, hosts=hosts, origins=origins),
+            Middleware(TrackedRequests, metrics=resources.metrics),
+            Middleware(KnownCallers, hosts=hosts, origins=origins, exempt=exempt),
             Middleware(
                 CORSMiddleware,
                 allow_origins=origins,
                 allow_methods=["GET", "POST"],
-                allow_headers=["authorization", "content-type", *MCP_HEADERS],
+                allow_headers=["authorization", "content-type", REQUEST_ID_HEADER, *MCP_HEADERS],
+                expose_headers=[REQUEST_ID_HEADER],
             ),
         ],
     )
@@ -62,12 +69,13 @@ def create_app(resources: Resources, settings: Settings) -> Starlette:
 class KnownCallers:
     """Refuses an unknown Host (DNS rebinding) or Origin, and names the setting that allows it."""
 
-    def __init__(self, app: ASGIApp, hosts: Sequence[str], origins: Sequence[str]) -> None:
-        self._app, self._hosts, self._origins = app, hosts, origins
+    def __init__(
+        self, app: ASGIApp, hosts: Sequence[str], origins: Sequence[str], exempt: Sequence[str]
+    ) -> None:
+        self._app, self._hosts, self._origins, self._exempt = app, hosts, origins, exempt
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # An orchestrator probes by an address of its own choosing, and probes reveal nothing.
-        checked = scope["type"] != "lifespan" and scope["path"] not in _PROBES
+        checked = scope["type"] != "lifespan" and scope["path"] not in self._exempt
         objection = self._objection(Headers(scope=scope)) if checked else None
         if objection is None:
             await self._app(scope, receive, send)

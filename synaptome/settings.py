@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -59,7 +59,14 @@ class Settings(BaseSettings):
         [], description='Web origins whose pages may call it, such as `"https://app.example.com"`.'
     )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
-        "info", description="At `debug`, the messages of internal errors may quote memories."
+        "warning", description="At `info`, the log has a line for each operation."
+    )
+    log_format: Literal["text", "json"] = Field("text", description="The form of the log's lines.")
+    metrics_token: SecretStr | None = Field(
+        None,
+        min_length=16,
+        description="What a scrape of `/metrics` must send as its bearer token. Without one, "
+        "only a server that listens on loopback and allows no other host has metrics.",
     )
     neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
     embedder: EmbedderSettings = Field(default_factory=EmbedderSettings)

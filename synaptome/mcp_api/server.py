@@ -7,6 +7,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from domain.errors import SetupError, SynaptomeError, Unavailable
+from services.request_context import report_internal
 from synaptome.mcp_api.experience import RecordOutcome, Reflect
 from synaptome.mcp_api.facts import GetFacts
 from synaptome.mcp_api.memories import Forget, GetMemories, GiveFeedback, Remember
@@ -67,6 +68,8 @@ def create_server(reach: Callable[[], Awaitable[Api]]) -> Server[object]:
             return _result(f"{error.code}: {error}", is_error=True)
         except SetupError as error:
             return _result(f"{Unavailable.code}: {error}", is_error=True)
+        except Exception as error:
+            return _result(f"INTERNAL: {report_internal(error)}", is_error=True)
 
     return Server(
         "synaptome",
