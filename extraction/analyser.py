@@ -52,6 +52,11 @@ class Analyser:
         self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
         self._embedding = Lane("embedder", embedder.concurrency)
         self._parsing = Lane("parser")
+        self.failures = {"embedder": 0, "parser": 0}
+
+    @property
+    def queued(self) -> dict[str, int]:
+        return {"embedder": self._embedding.queued, "parser": self._parsing.queued}
 
     def close(self) -> None:
         self._embedding.close()
@@ -80,6 +85,8 @@ class Analyser:
             self._parsing.bulk(self._parse, [each[2] for each in unread], self.parser.batch_size),
         )
         _log_first_failure([*embedded, *parsed])
+        self.failures["embedder"] += sum(isinstance(each, Exception) for each in embedded)
+        self.failures["parser"] += sum(isinstance(each, Exception) for each in parsed)
         results = zip(unembedded, embedded, strict=True)
         vectors = {**known.vectors, **{t: v for t, v in results if not isinstance(v, Exception)}}
         for (read, start, _), reading in zip(unread, parsed, strict=True):
@@ -104,6 +111,7 @@ class Analyser:
         try:
             return await self._embedding.urgent(lambda: self.query_vector(text))
         except Exception as error:
+            self.failures["embedder"] += 1
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None
 
@@ -112,6 +120,7 @@ class Analyser:
         try:
             return (await self._parsing.urgent(lambda: self.parser.dates(text, at)))[:_QUERY_DATES]
         except Exception as error:
+            self.failures["parser"] += 1
             log.warning("The parser failed on a query (%s)", type(error).__name__)
             return []
 

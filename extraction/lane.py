@@ -29,6 +29,10 @@ class Lane:
         for thread in self._threads:
             thread.start()
 
+    @property
+    def queued(self) -> int:
+        return self._calls.qsize()
+
     async def urgent(self, call: Callable[[], R]) -> R:
         return await self._submit(_URGENT, call)
 

@@ -1,12 +1,11 @@
 """Gives every error a stable code, and masks what callers shouldn't see."""
 
 import logging
-import secrets
-import traceback
 
 from graphql import GraphQLError
 
 from domain.errors import InvalidInput, LimitExceeded, SetupError, SynaptomeError, Unavailable
+from services.request_context import report_internal
 
 _LONGEST_MESSAGE = 600
 
@@ -36,13 +35,7 @@ def classify(error: GraphQLError) -> None:
         # Without a path no resolver has run: the document or its variables are at fault.
         error.extensions = {"code": InvalidInput.code}
     else:
-        reference = secrets.token_hex(6)
-        # The trace without the message, which may quote a memory.
-        trace = "".join(traceback.format_tb(cause.__traceback__))
-        kind = getattr(cause, "code", None) or type(cause).__name__
-        log.error("Internal error %s: %s\n%s", reference, kind, trace)
-        log.debug("Internal error %s: %s", reference, cause)
-        error.message = f"Internal error; the server's log has it under {reference}"
+        error.message = report_internal(cause)
         error.extensions = {"code": "INTERNAL"}
     if len(error.message) > _LONGEST_MESSAGE:
         half = _LONGEST_MESSAGE // 2

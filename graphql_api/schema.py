@@ -26,6 +26,7 @@ from graphql_api.layers import LayerQueries
 from graphql_api.lineage import LineageMutations, LineageQueries
 from graphql_api.maintenance import MaintenanceMutations, MaintenanceQueries
 from graphql_api.memories import MemoryQueries
+from graphql_api.observer import Observer
 from graphql_api.procedures import ProcedureMutations, ProcedureQueries
 from graphql_api.profiles import ProfileQueries
 from graphql_api.prompt_context import PromptContextQueries
@@ -113,5 +114,9 @@ class _Schema(strawberry.Schema):
 
 
 schema = _Schema(
-    Query, Mutation, Subscription, extensions=[Guard], config=StrawberryConfig(scalar_map=SCALARS)
+    Query,
+    Mutation,
+    Subscription,
+    extensions=[Observer, Guard],
+    config=StrawberryConfig(scalar_map=SCALARS),
 )

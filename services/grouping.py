@@ -23,6 +23,10 @@ class Groups:
     def __init__(self) -> None:
         self._queues: dict[Hashable, tuple[deque[_Waiting], asyncio.Task[None]]] = {}
 
+    @property
+    def queued(self) -> int:
+        return sum(len(queue) for queue, _ in self._queues.values())
+
     async def join(self, key: Hashable, item: T, commit: Commit[T, R]) -> R:
         """All who use a key must pass the same `commit`."""
         if key not in self._queues:

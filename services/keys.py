@@ -15,6 +15,7 @@ from domain.paging import Page, Window
 from domain.scopes import check_path
 from graph import keys
 from graph.database import Database
+from services.request_context import note_key
 from services.resources import Caller, Resources
 
 _BEARER = re.compile(r"(?i:bearer) +(syn_[0-9a-f]{64}) *")
@@ -29,6 +30,7 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     key, heard = await keys.key_by_hash(resources.database, _hash(bearer[1]), live.replica, now)
     if key is None:
         raise Unauthenticated("This key is unknown")
+    note_key(key)
     if key.revoked_at:
         raise Unauthenticated("This key was revoked")
     if key.grant.expires_at and key.grant.expires_at <= resources.clock():

@@ -22,6 +22,7 @@ from graph.scopes import LockedScope, write_scope
 from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
+from services.metrics import Metrics
 
 T = TypeVar("T")
 
@@ -40,6 +41,7 @@ class Resources:
     groups: Groups = field(default_factory=Groups)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
+    metrics: Metrics = field(default_factory=Metrics)
 
 
 async def open_resources(

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gc
 import importlib
-import logging
 import os
 import signal
 import socket
@@ -20,6 +19,7 @@ from synaptome.local.assets import prefetch_assets
 from synaptome.local.background import in_background
 from synaptome.local.detached import note_process
 from synaptome.local.folder import DataFolder, Running
+from synaptome.logs import set_up_logging
 from synaptome.settings import Settings
 
 if TYPE_CHECKING:
@@ -30,10 +30,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def serve(settings: Settings, demo: bool) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    for package in ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction"):
-        logging.getLogger(package).setLevel(settings.log_level.upper())
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # It logs every retry of every call.
+    set_up_logging(settings)
     folder = DataFolder(settings.data)
     with (
         folder.claimed(),
