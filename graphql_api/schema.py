@@ -8,6 +8,7 @@ from strawberry.types import ExecutionContext
 from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.associations import AssociationQueries
+from graphql_api.bookmarks import Bookmarked, BookmarkMutations
 from graphql_api.communities import CommunityQueries
 from graphql_api.documents import DocumentMutations, DocumentQueries
 from graphql_api.embedding import EmbeddingQueries
@@ -79,6 +80,7 @@ class Query(
 @strawberry.type(description="Writing. Nothing that writes reaches an ancestor of its scope.")
 class Mutation(
     KeyMutations,
+    BookmarkMutations,
     ImportMutations,
     VocabularyMutations,
     LineageMutations,
@@ -117,6 +119,6 @@ schema = _Schema(
     Query,
     Mutation,
     Subscription,
-    extensions=[Observer, Guard],
+    extensions=[Observer, Guard, Bookmarked],
     config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -143,7 +143,7 @@ def test_a_failed_job_is_counted_and_is_no_success(server, grown, scrape, clock,
 def test_subscribers_are_counted(api, server, grown):
     watches = server.resources.live.watches
     with socket_of(api) as client:
-        client.subscribe("subscription { events { id } }")
+        client.subscribe("subscription { events { type } }")
         until(server, lambda: api.tenant in watches)
         assert grown()("subscribers") == 1
     until(server, lambda: api.tenant not in watches)
