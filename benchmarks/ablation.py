@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from benchmarks.conversations import read_conversations
 from benchmarks.harness import add_store_option, load, serving
 from benchmarks.recall import measure
+from benchmarks.reporting import print_heading, print_row
 
 
 def _without(*stages: str) -> dict[str, object]:
@@ -56,8 +57,7 @@ def main() -> None:
     add_store_option(parser)
     arguments = parser.parse_args()
     files, points = [read_conversations(path) for path in arguments.data], {}
-    print("| Variant |", *(f"{path.stem} |" for path in arguments.data), "Multi-hop | p50 ms |")
-    print("|---" * (len(files) + 3) + "|")
+    print_heading("Variant", *(path.stem for path in arguments.data), "Multi-hop", "p50 ms")
     with serving(arguments.store) as api:
         load(api, [conversation for each in files for conversation in each])
         for name in arguments.only or _VARIANTS:
@@ -65,8 +65,8 @@ def main() -> None:
             recalls = [np.mean(each["all"], axis=0)[0] for each in results]
             hard = np.mean(results[0].get("multi-hop", [(np.nan,)]), axis=0)[0]
             points[name] = np.median(results[0]["all"], axis=0)[2], recalls[0]
-            figures = (f"{each:.3f} |" for each in (*recalls, hard))
-            print(f"| {name} |", *figures, f"{points[name][0]:.0f} |", flush=True)
+            figures = (f"{each:.3f}" for each in (*recalls, hard))
+            print_row(name, *figures, f"{points[name][0]:.0f}")
     if arguments.plot:
         plot(points, arguments.data[0].stem, arguments.plot)
 

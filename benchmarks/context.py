@@ -4,7 +4,6 @@ Usage: python benchmarks/context.py DATA DATA
 """
 
 import argparse
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
+from benchmarks.reporting import grouped, print_heading, print_row
 
 _CONTEXT = """query ($scope: String, $query: String!, $maxTokens: Int!) {
   context(scope: $scope, query: $query, maxTokens: $maxTokens) {
@@ -23,16 +23,16 @@ def measure(
     api: Api, conversations: Sequence[Conversation], max_tokens: int
 ) -> dict[str, list[tuple[float, int, int]]]:
     """For each kind of question, and for all: each one's share of evidence, tokens and sources."""
-    results = defaultdict(list)
+    results = []
     for conversation in conversations:
         scope = scope_of(conversation)
-        for question in (question for question in conversation.questions if question.evidence):
+        for question in conversation.answerable:
             context = api(_CONTEXT, scope=scope, query=question.text, maxTokens=max_tokens)
             evidence, sources = set(question.evidence), context["sources"]
             found = evidence.intersection(source["externalId"] for source in sources)
             share = len(found) / len(evidence)
-            results[question.kind].append((share, context["tokens"], len(sources)))
-    return dict(sorted(results.items())) | {"all": [r for each in results.values() for r in each]}
+            results.append((question.kind, (share, context["tokens"], len(sources))))
+    return grouped(results)
 
 
 def empty_share(
@@ -59,11 +59,10 @@ def main() -> None:
             load(api, conversations)
         for (path, conversations), (other, others) in zip(files, reversed(files), strict=True):
             print(f"\n{path.name}, in {arguments.max_tokens} tokens\n")
-            print("| Kind | Questions | Evidence | Mean tokens | Mean sources |")
-            print("|---|---|---|---|---|")
+            print_heading("Kind", "Questions", "Evidence", "Mean tokens", "Mean sources")
             for kind, results in measure(api, conversations, arguments.max_tokens).items():
                 share, tokens, sources = np.mean(results, axis=0)
-                print(f"| {kind} | {len(results)} | {share:.3f} | {tokens:.0f} | {sources:.1f} |")
+                print_row(kind, len(results), f"{share:.3f}", f"{tokens:.0f}", f"{sources:.1f}")
             empty = empty_share(api, conversations, others, arguments.max_tokens)
             print(f"\nEmpty when its questions are put to {other.name}: {empty:.1%}")
 

@@ -36,6 +36,10 @@ class Conversation(BaseModel, coerce_numbers_to_str=True):
     turns: list[Turn]
     questions: list[Question]
 
+    @property
+    def answerable(self) -> list[Question]:
+        return [question for question in self.questions if question.evidence]
+
 
 def read_conversations(path: Path) -> list[Conversation]:
     try:

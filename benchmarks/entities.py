@@ -1,4 +1,4 @@
-"""The share of entities that are not junk: `python -m benchmarks.entities DATA`.
+"""The share of entities that are not junk. Usage: python benchmarks/entities.py DATA
 
 The labels are a model's. An entity without one is listed, and counts as junk until it has one.
 """

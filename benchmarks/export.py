@@ -17,14 +17,14 @@ from pathlib import Path
 import psutil
 
 from benchmarks.harness import serving
+from benchmarks.operations import count_memories, erase_scope
+from benchmarks.reporting import print_heading, print_row
 from synaptome.local.folder import DataFolder
 
 _SMALL = 1_000
-_COUNT = "query ($scope: String) { memories(scope: $scope, first: 0) { totalCount } }"
-_ERASE = "mutation ($scope: String) { erase(scope: $scope, everything: true) { erased } }"
 
 
-def measure(arguments: Sequence[str], server: psutil.Process) -> str:
+def measure(arguments: Sequence[str], server: psutil.Process) -> list[str]:
     """Runs a command. Returns its cells: seconds, its peak, and the server's before and at most."""
     before = peak = server.memory_info().rss
     own, started = 0, time.perf_counter()
@@ -37,8 +37,8 @@ def measure(arguments: Sequence[str], server: psutil.Process) -> str:
         time.sleep(0.05)
     if process.returncode:
         sys.exit(f"synaptome {arguments[0]} failed.")
-    sizes = " | ".join(f"{size / 1e6:,.0f}" for size in (own, before, peak))
-    return f"{time.perf_counter() - started:.1f} | {sizes}"
+    seconds = time.perf_counter() - started
+    return [f"{seconds:.1f}", *(f"{size / 1e6:,.0f}" for size in (own, before, peak))]
 
 
 def main() -> None:
@@ -54,19 +54,20 @@ def main() -> None:
         running = DataFolder(arguments.store).running()
         assert running
         server = psutil.Process(running.pid)
-        print("| Command | Memories | File MB | Seconds | CLI MB | Server MB before | At most |")
-        print("|---|---|---|---|---|---|---|")
+        print_heading(
+            "Command", "Memories", "File MB", "Seconds", "CLI MB", "Server MB before", "At most"
+        )
         for scope in dict.fromkeys(map(str, (_SMALL, arguments.size))):
-            if not (count := api(_COUNT, scope=scope)["totalCount"]):
+            if not (count := count_memories(api, scope)):
                 sys.exit(f"The store has no scope {scope}; benchmarks/scale.py fills it.")
             file, copy = Path(folder) / f"{scope}.jsonl", f"copy of {scope}"
             cells = measure(["export", data, f"--scope={scope}", str(file)], server)
-            subject = f"{count:,} | {file.stat().st_size / 1e6:,.1f}"
-            print(f"| export | {subject} | {cells} |", flush=True)
+            subject = f"{count:,}", f"{file.stat().st_size / 1e6:,.1f}"
+            print_row("export", *subject, *cells)
             if not arguments.no_import:
                 cells = measure(["import", data, f"--scope={copy}", str(file)], server)
-                print(f"| import | {subject} | {cells} |", flush=True)
-                assert api(_ERASE, scope=copy)["erased"] == count
+                print_row("import", *subject, *cells)
+                assert erase_scope(api, copy) == count
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from benchmarks.reporting import print_heading, print_row
 from benchmarks.samples import LABELS, load_parser, read_turn, split_turns
 from domain.claims import Claim
 from domain.digests import digest
@@ -83,10 +84,10 @@ def main() -> None:
     arguments.add_argument("data", type=Path, nargs="+", help="conversations, as JSON Lines")
     paths, parser = arguments.parse_args().data, load_parser()
     tallies = {path.name: measure(parser, path) for path in paths}
-    print("| File | Really stated | Lasting facts extracted | Unlabelled |\n|---|---|---|---|")
+    print_heading("File", "Really stated", "Lasting facts extracted", "Unlabelled")
     for name, tally in tallies.items():
         precision, recall = _share(tally.right, tally.judged), _share(tally.found, tally.lasting)
-        print(f"| {name} | {precision} | {recall} | {len(tally.unlabelled)} |")
+        print_row(name, precision, recall, len(tally.unlabelled))
     for name, tally in tallies.items():
         for item in tally.unlabelled:
             print(f"No label: {name} {item}")

@@ -16,6 +16,8 @@ import numpy as np
 
 from benchmarks.conversations import Conversation, Question, read_conversations
 from benchmarks.inside import SetClock, fresh_caller, store
+from benchmarks.reporting import print_heading, print_row
+from benchmarks.samples import LABELS
 from domain.digests import digest
 from domain.feedback import Feedback
 from domain.filters import MemoryFilter
@@ -30,7 +32,7 @@ from services.inquiry import POOL
 from services.recall import inquire
 from services.resources import Caller
 
-_REWORDED = json.loads((Path(__file__).parent / "labels" / "reworded-locomo.json").read_text())
+_REWORDED = json.loads((LABELS / "reworded-locomo.json").read_text())
 _SCENARIOS = ("helpful", "a fifth wrong", "helpful and misleading")
 _ALONE = {"momentum_weight": 0, "posterior_weight": 0, "velocity_weight": 0}
 _VARIANTS: dict[str, Mapping[str, float]] = {
@@ -111,7 +113,7 @@ async def measure(conversations: Sequence[Conversation], scenarios: Sequence[str
                 path = f"{scenario}/{number}"
                 stored = await store(caller, path, conversation.turns)
                 ids = {memory.external_id or "": memory.id for memory in stored}
-                trial = Trial(caller, path, [q for q in conversation.questions if q.evidence], ids)
+                trial = Trial(caller, path, conversation.answerable, ids)
                 if scenario == scenarios[0]:
                     await trial.measure("none", results)
                 await trial.teach(scenario, chance)
@@ -127,12 +129,11 @@ def main() -> None:
     conversations = read_conversations(arguments.data)
     results = asyncio.run(measure(conversations, arguments.scenario or _SCENARIOS))
     counts = results["none", "default"]
-    print("| Feedback | Ranking |", *(f"{g} ({len(counts[g])}) |" for g in _GROUPS))
-    print("|---|---|---|---|---|")
+    print_heading("Feedback", "Ranking", *(f"{g} ({len(counts[g])})" for g in _GROUPS))
     for (scenario, variant), groups in results.items():
         if scenario != "none" or variant == "default":
-            means = (f"{np.mean(groups[g]):.3f} |" if groups[g] else "|" for g in _GROUPS)
-            print(f"| {scenario} | {variant} |", *means)
+            means = (f"{np.mean(groups[g]):.3f}" if groups[g] else "" for g in _GROUPS)
+            print_row(scenario, variant, *means)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from scipy.special import expit
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
 from benchmarks.inside import caller_beside
+from benchmarks.reporting import print_heading, print_row
 from domain.filters import MemoryFilter
 from domain.pool import Described, Numbers, Pool
 from domain.prompt_context import MIN_SCORE
@@ -67,7 +68,7 @@ async def gather_cases(
         return Fit(*(await inquiry.describe(await inquiry.find(POOL)))[:2])
 
     scope, cases = caller.reading(scope_of(conversation), Reach.SCOPE).scope, []
-    questions = [question for question in conversation.questions if question.evidence]
+    questions = conversation.answerable
     elsewhere = questions[:: len(questions) // _PUT_ELSEWHERE + 1]
     for question in questions:
         answers = await memories.by_external_ids(caller.database, scope, question.evidence)
@@ -169,12 +170,12 @@ def report(cases: Sequence[Case]) -> None:
     columns = [case.columns() for case in cases]
     weights = fit_weights(cases, columns, np.array([WEIGHTS[s][name] for s, name in _NAMES]))
     unseen = left_out(cases, columns, weights)
-    print("| Set | Kind | Fitted | Each conversation left out |\n|---|---|---|---|")
+    print_heading("Set", "Kind", "Fitted", "Each conversation left out")
     for file, kind in sorted({(c.file, k) for c in cases for k in (c.kind, "all")}):
         own = [n for n, c in enumerate(cases) if c.file == file and kind in (c.kind, "all")]
         fitted = np.mean([cases[n].recall(columns[n] @ weights) for n in own])
         apart = np.mean([cases[n].recall(unseen[n]) for n in own])
-        print(f"| {file} | {kind} | {fitted:.3f} | {apart:.3f} |")
+        print_row(file, kind, f"{fitted:.3f}", f"{apart:.3f}")
     fitted_weights = zip(_NAMES, weights.round(2).tolist(), strict=True)
     print("WEIGHTS =", {name: weight for (_, name), weight in fitted_weights})
     confidence = fit_confidence(cases).round(2).tolist()

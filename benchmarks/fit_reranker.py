@@ -39,7 +39,7 @@ class Case(NamedTuple):
 
 def cases_of(api: Api, file: str, conversation: Conversation, every: int) -> Iterator[Case]:
     scope = scope_of(conversation)
-    for question in [question for question in conversation.questions if question.evidence][::every]:
+    for question in conversation.answerable[::every]:
         hits = api(_RECALL, scope=scope, query=question.text, limit=RERANKED)["hits"]
         columns = np.zeros((len(hits), 2))
         for row, hit in enumerate(hits):

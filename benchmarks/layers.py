@@ -1,14 +1,19 @@
 """Evidence sessions among the first five, through HTTP. Usage: python benchmarks/layers.py DATA"""
 
 import argparse
-import time
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.conversations import read_conversations
+from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
+from benchmarks.reporting import print_heading, print_row, timed
+
+Search = Callable[[Api, str, str], list[str]]
+"""Given a scope and a query, the names of the first sessions."""
 
 _FIRST = 5
 _MAINTAIN = (
@@ -25,17 +30,26 @@ def layered(api: Api, scope: str, query: str) -> list[str]:
     return [hit["entry"]["name"] for hit in api(_LAYERED, scope=scope, query=query, limit=_FIRST)]
 
 
-def abstracts(api: Api, scope: str, query: str) -> list[str]:
-    return _recalled(api, scope, query, "ABSTRACT")
-
-
-def passages(api: Api, scope: str, query: str) -> list[str]:
-    return _recalled(api, scope, query, "MESSAGE")
-
-
-def _recalled(api: Api, scope: str, query: str, kind: str) -> list[str]:
+def recalled(kind: str, api: Api, scope: str, query: str) -> list[str]:
     hits = api(_RECALL, scope=scope, query=query, filter={"kinds": [kind]})["hits"]
     return list(dict.fromkeys(filter(None, (hit["memory"]["session"] for hit in hits))))[:_FIRST]
+
+
+_WAYS: dict[str, Search] = {
+    "Layered search": layered,
+    "Abstracts alone": partial(recalled, "ABSTRACT"),
+    "Passages alone": partial(recalled, "MESSAGE"),
+}
+
+
+def measure(api: Api, conversation: Conversation, find: Search) -> Iterator[tuple[float, float]]:
+    """For each question: the share of its evidence's sessions that is found, and the time."""
+    scope = scope_of(conversation)
+    sessions = {turn.id: turn.session for turn in conversation.turns}
+    for question in conversation.questions:
+        if evidence := {sessions.get(id) for id in question.evidence} - {None}:
+            took, found = timed(find, api, scope, question.text)
+            yield len(evidence.intersection(found)) / len(evidence), took
 
 
 def main() -> None:
@@ -44,31 +58,19 @@ def main() -> None:
     add_store_option(parser)
     arguments = parser.parse_args()
     conversations = read_conversations(arguments.data)
-    ways = {"Layered search": layered, "Abstracts alone": abstracts, "Passages alone": passages}
-    results = defaultdict(list)
+    results: dict[str, list[tuple[float, float]]] = defaultdict(list)
     with serving(arguments.store) as api:
         load(api, conversations)
         for conversation in conversations:
-            scope = scope_of(conversation)
-            sessions = {turn.id: turn.session for turn in conversation.turns}
-            api(_MAINTAIN, scope=scope)
-            for name, find in ways.items():
-                for question in conversation.questions:
-                    if evidence := {sessions.get(id) for id in question.evidence} - {None}:
-                        started = time.perf_counter()
-                        found = evidence.intersection(find(api, scope, question.text))
-                        milliseconds = (time.perf_counter() - started) * 1000
-                        results[name].append(
-                            (bool(found), len(found) / len(evidence), milliseconds)
-                        )
-    print("| Search | Questions | Any evidence session | Share of them | p95 ms |")
-    print("|---|---|---|---|---|")
+            api(_MAINTAIN, scope=scope_of(conversation))
+            for name, find in _WAYS.items():
+                results[name] += measure(api, conversation, find)
+    print_heading("Search", "Questions", "Any evidence session", "Share of them", "p95 ms")
     for name, rows in results.items():
-        hit, share, times = zip(*rows, strict=True)
-        print(
-            f"| {name} | {len(rows)} | {np.mean(hit):.3f} | {np.mean(share):.3f} "
-            f"| {np.percentile(times, 95):.0f} |"
-        )
+        if rows:
+            shares, times = np.transpose(rows)
+            cells = f"{np.mean(shares > 0):.3f}", f"{np.mean(shares):.3f}"
+            print_row(name, len(rows), *cells, f"{np.percentile(times, 95):.0f}")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Evidence recall@10, MRR and latency, through HTTP. Usage: python benchmarks/recall.py DATA..."""
 
 import argparse
-import time
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import numpy as np
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
+from benchmarks.reporting import grouped, print_heading, print_row, timed
 
 _WARM_UP = 10
 _RECALL = """query (
@@ -26,19 +25,17 @@ def measure(
     scope = scope_of(conversations[0])
     for turn in conversations[0].turns[:_WARM_UP]:
         api(_RECALL, scope=scope, query=turn.text[:200], **arguments)
-    results = defaultdict(list)
+    results = []
     for conversation in conversations:
         scope = scope_of(conversation)
-        for question in (question for question in conversation.questions if question.evidence):
-            started = time.perf_counter()
-            hits = api(_RECALL, scope=scope, query=question.text, **arguments)["hits"]
-            milliseconds = (time.perf_counter() - started) * 1000
+        for question in conversation.answerable:
+            took, reply = timed(api, _RECALL, scope=scope, query=question.text, **arguments)
             evidence = set(question.evidence)
-            ids = [hit["memory"]["externalId"] for hit in hits]
+            ids = [hit["memory"]["externalId"] for hit in reply["hits"]]
             ranks = [rank for rank, id in enumerate(ids, 1) if id in evidence]
             reciprocal = 1 / ranks[0] if ranks else 0.0
-            results[question.kind].append((len(ranks) / len(evidence), reciprocal, milliseconds))
-    return dict(sorted(results.items())) | {"all": [r for each in results.values() for r in each]}
+            results.append((question.kind, (len(ranks) / len(evidence), reciprocal, took)))
+    return grouped(results)
 
 
 def main() -> None:
@@ -51,15 +48,12 @@ def main() -> None:
         for path, conversations in files.items():
             load(api, conversations)
             print(f"\n{path.name}: {', '.join(each.id for each in conversations)}\n")
-            print("| Kind | Questions | Recall@10 | MRR@10 | p50 ms | p95 ms |")
-            print("|---|---|---|---|---|---|")
+            print_heading("Kind", "Questions", "Recall@10", "MRR@10", "p50 ms", "p95 ms")
             for kind, results in measure(api, conversations).items():
-                recalls, reciprocals, times = zip(*results, strict=True)
-                p50, p95 = np.percentile(times, [50, 95])
-                print(
-                    f"| {kind} | {len(results)} | {np.mean(recalls):.3f} "
-                    f"| {np.mean(reciprocals):.3f} | {p50:.0f} | {p95:.0f} |"
-                )
+                recall, reciprocal, _ = np.mean(results, axis=0)
+                p50, p95 = np.percentile([took for *_, took in results], [50, 95])
+                cells = f"{recall:.3f}", f"{reciprocal:.3f}", f"{p50:.0f}", f"{p95:.0f}"
+                print_row(kind, len(results), *cells)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.conversations import read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
+from benchmarks.reporting import print_heading, print_row, timed
 from benchmarks.samples import load_bare_embedder
 
 RECALL = """query ($scope: String, $query: String!) {
@@ -25,12 +26,7 @@ def milliseconds(
     call: Callable[[str, str], object], asked: Sequence[tuple[str, str]]
 ) -> list[float]:
     time.sleep(_PAUSE_SECONDS)  # PyTorch's threads spin after a call.
-    times = []
-    for scope, text in asked:
-        started = time.perf_counter()
-        call(scope, text)
-        times.append((time.perf_counter() - started) * 1000)
-    return times
+    return [timed(call, scope, text)[0] for scope, text in asked]
 
 
 def main() -> None:
@@ -56,8 +52,8 @@ def main() -> None:
             ours += milliseconds(recall, asked[start : start + _BLOCK])
             bare += milliseconds(lambda _, text: model.encode(text), asked[start : start + _BLOCK])
     p50, p95, floor = *np.percentile(ours, [50, 95]), np.median(bare)
-    print("| Questions | p50 ms | p95 ms | Bare `encode` | Ratio |\n|---|---|---|---|---|")
-    print(f"| {len(ours)} | {p50:.1f} | {p95:.1f} | {floor:.1f} | {p50 / floor:.2f} |")
+    print_heading("Questions", "p50 ms", "p95 ms", "Bare `encode`", "Ratio")
+    print_row(len(ours), f"{p50:.1f}", f"{p95:.1f}", f"{floor:.1f}", f"{p50 / floor:.2f}")
 
 
 if __name__ == "__main__":

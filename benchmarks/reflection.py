@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from benchmarks.harness import Api, add_store_option, serving
+from benchmarks.operations import record_episodes
+from benchmarks.reporting import print_heading, print_row
 from domain.attempts import Attempt
 from domain.episodes import Outcome
 from domain.experience import ExperienceSettings
@@ -19,8 +21,6 @@ from domain.reflection import reflect
 PLANTED = "tool_0"
 _ACTIONS = [f"tool_{number}" for number in range(12)]
 _EFFECTS = ((0.85, 0.35), (0.8, 0.45), (0.75, 0.45), (0.2, 0.6))
-_RECORD = """mutation ($scope: String, $episodes: [EpisodeInput!]!) {
-  recordEpisodes(scope: $scope, episodes: $episodes) { memories { id } } }"""
 _REFLECT = """query ($scope: String) { reflect(scope: $scope) {
   successFactors { name } failureFactors { name } insights { text } } }"""
 
@@ -51,20 +51,20 @@ def through(api: Api, attempts: Sequence[Attempt]) -> Found:
         {"task": "Ship it", "outcome": a.outcome.name, "actions": [{"name": n} for n in a.actions]}
         for a in attempts
     ]
-    api(_RECORD, scope=scope, episodes=episodes)
+    record_episodes(api, scope, episodes)
     good, bad, insights = api(_REFLECT, scope=scope).values()
     return [each["name"] for each in good], [each["name"] for each in bad], len(insights)
 
 
 def measure(find: Callable[[Sequence[Attempt]], Found], runs: int) -> None:
-    print("| Success with, and without | Measure | Runs |\n|---|---|---|")
+    print_heading("Success with, and without", "Measure", "Runs")
     for with_it, without in _EFFECTS:
         found = [find(simulated(seed, with_it, without)) for seed in range(runs)]
         first = sum((good if with_it > without else bad)[:1] == [PLANTED] for good, bad, _ in found)
-        print(f"| {with_it:.0%}, {without:.0%} | Planted factor first | {first / runs:.1%} |")
+        print_row(f"{with_it:.0%}, {without:.0%}", "Planted factor first", f"{first / runs:.1%}")
     found = [find(simulated(seed, 0.55, 0.55)) for seed in range(runs)]
-    print(f"| 55%, 55% | Any factor | {sum(bool(f[0] or f[1]) for f in found) / runs:.1%} |")
-    print(f"| 55%, 55% | Any finding | {sum(bool(f[2]) for f in found) / runs:.1%} |")
+    print_row("55%, 55%", "Any factor", f"{sum(bool(f[0] or f[1]) for f in found) / runs:.1%}")
+    print_row("55%, 55%", "Any finding", f"{sum(bool(f[2]) for f in found) / runs:.1%}")
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ Usage: python benchmarks/slots.py
 
 import argparse
 import json
-import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +13,8 @@ import neo4j
 import numpy as np
 
 from benchmarks.harness import add_store_option, serving
+from benchmarks.operations import erase_scope
+from benchmarks.reporting import print_heading, print_row, timed
 from synaptome.backend import connection_of
 from synaptome.local.folder import DataFolder
 from synaptome.settings import load_settings
@@ -37,9 +38,7 @@ def measure(calls: dict[str, Callable[[int], object]], count: int) -> dict[str, 
     for start in range(0, count, _BLOCK):
         for name, call in calls.items():
             for number in range(start, min(start + _BLOCK, count)):
-                started = time.perf_counter()
-                call(number)
-                times[name].append((time.perf_counter() - started) * 1000)
+                times[name].append(timed(call, number)[0])
     return times
 
 
@@ -76,14 +75,11 @@ def main() -> None:
         }
         measure(calls, arguments.warm_up)
         times = measure(calls, arguments.calls)
-        api("mutation ($s: String) { erase(scope: $s, everything: true) { erased } }", s=path)
-    print(
-        "| Call | p50 ms | p95 ms | Bare p50 | Bare p95 | Ratio at p95 |\n|---|---|---|---|---|---|"
-    )
+        erase_scope(api, path)
+    print_heading("Call", "p50 ms", "p95 ms", "Bare p50", "Bare p95", "Ratio at p95")
     for ours, floor in (("Get", "Bare read"), ("Set", "Bare write")):
         figures = [*np.percentile(times[ours], [50, 95]), *np.percentile(times[floor], [50, 95])]
-        cells = [f"{figure:.2f}" for figure in (*figures, figures[1] / figures[3])]
-        print(f"| {ours} | {' | '.join(cells)} |")
+        print_row(ours, *(f"{figure:.2f}" for figure in (*figures, figures[1] / figures[3])))
 
 
 if __name__ == "__main__":

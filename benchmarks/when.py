@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
+from benchmarks.reporting import print_heading, print_row
 from domain.dates import DateSpan
 
 _WEEK = 7
@@ -50,9 +51,9 @@ def main() -> None:
         load(api, conversations)
         results = {each.id: measure(api, each) for each in conversations}
     results["all"] = [result for each in results.values() for result in each]
-    print("| Conversation | Questions | Right |\n|---|---|---|")
+    print_heading("Conversation", "Questions", "Right")
     for name, each in results.items():
-        print(f"| {name} | {len(each)} | {sum(each) / len(each):.1%} |")
+        print_row(name, len(each), f"{sum(each) / len(each):.1%}")
 
 
 if __name__ == "__main__":

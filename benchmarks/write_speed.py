@@ -11,9 +11,10 @@ from pathlib import Path
 
 from benchmarks.conversations import Turn, read_conversations
 from benchmarks.harness import BATCH, Api, add_store_option, remember, serving
+from benchmarks.operations import erase_scope
+from benchmarks.reporting import print_heading, print_row, timed
 from benchmarks.samples import load_bare_embedder, load_parser
 
-_ERASE = "mutation ($scope: String) { erase(scope: $scope, everything: true) { erased } }"
 # PyTorch's threads spin after a call, and Neo4j tidies up after a commit.
 _PAUSE_SECONDS = 0.03
 
@@ -55,14 +56,12 @@ def compare(
 
 def _milliseconds(call: Callable[[], object]) -> float:
     time.sleep(_PAUSE_SECONDS)
-    started = time.perf_counter()
-    call()
-    return (time.perf_counter() - started) * 1000
+    return timed(call)[0]
 
 
-def _row(label: str, times: Times) -> str:
+def _report(label: str, times: Times) -> None:
     ours, bare = map(statistics.median, zip(*times, strict=True))
-    return f"| {label} | {len(times)} | {ours:.1f} | {bare:.1f} | {ours / bare:.2f} |"
+    print_row(label, len(times), f"{ours:.1f}", f"{bare:.1f}", f"{ours / bare:.2f}")
 
 
 def main() -> None:
@@ -97,10 +96,10 @@ def main() -> None:
             )
             bulk = compare(api, scope, turns[first_bulk:end], BATCH, both)
         finally:
-            api(_ERASE, scope=scope)
-    print("| Write | Calls | Median ms a turn | Bare models | Ratio |\n|---|---|---|---|---|")
-    print(_row("One turn, against `SentenceTransformer.encode`", single))
-    print(_row(f"Batches of {BATCH}, against batched `encode` plus `nlp.pipe`", bulk))
+            erase_scope(api, scope)
+    print_heading("Write", "Calls", "Median ms a turn", "Bare models", "Ratio")
+    _report("One turn, against `SentenceTransformer.encode`", single)
+    _report(f"Batches of {BATCH}, against batched `encode` plus `nlp.pipe`", bulk)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from benchmarks.inside import SetClock, fresh_caller
+from benchmarks.reporting import print_heading, print_row
 from domain.associations import AssociationKind
 from domain.feedback import Feedback
 from domain.jobs import Cycle
@@ -141,10 +142,9 @@ def main() -> None:
     path = parser.parse_args().plot
     sizes, weights = asyncio.run(simulate())
     plot(sizes, weights, path)
-    print("| Day |", *(f"{name} |" for name in sizes))
-    print("|---" * (len(sizes) + 1) + "|")
+    print_heading("Day", *sizes)
     for week in range(0, _DAYS // 7 + 1, 13):
-        print(f"| {week * 7 + 1} |", *(f"{series[week]} |" for series in sizes.values()))
+        print_row(week * 7 + 1, *(series[week] for series in sizes.values()))
 
 
 if __name__ == "__main__":
