@@ -27,3 +27,11 @@ First = Annotated[int, argument(description="The size of the page.")]
 After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
 Writing = Annotated[Reach, argument(description="SCOPE or SUBTREE.")]
 DryRun = Annotated[bool, argument(description="Only counts.")]
+QueryText = Annotated[str, argument(description="Any text: words, a question or a prompt.")]
+Limit = Annotated[int, argument(description="The most to return.")]
+MinScore = Annotated[float, argument(description="Leaves out hits that score less.")]
+NewestFirst = Annotated[bool, argument(description="True reads backwards.")]
+SessionName = Annotated[str, argument(description="The session's name, as memories give it.")]
+Wait = Annotated[
+    bool, argument(description="False skips the models for now, and leaves what is stored pending.")
+]

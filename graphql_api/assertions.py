@@ -4,16 +4,14 @@ from datetime import datetime
 from typing import Annotated
 
 import strawberry
-from strawberry import ID, argument, field
+from strawberry import argument, field
 
 from domain.claims import FactType
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
-from graphql_api.facts import Fact
+from graphql_api.facts import Fact, FactId
 from graphql_api.resolver import resolver
 from services import assertions
-
-FactId = Annotated[ID, argument(description="The fact's id.")]
 
 
 @strawberry.input(description="A fact that the caller vouches for.")

@@ -124,7 +124,9 @@ class GraphStats:
     isolated_entities: int = field(description="Entities with no association.")
     max_degree: int = field(description="The most associations that one entity has.")
     associations: int = field(description="Hebbian edges that haven't faded.")
-    groups: list[AssociationGroup] = field(description="Those edges by kind, tier and LTP.")
+    groups: list[AssociationGroup] = field(
+        description="Those edges by kind, tier and potentiation."
+    )
 
 
 @strawberry.type

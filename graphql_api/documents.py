@@ -1,4 +1,4 @@
-"""Documents and folders, by URI."""
+"""Writing and erasing documents, by URI."""
 
 from datetime import datetime
 from typing import Annotated
@@ -8,14 +8,13 @@ from strawberry import argument, field
 from strawberry.scalars import JSON
 
 from domain.kinds import MemoryKind
-from domain.memories import Change, Content, Draft
-from graphql_api.arguments import After, DryRun, First, ScopePath
-from graphql_api.connections import Connection, connection
+from domain.memories import Content, Draft
+from graphql_api.arguments import DryRun, ScopePath, Wait
 from graphql_api.context import Info
 from graphql_api.entries import Entry, Uri
-from graphql_api.remember import ChangeInput
+from graphql_api.remember import ChangeInput, change_of
 from graphql_api.resolver import resolver
-from services import documents, entries
+from services import documents
 
 IfRevision = Annotated[
     int | None,
@@ -51,31 +50,8 @@ class DocumentInput:
             importance=self.importance,
             expires_at=self.expires_at,
         )
-        change = Change(**vars(self.change or ChangeInput()))
+        change = change_of(self.change)
         return Draft(content=content, dated=self.at is not None, pinned=self.pinned, change=change)
-
-
-@strawberry.type
-class DocumentQueries:
-    @resolver("What a URI names. Null if nothing. Its text is read only if you select it.")
-    async def entry(self, info: Info, uri: Uri, scope: ScopePath = None) -> Entry | None:
-        found = await entries.entry(info.context.caller, scope, uri)
-        return Entry.of(found) if found else None
-
-    @resolver("What is in a folder: its folders, and then the rest, each by name.")
-    async def entries(
-        self,
-        info: Info,
-        uri: Annotated[str, argument(description="A folder. Default: the root.")] = "",
-        scope: ScopePath = None,
-        recursive: Annotated[
-            bool, argument(description="Lists every document below it instead, by URI.")
-        ] = False,
-        first: First = 20,
-        after: After = None,
-    ) -> Connection[Entry]:
-        page = await entries.entries(info.context.caller, scope, uri, recursive, first, after)
-        return connection(page, Entry.of)
 
 
 @strawberry.type
@@ -88,9 +64,7 @@ class DocumentMutations:
         document: Annotated[DocumentInput, argument(description="Its content.")],
         scope: ScopePath = None,
         if_revision: IfRevision = None,
-        wait: Annotated[
-            bool, argument(description="False skips the models for now, and leaves it pending.")
-        ] = True,
+        wait: Wait = True,
     ) -> Entry:
         caller = info.context.caller
         written = await documents.write(

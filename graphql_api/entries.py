@@ -9,6 +9,8 @@ from strawberry import argument, field
 from domain import folders
 from domain.folders import EntryType
 from domain.layers import Layer
+from graphql_api.arguments import After, First, ScopePath
+from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.memories import Memory
 from graphql_api.resolver import resolver
@@ -70,3 +72,26 @@ class Entry:
         id = self.entry.memory_id
         found = await info.context.load(entries.memories_of, id) if id else None
         return Memory.of(found) if found else None
+
+
+@strawberry.type
+class EntryQueries:
+    @resolver("What a URI names. Null if nothing. Its text is read only if you select it.")
+    async def entry(self, info: Info, uri: Uri, scope: ScopePath = None) -> Entry | None:
+        found = await entries.entry(info.context.caller, scope, uri)
+        return Entry.of(found) if found else None
+
+    @resolver("What is in a folder: its folders, and then the rest, each by name.")
+    async def entries(
+        self,
+        info: Info,
+        uri: Annotated[str, argument(description="A folder. Default: the root.")] = "",
+        scope: ScopePath = None,
+        recursive: Annotated[
+            bool, argument(description="Lists every document below it instead, by URI.")
+        ] = False,
+        first: First = 20,
+        after: After = None,
+    ) -> Connection[Entry]:
+        page = await entries.entries(info.context.caller, scope, uri, recursive, first, after)
+        return connection(page, Entry.of)

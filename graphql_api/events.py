@@ -11,7 +11,7 @@ from strawberry.scalars import JSON
 from domain import events as domain
 from domain.events import EventType
 from domain.scopes import Reach
-from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.arguments import After, First, Reaching, ScopePath, Writing
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.resolver import resolver, subscription
@@ -155,7 +155,7 @@ class EventMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Annotated[Reach, argument(description="SCOPE or SUBTREE.")] = Reach.SCOPE,
+        reach: Writing = Reach.SCOPE,
         before: Annotated[
             datetime | None, argument(description="Only those before this time. Default: all.")
         ] = None,

@@ -9,7 +9,7 @@ from strawberry import ID, argument, field
 from domain import facts as domain
 from domain.claims import FactType
 from domain.scopes import Reach
-from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.arguments import After, First, Limit, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.memories import Memory
@@ -28,6 +28,7 @@ expose(
     PATTERN="What happens habitually.",
 )
 
+FactId = Annotated[ID, argument(description="The fact's id.")]
 AsOf = Annotated[datetime | None, argument(description="When they must hold. Default: now.")]
 Predicates = Annotated[
     list[str] | None, argument(description="Any of these predicates, or of their phrases.")
@@ -148,9 +149,7 @@ class FactQueries:
         return connection(page, Fact.of)
 
     @resolver("Null when it doesn't exist or the key may not see it.")
-    async def fact(
-        self, info: Info, id: Annotated[ID, argument(description="Its id.")]
-    ) -> Fact | None:
+    async def fact(self, info: Info, id: FactId) -> Fact | None:
         found = await assertions.by_id(info.context.caller, id)
         return Fact.of(found) if found else None
 
@@ -164,7 +163,7 @@ class FactQueries:
         hops: Annotated[int, argument(description="How far to go, up to 5.")] = 2,
         predicates: Predicates = None,
         as_of: AsOf = None,
-        limit: Annotated[int, argument(description="The most facts to return.")] = 20,
+        limit: Limit = 20,
     ) -> FactTraversal:
         caller = info.context.caller
         view = caller.reading(scope, reach)

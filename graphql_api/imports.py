@@ -8,7 +8,7 @@ from strawberry import ID, argument, field
 
 from domain import imports as domain
 from domain.scopes import Reach
-from graphql_api.arguments import After, First, ScopePath, Writing
+from graphql_api.arguments import After, First, ScopePath, Wait, Writing
 from graphql_api.assertions import FactInput
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
@@ -138,9 +138,7 @@ class ImportMutations:
         info: Info,
         id: ImportId,
         records: Records,
-        wait: Annotated[
-            bool, argument(description="False leaves them pending, and found by keyword.")
-        ] = True,
+        wait: Wait = True,
     ) -> ImportResult:
         caller = info.context.caller
         arrivals = [each.arrival(caller.now) for each in records]

@@ -9,7 +9,7 @@ from domain.folders import EntryType
 from domain.layers import Layer
 from domain.recall import Effort
 from domain.scopes import Reach
-from graphql_api.arguments import Reaching, ScopePath
+from graphql_api.arguments import Limit, MinScore, QueryText, Reaching, ScopePath
 from graphql_api.context import Info
 from graphql_api.entries import Depth, Entry
 from graphql_api.recall_options import Trying
@@ -35,7 +35,7 @@ class LayerQueries:
     async def search_entries(
         self,
         info: Info,
-        query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
+        query: QueryText,
         scope: ScopePath = None,
         under: Annotated[
             str, argument(description="A folder, document or session. Default: everywhere.")
@@ -45,9 +45,9 @@ class LayerQueries:
             list[EntryType] | None,
             argument(description="Default: documents and sessions. Profiles are never searched."),
         ] = None,
-        limit: Annotated[int, argument(description="The most hits to return.")] = 10,
+        limit: Limit = 10,
         reach: Reaching = Reach.ANCESTORS,
-        min_score: Annotated[float, argument(description="Leaves out hits that score less.")] = 0.0,
+        min_score: MinScore = 0.0,
         effort: Trying = Effort.FAST,
     ) -> list[EntryHit]:
         hits = await layered_search.search(

@@ -11,15 +11,15 @@ from domain import episodes, memories
 from domain import procedures as domain
 from domain.episodes import Outcome
 from domain.kinds import Author, MemoryKind
-from domain.memories import Change, Content, Draft
+from domain.memories import Content, Draft
 from domain.scopes import Reach
-from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.arguments import After, First, Limit, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
-from graphql_api.episodes import OutcomeCounts
+from graphql_api.episode_summary import OutcomeCounts
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
-from graphql_api.remember import ChangeInput
+from graphql_api.remember import ChangeInput, change_of
 from graphql_api.resolver import resolver
 from services import procedures
 
@@ -53,7 +53,7 @@ class ProcedureInput:
             expires_at=self.expires_at,
             agent_id=self.agent_id,
         )
-        change = Change(**vars(self.change or ChangeInput()))
+        change = change_of(self.change)
         return Draft(content=content, dated=False, pinned=self.pinned, change=change)
 
 
@@ -138,7 +138,7 @@ class ProcedureQueries:
         scope: ScopePath = None,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
-        limit: Annotated[int, argument(description="The most to return.")] = 5,
+        limit: Limit = 5,
         min_fit: Annotated[float, argument(description="Leaves out those that fit worse.")] = 0.0,
     ) -> list[ProcedureHit]:
         found = await procedures.match(

@@ -8,7 +8,7 @@ from strawberry import argument, field
 from domain.prompt_context import MIN_SCORE
 from domain.recall import Effort
 from domain.scopes import Reach
-from graphql_api.arguments import Reaching, ScopePath
+from graphql_api.arguments import MinScore, QueryText, Reaching, ScopePath
 from graphql_api.context import Info
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.memories import Memory
@@ -42,15 +42,13 @@ class PromptContextQueries:
     async def context(
         self,
         info: Info,
-        query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
+        query: QueryText,
         scope: ScopePath = None,
         max_tokens: Annotated[int, argument(description="The budget, from 1 up.")] = 1000,
         effort: Trying = Effort.FAST,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
-        min_score: Annotated[
-            float, argument(description="Leaves out hits that score less, as in `recall`.")
-        ] = MIN_SCORE,
+        min_score: MinScore = MIN_SCORE,
     ) -> PromptContext:
         caller = info.context.caller
         packed = await prompt_context.context(

@@ -13,7 +13,7 @@ from domain.recall import Effort, Stage
 from domain.scopes import Reach
 from domain.spreading import EdgeType
 from graphql_api import activation  # noqa: F401 (it gives NodeKind its descriptions)
-from graphql_api.arguments import After, Reaching, ScopePath
+from graphql_api.arguments import After, Limit, MinScore, QueryText, Reaching, ScopePath
 from graphql_api.connections import PageInfo
 from graphql_api.context import Info
 from graphql_api.facts import Fact
@@ -118,9 +118,7 @@ class Recall:
     @resolver(
         "The facts that hold among those of the best hits, and those that activation reached."
     )
-    async def facts(
-        self, info: Info, limit: Annotated[int, argument(description="The most to return.")] = 10
-    ) -> list[ActivatedFact]:
+    async def facts(self, info: Info, limit: Limit = 10) -> list[ActivatedFact]:
         caller = info.context.caller
         check_page_size(limit, "limit", caller.limits)
         found = await trace.activated_facts(caller, self.recalled.reasons, limit)
@@ -133,13 +131,13 @@ class RecallQueries:
     async def recall(
         self,
         info: Info,
-        query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
+        query: QueryText,
         scope: ScopePath = None,
-        limit: Annotated[int, argument(description="The most hits to return.")] = 10,
+        limit: Limit = 10,
         effort: Trying = Effort.FAST,
         reach: Reaching = Reach.ANCESTORS,
         filter: Filtering = None,
-        min_score: Annotated[float, argument(description="Leaves out hits that score less.")] = 0.0,
+        min_score: MinScore = 0.0,
         options: Steering = None,
         track: Annotated[
             bool, argument(description="Keeps it for `feedback` by its `id`. That is a write.")

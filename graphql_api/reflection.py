@@ -12,7 +12,8 @@ from domain.findings import AnomalyKind, EpisodePatternKind, FactorKind
 from domain.scopes import Reach
 from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
-from graphql_api.episodes import Episode, OutcomeCounts
+from graphql_api.episode_summary import OutcomeCounts
+from graphql_api.episodes import Episode
 from graphql_api.filters import Filtering, filter_of
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose

@@ -13,7 +13,7 @@ from domain.lineage import MemoryType
 from domain.memories import Change, ChangeType, Content, Draft, GivenEntity, default_kind
 from domain.messages import Role
 from domain.names import UNKNOWN_TYPE
-from graphql_api.arguments import ScopePath
+from graphql_api.arguments import ScopePath, Wait
 from graphql_api.context import Info
 from graphql_api.memories import Memory
 from graphql_api.messages import MessagePartInput, message_of
@@ -121,7 +121,7 @@ class MemoryInput:
             external_id=self.external_id,
             parent_id=self.parent_id,
             pinned=self.pinned,
-            change=_change(self.change),
+            change=change_of(self.change),
         )
 
 
@@ -158,7 +158,7 @@ def _entities(given: list[EntityInput] | None) -> tuple[GivenEntity, ...]:
     return tuple(GivenEntity(each.name, each.type) for each in given or ())
 
 
-def _change(given: ChangeInput | None) -> Change:
+def change_of(given: ChangeInput | None) -> Change:
     return Change(**vars(given or ChangeInput()))
 
 
@@ -175,12 +175,7 @@ class RememberMutations:
         info: Info,
         memories: Annotated[list[MemoryInput], argument(description="What to store.")],
         scope: ScopePath = None,
-        wait: Annotated[
-            bool,
-            argument(
-                description="False skips the models for now, and leaves the memories pending."
-            ),
-        ] = True,
+        wait: Wait = True,
     ) -> RememberResult:
         caller = info.context.caller
         now = caller.now
@@ -200,7 +195,7 @@ class RememberMutations:
     ) -> Memory:
         caller = info.context.caller
         return Memory.of(
-            await remember.update(caller, id, patch.values(), _change(change), if_revision)
+            await remember.update(caller, id, patch.values(), change_of(change), if_revision)
         )
 
     @resolver("Makes a memory part of another of its scope. A cycle is refused.")

@@ -9,10 +9,13 @@ from graphql_api.activation import ActivationSubscriptions
 from graphql_api.assertions import AssertionMutations
 from graphql_api.associations import AssociationQueries
 from graphql_api.bookmarks import Bookmarked, BookmarkMutations
+from graphql_api.checkpoints import CheckpointMutations, CheckpointQueries
 from graphql_api.communities import CommunityQueries
-from graphql_api.documents import DocumentMutations, DocumentQueries
+from graphql_api.documents import DocumentMutations
 from graphql_api.embedding import EmbeddingQueries
 from graphql_api.entities import EntityMutations, EntityQueries
+from graphql_api.entries import EntryQueries
+from graphql_api.episode_summary import EpisodeSummaryQueries
 from graphql_api.episodes import EpisodeMutations, EpisodeQueries
 from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
@@ -38,6 +41,7 @@ from graphql_api.retention import RetentionMutations, RetentionQueries
 from graphql_api.scalars import SCALARS
 from graphql_api.scopes import ScopeQueries
 from graphql_api.sessions import SessionMutations, SessionQueries
+from graphql_api.slots import SlotMutations, SlotQueries
 from graphql_api.summaries import SummaryMutations, SummaryQueries
 from graphql_api.temporal_facts import TemporalFactQueries
 from graphql_api.vocabulary import VocabularyMutations, VocabularyQueries
@@ -63,12 +67,15 @@ class Query(
     CommunityQueries,
     EntityQueries,
     WorkingMemoryQueries,
+    SlotQueries,
+    CheckpointQueries,
     SessionQueries,
     SummaryQueries,
+    EpisodeSummaryQueries,
     EpisodeQueries,
     ProcedureQueries,
     ReflectionQueries,
-    DocumentQueries,
+    EntryQueries,
     LayerQueries,
     MemoryQueries,
     PromptContextQueries,
@@ -92,6 +99,8 @@ class Mutation(
     FeedbackMutations,
     EventMutations,
     WorkingMemoryMutations,
+    SlotMutations,
+    CheckpointMutations,
     SessionMutations,
     SummaryMutations,
     EpisodeMutations,

@@ -12,7 +12,7 @@ from domain.memories import Draft
 from domain.messages import Role
 from domain.scopes import Reach
 from domain.sessions import CloseReason, SessionState, SessionTerms
-from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.arguments import After, First, NewestFirst, Reaching, ScopePath, SessionName, Wait
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.erasure import EraseResult
@@ -38,9 +38,7 @@ expose(
     FULL="It reached its cap of messages.",
 )
 
-_Name = Annotated[str, argument(description="The session's name, as memories give it.")]
 _Roles = Annotated[list[Role] | None, argument(description="Any of these roles.")]
-_Backwards = Annotated[bool, argument(description="True reads backwards.")]
 
 
 @strawberry.type(description="A conversation. It exists once it is opened or written to.")
@@ -81,7 +79,7 @@ class Session:
         self,
         info: Info,
         roles: _Roles = None,
-        newest_first: _Backwards = False,
+        newest_first: NewestFirst = False,
         first: First = 20,
         after: After = None,
     ) -> Connection[Memory]:
@@ -115,7 +113,9 @@ class MessageInput:
 @strawberry.type
 class SessionQueries:
     @resolver("Null if the scope has no such session.")
-    async def session(self, info: Info, name: _Name, scope: ScopePath = None) -> Session | None:
+    async def session(
+        self, info: Info, name: SessionName, scope: ScopePath = None
+    ) -> Session | None:
         found = await sessions.get(info.context.caller, scope, name)
         return Session.of(found) if found else None
 
@@ -163,12 +163,10 @@ class SessionMutations:
     async def add_messages(
         self,
         info: Info,
-        session: _Name,
+        session: SessionName,
         turns: Annotated[list[MessageInput], argument(name="messages", description="In order.")],
         scope: ScopePath = None,
-        wait: Annotated[
-            bool, argument(description="False skips the models for now, and leaves them pending.")
-        ] = True,
+        wait: Wait = True,
     ) -> RememberResult:
         caller = info.context.caller
         now = caller.now
@@ -176,13 +174,19 @@ class SessionMutations:
         return RememberResult(memories=[Memory.of(memory) for memory in stored])
 
     @resolver("Closes it, summarises it, and makes an episode of its task. Safe to repeat.")
-    async def close_session(self, info: Info, name: _Name, scope: ScopePath = None) -> Session:
+    async def close_session(
+        self, info: Info, name: SessionName, scope: ScopePath = None
+    ) -> Session:
         return Session.of(await sessions.close(info.context.caller, scope, name))
 
     @resolver("Closes it if it is open, and takes it out of the default list.")
-    async def archive_session(self, info: Info, name: _Name, scope: ScopePath = None) -> Session:
+    async def archive_session(
+        self, info: Info, name: SessionName, scope: ScopePath = None
+    ) -> Session:
         return Session.of(await sessions.close(info.context.caller, scope, name, archive=True))
 
     @resolver("For good: the session, its working memory, and every memory that names it.")
-    async def erase_session(self, info: Info, name: _Name, scope: ScopePath = None) -> EraseResult:
+    async def erase_session(
+        self, info: Info, name: SessionName, scope: ScopePath = None
+    ) -> EraseResult:
         return EraseResult.of(await sessions.erase(info.context.caller, scope, name))

@@ -10,14 +10,12 @@ from domain import memories
 from domain.kinds import Author
 from domain.scopes import Reach
 from domain.summaries import Summary
-from graphql_api.arguments import After, First, Reaching, ScopePath
+from graphql_api.arguments import After, First, Limit, QueryText, Reaching, ScopePath, SessionName
 from graphql_api.connections import Connection, PageInfo, connection
 from graphql_api.context import Info
 from graphql_api.memories import Memory
 from graphql_api.resolver import resolver
 from services import summary_requests
-
-SessionName = Annotated[str, argument(description="The session's name.")]
 
 
 @strawberry.type(description="The gist of a session, or of a stretch of it.")
@@ -96,13 +94,13 @@ class SummaryQueries:
     async def search_summaries(
         self,
         info: Info,
-        query: Annotated[str, argument(description="Any text: words, a question or a prompt.")],
+        query: QueryText,
         scope: ScopePath = None,
         except_session: Annotated[
             str | None, argument(description="A session to leave out, such as the current one.")
         ] = None,
         reach: Reaching = Reach.ANCESTORS,
-        limit: Annotated[int, argument(description="The most hits to return.")] = 5,
+        limit: Limit = 5,
         after: After = None,
     ) -> SummarySearch:
         found = await summary_requests.search(

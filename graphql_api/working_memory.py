@@ -1,4 +1,4 @@
-"""Working memory: the task and the scratchpad, with slots and checkpoints."""
+"""A working memory's task and scratchpad, and clearing it."""
 
 from datetime import datetime
 from typing import Annotated
@@ -10,13 +10,12 @@ from strawberry.scalars import JSON
 from domain import working_memory as domain
 from domain.episodes import Outcome
 from domain.working_memory import ScratchpadEntryKind
-from graphql_api.arguments import After, First, ScopePath
-from graphql_api.checkpoints import CheckpointMutations, CheckpointQueries
+from graphql_api.arguments import After, First, NewestFirst, ScopePath
 from graphql_api.connections import Connection, connection
 from graphql_api.context import Info
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
-from graphql_api.slots import IfVersion, SlotMutations, SlotQueries, Whose
+from graphql_api.slots import IfVersion, Whose
 from services import scratchpads, tasks, working_memory
 
 expose(
@@ -81,7 +80,7 @@ class ScratchpadEntryInput:
 
 
 @strawberry.type
-class WorkingMemoryQueries(SlotQueries, CheckpointQueries):
+class WorkingMemoryQueries:
     @resolver("A working memory's task. Null if it has none.")
     async def task(self, info: Info, scope: ScopePath = None, session: Whose = None) -> Task | None:
         found = await tasks.get(info.context.caller, scope, session)
@@ -96,7 +95,7 @@ class WorkingMemoryQueries(SlotQueries, CheckpointQueries):
         kinds: Annotated[
             list[ScratchpadEntryKind] | None, argument(description="Any of these.")
         ] = None,
-        newest_first: Annotated[bool, argument(description="True reads backwards.")] = False,
+        newest_first: NewestFirst = False,
         first: First = 20,
         after: After = None,
     ) -> Connection[ScratchpadEntry]:
@@ -107,7 +106,7 @@ class WorkingMemoryQueries(SlotQueries, CheckpointQueries):
 
 
 @strawberry.type
-class WorkingMemoryMutations(SlotMutations, CheckpointMutations):
+class WorkingMemoryMutations:
     @resolver("Starts or updates the task. A session's task becomes an episode when that closes.")
     async def set_task(
         self,
