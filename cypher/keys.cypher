@@ -39,6 +39,7 @@ WHERE key.tenant = $tenant AND key.id IS NOT NULL
   AND (key.readOnly OR NOT $readOnly)
   AND ($readsAncestors OR NOT key.readsAncestors)
   AND ($expiresAt IS NULL OR key.expiresAt <= $expiresAt)
+  AND ($callsPerMinute IS NULL OR key.callsPerMinute <= $callsPerMinute)
 WITH key ORDER BY key.id
 WITH collect(key) AS keys
 RETURN size(keys) AS count,

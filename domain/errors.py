@@ -60,5 +60,25 @@ class Unavailable(SynaptomeError):
     code = "UNAVAILABLE"
 
 
+class TurnedAway(Exception):
+    """Refused before any of it ran, so it is safe to send again after `retry_after` seconds."""
+
+    def __init__(self, reason: str, retry_after: int) -> None:
+        super().__init__(f"{reason}. Try again in {retry_after} s")
+        self.retry_after = retry_after
+
+
+class RateLimited(TurnedAway, SynaptomeError):
+    """The key is over its rate limit. Nothing ran; try again in `extensions.retryAfter` seconds."""
+
+    code = "RATE_LIMITED"
+
+
+class Overloaded(TurnedAway, SynaptomeError):
+    """A queue is full. Nothing ran; try again in `extensions.retryAfter` seconds."""
+
+    code = "OVERLOADED"
+
+
 class SetupError(Exception):
     """The installation can't run. The message says why and how to mend it."""

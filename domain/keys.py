@@ -1,10 +1,12 @@
 """API keys and what each allows."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 
 from domain.errors import Forbidden
 from domain.limits import Limits
+from domain.rates import Allowance
 from domain.scopes import Reach, Scope, View, check_path
 
 
@@ -17,6 +19,7 @@ class Grant:
     reads_ancestors: bool = True
     manages_keys: bool = True
     expires_at: datetime | None = None
+    calls_per_minute: int | None = None
 
     def excess_over(self, other: "Grant") -> str | None:
         """How this grant is wider than `other`, if it is."""
@@ -30,6 +33,8 @@ class Grant:
             return "manage keys"
         if other.expires_at and (not self.expires_at or self.expires_at > other.expires_at):
             return f"last beyond {other.expires_at.isoformat()}"
+        if (most := other.calls_per_minute) and (self.calls_per_minute or math.inf) > most:
+            return f"make over {most:,} calls a minute"
         return None
 
 
@@ -42,6 +47,16 @@ class Key:
     created_at: datetime
     created_by: str | None = None
     revoked_at: datetime | None = None
+    inherited: tuple[Allowance, ...] = ()
+    """The rate limits of the keys that it descends from, each lower than the one before."""
+
+    @property
+    def allowances(self) -> tuple[Allowance, ...]:
+        """A limit that equals an inherited one would never be met first."""
+        own = self.grant.calls_per_minute
+        if own is None or (self.inherited and self.inherited[-1].calls_per_minute == own):
+            return self.inherited
+        return (*self.inherited, Allowance(self.id, own))
 
     @property
     def home(self) -> Scope:

@@ -1,6 +1,6 @@
 """How much one request may ask for."""
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from domain.errors import LimitExceeded
 from domain.settings import Section
@@ -52,6 +52,24 @@ class Limits(Section):
     )
     scope_segments: PositiveInt = Field(8, description="Segments in a scope path.")
     scope_characters: PositiveInt = Field(512, description="A scope path.")
+    operations: PositiveInt = Field(
+        1_024, description="Operations that run or wait on one server. Each top-level field is one."
+    )
+    tenant_operations: PositiveInt = Field(256, description="One tenant's share of `operations`.")
+    tenant_concurrency: PositiveInt = Field(
+        40, description="One tenant's operations that run at once. The rest wait."
+    )
+    queue_seconds: PositiveFloat = Field(30, description="How long one waits for its turn.")
+    query_seconds: PositiveFloat = Field(
+        300, description="How long a query, an upload or one piece of an export may take."
+    )
+    write_seconds: PositiveFloat = Field(
+        1_800, description="How long a mutation or one piece of an import may take."
+    )
+    subscriptions: PositiveInt = Field(10_000, description="Subscriptions on one server.")
+    tenant_subscriptions: PositiveInt = Field(
+        2_000, description="One tenant's share of `subscriptions`."
+    )
 
     def check(self, limit: str, size: int, what: str) -> None:
         maximum: int = getattr(self, limit)

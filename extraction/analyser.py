@@ -11,6 +11,7 @@ from typing import NamedTuple
 from domain.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
 from domain.dates import DateSpan
 from domain.readings import Reading
+from domain.traffic import paced_in_thread
 from extraction.embedder import Embedder
 from extraction.lane import Lane
 from extraction.parser import Parser, Piece, pieces_of
@@ -50,13 +51,22 @@ class Analyser:
         self.parser = parser
         self.reranker = reranker
         self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
-        self._embedding = Lane("embedder", embedder.concurrency)
+        self._embedding = Lane("embedder", embedder.concurrency, embedder.local)
         self._parsing = Lane("parser")
 
     def close(self) -> None:
         self._embedding.close()
         self._parsing.close()
         self.reranker.close()
+
+    def queue_depths(self) -> dict[str, int]:
+        """The texts that wait for each model."""
+        lanes = {
+            "embedder": self._embedding,
+            "parser": self._parsing,
+            "reranker": self.reranker.lane,
+        }
+        return {name: lane.depth for name, lane in lanes.items()}
 
     async def outline(self, said: Sequence[Said], known: Known = NOTHING_KNOWN) -> list[Analysis]:
         """What needs no model: enough to find it by keyword, and what is `known` already."""
@@ -126,7 +136,7 @@ class Analyser:
     async def _split_all(self, said: Sequence[Said]) -> list[_Split]:
         if sum(len(each.text) + 100 for each in said) <= _INLINE:
             return list(map(self._split, said))
-        return await asyncio.to_thread(lambda: list(map(self._split, said)))
+        return await asyncio.to_thread(lambda: list(map(self._split, paced_in_thread(said))))
 
     def _split(self, said: Said) -> _Split:
         speaker, text, at, handling = said

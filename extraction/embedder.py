@@ -110,6 +110,7 @@ class Embedder:
         self._passage_prefix = _given_or(settings.passage_prefix, manifest.passage_prefix)
         self._max_tokens = manifest.max_tokens
         self.concurrency = settings.concurrency if settings.url else 1
+        self.local = not settings.url
         file = (settings.url and settings.tokenizer) or folder / TOKENIZER
         self._tokenizer = read_tokenizer(file) if file.exists() else None
         # A copy, because the counter changes its settings.

@@ -78,11 +78,11 @@ class Reranker:
         self._name = name
         self._fetch = fetch
         self._hub_cache = hub_cache
-        self._lane = Lane("reranker")
+        self.lane = Lane("reranker")
         self._loading: Future[Scorer] | None = None
 
     def close(self) -> None:
-        self._lane.close()
+        self.lane.close()
 
     async def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         if not passages:
@@ -90,7 +90,7 @@ class Reranker:
         scorer = await asyncio.wrap_future(self._loaded())
         texts = [passage[:_PASSAGE_CHARACTERS] for passage in passages]
         logits = []
-        for result in await self._lane.bulk(
+        for result in await self.lane.bulk(
             partial(scorer.score, query[:_QUERY_CHARACTERS]), texts, batch_size=1
         ):
             if isinstance(result, Exception):

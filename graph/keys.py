@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 
 from domain.keys import Grant, Key
+from domain.rates import Allowance
 from graph.database import Database, Row
 from graph.parameters import native, to_utc
 
@@ -37,6 +38,9 @@ async def create_key(database: Database, key: Key, hash: str) -> None:
         "readsAncestors": key.grant.reads_ancestors,
         "managesKeys": key.grant.manages_keys,
         "expiresAt": to_utc(key.grant.expires_at),
+        "callsPerMinute": key.grant.calls_per_minute,
+        "inheritedFrom": [each.holder for each in key.inherited] or None,
+        "inheritedRates": [each.calls_per_minute for each in key.inherited] or None,
         "createdAt": key.created_at,
         "createdBy": key.created_by,
     }
@@ -71,6 +75,7 @@ async def keys_within(
         readOnly=grant.read_only,
         readsAncestors=grant.reads_ancestors or not grant.pin,
         expiresAt=to_utc(grant.expires_at),
+        callsPerMinute=grant.calls_per_minute,
         after=after,
         limit=limit,
     )
@@ -92,8 +97,14 @@ def _key(properties: Row) -> Key:
             reads_ancestors=properties["readsAncestors"],
             manages_keys=properties["managesKeys"],
             expires_at=native(properties.get("expiresAt")),
+            calls_per_minute=properties.get("callsPerMinute"),
         ),
         created_at=native(properties["createdAt"]),
         created_by=properties.get("createdBy"),
         revoked_at=native(properties.get("revokedAt")),
+        inherited=tuple(
+            map(
+                Allowance, properties.get("inheritedFrom", ()), properties.get("inheritedRates", ())
+            )
+        ),
     )

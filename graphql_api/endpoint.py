@@ -1,4 +1,4 @@
-"""The ASGI endpoint: authentication, the body's limit, and errors in GraphQL's shape."""
+"""The ASGI endpoint: admission, the body's limit, and errors in GraphQL's shape."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -6,35 +6,29 @@ from typing import Any
 
 from cross_web import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
+from strawberry.http import GraphQLHTTPResponse
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types import ExecutionResult
 
 from domain.errors import (
     InvalidInput,
-    LimitExceeded,
     SetupError,
     SynaptomeError,
+    TurnedAway,
     Unauthenticated,
     Unavailable,
 )
-from graphql_api.errors import extensions_of
+from graphql_api.errors import refusal as refusal
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
 from graphql_api.sockets import SocketHandler
-from services.keys import authenticate
+from services.keys import admit, authenticate
 from services.resources import Resources
-
-_STATUSES = {Unauthenticated: 401, LimitExceeded: 413, Unavailable: 503}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
-
-
-def refusal(error: SynaptomeError, status: int) -> Response:
-    body = {"errors": [{"message": str(error), "extensions": extensions_of(error)}]}
-    return Response(json.dumps(body), status, _HEADERS.get(status), JSONResponse.media_type)
 
 
 class Endpoint(GraphQL[Credentials, None]):
@@ -59,25 +53,33 @@ class Endpoint(GraphQL[Credentials, None]):
         if scope["type"] != "http":
             return await super().__call__(scope, receive, send)
         try:
-            response = await self.run(self._bounded(scope, receive))
+            response = await self._answer(self._bounded(scope, receive))
         except ClientDisconnect:
             return None
         except HTTPException as error:
             response = refusal(InvalidInput(error.reason), error.status_code)
-        except SetupError:
-            response = refusal(Unavailable("The server can't log in to Neo4j"), 503)
-        except SynaptomeError as error:
-            response = refusal(error, _STATUSES.get(type(error), 400))
+        except (SetupError, SynaptomeError) as error:
+            response = refusal(error)
         return await response(scope, receive, send)
+
+    async def _answer(self, request: Request) -> Response:
+        if request.method == "GET":  # It can only fetch GraphiQL.
+            return await self.run(request)
+        # Before the body is read, so that one that waits its turn takes no memory.
+        async with admit(self._resources, request.headers.get("authorization")) as admitted:
+            return await self.run(request, Credentials(self._resources, *admitted))
 
     async def get_context(
         self, request: Request | WebSocket, response: Response | WebSocket
     ) -> Credentials:
-        # A GET can only fetch GraphiQL, and a socket sends its key later.
-        if isinstance(request, WebSocket) or request.method == "GET":
-            return Credentials(self._resources)
-        caller = await authenticate(self._resources, request.headers.get("authorization"))
-        return Credentials(self._resources, caller)
+        return Credentials(self._resources)
+
+    async def process_result(
+        self, request: Request, result: ExecutionResult
+    ) -> GraphQLHTTPResponse:
+        if result.errors and isinstance(result.errors[0].original_error, TurnedAway):
+            raise result.errors[0].original_error
+        return await super().process_result(request, result)
 
     async def render_graphql_ide(self, request: Request) -> Response:
         """Strawberry's own page loads its scripts from another host."""
@@ -85,11 +87,12 @@ class Endpoint(GraphQL[Credentials, None]):
 
     async def on_ws_connect(self, context: Credentials) -> dict[str, object]:
         try:
-            await context.authenticate()
+            async with self._resources.admission.checking(context.authorization):
+                await authenticate(self._resources, context.authorization)
         except Unauthenticated:
             raise ConnectionRejectionError from None
-        except Unavailable:
-            pass  # Each operation checks the key again, and says UNAVAILABLE itself.
+        except (TurnedAway, Unavailable):
+            pass  # Each operation checks the key again, and gives the reason itself.
         return {}
 
     def decode_json(self, data: str | bytes) -> Any:

@@ -1,14 +1,35 @@
 """Gives every error a stable code, and masks what callers shouldn't see."""
 
+import json
 import logging
 import secrets
 import traceback
+from typing import Any
 
 from graphql import GraphQLError
+from starlette.responses import JSONResponse, Response
 
-from domain.errors import InvalidInput, LimitExceeded, SetupError, SynaptomeError, Unavailable
+from domain.errors import (
+    InvalidInput,
+    LimitExceeded,
+    SetupError,
+    SynaptomeError,
+    TurnedAway,
+    Unavailable,
+)
 
 _LONGEST_MESSAGE = 600
+_OUTAGE_SECONDS = 5
+_STATUSES = {
+    "UNAUTHENTICATED": 401,
+    "FORBIDDEN": 403,
+    "CONFLICT": 409,
+    "LIMIT_EXCEEDED": 413,
+    "RATE_LIMITED": 429,
+    "INTERNAL": 500,
+    "OVERLOADED": 503,
+    "UNAVAILABLE": 503,
+}
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +37,28 @@ log = logging.getLogger(__name__)
 def extensions_of(error: SynaptomeError) -> dict[str, object]:
     if isinstance(error, LimitExceeded):
         return {"code": error.code, "limit": error.limit, "maximum": error.maximum}
+    if isinstance(error, TurnedAway):
+        return {"code": error.code, "retryAfter": error.retry_after}
     return {"code": error.code}
+
+
+def failure_of(cause: Exception) -> dict[str, Any]:
+    """As a resolver's error would be reported, which keeps memories out of the log."""
+    error = GraphQLError(str(cause), original_error=cause, path=["request"])
+    classify(error)
+    return {"message": error.message, "extensions": error.extensions}
+
+
+def refusal(error: Exception, status: int | None = None) -> Response:
+    """The HTTP reply to a request that failed as a whole, on any route."""
+    failure = failure_of(error)
+    extensions, headers = failure["extensions"], {}
+    status = status or _STATUSES.get(extensions["code"], 400)
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    elif status in (429, 503):
+        headers["Retry-After"] = str(extensions.get("retryAfter", _OUTAGE_SECONDS))
+    return Response(json.dumps({"errors": [failure]}), status, headers, JSONResponse.media_type)
 
 
 def classify(error: GraphQLError) -> None:

@@ -1,18 +1,29 @@
 """What every operation passes through, whether it came by HTTP or by WebSocket."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError, parse, validate
+from graphql import (
+    DocumentNode,
+    GraphQLError,
+    GraphQLSchema,
+    GraphQLSyntaxError,
+    get_operation_ast,
+    parse,
+    validate,
+)
 from strawberry.extensions import SchemaExtension
 from strawberry.types.graphql import OperationType
 
 from domain.errors import InvalidInput, LimitExceeded
+from domain.limits import Limits
 from graphql_api.context import Context
 from graphql_api.cost import Meter
-from services.keys import authenticate
+from services.admission import Ticket
+from services.keys import admit
 from services.resources import Caller, Resources
 
 # Longer documents have their data inline, so they never come again.
@@ -25,12 +36,22 @@ class Credentials:
 
     resources: Resources
     caller: Caller | None = None
+    ticket: Ticket | None = None
     connection_params: dict[str, Any] | None = None
 
-    async def authenticate(self) -> Caller:
-        """A socket's key is checked for each operation, since it may have been revoked."""
+    @property
+    def authorization(self) -> object:
         given = {name.lower(): value for name, value in (self.connection_params or {}).items()}
-        return self.caller or await authenticate(self.resources, given.get("authorization"))
+        return given.get("authorization")
+
+    @asynccontextmanager
+    async def admitted(self) -> AsyncIterator[tuple[Caller, Ticket]]:
+        """A request is in already. A socket's key is checked for each operation."""
+        if self.caller and self.ticket:
+            yield self.caller, self.ticket
+        else:
+            async with admit(self.resources, self.authorization) as admitted:
+                yield admitted
 
 
 class Guard(SchemaExtension):
@@ -62,8 +83,22 @@ class Guard(SchemaExtension):
         by_http = operation.context.caller is not None
         if by_http and operation.operation_type is OperationType.SUBSCRIPTION:
             raise InvalidInput("A subscription needs a WebSocket, with graphql-transport-ws")
-        operation.context = Context(await operation.context.authenticate())
-        yield
+        async with operation.context.admitted() as (caller, ticket):
+            ticket.count(self._top_level_fields(caller.limits))
+            operation.context = Context(caller)
+            if operation.operation_type is OperationType.MUTATION:
+                ticket.will_write()
+                yield
+            else:
+                with caller.resources.admission.traffic.query(caller.key.tenant):
+                    yield
+
+    def _top_level_fields(self, limits: Limits) -> int:
+        operation = self.execution_context
+        assert operation.graphql_document
+        meter = Meter(operation.schema._schema, operation.graphql_document, limits)
+        chosen = get_operation_ast(operation.graphql_document, operation.operation_name)
+        return meter.distinct_fields(chosen.selection_set) if chosen else 1
 
 
 @lru_cache(maxsize=256)

@@ -23,6 +23,10 @@ class Key:
     reads_ancestors: bool = field(description="Whether it reads the scopes above its pin.")
     manages_keys: bool = field(description="Whether it makes, lists and revokes narrower keys.")
     expires_at: datetime | None = field(description="When it stops working.")
+    calls_per_minute: int | None = field(
+        description="Its rate limit on each server, in top-level fields. The keys that it makes "
+        "draw on it too."
+    )
     created_at: datetime = field(description="When it was made.")
     created_by: ID | None = field(description="The key that made it. Null for the operator.")
     revoked_at: datetime | None = field(description="When it was revoked.")
@@ -55,6 +59,11 @@ class KeyInput:
     )
     manages_keys: bool = field(default=False, description="Lets it make, list and revoke keys.")
     ttl_seconds: int | None = field(default=None, description="How long it works.")
+    calls_per_minute: int | None = field(
+        default=None,
+        description="Its rate limit on each server. Its calls also count against the calling "
+        "key's limit.",
+    )
 
 
 @strawberry.type

@@ -24,13 +24,15 @@ Shown = TypeVar("Shown")
 async def streamed(
     info: Info, items: AsyncGenerator[Item, None], present: Callable[[Item], Shown]
 ) -> AsyncGenerator[Shown, None]:
+    caller = info.context.caller
     try:
-        async with aclosing(items):
-            async for item in items:
-                info.context.renew()
-                yield present(item)
-                # Sending rarely waits, so a long backlog would otherwise hold the event loop.
-                await asyncio.sleep(0)
+        with caller.resources.admission.subscribers.held(caller.key.tenant):
+            async with aclosing(items):
+                async for item in items:
+                    info.context.renew()
+                    yield present(item)
+                    # Sending rarely waits, so a long backlog would otherwise hold the event loop.
+                    await asyncio.sleep(0)
     except Exception as error:
         # With a path it is classified, and masked, as a resolver's error is.
         raise GraphQLError(str(error), path=[info.path.key], original_error=error) from error

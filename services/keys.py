@@ -3,6 +3,8 @@
 import hashlib
 import re
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -15,6 +17,7 @@ from domain.paging import Page, Window
 from domain.scopes import check_path
 from graph import keys
 from graph.database import Database
+from services.admission import Ticket
 from services.resources import Caller, Resources
 
 _BEARER = re.compile(r"(?i:bearer) +(syn_[0-9a-f]{64}) *")
@@ -37,6 +40,17 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     return Caller(resources, key)
 
 
+@asynccontextmanager
+async def admit(
+    resources: Resources, authorization: object
+) -> AsyncIterator[tuple[Caller, Ticket]]:
+    """The way in for every request: its key, its rate limit, its turn and its deadline."""
+    async with resources.admission.checking(authorization):
+        caller = await authenticate(resources, authorization)
+    async with resources.admission.admitted(caller.key) as ticket:
+        yield caller, ticket
+
+
 def expiry_after(seconds: int | None, now: datetime) -> datetime | None:
     if seconds is not None and not 0 < seconds < 2**31:
         raise InvalidInput("A key's lifetime must be between a second and 68 years")
@@ -50,6 +64,7 @@ async def create_for_tenant(
     check_name(tenant, "tenant", limits)
     check_name(name, "name", limits)
     check_path(grant.pin, limits)
+    _check_rate(grant.calls_per_minute)
     tenant_id = await keys.ensure_tenant(database, tenant, now)
     return await _store(database, Key(_new_id(), tenant_id, name, grant, now))
 
@@ -73,22 +88,27 @@ async def mint(
     reads_ancestors: bool | None,
     manages_keys: bool,
     ttl_seconds: int | None,
+    calls_per_minute: int | None,
 ) -> tuple[Key, str]:
     """What is left as None is as the caller's own key has it."""
     own, now = _manager(caller.key).grant, caller.now
     check_name(name, "name", caller.limits)
     check_path(pin or "", caller.limits)
+    _check_rate(calls_per_minute)
     wishes = {
         "pin": pin,
         "read_only": read_only,
         "reads_ancestors": reads_ancestors,
         "manages_keys": manages_keys,
         "expires_at": expiry_after(ttl_seconds, now),
+        "calls_per_minute": calls_per_minute,
     }
     grant = replace(own, **{name: wish for name, wish in wishes.items() if wish is not None})  # type: ignore[arg-type]
     if excess := grant.excess_over(own):
         raise Forbidden(f"A new key can't {excess}, since this one can't")
-    key = Key(_new_id(), caller.key.tenant, name, grant, now, created_by=caller.key.id)
+    maker = caller.key
+    key = Key(_new_id(), maker.tenant, name, grant, now, maker.id, inherited=maker.allowances)
+    caller.limits.check("list_items", len(key.allowances), "The number of inherited rate limits")
     return await _store(caller.database, key)
 
 
@@ -107,6 +127,11 @@ async def revoke(database: Database, manager: Key, id: str, limits: Limits, now:
     if key is None or key.grant.excess_over(rights):
         raise NotFound(f"No key has the id {id!r}")
     return await keys.revoke_key(database, manager.tenant, id, now) or key
+
+
+def _check_rate(calls_per_minute: int | None) -> None:
+    if calls_per_minute is not None and not 0 < calls_per_minute < 2**31:
+        raise InvalidInput("A key's rate limit must be between 1 and 2,147,483,647 calls a minute")
 
 
 def _manager(key: Key) -> Key:

@@ -19,6 +19,7 @@ from extraction.redaction import redact
 from graph import migrations, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
+from services.admission import Admission
 from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
@@ -37,9 +38,20 @@ class Resources:
     tuning: Tuning
     clock: Clock
     live: Live
+    admission: Admission
     groups: Groups = field(default_factory=Groups)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
+
+    def queue_depths(self) -> dict[str, int]:
+        admission = self.admission
+        return {
+            "key_checks": admission.key_checks.taken,
+            "operations": admission.operations.taken,
+            "operations_waiting": admission.operations.waiting,
+            "subscriptions": admission.subscribers.taken,
+            **self.analyser.queue_depths(),
+        }
 
 
 async def open_resources(
@@ -57,7 +69,9 @@ async def open_resources(
             embedder.name,
         )
     live = Live(database, tuning.events, clock)
-    return Resources(database, analyser, slot, limits, tuning, clock, live)
+    return Resources(
+        database, analyser, slot, limits, tuning, clock, live, Admission(limits, clock)
+    )
 
 
 @dataclass(frozen=True)

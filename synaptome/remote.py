@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import time
 from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from synaptome.settings_file import data_setting
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PAGE = 100
+_PATIENCE_SECONDS = 10
 
 
 class Refused(SynaptomeError):
@@ -25,6 +28,33 @@ class Refused(SynaptomeError):
         vars(self)["code"] = self.extensions.get("code", "INVALID_INPUT")
 
 
+class PatientClient(httpx.Client):
+    """Sends again what the server turned away unrun, when it says to."""
+
+    patience_seconds: float = _PATIENCE_SECONDS
+    """The most that one request waits, in all."""
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        waited = 0
+        while True:
+            response = super().send(request, **options)
+            seconds = _retry_after(response)
+            if not seconds or (waited := waited + seconds) > self.patience_seconds:
+                return response
+            # Jittered, so that clients don't all come back at once.
+            time.sleep(seconds * random.uniform(1, 1.25))
+
+
+def _retry_after(response: httpx.Response) -> int | None:
+    """From the body: an outage has the header too, and may have let a write through."""
+    if response.status_code not in (429, 503):
+        return None
+    try:
+        return max(1, int(json.loads(response.read())["errors"][0]["extensions"]["retryAfter"]))
+    except (LookupError, OverflowError, TypeError, ValueError):
+        return None
+
+
 class Remote:
     """Calling it runs a GraphQL operation, and returns its only field."""
 
@@ -33,7 +63,7 @@ class Remote:
         address = httpx.URL(self.url)
         # A proxy has another loopback, and no business with the key.
         self._proxied = address.host not in _LOOPBACK
-        self.http = httpx.Client(
+        self.http = PatientClient(
             base_url=address,
             headers={"Authorization": f"Bearer {key}"},
             timeout=httpx.Timeout(900, connect=5),

@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from synaptome_client._requests import Request
-from synaptome_client.errors import SynaptomeError, Unavailable, from_graphql
+from synaptome_client.errors import SynaptomeError, TurnedAway, Unavailable, from_graphql
 
 _IDENTITIES = {
     "remember": ("memories", ("id", "externalId")),
@@ -24,7 +24,7 @@ _NAMED = ("writeDocument", "saveProcedure", "closeSession")
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _LONGEST_PAUSE = 5.0
-_LONGEST_RETRY_AFTER = 30.0
+_LONGEST_RETRY_AFTER = 60.0
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,11 @@ def outcome_of(response: httpx.Response) -> dict[str, Any] | Setback:
             passing = response.is_server_error or response.status_code in (408, 429)
             message = f"{response.url} answered HTTP {response.status_code}, and not in GraphQL"
             error = Unavailable(message) if passing else SynaptomeError(message)
-    turned_away = response.status_code == 429
+    turned_away = response.status_code == 429 or isinstance(error, TurnedAway)
     if not (turned_away or isinstance(error, Unavailable)):
         raise error
     asked = response.headers.get("retry-after", "")
-    wait = min(float(asked), _LONGEST_RETRY_AFTER) if asked.isdecimal() else 0
+    wait = as_asked(float(asked)) if asked.isdecimal() else 0
     return Setback(error, may_have_run=not turned_away, retry_after=wait)
 
 
@@ -89,6 +89,11 @@ def setback_of(failure: httpx.RequestError) -> Setback:
 def pause(failures: int) -> float:
     """In seconds, and jittered so that clients don't all come back at once."""
     return min(0.1 * 4.0 ** min(failures - 1, 8), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+
+
+def as_asked(seconds: float) -> float:
+    """The pause that a server asked for, and up to a quarter more, for the same reason."""
+    return min(seconds * random.uniform(1, 1.25), _LONGEST_RETRY_AFTER)
 
 
 def _identified(item: Any, identities: tuple[str, ...]) -> Any:

@@ -79,7 +79,32 @@ class OutcomeUnknown(Unavailable):
     """A write was sent and not confirmed, so it may or may not have happened."""
 
 
-_BY_CODE = {each.code: each for each in SynaptomeError.__subclasses__()}
+class TurnedAway(SynaptomeError):
+    """Refused before any of it ran, so it is safe to send again."""
+
+    @property
+    def retry_after(self) -> float:
+        """In seconds."""
+        return float(self.extensions.get("retryAfter", 0))
+
+
+class RateLimited(TurnedAway):
+    """The key is over its rate limit."""
+
+    code = "RATE_LIMITED"
+
+
+class Overloaded(TurnedAway):
+    """One of the server's queues is full."""
+
+    code = "OVERLOADED"
+
+
+_BY_CODE = {
+    each.code: each
+    for each in (*SynaptomeError.__subclasses__(), RateLimited, Overloaded)
+    if each is not TurnedAway
+}
 
 
 def from_graphql(error: Mapping[str, Any]) -> SynaptomeError:

@@ -13,6 +13,8 @@ STATUSES = {
     "CONFLICT": 7,
     "CURSOR_EXPIRED": 8,
     "UNAVAILABLE": 9,
+    "RATE_LIMITED": 10,
+    "OVERLOADED": 11,
 }
 
 

@@ -32,6 +32,10 @@ def create(
         typer.Option(help="Let it make and revoke narrower keys. Default: unless it is read-only."),
     ] = None,
     ttl_seconds: Annotated[int | None, typer.Option(help="How long it works.")] = None,
+    calls_per_minute: Annotated[
+        int | None,
+        typer.Option(help="Its rate limit on each server, shared with the keys that it makes."),
+    ] = None,
     data: Data = None,
     config: Config = None,
 ) -> None:
@@ -41,7 +45,8 @@ def create(
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> str:
         manages = not read_only if manage_keys is None else manage_keys
-        grant = Grant(pin, read_only, ancestors, manages, keys.expiry_after(ttl_seconds, now))
+        expiry = keys.expiry_after(ttl_seconds, now)
+        grant = Grant(pin, read_only, ancestors, manages, expiry, calls_per_minute)
         return (await keys.create_for_tenant(database, tenant, name, grant, limits, now))[1]
 
     print(with_database(data, config, work))
@@ -60,6 +65,8 @@ def list_keys(tenant: Tenant = "default", data: Data = None, config: Config = No
     rows = []
     for key in sorted(with_database(data, config, work), key=lambda key: key.created_at):
         access = "read" if key.grant.read_only else "write"
+        if key.grant.calls_per_minute:
+            access += f", {key.grant.calls_per_minute:,}/min"
         rows.append((key.id, key.name or "", key.grant.pin, access, _state(key)))
     write_table(("Id", "Name", "Pin", "Access", "State"), rows, folding=("Name", "Pin"))
 
