@@ -61,6 +61,10 @@ class Meter:
             if isinstance(node, FragmentDefinitionNode):
                 self._cost(node.selection_set, None, level=2, page=1)
 
+    def distinct_fields(self, selections: SelectionSetNode) -> int:
+        """Each alias is one."""
+        return len({(node.alias or node.name).value for node in self._flattened(selections, ())})
+
     def _cost(self, selections: SelectionSetNode, parent: object, level: int, page: int) -> int:
         """The objects that `selections` may return, where a list holds up to `page`."""
         self._limits.check("document_levels", level, "The document's nesting")

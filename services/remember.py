@@ -1,13 +1,14 @@
 """Storing and revising memories: analyse outside the transaction, then commit in one."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from domain.errors import Conflict
-from domain.memories import SPOKEN, Change, Draft, Memory
+from domain.memories import SPOKEN, Change, Content, Draft, Memory
 from domain.scopes import Scope
 from domain.writes import Write
 from graph import memories
@@ -19,6 +20,8 @@ from services.resources import Caller
 
 _SMALL = 10_000
 """In characters: such a write is checked inline, and shares a commit."""
+_BULKY = 20_000
+"""A larger one gives way to other tenants' queries."""
 _CHARACTERS_PER_MEMORY = 500
 """What a memory counts for, besides its text."""
 
@@ -43,7 +46,7 @@ async def remember(
             write.remember(draft, where.format(index))
         return write
 
-    small = sum(len(draft.content.text) + _CHARACTERS_PER_MEMORY for draft in drafts) <= _SMALL
+    small = _size(draft.content for draft in drafts) <= _SMALL
     drafts = admit() if small else await asyncio.to_thread(admit)
     ids = [draft.id for draft in drafts if draft.id]
     request = Request(plan, ids, [draft.external_id for draft in drafts if draft.external_id])
@@ -93,14 +96,20 @@ async def settle(
 ) -> list[Memory]:
     """Goes round again, with the lock given up, if another write got to these memories first."""
     store = partial(commit, caller.resources, scope)
-    while write.changed or write.parents:
-        unread, before = request.unread(write), write.before.values()
-        request.analyses.update(await analyse(caller.resources, unread, before, wait))
-        if shared:
-            attempt = await caller.resources.groups.join(scope, request, store)
-        else:
-            (attempt,) = await store([request])
-        write = attempt.write
-        if attempt.stored:
-            break
+    bulky = _size(memory.content for memory in write.changed.values()) > _BULKY and not shared
+    with caller.resources.admission.traffic.bulk(scope.tenant) if bulky else nullcontext():
+        while write.changed or write.parents:
+            unread, before = request.unread(write), write.before.values()
+            request.analyses.update(await analyse(caller.resources, unread, before, wait))
+            if shared:
+                attempt = await caller.resources.groups.join(scope, request, store)
+            else:
+                (attempt,) = await store([request])
+            write = attempt.write
+            if attempt.stored:
+                break
     return write.results
+
+
+def _size(contents: Iterable[Content]) -> int:
+    return sum(len(content.text) + _CHARACTERS_PER_MEMORY for content in contents)

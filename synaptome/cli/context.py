@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from domain.errors import SynaptomeError, Unavailable
+from domain.errors import Overloaded, RateLimited, SynaptomeError, Unavailable
 from synaptome.cli.options import (
     Config,
     Data,
@@ -36,6 +36,7 @@ _CONTEXT = """query ($scope: String, $reach: Reach!, $query: String!, $maxTokens
 _LATEST = """query ($scope: String, $reach: Reach!, $filter: MemoryFilter, $first: Int!) {
   memories(scope: $scope, reach: $reach, filter: $filter, first: $first) { nodes { at } }
 }"""
+_PASSING = (Unavailable.code, Overloaded.code, RateLimited.code)
 _OPENING_QUERY = "decisions, preferences and work in progress"
 _TOKENS_PER_MEMORY = 50
 _MOST_LATEST = 60
@@ -68,7 +69,7 @@ def context(
 
     try:
         remote = connect(data, config)
-        remote.http.timeout = timeout_seconds
+        remote.http.timeout, remote.http.patience_seconds = timeout_seconds, 0
         asked = given(
             scope=scope_on(remote, scope, here), reach=reach.name, filter=filter_of(kinds, tags)
         )
@@ -77,7 +78,7 @@ def context(
         effort = "THOROUGH" if thorough else "FAST"
         found = remote(_CONTEXT, maxTokens=max_tokens, effort=effort, **asked)
     except SynaptomeError as error:
-        if strict or as_json or error.code != Unavailable.code:
+        if strict or as_json or error.code not in _PASSING:
             raise
         note(f"No context: {error}")
         return

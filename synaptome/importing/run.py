@@ -16,6 +16,7 @@ from synaptome.importing.sending import Input, Sender
 from synaptome.remote import Remote
 
 _LONGEST_SOURCE = 200
+_PATIENCE_SECONDS = 900
 _BEGIN = """mutation ($scope: String, $source: String!) {
     beginImport(scope: $scope, source: $source) { id } }"""
 _COUNTS = """query ($id: ID!) {
@@ -46,6 +47,7 @@ class Run:
         progress: Callable[[int], None],
     ) -> None:
         """With `wait`, the models read a small import at once. `progress` takes bytes."""
+        remote.http.patience_seconds = _PATIENCE_SECONDS
         if not dry_run:
             self.report.id = remote(_BEGIN, scope=scope, source=self._source)["id"]
         sender, done = Sender(remote, scope, self.report, wait), 0
