@@ -20,6 +20,7 @@ from graph import migrations, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from services.admission import Admission
+from services.bookmarks import Bookmarks
 from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
@@ -39,6 +40,7 @@ class Resources:
     clock: Clock
     live: Live
     admission: Admission
+    bookmarks: Bookmarks = field(default_factory=Bookmarks)
     groups: Groups = field(default_factory=Groups)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
