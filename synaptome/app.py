@@ -14,7 +14,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from domain.errors import Forbidden
-from graphql_api.endpoint import Endpoint, refusal
+from graphql_api.endpoint import Endpoint
+from graphql_api.errors import refusal
 from services.health import is_ready
 from services.resources import Resources
 from synaptome.explorer import pages
@@ -82,7 +83,7 @@ class KnownCallers:
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
-            await refusal(Forbidden(objection), 403)(scope, receive, send)
+            await refusal(Forbidden(objection))(scope, receive, send)
 
     def _objection(self, headers: Headers) -> str | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from domain.errors import Forbidden, Unauthenticated
-from graphql_api.endpoint import refusal
+from graphql_api.errors import refusal
 from services.census import Census, CensusTaker
 from services.health import is_ready
 from services.resources import Resources
@@ -48,11 +48,11 @@ def _objection(settings: Settings, headers: Headers) -> Response | None:
         if matches and scheme.lower() == "bearer":
             return None
         wanted = "Send SYNAPTOME_METRICS_TOKEN as `Authorization: Bearer ...`"
-        return refusal(Unauthenticated(wanted), 401)
+        return refusal(Unauthenticated(wanted))
     private = all(map(_is_loopback, [settings.host, *settings.allowed_hosts]))
     if private and not any(name in headers for name in _FROM_ELSEWHERE):
         return None
-    return refusal(Forbidden("Metrics beyond this machine need SYNAPTOME_METRICS_TOKEN"), 403)
+    return refusal(Forbidden("Metrics beyond this machine need SYNAPTOME_METRICS_TOKEN"))
 
 
 def _is_loopback(host: str) -> bool:
@@ -85,9 +85,9 @@ def _of_this_server(resources: Resources) -> Iterator[Metric]:
     yield _counter("cache_misses", "Lookups that it didn't.", "cache", misses)
     failures = analyser.failures
     yield _counter("extraction_failures", "Texts that a model failed on.", "model", failures)
-    depths = {**analyser.queued, "commits": resources.groups.queued}
-    yield _gauge("queue_depth", "What waits for its turn.", "queue", depths)
-    subscribers = sum(len(watch.subscribers) for watch in resources.live.watches.values())
+    depths = resources.queue_depths() | {"commits": resources.groups.queued}
+    subscribers = depths.pop("subscriptions")
+    yield _gauge("queue_depth", "What is under way, or waits for its turn.", "queue", depths)
     yield GaugeMetricFamily("synaptome_subscribers", "Open subscriptions.", subscribers)
 
 

@@ -4,9 +4,9 @@ import logging
 import time
 
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from graphql_api.errors import refusal
 from services.metrics import Metrics
 from services.request_context import RequestContext, report_internal, serving
 
@@ -38,10 +38,10 @@ class TrackedRequests:
             try:
                 await self._app(scope, receive, send_with_id)
             except Exception as error:
-                failure = {"message": report_internal(error), "extensions": {"code": "INTERNAL"}}
                 if status or scope["type"] != "http":
+                    report_internal(error)
                     raise  # Too late for a reply, so the connection is cut.
-                await JSONResponse({"errors": [failure]}, 500)(scope, receive, send_with_id)
+                await refusal(error)(scope, receive, send_with_id)
             finally:
                 if scope["type"] == "http":
                     self._record(scope, request, status or _CLIENT_LEFT, started)
@@ -51,7 +51,7 @@ class TrackedRequests:
         route = scope["route"].path if "route" in scope else "none"
         self._metrics.requests.labels(route, status).inc()
         # Probes, scrapes and pages that go well would drown the rest.
-        if not request.operations and (request.key or status >= 400):
+        if status >= 400 or (request.key and not request.operations):
             milliseconds = round((time.perf_counter() - started) * 1000, 2)
             details = {"route": route, "status": status, "duration_ms": milliseconds}
             log.info("request", extra={"details": details})

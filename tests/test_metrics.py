@@ -166,7 +166,9 @@ def test_writes_that_wait_are_counted(server, scrape):
         await asyncio.gather(*tasks)
 
     tasks = [server.run(join()) for _ in range(3)]
-    assert scrape()("queue_depth", "commits") == 2
+    waiting = scrape().samples
+    assert waiting["queue_depth", "commits"] == 2
+    assert waiting["queue_depth", "operations_waiting"] == waiting["queue_depth", "parser"] == 0
     server.run(finish(tasks))
     assert scrape().samples["queue_depth", "commits"] == 0
 
