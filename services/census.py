@@ -1,6 +1,7 @@
 """The state of the whole installation, for its metrics."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -28,20 +29,20 @@ class CensusTaker:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._latest: Census | None = None
-        self._taking = asyncio.Lock()
+        self._taking: asyncio.Task[None] | None = None
 
     async def recent(self) -> Census | None:
-        """None if Neo4j doesn't answer in good time."""
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS), self._taking:
-                now = self._resources.clock()
-                if self._latest is None or abs(now - self._latest.taken_at) >= _SHELF_LIFE:
-                    self._latest = await self._take(now)
-        except (Unavailable, SetupError, TimeoutError):
-            return None
+        """The one before if Neo4j is slow. The new one goes on, for the next who asks."""
+        now = self._resources.clock()
+        if self._latest is None or abs(now - self._latest.taken_at) >= _SHELF_LIFE:
+            if self._taking is None or self._taking.done():
+                self._taking = asyncio.create_task(self._take(now))
+            await asyncio.wait([self._taking], timeout=_PATIENCE_SECONDS)
         return self._latest
 
-    async def _take(self, now: datetime) -> Census:
+    async def _take(self, now: datetime) -> None:
         database = self._resources.database
-        items, pending = await census.count(database)
-        return Census(now, items, pending, await jobs.list_jobs(database, list(CHORES), now))
+        with suppress(Unavailable, SetupError):
+            items, pending = await census.count(database)
+            listed = await jobs.list_jobs(database, list(CHORES), now)
+            self._latest = Census(now, items, pending, listed)

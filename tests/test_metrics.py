@@ -8,10 +8,11 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from graph.database import Database
-from services import jobs
+from services import census, jobs
 from services.metrics import Metrics
 from synaptome.app import create_app
 from synaptome.settings import load_settings
+from tests.harness import eventually
 from tests.sockets import socket_of, until
 from tests.test_cypher import operators
 
@@ -36,7 +37,8 @@ class Scrape:
 
 
 @pytest.fixture
-def scrape(api):
+def scrape(api, monkeypatch):
+    monkeypatch.setattr(census, "_PATIENCE_SECONDS", 60)
     return lambda: Scrape(api.http.get("/metrics"))
 
 
@@ -171,6 +173,13 @@ def test_writes_that_wait_are_counted(server, scrape):
     assert waiting["queue_depth", "operations_waiting"] == waiting["queue_depth", "parser"] == 0
     server.run(finish(tasks))
     assert scrape().samples["queue_depth", "commits"] == 0
+
+
+def test_a_slow_count_is_kept_for_the_next_scrape(server, monkeypatch):
+    monkeypatch.setattr(census, "_PATIENCE_SECONDS", 0)
+    taker = census.CensusTaker(server.resources)
+    assert server.run(taker.recent()) is None
+    assert eventually(lambda: server.run(taker.recent())).taken_at == server.clock()
 
 
 def test_counting_reads_no_item(server):
