@@ -15,6 +15,14 @@ class NodeKind(Enum):
     CUE = "cue"
 
 
+class EdgeType(Enum):
+    CONVERSATION = "conversation"
+    MENTION = "mention"
+    FACT = "fact"
+    ASSOCIATION = "association"
+    SIMILARITY = "similarity"
+
+
 @dataclass(frozen=True)
 class ActivatedNode:
     id: str
@@ -30,7 +38,7 @@ class ActivatedNode:
 class ActivatedEdge:
     source: str
     target: str
-    kind: str
+    type: EdgeType
     level: float
 
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from enum import Enum
 from typing import NamedTuple
 
+from domain.activation import EdgeType
 from domain.checks import check_fraction
 from domain.errors import InvalidInput
 from domain.memories import Memory
-from domain.spreading import EdgeType
 
 SCORE_FALLOFF = 6.0
 """A hit this far behind the best one scores 1/e of it. So this power turns a score into odds."""

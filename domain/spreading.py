@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from domain.activation import NodeKind
+from domain.activation import EdgeType, NodeKind
 from domain.settings import Fraction, OpenFraction, Section
 
 
@@ -30,14 +29,6 @@ class SpreadingSettings(Section):
     association_weight: Fraction = Field(1, description="Of Hebbian edges, times their own weight.")
     similarity_weight: Fraction = Field(0.7, description="Of those between similar entities.")
     ranking_weight: NonNegativeFloat = Field(3, description="Of a memory's level, in ranking.")
-
-
-class EdgeType(Enum):
-    CONVERSATION = "conversation"
-    MENTION = "mention"
-    FACT = "fact"
-    ASSOCIATION = "association"
-    SIMILARITY = "similarity"
 
 
 class Node(NamedTuple):

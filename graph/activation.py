@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from domain.activation import ActivatedEdge, ActivatedNode, Activation, NodeKind
+from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.scopes import Scope
 from graph.database import Database, Row
 from graph.parameters import native, to_utc
@@ -51,7 +51,7 @@ def _record(sequence: int, activation: Activation) -> Row:
         (node.id, node.kind.value, node.scope.key, node.label, float(node.level), int(node.hop))
         for node in activation.nodes
     ]
-    edges = [(edge.source, edge.target, edge.kind, float(edge.level)) for edge in activation.edges]
+    edges = [(e.source, e.target, e.type.value, float(e.level)) for e in activation.edges]
     return {
         "tenant": activation.scope.tenant,
         "scope": activation.scope.key,
@@ -72,5 +72,8 @@ def _activation(record: Row) -> Activation:
             ActivatedNode(id, NodeKind(kind), Scope.from_key(scope), label, level, hop)
             for id, kind, scope, label, level, hop in json.loads(record["nodes"])
         ],
-        edges=[ActivatedEdge(*edge) for edge in json.loads(record["edges"])],
+        edges=[
+            ActivatedEdge(source, target, EdgeType(type), level)
+            for source, target, type, level in json.loads(record["edges"])
+        ],
     )

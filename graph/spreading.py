@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.activation import NodeKind
+from domain.activation import EdgeType, NodeKind
 from domain.scopes import Scope, View
-from domain.spreading import EdgeType, Link, Node
+from domain.spreading import Link, Node
 from graph.associations import curve_from
 from graph.database import Database, Row
 from graph.parameters import seen_by

@@ -6,7 +6,7 @@ from datetime import datetime
 import strawberry
 from strawberry import ID, field
 
-from domain.activation import Delivery, NodeKind
+from domain.activation import Delivery, EdgeType, NodeKind
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
 from graphql_api.resolver import subscription
@@ -38,7 +38,7 @@ class ActivatedNode:
 class ActivatedEdge:
     source: ID = field(description="The id of the node that it left.")
     target: ID = field(description="The id of the node that it reached.")
-    kind: str = field(description="What sort of edge it is.")
+    type: EdgeType = field(description="What joins them.")
     level: float = field(description="How much activation it carried.")
 
 
@@ -76,7 +76,7 @@ class Activation:
                 ActivatedEdge(
                     source=ID(edge.source),
                     target=ID(edge.target),
-                    kind=edge.kind,
+                    type=edge.type,
                     level=float(edge.level),
                 )
                 for edge in given.edges

@@ -12,6 +12,7 @@ from domain.memories import Content, Draft
 from graphql_api.arguments import DryRun, ScopePath, Wait
 from graphql_api.context import Info
 from graphql_api.entries import Entry, Uri
+from graphql_api.erasure import EraseResult
 from graphql_api.remember import ChangeInput, change_of
 from graphql_api.resolver import resolver
 from services import documents
@@ -78,18 +79,19 @@ class DocumentMutations:
         )
         return Entry.of(written)
 
-    @resolver("Erases a document with its revisions and layers. False if there was none.")
+    @resolver("Erases a document with its revisions and layers. It is no error if there is none.")
     async def erase_document(
         self, info: Info, uri: Uri, scope: ScopePath = None, if_revision: IfRevision = None
-    ) -> bool:
-        return await documents.erase(info.context.caller, scope, uri, if_revision)
+    ) -> EraseResult:
+        return EraseResult.of(await documents.erase(info.context.caller, scope, uri, if_revision))
 
-    @resolver("Erases every document below a folder, and returns their number.")
+    @resolver("Erases every document below a folder.")
     async def erase_folder(
         self,
         info: Info,
         uri: Annotated[str, argument(description='Such as "resources/guides/".')],
         scope: ScopePath = None,
         dry_run: DryRun = False,
-    ) -> int:
-        return await documents.erase_folder(info.context.caller, scope, uri, dry_run)
+    ) -> EraseResult:
+        erased = await documents.erase_folder(info.context.caller, scope, uri, dry_run)
+        return EraseResult.of(erased)

@@ -125,19 +125,23 @@ class LineageMutations:
     async def add_link(
         self,
         info: Info,
-        source: SourceId,
+        source_id: SourceId,
         relation: Annotated[Relation, argument(description="How it bears on the target.")],
-        target: TargetId,
+        target_id: TargetId,
     ) -> Link:
         caller = info.context.caller
-        return Link.of(await lineage.judge(caller, source, target, relation, LinkStatus.CONFIRMED))
+        return Link.of(
+            await lineage.judge(caller, source_id, target_id, relation, LinkStatus.CONFIRMED)
+        )
 
     @resolver("Vouches for an inferred link, so that it stays.")
-    async def confirm_link(self, info: Info, source: SourceId, target: TargetId) -> Link:
+    async def confirm_link(self, info: Info, source_id: SourceId, target_id: TargetId) -> Link:
         caller = info.context.caller
-        return Link.of(await lineage.judge(caller, source, target, None, LinkStatus.CONFIRMED))
+        return Link.of(
+            await lineage.judge(caller, source_id, target_id, None, LinkStatus.CONFIRMED)
+        )
 
     @resolver("Removes a link, and keeps it from being inferred again.")
-    async def reject_link(self, info: Info, source: SourceId, target: TargetId) -> Link:
+    async def reject_link(self, info: Info, source_id: SourceId, target_id: TargetId) -> Link:
         caller = info.context.caller
-        return Link.of(await lineage.judge(caller, source, target, None, LinkStatus.REJECTED))
+        return Link.of(await lineage.judge(caller, source_id, target_id, None, LinkStatus.REJECTED))

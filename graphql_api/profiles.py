@@ -21,7 +21,9 @@ class Profile:
     attributes: list[Fact] = field(description="What they are, have and do.")
     preferences: list[Fact] = field(description="What they like and dislike.")
     people: list[Fact] = field(description="Their ties to others, in both directions.")
-    events: list[TemporalFact] = field(description="What they did or plan, the latest first.")
+    temporal_facts: list[TemporalFact] = field(
+        description="What they did or plan, the latest first."
+    )
     markdown: str = field(description="All of it as a document.")
     truncated: bool = field(description="Whether the limit left something out.")
 
@@ -49,7 +51,7 @@ class ProfileQueries:
             attributes=list(map(Fact.of, found.attributes)),
             preferences=list(map(Fact.of, found.preferences)),
             people=list(map(Fact.of, found.people)),
-            events=list(map(TemporalFact.of, found.events)),
+            temporal_facts=list(map(TemporalFact.of, found.events)),
             markdown=found.markdown,
             truncated=found.truncated,
         )

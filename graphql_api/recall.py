@@ -6,12 +6,11 @@ import strawberry
 from strawberry import ID, argument, field
 
 from domain import recall as domain
-from domain.activation import NodeKind
+from domain.activation import EdgeType, NodeKind
 from domain.checks import check_page_size
 from domain.questions import Shape
 from domain.recall import Effort, Stage
 from domain.scopes import Reach
-from domain.spreading import EdgeType
 from graphql_api import activation  # noqa: F401 (it gives NodeKind its descriptions)
 from graphql_api.arguments import After, Limit, MinScore, QueryText, Reaching, ScopePath
 from graphql_api.connections import PageInfo

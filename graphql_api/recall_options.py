@@ -7,8 +7,8 @@ import strawberry
 from strawberry import argument, field
 
 from domain import recall as domain
+from domain.activation import EdgeType
 from domain.recall import Effort, SearchMode, Stage
-from domain.spreading import EdgeType
 from graphql_api.scalars import expose
 
 expose(

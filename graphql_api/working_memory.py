@@ -45,7 +45,7 @@ class Task:
 
 
 @strawberry.input(description="New values. A field that is left out stays, and null clears one.")
-class TaskInput:
+class TaskPatch:
     goal: str | None = field(default=UNSET, description="Another goal starts another task.")
     type: str | None = field(default=UNSET, description="The type of task, for its episode.")
     state: JSON | None = field(default=UNSET, description="Replaces all of its state.")
@@ -111,7 +111,7 @@ class WorkingMemoryMutations:
     async def set_task(
         self,
         info: Info,
-        task: Annotated[TaskInput, argument(description="What changes.")],
+        task: Annotated[TaskPatch, argument(description="What changes.")],
         scope: ScopePath = None,
         session: Whose = None,
         if_version: IfVersion = None,

@@ -6,7 +6,7 @@ from functools import partial
 
 from domain import uris
 from domain.documents import Document, external_id, looks_like_markdown, parse_uri
-from domain.erasure import Selection
+from domain.erasure import Erased, Selection
 from domain.errors import Conflict, InvalidInput
 from domain.filters import MemoryFilter
 from domain.folders import Entry, EntryType
@@ -54,25 +54,25 @@ async def write(
     return _entry(scope, uri, stored)
 
 
-async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> bool:
-    """False if there was none."""
+async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> Erased:
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
 
-    async def apply(locked: LockedScope) -> bool:
+    async def apply(locked: LockedScope) -> Erased:
         entry = (await Tree(locked.transaction, scope, locked.now).find([uri])).get(uri)
-        if entry and entry.memory_id:
-            _check_revision(if_revision, entry.revision)
-            await _erase(caller, entry.memory_id, locked)
-        return entry is not None
+        if not (entry and entry.memory_id and entry.revision):
+            return Erased()
+        _check_revision(if_revision, entry.revision)
+        await _erase(caller, entry.memory_id, locked)
+        return Erased(memories=1, revisions=entry.revision - 1)
 
     found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
     if uris.as_folder(uri) in found:
         raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder erases one")
-    return bool(found) and await caller.write(scope, apply)
+    return await caller.write(scope, apply) if found else Erased()
 
 
-async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> int:
-    """The number of documents. If it is cut short, a repeat finishes it."""
+async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> Erased:
+    """If it is cut short, a repeat finishes it."""
     scope, uri = caller.writing(path), uris.parse(uri, caller.limits)
     folder = uris.as_folder(uri)
     uris.check_writable(folder)
@@ -83,10 +83,9 @@ async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool
     if namesake and namesake.type is EntryType.DOCUMENT:
         raise InvalidInput(f"uri {name!r} names a document; eraseDocument erases one")
     selection = Selection(filter=MemoryFilter(kinds=[MemoryKind.DOCUMENT], under=folder))
-    erased = await erasure.erase(
+    return await erasure.erase(
         caller, path, Reach.SCOPE, selection, everything=False, dry_run=dry_run
     )
-    return erased.memories
 
 
 def as_document(caller: Caller, uri: str, draft: Draft, markdown: bool | None = None) -> Draft:

@@ -44,8 +44,8 @@ async def judge(
     caller: Caller, source: str, target: str, relation: Relation | None, status: LinkStatus
 ) -> Step:
     """Without a relation, the verdict is on the link that exists."""
-    check_name(source, "source", caller.limits)
-    check_name(target, "target", caller.limits)
+    check_name(source, "sourceId", caller.limits)
+    check_name(target, "targetId", caller.limits)
     if source == target:
         raise InvalidInput("A memory can't be linked to itself")
     scope = caller.writing((await existing(caller, caller.database, source)).scope.path)

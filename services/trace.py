@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from domain.activation import ActivatedEdge, ActivatedNode, Activation, NodeKind
+from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.facts import Fact, FactQuery
 from domain.memories import Memory
 from domain.pool import Found
 from domain.questions import Named
 from domain.ranking import Ranked, Ranking, Signal
-from domain.spreading import EdgeType, Link, Lit, Node, Spread
+from domain.spreading import Link, Lit, Node, Spread
 from graph import facts, spreading
 from graph.recall import Search
 from graph.records import memory_uid
@@ -119,7 +119,7 @@ async def publish(caller: Caller, query: str, reasons: Reasons) -> None:
         for node, label in labels.items()
     ]
     edges = [
-        ActivatedEdge(labels[via.source].id, labels[node].id, via.type.name, lit[node].level)
+        ActivatedEdge(labels[via.source].id, labels[node].id, via.type, lit[node].level)
         for node in labels
         if (via := lit[node].via) and via.source in labels
     ]

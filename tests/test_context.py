@@ -119,7 +119,9 @@ def test_a_memory_that_a_caller_superseded_brings_its_successor(api):
         said("The kiln's code is 4471", "2024-01-01", id="old"),
         said("Use 9902 from today", "2024-06-01", id="new"),
     )
-    api('mutation { addLink(source: "old", relation: SUPERSEDED_BY, target: "new") { status } }')
+    api(
+        'mutation { addLink(sourceId: "old", relation: SUPERSEDED_BY, targetId: "new") { status } }'
+    )
     assert body(api, "What is the kiln's code?", minScore=0.8)[-3:] == [
         '"old" "The kiln\'s code is 4471" (superseded)',
         "# 2024-06-01",

@@ -42,7 +42,9 @@ def ls(api, uri, recursive=False):
 
 
 def erase(api, what, uri):
-    return api(f"mutation ($uri: String!) {{ erase{what}(uri: $uri) }}", uri=uri)
+    return api(f"mutation ($uri: String!) {{ erase{what}(uri: $uri) {{ erased }} }}", uri=uri)[
+        "erased"
+    ]
 
 
 def test_documents_are_written_listed_searched_and_erased(api, refused):
@@ -69,7 +71,7 @@ def test_documents_are_written_listed_searched_and_erased(api, refused):
     with refused("FORBIDDEN"):
         erase(api.mint(readOnly=True), "Folder", "resources/ops")
     assert erase(api, "Folder", "resources/ops") == 2
-    assert [erase(api, "Document", "resources/a.md") for _ in range(2)] == [True, False]
+    assert [erase(api, "Document", "resources/a.md") for _ in range(2)] == [1, 0]
     assert ls(api, "resources/") == ["resources/ops-x/"]
     assert len(listed(api, filter={"types": ["DOCUMENT_ERASED"]})) == 3
 

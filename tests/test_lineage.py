@@ -22,7 +22,7 @@ def links(api, memory, direction="BOTH"):
 
 
 def judge(api, verb, source, target, relation=""):
-    document = f"mutation ($s: ID!, $t: ID!) {{ {verb}Link(source: $s, target: $t {relation}) {{ status }} }}"
+    document = f"mutation ($s: ID!, $t: ID!) {{ {verb}Link(sourceId: $s, targetId: $t {relation}) {{ status }} }}"
     return api(document, s=source["id"], t=target["id"])["status"]
 
 

@@ -45,7 +45,7 @@ def tenant(server):
         together("Hermit"),
     )
     api.update("The disk filled", text="The disk filled up")
-    link = "mutation ($a: ID!, $how: LinkRelation!, $b: ID!) { addLink(source: $a, relation: $how, target: $b) { depth } }"
+    link = "mutation ($a: ID!, $how: LinkRelation!, $b: ID!) { addLink(sourceId: $a, relation: $how, targetId: $b) { depth } }"
     api(link, a="The disk filled", how="CAUSED", b="The build failed")
     api(link, a="The build failed", how="RESOLVED_BY", b="Old logs were deleted")
     api.feedback("HELPFUL", ["Ana moved to Porto yesterday"], query="Where does Ana live?")

@@ -2,7 +2,7 @@ from tests.harness import said
 
 FACT = "{ subject negated predicate object }"
 PROFILE = f"""query ($name: String!, $scope: String, $limit: Int! = 20) {{
-    profile(name: $name, scope: $scope, limit: $limit) {{ name truncated markdown events {{ when {{ start }} }}
+    profile(name: $name, scope: $scope, limit: $limit) {{ name truncated markdown events: temporalFacts {{ when {{ start }} }}
         attributes {FACT} preferences {FACT} people {FACT} }} }}"""
 
 

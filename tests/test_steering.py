@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.activation import NodeKind
+from domain.activation import EdgeType, NodeKind
 from domain.cards import Deck, Tag, pack, sketch, vectors_of
-from domain.spreading import EdgeType, Link, Node, Spread, SpreadingSettings
+from domain.spreading import Link, Node, Spread, SpreadingSettings
 from extraction.questions import read_question
 from tests.harness import said
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from domain.activation import ActivatedEdge, ActivatedNode, Activation, NodeKind
+from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.errors import Unavailable
 from domain.scopes import Scope
 from graph.activation import announce
@@ -206,7 +206,9 @@ def test_a_listener_sees_only_what_its_key_may_read(api, server, subscribe):
         ActivatedNode(id, NodeKind.ENTITY, Scope(api.tenant, path), id, 0.5, hop)
         for id, path, hop in [("seed", "a", 0), ("below", "a/b", 1), ("above", "", 2)]
     ]
-    edges = [ActivatedEdge("seed", target, "ASSOCIATED", 0.2) for target in ("below", "above")]
+    edges = [
+        ActivatedEdge("seed", target, EdgeType.ASSOCIATION, 0.2) for target in ("below", "above")
+    ]
     publish(server, server, lit(api, "q", "a", nodes, edges))
     assert wide.next()["hops"] == 2
     heard = narrow.next()

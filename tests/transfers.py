@@ -109,7 +109,7 @@ def _judge(api):
     api.assert_fact("Kestrel", "owner", "Eli", scope="shop", validFrom="2026-01-17T12:30:00Z")
     (into,), (alias,) = (api.entities("id", scope="shop", name=n) for n in ("Kestrel", "Windhover"))
     mutate(api, f'mergeEntities(ids: ["{alias["id"]}"], into: "{into["id"]}") {{ id }}')
-    mutate(api, 'addLink(source: "fix", relation: INFORMED, target: "decision") { status }')
+    mutate(api, 'addLink(sourceId: "fix", relation: INFORMED, targetId: "decision") { status }')
     mutate(api, 'archive(scope: "shop", ids: ["Bruno works at Zentrix"]) { id }')
     api.feedback("HELPFUL", ["error", "fix"], scope="shop", query="Why did checkout fail?")
     api.feedback("MISLEADING", ["Ana likes figs"], scope="shop", query="Where does Ana live?")

@@ -16,7 +16,7 @@ _TYPES = {
     "newestFirst": "Boolean!",
     "reach": "Reach!",
     "states": "[SessionState!]",
-    "task": "TaskInput!",
+    "task": "TaskPatch!",
     "ttlSeconds": "Int",
     "value": "JSON!",
 }

@@ -23,7 +23,7 @@ _ACTIVATIONS = """subscription ($scope: String) {
   activation(scope: $scope) {
     query scope at hops missed
     nodes { id kind scope label level hop }
-    edges { source target kind level }
+    edges { source target type level }
   }
 }"""
 _START = '{ currentKey { pin } __type(name: "EventType") { enumValues { name } } }'

@@ -47,7 +47,7 @@ from synaptome_client._generated.inputs import (
     RetentionRulesInput,
     ScratchpadEntryInput,
     SummaryFields,
-    TaskInput,
+    TaskPatch,
 )
 from synaptome_client._generated.results import (
     Activation,
@@ -1022,7 +1022,7 @@ class AsyncApi(AsyncBase):
         scope: str | None = None,
         session: str | None = None,
         if_version: int | None = None,
-        **fields: Unpack[TaskInput],
+        **fields: Unpack[TaskPatch],
     ) -> Task:
         """Starts or updates the task. A session's task becomes an episode when that closes."""
         return await self._call("mutation setTask", Task, locals() | {"task": fields})

@@ -319,7 +319,7 @@ class SummaryInput(SummaryFields, total=False):
     text: Required[str]
 
 
-class TaskInput(TypedDict, total=False):
+class TaskPatch(TypedDict, total=False):
     """New values. A field that is left out stays, and null clears one."""
 
     goal: str | None

@@ -102,7 +102,7 @@ ARGUMENTS: dict[str, dict[str, str]] = {
     "mutation setParent": {"id": "ID!", "parentId": "ID"},
     "mutation setRetentionPolicy": {"scope": "String", "kind": "MemoryKind", "rules": "RetentionRulesInput"},
     "mutation setSlot": {"key": "String!", "value": "JSON!", "scope": "String", "session": "String", "ttlSeconds": "Int", "expires": "Boolean!", "ifVersion": "Int"},
-    "mutation setTask": {"task": "TaskInput!", "scope": "String", "session": "String", "ifVersion": "Int"},
+    "mutation setTask": {"task": "TaskPatch!", "scope": "String", "session": "String", "ifVersion": "Int"},
     "mutation splitEntity": {"id": "ID!", "names": "[String!]!"},
     "mutation summariseSession": {"name": "String!", "scope": "String", "first": "Int!"},
     "mutation unarchive": {"ids": "[ID!]!", "scope": "String"},
