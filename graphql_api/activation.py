@@ -22,6 +22,15 @@ expose(
     FACT="A fact.",
     CUE="A part of a query, which feedback has tied to memories.",
 )
+expose(
+    EdgeType,
+    "A way for activation to spread.",
+    CONVERSATION="Between adjacent turns.",
+    MENTION="Between a memory and an entity.",
+    FACT="Between a fact that holds, its entities and its memories.",
+    ASSOCIATION="Along a Hebbian edge.",
+    SIMILARITY="Between similar entities.",
+)
 
 
 @strawberry.type(description="Something that a recall reached.")

@@ -11,7 +11,7 @@ from domain.checks import check_page_size
 from domain.questions import Shape
 from domain.recall import Effort, Stage
 from domain.scopes import Reach
-from graphql_api import activation  # noqa: F401 (it gives NodeKind its descriptions)
+from graphql_api import activation  # noqa: F401 (it describes EdgeType and NodeKind)
 from graphql_api.arguments import After, Limit, MinScore, QueryText, Reaching, ScopePath
 from graphql_api.connections import PageInfo
 from graphql_api.context import Info

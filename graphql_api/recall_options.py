@@ -9,6 +9,7 @@ from strawberry import argument, field
 from domain import recall as domain
 from domain.activation import EdgeType
 from domain.recall import Effort, SearchMode, Stage
+from graphql_api import activation  # noqa: F401 (it describes EdgeType)
 from graphql_api.scalars import expose
 
 expose(
@@ -40,15 +41,6 @@ expose(
     PRIORS="Importance, salience, length and novelty.",
     FEEDBACK="What feedback taught.",
     RERANKER="The cross-encoder, with THOROUGH.",
-)
-expose(
-    EdgeType,
-    "A way for activation to spread.",
-    CONVERSATION="Between adjacent turns.",
-    MENTION="Between a memory and an entity.",
-    FACT="Between a fact that holds, its entities and its memories.",
-    ASSOCIATION="Along a Hebbian edge.",
-    SIMILARITY="Between similar entities.",
 )
 
 
