@@ -2,15 +2,9 @@
 
 import os
 import subprocess
-import sys
 
-import httpx
-import psutil
-
-from synaptome.local.folder import DataFolder
-from tests.harness import Api, eventually
-
-PROGRAM = (sys.executable, "-m", "synaptome")
+from benchmarks.faults.servers import PROGRAM, Server
+from tests.harness import Api
 
 
 def cli(*arguments, **variables):
@@ -27,53 +21,7 @@ def using(connection):
     }
 
 
-class Serve:
-    def __init__(self, data, *flags, program=PROGRAM, **variables):
-        self.folder = DataFolder(data)
-        self._output = data.with_name(f"{data.name}.log")
-        with self._output.open("w") as output:
-            self.process = psutil.Popen(
-                [*program, "serve", "--data", data, "--port", "0", *flags],
-                cwd=data.parent,
-                env=os.environ | variables,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
-
-    def __enter__(self):
-        try:
-            self.running = eventually(self._announced, 500)
-            eventually(self.ready)
-        except BaseException:
-            self.stop()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
-
-    @property
-    def output(self):
-        return self._output.read_text()
-
+class Serve(Server):
     @property
     def api(self):
-        return Api(self.running.url, self.folder.key_file.read_text().strip())
-
-    @property
-    def neo4j(self):
-        (child,) = (child for child in self.process.children() if child.name() == "java")
-        return child
-
-    def ready(self):
-        return httpx.get(f"{self.running.url}/readyz", trust_env=False, timeout=60).is_success
-
-    def stop(self):
-        if self.process.poll() is None:
-            self.process.terminate()
-        return self.process.wait(120)
-
-    def _announced(self):
-        assert self.process.poll() is None, self.output
-        running = self.folder.running()
-        return running if running and running.pid == self.process.pid else None
+        return Api(self.running.url, self.key)

@@ -1,7 +1,6 @@
-"""The life of a server. These tests kill its Neo4j, so it has one of its own."""
+"""A first start as a user makes it, and the commands beside a running server."""
 
 import json
-import signal
 import socket
 import subprocess
 
@@ -9,7 +8,7 @@ import httpx
 import psutil
 import pytest
 
-from tests.harness import Api, eventually
+from tests.harness import Api
 from tests.processes import Serve, cli
 
 
@@ -17,13 +16,6 @@ from tests.processes import Serve, cli
 def served(tmp_path_factory):
     with Serve(tmp_path_factory.mktemp("serve") / "my data", "--demo") as served:
         yield served
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_the_printed_first_call_works(served):
@@ -100,35 +92,3 @@ def test_an_absent_neo4j_is_named(tmp_path):
         flags = ("--data", tmp_path, "--port", 0, "--neo4j-uri", uri)
         result = cli("serve", *flags, SYNAPTOME_NEO4J_WAIT_SECONDS="0")
     assert (result.returncode, f"No Neo4j answers at {uri}" in result.stderr) == (1, True)
-
-
-def test_a_dead_neo4j_is_restarted(served, refused):
-    api = served.api
-    api.remember("Written before Neo4j died")
-    served.neo4j.kill()
-    eventually(lambda: not served.ready())
-    assert api.http.get("/healthz").status_code == 200
-    with refused("UNAVAILABLE"):
-        api.recall("died")
-    eventually(served.ready)
-    assert api.recalled("died") == ["Written before Neo4j died"]
-
-
-def test_after_sigkill_nothing_is_lost_and_sigterm_stops_everything(served):
-    notes = [f"Note {n} is about a walrus" for n in range(50)]
-    served.api.remember(*notes[:16], scope="crash")
-    served.api.remember(*notes[16:], scope="crash", wait=False)
-    left_behind = served.neo4j
-    left_behind.send_signal(signal.SIGSTOP)  # So that it outlives its parent.
-    served.process.kill()
-    served.process.wait()
-    offline = {f"SYNAPTOME_FETCH_{source}_MIRROR": "none" for source in ("MAVEN", "CONDA", "HUB")}
-    with Serve(served.folder.path, "--demo", **offline) as again:
-        assert has_ended(left_behind)
-        assert again.api.http.get("/explorer/libraries/cytoscape.min.js").status_code == 200
-        assert again.api.texts(scope="crash") == notes
-        eventually(lambda: again.api('{ stats(scope: "crash") { pending } }') == {"pending": 0})
-        assert again.api("{ keys { totalCount } }") == {"totalCount": 1}
-        child = again.neo4j
-        assert again.stop() == 0
-        assert has_ended(child)

@@ -56,7 +56,7 @@ def check(writes: Sequence[Write], survey: Survey) -> list[Finding]:
 def _of_memory(
     number: int, life: Sequence[Write], copies: Sequence[Stored], survey: Survey
 ) -> Iterator[Violation]:
-    """Only the last write of a life can be in doubt, since a client then leaves the memory alone."""
+    """Only the last write of a life can be in doubt, since its client then lets it be."""
     birth, last = life[0], life[-1]
     id = dict(zip((note.number for note in birth.notes), birth.ids, strict=False)).get(number)
     if len(copies) > (1 if birth.repeatable else birth.tries):

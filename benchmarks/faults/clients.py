@@ -16,7 +16,9 @@ _PAUSE_SECONDS = 0.3
 _BATCH_SIZES = (1, 1, 1, 1, 1, 3, 8, 24)
 _REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!, $wait: Boolean!) {
   remember(scope: $scope, memories: $memories, wait: $wait) { memories { id } } }"""
-_UPDATE = "mutation ($id: ID!, $text: String!) { updateMemory(id: $id, patch: {text: $text}) { id } }"
+_UPDATE = (
+    "mutation ($id: ID!, $text: String!) { updateMemory(id: $id, patch: {text: $text}) { id } }"
+)
 _ERASE = "mutation ($scope: String, $ids: [ID!]) { erase(scope: $scope, ids: $ids) { erased } }"
 _RECALL = """query ($scope: String, $query: String!) {
   recall(scope: $scope, query: $query) { hits { excerpt } } }"""

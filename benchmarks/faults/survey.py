@@ -51,4 +51,6 @@ def survey(api: Api, writes: Sequence[Write]) -> Survey:
 
 
 def _search(api: Api, scope: str, query: str, mode: str) -> set[str]:
-    return {hit["memory"]["id"] for hit in api(_SEARCH, scope=scope, query=query, mode=mode)["hits"]}
+    return {
+        hit["memory"]["id"] for hit in api(_SEARCH, scope=scope, query=query, mode=mode)["hits"]
+    }

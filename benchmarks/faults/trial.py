@@ -1,4 +1,4 @@
-"""One run: the clients work, the faults come evenly among their writes, and the store is checked."""
+"""One run: clients work, faults come evenly among their writes, and the store is checked."""
 
 import sys
 import threading
