@@ -1,17 +1,14 @@
 """Whether this server can serve."""
 
-import asyncio
-
 from domain.errors import SetupError, Unavailable
 from graph import store
 from services.resources import Resources
 
-_PATIENCE_SECONDS = 2
-
 
 async def is_ready(resources: Resources) -> bool:
+    """It waits for a busy Neo4j. Once a write has shown a failing disk, the ping is refused too."""
     try:
-        await asyncio.wait_for(store.ping(resources.database), _PATIENCE_SECONDS)
-    except (Unavailable, SetupError, TimeoutError):
+        await store.ping(resources.database)
+    except (Unavailable, SetupError):
         return False
     return True
