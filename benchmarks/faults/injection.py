@@ -21,7 +21,6 @@ KINDS = (
     "kill_owner",
     "hang_neo4j",
 )
-_FULL_SECONDS = (0, 0, 10)
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,8 @@ class Injector:
         self._owner, self._guest, self._proxy = pair.owner, pair.guest, pair.proxy
         self._witnesses, self._random = witnesses, random.Random(seed)
         self._orphaning = itertools.cycle((True, False))
-        self._full_seconds = itertools.cycle(_FULL_SECONDS)
+        self._staying_full = itertools.cycle((True, False, False))
+        self._shares_of_log = itertools.cycle((1, 0))
         self._false_greens = 0
 
     def inject(self, kind: str) -> Fault:
@@ -94,17 +94,24 @@ class Injector:
         self._watch_writes_fail()
 
     def fill_disk(self) -> None:
-        """No file may grow, or none past a point within the next commits, which tears the log.
+        """No file may grow past a point in the next commits, which tears the log; or none at all.
 
         The owner gets the limit too, so that a Neo4j that it starts meanwhile inherits it.
         """
         logs = (self._owner.folder.neo4j_home / "data/transactions/neo4j").glob("*.db.*")
         newest = max(logs, key=lambda log: log.stat().st_mtime)
-        self._limit_files(self._random.choice((0, newest.stat().st_size + 20_000)))
+        seen = set(self._owner.process.children())
+
+        def restarted_in_vain() -> bool:
+            seen.update(self._owner.process.children())
+            return len(seen) > 2 or self._witnesses[0].can_write()
+
+        self._limit_files(next(self._shares_of_log) * (newest.stat().st_size + 20_000))
         try:
             eventually(lambda: not self._witnesses[0].can_write())
             self._watch_writes_fail()
-            time.sleep(next(self._full_seconds))
+            if next(self._staying_full):
+                eventually(restarted_in_vain)
         finally:
             self._limit_files(psutil.RLIM_INFINITY)
 
