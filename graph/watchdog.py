@@ -11,6 +11,8 @@ from graph.settings import ConnectionSettings
 # Time is counted in ticks, so that a stall of this process isn't held against Neo4j.
 _TICK = 0.25
 _OVERDUE_SECONDS = 0.5
+# A Neo4j that has just started logs in slowly, and would never finish a probe that is cut short.
+_PATIENCE_WHILE_AWAY = 4
 
 log = logging.getLogger(__name__)
 
@@ -83,9 +85,10 @@ class Watchdog:
 
     async def _diagnose(self, writing: bool) -> Outage | None:
         answers, silent = self._answers, 0.0
+        patience = self._settings.silence_seconds * (_PATIENCE_WHILE_AWAY if self.outage else 1)
         probe = asyncio.create_task(self._probe(writing))
         try:
-            while silent < self._settings.silence_seconds:
+            while silent < patience:
                 if (await asyncio.wait([probe], timeout=_TICK))[0]:
                     error = probe.exception()
                     return suggested_outage(error) if error else None

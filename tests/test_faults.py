@@ -86,7 +86,7 @@ def test_a_commit_that_is_cut_is_not_sent_again(pair, lands):
 
 
 class Held(BoltProxy):
-    """Neo4j seems to take for ever, until `released`."""
+    """Nothing reaches Neo4j until it is `released`."""
 
     released = False
 
@@ -106,10 +106,9 @@ def test_a_neo4j_at_work_is_waited_for_and_an_idle_one_is_not(pair):
 
         with pytest.raises(Unavailable, match="is not answering"):
             await database.run("ping")
-        database.watchdog.is_busy = is_busy
+        proxy.released, database.watchdog.is_busy = True, lambda: True
         await asyncio.to_thread(eventually, lambda: not database.watchdog.outage)
-        proxy.released = False
-        looks.clear()
+        proxy.released, database.watchdog.is_busy = False, is_busy
         return await database.run("ping")
 
     with Held(pair.owner.running.neo4j_uri) as proxy:
@@ -126,7 +125,7 @@ def test_sigterm_finishes_requests_and_tells_subscribers(pair, refused):
             await transaction._transaction.run(LOCK)
             writing = pool.submit(api.remember, "During the signal", scope="drain")
             while not await database.run_text(BLOCKED):
-                await asyncio.sleep(0)
+                assert not writing.done(), writing.result()
             process.terminate()
             eventually(lambda: not pair.guest.ready())
             with refused("UNAVAILABLE", "stopping"):
