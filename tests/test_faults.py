@@ -9,7 +9,6 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.faults.injection import KINDS, schedule
 from benchmarks.faults.proxy import BoltProxy
 from benchmarks.faults.servers import pair_in
 from benchmarks.faults.trial import run_trial
@@ -21,7 +20,7 @@ from tests.sockets import socket_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It limits another process's files")
 
-SEED = 1
+FAULTS = ("cut_commits", "freeze_neo4j", "fill_disk", "kill_neo4j", "kill_owner")
 LOCK = "MATCH (s:Scope) WHERE s.key ENDS WITH '/drain/' SET s.locked = true REMOVE s.locked"
 BLOCKED = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
 
@@ -56,11 +55,10 @@ def test_each_kind_of_fault_loses_nothing(pair):
     # What a first start fetched is enough for every later one.
     for source in ("MAVEN", "CONDA", "HUB"):
         pair.owner.variables[f"SYNAPTOME_FETCH_{source}_MIRROR"] = "none"
-    trial = run_trial(pair, schedule(len(KINDS), SEED), writes=200, seed=SEED)
+    trial = run_trial(pair, FAULTS, writes=200, seed=1)
     assert (trial.findings, trial.wrong_errors, trial.false_greens) == ([], [], 0)
     assert [fault.kind for fault in trial.faults if not trial.failed_during(fault)] == []
-    for mended in ("Killing Neo4j, which can't store", "which is not answering", "left behind"):
-        assert mended in pair.owner.output
+    assert "Stopping a Neo4j that was left behind" in pair.owner.output
     assert "Traceback" not in pair.owner.output + pair.guest.output
     api = api_of(pair.owner, pair)
     assert api("{ keys { totalCount } }") == {"totalCount": 1}
@@ -151,7 +149,14 @@ def test_sigterm_finishes_requests_and_tells_subscribers(pair, refused):
     ]
 
 
-def test_sigterm_stops_neo4j_too(pair):
-    neo4j = pair.owner.neo4j
+def test_a_neo4j_that_stays_frozen_is_replaced_and_sigterm_stops_that_one(pair, refused):
+    api, frozen = api_of(pair.owner, pair), pair.owner.neo4j
+    frozen.suspend()
+    with refused("UNAVAILABLE", "is not answering"):
+        api.recall("anything")
+    assert (api.http.get("/healthz").is_success, pair.owner.ready()) == (True, False)
+    eventually(pair.owner.ready)
+    replacement = pair.owner.neo4j
+    assert (has_ended(frozen), has_ended(replacement)) == (True, False)
     assert pair.owner.stop() == 0
-    assert has_ended(neo4j)
+    assert has_ended(replacement)

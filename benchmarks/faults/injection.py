@@ -21,6 +21,8 @@ KINDS = (
     "kill_owner",
     "hang_neo4j",
 )
+# These come more often, since a restarted Neo4j takes long to plan its queries again.
+_QUICK = ("cut_commits", "freeze_neo4j", "cut_commits", "kill_guest", "cut_commits")
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,8 @@ class Fault:
 
 
 def schedule(count: int, seed: int) -> list[str]:
-    """Every kind before any is repeated. Cut commits come more often, since they cost no boot."""
-    deck = itertools.cycle((*KINDS, "cut_commits", "freeze_neo4j", "cut_commits"))
+    """Every kind is dealt before any is repeated."""
+    deck = itertools.cycle((*KINDS, *_QUICK, *_QUICK))
     return random.Random(seed).sample(list(itertools.islice(deck, count)), count)
 
 
