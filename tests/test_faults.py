@@ -10,12 +10,12 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.faults.proxy import BoltProxy
-from benchmarks.faults.servers import pair_in
+from benchmarks.faults.servers import eventually, pair_in
 from benchmarks.faults.trial import run_trial
 from domain.errors import Unavailable
 from graph.database import Database
 from synaptome.backend import connection_of
-from tests.harness import Api, eventually
+from tests.harness import Api
 from tests.sockets import socket_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It limits another process's files")

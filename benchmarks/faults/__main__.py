@@ -21,7 +21,7 @@ def report(trial: Trial) -> None:
     history = trial.history
     requests = sum(write.acknowledged for write in history.writes)
     print(f"{len(trial.faults)} faults, {history.acknowledged} acknowledged writes", end=" ")
-    print(f"in {requests} requests, {len(history.writes) - requests} requests left in doubt\n")
+    print(f"in {requests} requests, {len(history.writes) - requests} others given up\n")
     print("| Fault | Times | UNAVAILABLE | After, s: median; most | Recovery, s: median; most |")
     print("|---|---|---|---|---|")
     for kind in KINDS:

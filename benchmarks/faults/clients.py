@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from benchmarks.faults.history import Action, Call, History, Note, Write
+from benchmarks.faults.history import Action, Call, History, Write
 from benchmarks.faults.servers import Server
 
 DISCONNECTED = "no reply"
@@ -74,7 +74,7 @@ class Client:
 
     def _recall(self) -> None:
         known = self._random.choice(self._known)
-        self._call(_RECALL, scope=known.scope, query=Note(known.notes[0].number).text)
+        self._call(self.server.url, _RECALL, scope=known.scope, query=known.notes[0].text)
 
     def _take(self) -> Write:
         return self._known.pop(self._random.randrange(len(self._known)))
@@ -83,16 +83,17 @@ class Client:
         """Some writes are given up at once, and some are tried until a short fault has passed."""
         self._history.writes.append(write)
         for _ in range(tries or self._random.choice((1, 2, 50))):
-            write.tries += 1
-            if reply := self._call(document, **variables):
+            if url := self.server.url:
+                write.tries += 1
+            if reply := self._call(url, document, **variables):
                 write.acknowledged = True
                 return reply
         return None
 
-    def _call(self, document: str, /, **variables: object) -> Any:
+    def _call(self, url: str | None, document: str, /, **variables: object) -> Any:
         started, reply = time.monotonic(), {}
         try:
-            if url := self.server.url:
+            if url:
                 body = {"query": document, "variables": variables}
                 reply = self._http.post(f"{url}/graphql", json=body).json()
         except httpx.TransportError:

@@ -22,7 +22,7 @@ PROGRAM = (sys.executable, "-m", "synaptome")
 _FROZEN_SECONDS = 5
 
 
-def eventually(condition: Callable[[], T | None], seconds: float = 300) -> T:
+def eventually(condition: Callable[[], T | None], seconds: float = 600) -> T:
     """For another process, whose clock can't be set."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -78,7 +78,7 @@ class Server:
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )
-        self.running = eventually(self._announced, 500)
+        self.running = eventually(self._announced)
         self.url = self.running.url
 
     def ready(self) -> bool:
