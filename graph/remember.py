@@ -8,6 +8,7 @@ from domain.cards import Tag, hashed, pack, sketch
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.memories import Memory, Revision
+from domain.traffic import paced
 from graph.batches import Step, writing
 from graph.database import Database, Row
 from graph.lucene import scope_tokens, shelf_token
@@ -34,7 +35,7 @@ async def prepare(
 
     created = [memory for memory in memories if memory.id not in before]
     parameters = {
-        "memories": [memory_properties(memory) for memory in memories],
+        "memories": [memory_properties(memory) async for memory in paced(memories)],
         "created": len(created),
         "shown": sum(not memory.content.hidden for memory in created),
         "shelves": list({memory.content.shelf for memory in memories}),

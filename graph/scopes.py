@@ -11,6 +11,7 @@ from domain.errors import Unauthenticated, Unavailable
 from domain.kinds import MemoryKind
 from domain.scopes import Scope, ScopeSummary, View
 from domain.statistics import MemoryStatistics
+from domain.traffic import give_way
 from graph.batches import Replies, Step, send, writing
 from graph.database import Database, Row, Transaction
 from graph.parameters import native, seen_by
@@ -45,12 +46,14 @@ class LockedScope:
         return digest(self.shared_salt, *parts)
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
+        await give_way()
         return await self.transaction.run(name, slot, scope=self.scope.key, **parameters)
 
     async def together(self, batch: str, /, *steps: Step[Any], slot: int = 0) -> Replies:
         """One round trip, or none if all the steps are settled."""
         row: Row = {}
         if any(step.name for step in steps):
+            await give_way()
             (row,) = await send(self.transaction, batch, steps, self.scope.key, slot)
         return Replies({step: step.result(row) for step in steps})
 

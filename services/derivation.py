@@ -10,6 +10,7 @@ from domain.episodes import Episode
 from domain.events import Happened
 from domain.memories import Content, Memory
 from domain.readings import Reading
+from domain.traffic import paced
 from domain.vocabulary import Vocabulary
 from extraction.cards import card_of
 from extraction.names import key_of
@@ -43,7 +44,7 @@ async def derive(
     analysed = [(memory, _without_actions(memory.content, each)) for memory, each in analysed]
     await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
     passages = remember.write_passages(locked, analysed)
-    carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in analysed]
+    carded = [(m, each, card_of(m.content.said, each)) async for m, each in paced(analysed)]
     outlines = remember.write_outlines(locked, slot, carded)
     parsed = [(m, each.reading, given_in(m.content, terms)) for m, each in analysed]
     unchanged = {m.id for m, _ in analysed if m.content == old.get(m.id)}

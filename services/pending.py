@@ -58,7 +58,8 @@ async def finish_pending(resources: Resources) -> int:
     async for scope in _turns(resources):
         if not _owns_store(resources, await store.read_state(resources.database)):
             break
-        finished += await _finish_newest(resources, scope)
+        with resources.admission.traffic.bulk(scope.tenant):
+            finished += await _finish_newest(resources, scope)
     return finished
 
 

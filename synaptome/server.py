@@ -8,6 +8,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from typing import TYPE_CHECKING
 
 import psutil
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from synaptome.draining import DrainingServer
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_GIL_SECONDS = 0.001
 
 
 def serve(settings: Settings, demo: bool) -> None:
@@ -135,6 +137,8 @@ class _Lifetime:
             # The models' objects stay for good, and a recall makes thousands that don't.
             gc.freeze()
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            # The event loop waits this long for the GIL after each read and write of a socket.
+            sys.setswitchinterval(_GIL_SECONDS)
             _allow_reuse(self._listener)
             self._listener.listen()
             self._folder.announce(running)
