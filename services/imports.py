@@ -16,6 +16,7 @@ from domain.memories import Change, Draft, Memory, position_at
 from domain.paging import Page, Window
 from domain.scopes import Reach, Scope
 from domain.sources import Authority
+from domain.traffic import give_way, paced_in_thread
 from domain.writes import Write
 from graph import events, imports, memories, sources, vocabulary
 from graph.database import Runner
@@ -79,9 +80,11 @@ async def add_memories(
     caller: Caller, id: str, records: Sequence[ImportRecord], wait: bool
 ) -> Intake:
     scope = (await _in_progress(caller, id, caller.database)).scope
-    fresh = await _new_drafts(caller, scope, records)
-    request = _request(caller, scope, fresh)
-    stored = await _plan(caller, scope, request)
+    with caller.resources.admission.traffic.bulk(scope.tenant):
+        fresh = await _new_drafts(caller, scope, records)
+        request = _request(caller, scope, fresh)
+        stored = await _plan(caller, scope, request)
+        await give_way()
 
     async def mark(locked: LockedScope, write: Write) -> None:
         nonlocal stored
@@ -112,7 +115,8 @@ async def add_facts(caller: Caller, id: str, statements: Sequence[Statement]) ->
         await events.append(locked, happened)
         return Intake(len(fresh), 0, len(statements) - len(fresh))
 
-    return await caller.write(scope, apply)
+    with caller.resources.admission.traffic.bulk(scope.tenant):
+        return await caller.write(scope, apply)
 
 
 async def _write_statement(
@@ -143,7 +147,9 @@ async def _new_drafts(
     """By their keys, the records that were never imported as they are now."""
     caller.limits.check("batch_items", len(records), "The number of records")
     drafts = await asyncio.to_thread(
-        lambda: {digest(each.fingerprint): _draft(caller, each) for each in records}
+        lambda: {
+            digest(each.fingerprint): _draft(caller, each) for each in paced_in_thread(records)
+        }
     )
     known = await imports.known_keys(caller.database, scope, list(drafts))
     return {key: draft for key, draft in drafts.items() if key not in known}

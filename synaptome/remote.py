@@ -3,9 +3,9 @@
 import json
 import os
 import random
-import time
 from collections.abc import Generator, Mapping
 from pathlib import Path
+from time import sleep
 from typing import Any
 
 import httpx
@@ -42,7 +42,7 @@ class PatientClient(httpx.Client):
             if not seconds or (waited := waited + seconds) > self.patience_seconds:
                 return response
             # Jittered, so that clients don't all come back at once.
-            time.sleep(seconds * random.uniform(1, 1.25))
+            sleep(seconds * random.uniform(1, 1.25))
 
 
 def _retry_after(response: httpx.Response) -> int | None:

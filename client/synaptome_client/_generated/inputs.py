@@ -135,6 +135,7 @@ class KeyInput(TypedDict, total=False):
     reads_ancestors: bool | None
     manages_keys: bool
     ttl_seconds: int | None
+    calls_per_minute: int | None
 
 
 class MemoryFilter(TypedDict, total=False):

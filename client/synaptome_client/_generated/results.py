@@ -559,6 +559,7 @@ class Key(Result):
     reads_ancestors: bool
     manages_keys: bool
     expires_at: datetime | None
+    calls_per_minute: int | None
     created_at: datetime
     created_by: str | None
     revoked_at: datetime | None

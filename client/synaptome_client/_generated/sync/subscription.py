@@ -15,10 +15,11 @@ from websockets.typing import Subprotocol
 
 from synaptome_client._generated.sync.transport import Transport
 from synaptome_client._requests import Request, as_json
-from synaptome_client._retries import pause
+from synaptome_client._retries import as_asked, pause
 from synaptome_client.errors import (
     Forbidden,
     SynaptomeError,
+    TurnedAway,
     Unauthenticated,
     Unavailable,
     from_graphql,
@@ -73,7 +74,7 @@ class Subscription(Generic[T]):
                     return item
             except TimeoutError:
                 break
-            except (Unavailable, ConnectionClosed) as error:
+            except (TurnedAway, Unavailable, ConnectionClosed) as error:
                 self._recover(error, deadline)
                 if deadline and time.monotonic() >= deadline:
                     break
@@ -157,7 +158,8 @@ class Subscription(Generic[T]):
         if not self._closed:
             self._failures += 1
             log.warning("Subscribing to %s again: %s", self._request.field, error)
-            wait, left = pause(self._failures), _left(deadline)
+            asked = as_asked(error.retry_after) if isinstance(error, TurnedAway) else 0
+            wait, left = asked or pause(self._failures), _left(deadline)
             sleep(wait if left is None else min(wait, left))
 
     def _disconnect(self) -> None:
