@@ -55,9 +55,9 @@ class Traffic:
                 del self._by_tenant[tenant]
 
     @contextmanager
-    def bulk(self, tenant: str) -> Iterator[None]:
+    def bulk(self, tenant: str, most_rest: float = _MOST_REST) -> Iterator[None]:
         """Marks what runs inside, with the tasks and threads that it starts, as bulk work."""
-        named, paced = current_tenant.set(tenant), current_pace.set(Pace(self, tenant))
+        named, paced = current_tenant.set(tenant), current_pace.set(Pace(self, tenant, most_rest))
         try:
             yield
         finally:
@@ -75,10 +75,10 @@ class Traffic:
 class Pace:
     """One tenant's bulk work, as it looks out for the others."""
 
-    def __init__(self, traffic: Traffic, tenant: str) -> None:
+    def __init__(self, traffic: Traffic, tenant: str, most_rest: float = _MOST_REST) -> None:
         self._traffic, self._tenant = traffic, tenant
         self._resumed = traffic.timer()
-        self._rested = 0.0
+        self._rest_left = most_rest
 
     @property
     def watchful(self) -> bool:
@@ -98,11 +98,11 @@ class Pace:
             return
         if self.watchful:
             yield GLANCE_SECONDS / 2
-            rest = min(REST_PER_WORK * worked, _LONGEST_REST, _MOST_REST - self._rested)
+            rest = min(REST_PER_WORK * worked, _LONGEST_REST, self._rest_left)
             while self.in_the_way and timer() < began + rest:
                 yield GLANCE_SECONDS
         self._resumed = timer()
-        self._rested += self._resumed - began
+        self._rest_left -= self._resumed - began
 
 
 async def give_way() -> None:

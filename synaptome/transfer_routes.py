@@ -1,5 +1,6 @@
 """`GET /export` and `POST /import`: streams, which GraphQL can't carry."""
 
+import math
 from collections.abc import AsyncIterator
 
 from starlette.requests import Request
@@ -34,8 +35,8 @@ class _Transfers(Admitting):
     ) -> None:
         request = Request(scope, receive)
         handle = _import if request.method == "POST" else _export
-        with caller.resources.admission.traffic.bulk(caller.key.tenant):
-            response = await handle(caller, ticket, request)
+        response = await handle(caller, ticket, request)
+        with caller.resources.admission.traffic.bulk(caller.key.tenant, most_rest=math.inf):
             await response(scope, receive, send)
 
 
@@ -69,7 +70,9 @@ async def _import(caller: Caller, ticket: Ticket, request: Request) -> Response:
         caller.limits.check("body_bytes", len(piece), f"The size of the lines from {int(first):,}")
     import_id, dry_run = given.get("import_id", ""), _flag(request, "dry_run", False)
     ticket.will_write()
-    counts = await load(caller, given.get("scope"), bytes(piece), int(first), import_id, dry_run)
+    path = given.get("scope")
+    with caller.resources.admission.traffic.bulk(caller.key.tenant):
+        counts = await load(caller, path, bytes(piece), int(first), import_id, dry_run)
     return JSONResponse({"counts": counts})
 
 

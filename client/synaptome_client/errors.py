@@ -100,11 +100,8 @@ class Overloaded(TurnedAway):
     code = "OVERLOADED"
 
 
-_BY_CODE = {
-    each.code: each
-    for each in (*SynaptomeError.__subclasses__(), RateLimited, Overloaded)
-    if each is not TurnedAway
-}
+_KINDS: list[type[SynaptomeError]] = [*SynaptomeError.__subclasses__(), RateLimited, Overloaded]
+_BY_CODE = {each.code: each for each in _KINDS if each is not TurnedAway}
 
 
 def from_graphql(error: Mapping[str, Any]) -> SynaptomeError:
