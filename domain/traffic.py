@@ -17,6 +17,7 @@ GLANCE_SECONDS = 0.004
 """How often resting work looks whether the way is clear."""
 
 _PIECE_SECONDS = 0.008
+_POLL_SECONDS = 0.001
 _WATCHFUL_SECONDS = 60
 _LINGER_SECONDS = 0.01
 """A query's reply has yet to be sent when it ends."""
@@ -97,7 +98,7 @@ class Pace:
         if (worked := began - self._resumed) < _PIECE_SECONDS:
             return
         if self.watchful:
-            yield GLANCE_SECONDS / 2
+            yield _POLL_SECONDS
             rest = min(REST_PER_WORK * worked, _LONGEST_REST, self._rest_left)
             while self.in_the_way and timer() < began + rest:
                 yield GLANCE_SECONDS

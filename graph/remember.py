@@ -8,7 +8,7 @@ from domain.cards import Tag, hashed, pack, sketch
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.memories import Memory, Revision
-from domain.traffic import paced
+from domain.traffic import current_pace, paced
 from graph.batches import Step, writing
 from graph.database import Database, Row
 from graph.lucene import scope_tokens, shelf_token
@@ -19,6 +19,8 @@ from graph.store import Slot
 
 # Packing parameters blocks the event loop, so a long memory goes in pieces.
 _PASSAGES_PER_STATEMENT = 200
+_MEMORIES_PER_PIECE = 50
+"""Of a bulk write, while other tenants are asking."""
 
 
 async def prepare(
@@ -28,7 +30,24 @@ async def prepare(
 
     `before` holds the stored state of those that aren't new.
     """
+    old_turns = {id: turn_of(memory) for id, memory in before.items()}
+    moved = [memory for memory in memories if turn_of(memory) != old_turns.get(memory.id)]
+    joined = [memory for memory in moved if memory.content.conversation]
+    vacated = await _unlink(locked, [before[m.id] for m in moved if m.id in before], joined)
+    turns = [*vacated, *map(turn_of, joined)]
+    pace = current_pace.get()
+    while pace and pace.watchful and len(memories) > _MEMORIES_PER_PIECE:
+        await locked.alone(await _write_memories(locked, memories[:_MEMORIES_PER_PIECE], before))
+        memories = memories[_MEMORIES_PER_PIECE:]
+    return [
+        await _write_memories(locked, memories, before),
+        writing("join_sessions", joined=[memory_uid(memory) for memory in joined], turns=turns),
+    ]
 
+
+async def _write_memories(
+    locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
+) -> Step[None]:
     def check(row: Row) -> None:
         if taken := {memory.id for memory in memories} - set(row["written"]):
             raise Conflict(f"The id {min(taken)!r} is taken in another scope")
@@ -41,15 +60,7 @@ async def prepare(
         "shelves": list({memory.content.shelf for memory in memories}),
         "now": locked.now,
     }
-    old_turns = {id: turn_of(memory) for id, memory in before.items()}
-    moved = [memory for memory in memories if turn_of(memory) != old_turns.get(memory.id)]
-    joined = [memory for memory in moved if memory.content.conversation]
-    vacated = await _unlink(locked, [before[m.id] for m in moved if m.id in before], joined)
-    turns = [*vacated, *map(turn_of, joined)]
-    return [
-        Step("write_memories", parameters, check),
-        writing("join_sessions", joined=[memory_uid(memory) for memory in joined], turns=turns),
-    ]
+    return Step("write_memories", parameters, check)
 
 
 async def leave_sessions(locked: LockedScope, memories: Sequence[Memory]) -> None:

@@ -160,6 +160,24 @@ def test_a_large_write_goes_in_small_pieces_only_while_others_ask(server, api, m
     assert sizes == [3, 1, 1, 1]
 
 
+def test_a_write_in_pieces_is_still_whole_or_absent(server, api, refused, monkeypatch):
+    monkeypatch.setattr("services.remember._SMALL", 0)
+    monkeypatch.setattr("services.remember._BULKY", 0)
+    monkeypatch.setattr("graph.remember._MEMORIES_PER_PIECE", 2)
+    turns = [{"text": text, "id": text, "session": "chat"} for text in "abcde"]
+    api.remember({"text": "elsewhere", "id": "taken"}, scope="other")
+    server.new_tenant()(PING)
+    with refused("CONFLICT", "taken in another scope"):
+        api.remember(*turns, {"text": "f", "id": "taken"})
+    assert api.texts() == []
+    api.remember(*turns)
+    following = [each["next"] for each in api.memories("next { id }")["nodes"]]
+    assert following == [*({"id": id} for id in "bcde"), None]
+    assert api("{ scopes(reach: SCOPE) { nodes { memoryCount } } }")["nodes"] == [
+        {"memoryCount": 5}
+    ]
+
+
 def test_a_lane_serves_queries_first_and_tenants_in_turn():
     order, begun, release = [], threading.Event(), threading.Event()
 
