@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
@@ -28,6 +28,11 @@ class Transaction:
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
         return await _rows(await self._transaction.run(query_text(name, slot), parameters))
+
+    async def stream(self, name: str, /, **parameters: object) -> AsyncIterator[Row]:
+        """Row by row, for a result that may not fit in memory."""
+        async for record in await self._transaction.run(query_text(name), parameters):
+            yield dict(record)
 
 
 class Database:

@@ -71,11 +71,11 @@ def connection_of(running: Running) -> ConnectionSettings:
 
 
 @asynccontextmanager
-async def database_beside(settings: Settings) -> AsyncIterator[Database]:
+async def database_beside(settings: Settings, restoring: bool = False) -> AsyncIterator[Database]:
     """For a command: the running server's database, or else one that lasts for the command."""
     async with AsyncExitStack() as stack:
         database = await _reach(settings, stack)
-        await migrate(database)
+        await migrate(database, restoring)
         yield database
 
 
@@ -93,4 +93,6 @@ async def _reach(settings: Settings, stack: AsyncExitStack) -> Database:
                 raise
         else:
             return (await stack.enter_async_context(backend_for(settings, folder))).database
-    return await stack.enter_async_context(connected(connection_of(running), wait))
+    patience = {"timeout_seconds": settings.neo4j.timeout_seconds}
+    connection = connection_of(running).model_copy(update=patience)
+    return await stack.enter_async_context(connected(connection, wait))
