@@ -40,6 +40,8 @@ RETURN m.id AS id, [m.text, m.kind, m.details] AS content,
        [(m)<-[:OF]-(revision:Revision) | [revision.number, [revision.text, revision.kind, revision.details]]] AS revisions;
 
 // name: drop_revisions
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry)
+WITH true AS noted
 UNWIND $revisions AS row
 MATCH (:Memory {uid: row[0], scope: $scope})<-[:OF]-(revision:Revision {number: row[1]})
 DETACH DELETE revision;
@@ -68,7 +70,8 @@ CALL () {
 FOREACH (other IN [other IN others WHERE NOT EXISTS { (other)--() }] | DELETE other)
 WITH dropped
 MATCH (scope:Scope {key: $scope})
-SET scope.memories = scope.memories - dropped;
+SET scope.memories = scope.memories - dropped
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry);
 
 // name: expired_memories
 // Of every tenant, for the job that erases them.
@@ -93,6 +96,7 @@ RETURN scope.key AS key;
 // Deleting the workspaces waits for their writers, and sends later ones to the scope's lock.
 MATCH (scope:Scope {key: $scope})
 SET scope.erasing = true
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry)
 WITH scope
 MATCH (workspace:Workspace) USING INDEX SEEK workspace:Workspace(scope, uid)
 WHERE workspace.scope = $scope AND workspace.uid > ''
@@ -190,11 +194,15 @@ MATCH (scope:Scope {key: $scope})
 DELETE scope;
 
 // name: drop_pinned_keys
-// Unpinned keys belong to the tenant, not to its root scope, and go only with $unpinned.
+// Unpinned keys belong to the tenant, not to its root scope, and go only with it: $unpinned.
 MATCH (key:Key)
 WHERE key.tenant = $tenant AND key.id IS NOT NULL
   AND (key.home IN $scopes OR key.home STARTS WITH $subtree) AND ($unpinned OR key.pin <> '')
-DELETE key;
+WITH collect(key) AS keys, collect(key.id) AS ids
+WHERE keys <> [] OR $unpinned
+FOREACH (key IN keys | DELETE key)
+CREATE (erasure:Erasure)
+SET erasure = $erasure, erasure.marks = $erasure.marks + ids;
 
 // name: drop_tenant
 MATCH (tenant:Tenant {id: $tenant})

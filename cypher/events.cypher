@@ -117,6 +117,8 @@ WITH event ORDER BY event.scope, event.customNumber LIMIT $limit
 RETURN collect(event {.*}) AS events;
 
 // name: erase_events
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry)
+WITH true AS noted
 UNWIND $numbers AS number
 MATCH (event:Event {scope: $scope, number: number})
 DELETE event;

@@ -88,7 +88,8 @@ SET import.otherRecords = coalesce(import.otherRecords, 0) + $count;
 // name: begin_undo
 MATCH (import:Import {id: $id})
 WHERE import.scope = $scope
-SET import.undoing = true;
+SET import.undoing = true
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry);
 
 // name: imported_memories
 MATCH (m:Memory)
@@ -200,4 +201,5 @@ DETACH DELETE session;
 // name: drop_import
 MATCH (import:Import {id: $id})
 WHERE import.scope = $scope
-DELETE import;
+DELETE import
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry);

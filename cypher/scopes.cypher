@@ -2,13 +2,14 @@
 
 // name: lock_scope
 // Every write starts here, so that the writers of one scope queue and never deadlock. It also
-// makes the scope due for the jobs.
+// makes the scope due for the jobs, and counts the write, which a backup looks at.
 MATCH (tenant:Tenant {id: $tenant})
 MERGE (scope:Scope {key: $scope})
 ON CREATE SET scope.path = $path, scope.name = '/' + $path, scope.createdAt = $now,
               scope.arrivals = 0, scope.memories = 0, scope.salt = randomUUID(), scope.created = true
 SET scope.locked = true
-SET scope.lightAt = CASE WHEN scope.lightAt <= $now THEN scope.lightAt ELSE $now END,
+SET scope.writes = coalesce(scope.writes, 0) + 1,
+    scope.lightAt = CASE WHEN scope.lightAt <= $now THEN scope.lightAt ELSE $now END,
     scope.heavyAt = CASE WHEN scope.heavyAt <= $now THEN scope.heavyAt ELSE $now END
 WITH tenant, scope, scope.created IS NOT NULL AS created
 REMOVE scope.locked, scope.created

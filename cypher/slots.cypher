@@ -34,7 +34,8 @@ RETURN found, version;
 // name: drop_slot
 MATCH (slot:Slot {scope: $scope, holder: $workspace, key: $key})
 USING INDEX SEEK slot:Slot(scope, holder, key)
-DELETE slot;
+DELETE slot
+FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry);
 
 // name: list_slots
 MATCH (slot:Slot)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from domain.consolidation import ConsolidationSettings
+from domain.erasure_list import ErasureSettings
 from domain.events import EventSettings
 from domain.experience import ExperienceSettings
 from domain.hebbian import EdgeSettings
@@ -22,6 +23,7 @@ class Tuning:
     feedback: FeedbackSettings
     memories: MemorySettings
     consolidation: ConsolidationSettings
+    erasures: ErasureSettings
     events: EventSettings
     spreading: SpreadingSettings
     slots: WorkingMemorySettings

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 from datetime import datetime
 
+from domain.erasure_list import Erasure, Target, place_of, tenant_mark
 from domain.filters import MemoryFilter
 from domain.json_values import texts_in
 from domain.kinds import MemoryKind, details_from_json
 from domain.memories import Memory
 from domain.scopes import Scope, View
 from graph.database import Database
+from graph.erasure_list import entries, entries_in, properties_of
 from graph.parameters import matching, seen_by, uid
 from graph.records import memory_uid
 from graph.remember import leave_sessions
@@ -102,7 +104,8 @@ async def expired_in(locked: LockedScope, skip: int, limit: int) -> list[str]:
 
 async def drop_revisions(locked: LockedScope, revisions: Sequence[tuple[str, int]]) -> None:
     rows = [[uid(locked.scope.tenant, id), number] for id, number in revisions]
-    await locked.run("drop_revisions", revisions=rows)
+    erasures = entries_in(locked, Target.REVISION, revisions)
+    await locked.run("drop_revisions", revisions=rows, erasures=erasures)
 
 
 async def unplace(locked: LockedScope, memories: Sequence[Memory]) -> None:
@@ -110,12 +113,21 @@ async def unplace(locked: LockedScope, memories: Sequence[Memory]) -> None:
     await leave_sessions(locked, memories)
 
 
-async def drop_sources(locked: LockedScope, uids: Sequence[str]) -> None:
-    await locked.run("drop_sources", uids=uids)
+async def drop_memories(
+    locked: LockedScope, memories: Sequence[Memory], listed: Sequence[str]
+) -> None:
+    """`listed` are the ids that go on the list of erasures."""
+    uids, erasures = list(map(memory_uid, memories)), entries_in(locked, Target.MEMORY, listed)
+    await locked.run("drop_sources", uids=uids, erasures=erasures)
+
+
+async def drop_assertions(locked: LockedScope, uids: Sequence[str]) -> None:
+    await locked.run("drop_sources", uids=uids, erasures=entries_in(locked, Target.ASSERTION, uids))
 
 
 async def begin_wipe(locked: LockedScope) -> None:
-    await locked.run("begin_wipe")
+    place = place_of(locked.scope)
+    await locked.run("begin_wipe", erasures=entries(Erasure(locked.now, place, [place])))
 
 
 async def unfinished_wipes(database: Database) -> list[Scope]:
@@ -130,9 +142,12 @@ async def wipe_some(locked: LockedScope, limit: int) -> bool:
     return True
 
 
-async def drop_pinned_keys(database: Database, view: View, unpinned: bool = False) -> None:
+async def drop_keys(database: Database, view: View, now: datetime, of_tenant: bool = False) -> None:
+    """Those pinned within the view. `of_tenant` takes all, and lists the tenant as erased."""
+    tenant = view.scope.tenant
+    erasure = properties_of(Erasure(now, None, [tenant_mark(tenant)] if of_tenant else []))
     await database.run(
-        "drop_pinned_keys", **seen_by(view), tenant=view.scope.tenant, unpinned=unpinned
+        "drop_pinned_keys", **seen_by(view), tenant=tenant, unpinned=of_tenant, erasure=erasure
     )
 
 

@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from domain.erasure_list import Target
 from domain.events import Event, EventFilter, EventType, Happened, Period, Position
 from domain.scopes import Scope, View
 from graph.batches import writing
 from graph.database import Database, Row
+from graph.erasure_list import entries_in
 from graph.parameters import DAWN, native, seen_by, to_utc
 from graph.scopes import LockedScope
 
@@ -113,7 +115,9 @@ async def custom(database: Database, scope: Scope, after: int, limit: int) -> li
 
 
 async def erase(locked: LockedScope, numbers: Sequence[int]) -> None:
-    await locked.run("erase_events", numbers=numbers)
+    await locked.run(
+        "erase_events", numbers=numbers, erasures=entries_in(locked, Target.EVENT, numbers)
+    )
 
 
 def during(period: Period) -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from domain.erasure_list import Target
 from domain.imports import Import, ImportCounts, ImportedRule, Replaced
 from domain.memories import Revision
 from domain.scopes import Scope, View
 from domain.writes import Write
 from graph import workspaces
 from graph.database import Database, Row, Runner
+from graph.erasure_list import entries_in
 from graph.parameters import LAST, native, seen_by, uid
 from graph.records import memory_uid, revision_from
 from graph.scopes import LockedScope
@@ -84,7 +86,7 @@ async def count_other_records(locked: LockedScope, id: str, added: int) -> None:
 
 
 async def begin_undo(id: str, locked: LockedScope) -> None:
-    await locked.run("begin_undo", id=id)
+    await locked.run("begin_undo", id=id, erasures=entries_in(locked, Target.IMPORT, [id]))
 
 
 async def memories_of(database: Database, record: Import, limit: int) -> dict[Scope, list[str]]:
@@ -138,7 +140,7 @@ async def drop_items(locked: LockedScope, id: str, items: Sequence[Item]) -> set
 
 
 async def drop(id: str, locked: LockedScope) -> None:
-    await locked.run("drop_import", id=id)
+    await locked.run("drop_import", id=id, erasures=entries_in(locked, Target.IMPORT, [id]))
 
 
 async def _by_scope(

@@ -5,6 +5,7 @@ import re
 import time
 
 from domain.errors import SetupError, Unavailable
+from graph.backup import refuse_half_restored
 from graph.database import Database
 from graph.queries import migrations, query_text
 
@@ -55,8 +56,10 @@ async def stored_format(database: Database) -> int:
     return stored
 
 
-async def migrate(database: Database) -> None:
+async def migrate(database: Database, restoring: bool = False) -> None:
     stored = await stored_format(database)
+    if stored and not restoring:
+        await refuse_half_restored(database)
     for number, statements in migrations().items():
         if number > stored:
             for statement in statements:

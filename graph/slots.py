@@ -6,10 +6,12 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
+from domain.erasure_list import Target, erasure_of
 from domain.scopes import Scope
 from domain.working_memory import Slot, Task, Workspace, check_version
 from graph import workspaces
 from graph.database import Database, Row, Runner, Transaction
+from graph.erasure_list import entries
 from graph.parameters import LAST, native
 from graph.scopes import LockedScope
 from graph.workspaces import parameters_of
@@ -48,8 +50,10 @@ async def write(
     return replace(slot, version=rows[0]["version"])
 
 
-async def drop(transaction: Transaction, workspace: Workspace, key: str) -> None:
-    await transaction.run("drop_slot", **parameters_of(workspace), key=key)
+async def drop(transaction: Transaction, workspace: Workspace, slot: Slot, now: datetime) -> None:
+    identity = (workspaces.workspace_uid(workspace), slot.key)
+    erasures = entries(erasure_of(Target.SLOT, workspace.scope, [identity], now))
+    await transaction.run("drop_slot", **parameters_of(workspace), key=slot.key, erasures=erasures)
 
 
 async def in_order(

@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
+from domain.erasure_list import Erasure, Target, place_of
 from domain.json_values import texts_in
 from domain.scopes import Scope
 from domain.working_memory import Workspace
 from graph.database import Database, Row, Runner, Transaction
+from graph.erasure_list import note
 from graph.parameters import DAWN, native
 from graph.records import scoped_uid
 from graph.scopes import LockedScope
@@ -96,7 +98,25 @@ async def texts(runner: Runner, scope: Scope, ids: Sequence[str]) -> dict[str, l
 
 
 async def erase_items(locked: LockedScope, ids: Sequence[str]) -> None:
+    listed = [mark for each in (await marks(locked, ids)).values() for mark in each]
+    await note(locked.transaction, Erasure(locked.now, place_of(locked.scope), listed))
     await locked.run("erase_working_items", ids=ids)
+
+
+async def marks(locked: LockedScope, ids: Sequence[str]) -> dict[str, list[str]]:
+    """What stands for each item on the list of erasures."""
+    rows = await locked.run("read_working_items", ids=ids)
+    return {row["id"]: _marks(locked.scope, row["label"], row["item"]) for row in rows}
+
+
+def _marks(scope: Scope, label: str, item: Row) -> list[str]:
+    """A checkpoint's copy stands for its original too, which may have been overwritten since."""
+    if label == "Slot":
+        written = (item["workspace"], item["key"], native(item["updatedAt"]).isoformat())
+        return [Target.SLOT.mark(scope, each) for each in ((item["holder"], item["key"]), written)]
+    if label == "Entry":
+        return [Target.ENTRY.mark(scope, item["workspace"], item["number"])]
+    return [Target.DESCRIPTION.mark(scope, item["id"])]
 
 
 def _callers_values(label: str, item: Row) -> list[object]:

@@ -4,10 +4,11 @@ from functools import partial
 from operator import attrgetter
 
 from domain.checks import check_name
+from domain.erasure_list import Target, erasure_of
 from domain.errors import NotFound
 from domain.paging import Page, Window
 from domain.working_memory import Checkpoint, ScratchpadEntryKind
-from graph import checkpoints, scratchpads, slots
+from graph import checkpoints, erasure_list, scratchpads, slots
 from graph.database import Transaction
 from graph.workspaces import mark_changed, under_lock
 from services import workspaces
@@ -66,6 +67,8 @@ async def delete(caller: Caller, path: str | None, session: str | None, id: str)
     async def drop(transaction: Transaction) -> bool:
         if found := await checkpoints.latest(transaction, workspace, id=id):
             await checkpoints.drop(transaction, workspace, found[0])
+            erasure = erasure_of(Target.CHECKPOINT, workspace.scope, [id], caller.now)
+            await erasure_list.note(transaction, erasure)
         return bool(found)
 
     return await under_lock(caller.database, workspace, drop)

@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 
 from domain.clock import Clock
 from domain.erasure import Erased, Selection
+from domain.erasure_list import Target
 from domain.errors import InvalidInput
 from domain.events import EventType
 from domain.scopes import Reach, Scope, View
 from domain.vocabulary import compile_pattern
 from extraction.names import key_of
 from extraction.questions import phrases_in
-from graph import activation, entities, erasure, events, feedback, vocabulary
+from graph import activation, entities, erasure, erasure_list, events, feedback, vocabulary
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from graph.slots import scopes_with_expired
@@ -73,7 +74,7 @@ async def erase(
         if everything and not dry_run:
             await wipe(database, scope, caller.resources.clock)
         elif not dry_run:
-            count = await _erase_doomed(caller.resources, scope, doomed)
+            count = await erase_doomed(caller.resources, scope, doomed)
         erased.memories += count
         erased.revisions += sum(doomed.memories.values()) + len(doomed.revisions)
         erased.assertions += len(doomed.assertions)
@@ -81,7 +82,7 @@ async def erase(
         if words:
             erased.events += await erase_custom_events(caller, scope, words, dry_run)
     if everything and not dry_run:
-        await erasure.drop_pinned_keys(database, view)
+        await erasure.drop_keys(database, view, caller.now)
     return erased
 
 
@@ -150,7 +151,7 @@ async def _finish_wipe(database: Database, scope: Scope, clock: Clock) -> None:
 async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
     """Its keys go first, so that nothing is written meanwhile. Returns its number of scopes."""
     view = View(Scope(tenant, ""), subtree=True)
-    await erasure.drop_pinned_keys(database, view, unpinned=True)
+    await erasure.drop_keys(database, view, clock(), of_tenant=True)
     scopes = await erasure.scopes_in(database, view)
     for scope in scopes:
         await wipe(database, scope, clock)
@@ -165,13 +166,15 @@ async def any_due(resources: Resources) -> bool:
         or await erasure.unfinished_wipes(database)
         or await scopes_with_expired(database, 1, now)
         or await activation.any_expired(database, now)
+        or await erasure_list.any_before(database, _list_begins(resources))
     )
 
 
 async def erase_due(resources: Resources) -> None:
-    """Expired memories, slots and relays, and the rest of any scope whose erasure was cut short."""
+    """All that has expired, and the rest of any scope whose erasure was cut short."""
     database, clock = resources.database, resources.clock
     await activation.drop_expired(database, clock())
+    await erasure_list.drop_before(database, _list_begins(resources))
     for scope in await erasure.unfinished_wipes(database):
         await _finish_wipe(database, scope, clock)
     await slots.expire_everywhere(resources)
@@ -183,6 +186,10 @@ async def erase_due(resources: Resources) -> None:
             await write_scope(
                 database, scope, clock, partial(_erase_memories, resources, ids, only_expired=True)
             )
+
+
+def _list_begins(resources: Resources) -> datetime:
+    return resources.clock() - timedelta(days=resources.tuning.erasures.list_days)
 
 
 async def _matching(database: Database, scope: Scope, candidates: Doomed, pattern: Any) -> Doomed:
@@ -201,13 +208,14 @@ async def _matching(database: Database, scope: Scope, candidates: Doomed, patter
     return doomed
 
 
-async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
+async def erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
     async def erase_the_rest(locked: LockedScope) -> None:
         await erasure.drop_revisions(locked, doomed.revisions)
         await feedback.drop_questions(locked, doomed.questions)
+        await erasure_list.note_in(locked, Target.QUESTION, doomed.questions)
         terms = vocabulary.at_lock(locked)
         happened = await reconcile(locked, resources, terms, removed=set(doomed.assertions))
-        await erasure.drop_sources(locked, doomed.assertions)
+        await erasure.drop_assertions(locked, doomed.assertions)
         await events.append(locked, happened)
 
     database, clock, count = resources.database, resources.clock, 0
@@ -221,7 +229,7 @@ async def _erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> i
 async def _erase_memories(
     resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
 ) -> int:
-    happened = await erase_memories(resources, ids, locked, only_expired)
+    happened = await erase_memories(resources, ids, locked, only_expired, asked=not only_expired)
     await events.append(locked, happened)
     return sum(type is EventType.ERASED for type, _ in happened)
 

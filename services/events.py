@@ -3,16 +3,17 @@
 import asyncio
 import uuid
 from collections.abc import AsyncGenerator, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from domain.checks import check_metadata, check_name
+from domain.erasure_list import Erasure, place_of
 from domain.errors import CursorExpired, InvalidInput
 from domain.events import LISTING, Event, EventFilter, EventSettings, Happened, Position
 from domain.paging import Page, Window
 from domain.scopes import Reach, Scope, View
 from domain.vocabulary import compile_pattern
-from graph import events
+from graph import erasure_list, events
 from graph.database import Database
 from graph.scopes import LockedScope
 from services.redaction import redacted_data
@@ -79,10 +80,17 @@ async def clear_events(
     caller: Caller, path: str | None, reach: Reach, before: datetime | None
 ) -> int:
     view, cleared = caller.changing(path, reach, "Clearing"), 0
+
+    async def drop(locked: LockedScope) -> int:
+        until = min(before or datetime.max.replace(tzinfo=UTC), locked.now + timedelta.resolution)
+        erasure = Erasure(locked.now, place_of(locked.scope), [], events_before=until)
+        await erasure_list.note(locked.transaction, erasure)
+        return await events.drop(locked, before, BATCH)
+
     for scope in await events.scopes_with(caller.database, view, before):
         dropped = BATCH
         while dropped == BATCH:
-            dropped = await caller.write(scope, partial(events.drop, before=before, limit=BATCH))
+            dropped = await caller.write(scope, drop)
             cleared += dropped
     return cleared
 

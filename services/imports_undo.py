@@ -60,7 +60,7 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
 
 
 async def _erase(caller: Caller, ids: Sequence[str], locked: LockedScope) -> int:
-    happened = await erase_memories(caller.resources, ids, locked)
+    happened = await erase_memories(caller.resources, ids, locked, asked=True)
     await events.append(locked, happened)
     return sum(type is EventType.ERASED for type, _ in happened)
 
@@ -68,7 +68,7 @@ async def _erase(caller: Caller, ids: Sequence[str], locked: LockedScope) -> int
 async def _withdraw(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:
     terms = vocabulary.at_lock(locked)
     happened = await reconcile(locked, caller.resources, terms, removed=set(uids))
-    await erasure.drop_sources(locked, uids)
+    await erasure.drop_assertions(locked, uids)
     await events.append(locked, happened)
 
 

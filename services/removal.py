@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.events import EventType, Happened
+from domain.kinds import Author
 from domain.scopes import View
 from graph import erasure, generated, memories, sources, vocabulary
 from graph.records import memory_uid
@@ -14,13 +15,20 @@ from services.resources import Resources
 
 
 async def erase_memories(
-    resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
+    resources: Resources,
+    ids: Sequence[str],
+    locked: LockedScope,
+    only_expired: bool = False,
+    *,
+    asked: bool = False,
 ) -> list[Happened]:
+    """Jobs keep replacing what they made, so that is listed only if a caller `asked` it to go."""
     view = View(locked.scope)
     found = await memories.by_ids(locked.transaction, view, ids)
     found = [memory for memory in found if memory.expired(locked.now) or not only_expired]
     if not found:
         return []
+    listed = [m.id for m in found if asked or m.content.author is Author.CALLER]
     made = await generated.dependents(locked, [memory.id for memory in found])
     found += await memories.by_ids(locked.transaction, view, list(made))
     uids = [memory_uid(memory) for memory in found]
@@ -28,7 +36,7 @@ async def erase_memories(
     addressing = await locked.alone(sources.update_parties(locked, [], found))
     terms = vocabulary.at_lock(locked)
     happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
-    await erasure.drop_sources(locked, uids)
+    await erasure.drop_memories(locked, found, listed)
     await infer_links(locked, resources, [], found)
     happened += await folders.unfile(locked, found)
     return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + happened

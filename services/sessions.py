@@ -8,12 +8,14 @@ from functools import partial
 from operator import attrgetter
 
 from domain.erasure import Erased, Selection
+from domain.erasure_list import Target
 from domain.errors import NotFound
 from domain.filters import MemoryFilter
 from domain.paging import Page, Window
 from domain.scopes import Reach
 from domain.sessions import CloseReason, Session, SessionState, SessionTerms
-from graph import events, sessions, workspaces
+from domain.working_memory import Workspace
+from graph import erasure_list, events, sessions, workspaces
 from graph.scopes import LockedScope
 from services import erasure, summaries, task_episodes, working_memory
 from services.redaction import redacted_data
@@ -84,21 +86,23 @@ async def close(caller: Caller, path: str | None, name: str, archive: bool = Fal
 async def erase(caller: Caller, path: str | None, name: str) -> Erased:
     """Working memory goes first, so that no episode is formed from it meanwhile."""
     workspace = writable(caller, path, name)
-
-    async def release(locked: LockedScope) -> int:
-        await workspaces.lock(locked.transaction, [workspaces.workspace_uid(workspace)])
-        dropped = await working_memory.empty(workspace, locked.transaction)
-        await workspaces.drop(locked, workspace)
-        await sessions.release(locked, name)
-        return dropped
-
     known = await sessions.read(caller.database, workspace.scope, name, caller.now)
-    dropped = await caller.write(workspace.scope, release) if known else 0
+    dropped = await caller.write(workspace.scope, partial(release, workspace)) if known else 0
     selection = Selection(filter=MemoryFilter(sessions=[name]))
     erased = await erasure.erase(
         caller, path, Reach.SCOPE, selection, everything=False, dry_run=False
     )
     return replace(erased, working=dropped)
+
+
+async def release(workspace: Workspace, locked: LockedScope) -> int:
+    """Erases all of a session but its messages. Returns the number of its working items."""
+    await workspaces.lock(locked.transaction, [workspaces.workspace_uid(workspace)])
+    dropped = await working_memory.empty(workspace, locked.transaction)
+    await workspaces.drop(locked, workspace)
+    await sessions.release(locked, workspace.session or "")
+    await erasure_list.note_in(locked, Target.SESSION, [workspace.session])
+    return dropped
 
 
 async def review(sweep: Sweep) -> None:

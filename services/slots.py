@@ -61,7 +61,7 @@ async def delete(
         slot = await slots.read(transaction, workspace, key, caller.now)
         check_version("slot", slot.version if slot else ABSENT, if_version)
         if slot:
-            await slots.drop(transaction, workspace, key)
+            await slots.drop(transaction, workspace, slot, caller.now)
         return slot is not None
 
     return await under_lock(caller.database, workspace, drop)

@@ -4,10 +4,11 @@ import asyncio
 from datetime import datetime
 from functools import partial
 
+from domain.erasure_list import Target, erasure_of
 from domain.scopes import Scope
 from domain.vocabulary import compile_pattern
 from domain.working_memory import Workspace
-from graph import checkpoints, workspaces
+from graph import checkpoints, erasure_list, workspaces
 from graph.database import Runner, Transaction
 from graph.scopes import LockedScope
 from services import slots, task_episodes
@@ -28,7 +29,13 @@ async def next_due(locked: LockedScope, resources: Resources) -> datetime | None
 
 async def clear(caller: Caller, path: str | None, session: str | None) -> int:
     workspace = writable(caller, path, session)
-    return await workspaces.under_lock(caller.database, workspace, partial(empty, workspace))
+
+    async def work(transaction: Transaction) -> int:
+        erasure = erasure_of(Target.WORKSPACE, workspace.scope, [session], caller.now)
+        await erasure_list.note(transaction, erasure)
+        return await empty(workspace, transaction)
+
+    return await workspaces.under_lock(caller.database, workspace, work)
 
 
 async def empty(workspace: Workspace, transaction: Transaction) -> int:

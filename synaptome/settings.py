@@ -14,6 +14,7 @@ from pydantic_settings import (
 )
 
 from domain.consolidation import ConsolidationSettings
+from domain.erasure_list import ErasureSettings
 from domain.errors import SetupError
 from domain.events import EventSettings
 from domain.experience import ExperienceSettings
@@ -73,6 +74,7 @@ class Settings(BaseSettings):
     memories: MemorySettings = Field(default_factory=MemorySettings)
     consolidation: ConsolidationSettings = Field(default_factory=ConsolidationSettings)
     spreading: SpreadingSettings = Field(default_factory=SpreadingSettings)
+    erasures: ErasureSettings = Field(default_factory=ErasureSettings)
     events: EventSettings = Field(default_factory=EventSettings)
     slots: WorkingMemorySettings = Field(default_factory=WorkingMemorySettings)
     sessions: SessionSettings = Field(default_factory=SessionSettings)

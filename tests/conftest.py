@@ -18,7 +18,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOWEST = ("test_serve.py", "test_embedders.py")
+SLOWEST = ("test_backup.py", "test_serve.py", "test_embedders.py")
 
 
 def pytest_collection_modifyitems(items):

@@ -188,7 +188,7 @@ def test_erasing_a_scope_leaves_nothing_of_it(api, server):
     )
     filled = server.everything_of(api)
     unfilled = {row["label"] for row in indexed if f"['{row['label'].lower()}']" not in filled}
-    assert unfilled == {"Store", "Tenant", "Job"}, (
+    assert unfilled == {"Store", "Tenant", "Job", "Erasure"}, (
         "a new label must be filled here, and erased with its scope"
     )
     assert api.erase("erased scopes", scope="users", reach="SUBTREE", everything=True) == {

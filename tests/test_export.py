@@ -27,7 +27,7 @@ EXPORTED = """Scope Term Policy Verdict Session Memory Revision Passage Assertio
     TrackRecord Workspace Checkpoint Slot Entry CHILD_OF DERIVED_FROM COVERS CAUSED RESOLVED_BY
     INFORMED TRIGGERED SUPERSEDED_BY RELATED_TO REJECTED ASSOCIATED RATES OF"""
 DERIVED = "Name Entity Fact TemporalFact Folder IN NEXT MENTIONS STATES ABOUT SIMILAR_TO"
-LEFT_BEHIND = "Store Tenant Key Job Import Event Listener Relay Receipt RETURNED Completion"
+LEFT_BEHIND = "Store Tenant Key Erasure Job Import Event Listener Relay Receipt RETURNED Completion"
 KEPT = "alreadyThereOrLeftOut"
 
 

@@ -26,6 +26,10 @@ OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 CREATE INDEX memory_expiry_due IF NOT EXISTS FOR (n:Memory) ON (n.expiresAt, n.uid);
 CREATE INDEX memory_causal IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.causalPosition);
 CREATE INDEX scope_erasing IF NOT EXISTS FOR (n:Scope) ON (n.erasing);
+CREATE INDEX erasure_id IF NOT EXISTS FOR (n:Erasure) ON (n.id);
+CREATE INDEX erasure_place IF NOT EXISTS FOR (n:Erasure) ON (n.place);
+CREATE INDEX erasure_time IF NOT EXISTS FOR (n:Erasure) ON (n.at);
+CREATE INDEX erasure_outstanding IF NOT EXISTS FOR (n:Erasure) ON (n.outstanding);
 
 CREATE INDEX memory_tier_due IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.tierAt);
 CREATE INDEX memory_retention_due IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.retainAt);

@@ -11,6 +11,7 @@ import typer
 
 from domain.errors import SetupError, SynaptomeError
 from synaptome.cli import (
+    backup,
     browser,
     context,
     erasure,
@@ -40,7 +41,7 @@ app = typer.Typer(
 )
 
 MEMORY, INSPECTION, SERVER = "Use the memory", "Look inside", "Run the server"
-FILES = "Import and export"
+FILES, CARE = "Import and export", "Care for the data"
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     MEMORY: [remember.remember, recall.recall, context.context, erasure.erase, scopes.maintain],
     INSPECTION: [
@@ -51,6 +52,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         watch.watch,
         browser.browser,
     ],
+    CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum],
     SERVER: [mcp.mcp, server_process.status, server_process.stop],
 }
 for _panel, _commands in _COMMANDS.items():

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -34,6 +35,8 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self.neo4j_home = self.path / "neo4j"
+        self.rewrite = self.path / "neo4j-rewrite"
+        """A data folder of its own, where `vacuum --rewrite` builds the next Neo4j home."""
         self.key_file = self.path / "api-key"
         self.password_file = self.path / "neo4j-password"
         self._running_file = self.path / "server.json"
@@ -57,10 +60,25 @@ class DataFolder:
             raise SetupError(f"Can't use {self.path} as the data folder: {error}") from error
         try:
             self._running_file.unlink(missing_ok=True)
+            self.settle_rewrite()
             yield
         finally:
             self._running_file.unlink(missing_ok=True)
             lock.release()
+
+    def adopt_rewrite(self) -> None:
+        """The first rename decides: `settle_rewrite` goes back before it, and on after it."""
+        self.neo4j_home.rename(self.rewrite / "replaced")
+        _sync(self.rewrite, self.path)
+        self.settle_rewrite()
+
+    def settle_rewrite(self) -> None:
+        """Leaves one Neo4j home, wherever a rewrite stopped."""
+        if (self.rewrite / "replaced").exists() and not self.neo4j_home.exists():
+            DataFolder(self.rewrite).neo4j_home.rename(self.neo4j_home)
+            _sync(self.path, self.rewrite)
+        if self.rewrite.exists():
+            shutil.rmtree(self.rewrite)
 
     def in_use(self) -> bool:
         if not self._lock_file.exists():
@@ -96,3 +114,13 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)
+
+
+def _sync(*folders: Path) -> None:
+    """Makes renames in them outlast a power cut."""
+    for folder in folders if os.name == "posix" else ():
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

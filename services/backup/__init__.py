@@ -1,0 +1,1 @@
+"""Backups of a whole installation, and the list of erasures that a restore replays."""
