@@ -101,6 +101,12 @@ def _zone(seconds: int | None, name: str | None) -> tzinfo | None:
     return _NamedZone(name, offset) if name else timezone(offset)
 
 
+def _time(parts: list[Any]) -> Time:
+    hour, minute, second, nanosecond, seconds, _ = parts
+    # The driver can't send a time with the standard library's offset.
+    return Time(hour, minute, second, nanosecond, _zone(seconds, "offset"))
+
+
 def _point(parts: list[Any]) -> Point:
     srid, *coordinates = parts
     return (WGS84Point if srid in _WGS84 else CartesianPoint)(coordinates)
@@ -114,7 +120,7 @@ _TYPES: dict[str, tuple[Any, Callable[[Any], Any], Callable[[Any], Any]]] = {
     ),
     "bytes": (bytes | bytearray, _base64, base64.b64decode),
     "date": (Date, lambda value: list(value.year_month_day), lambda parts: Date(*parts)),
-    "time": (Time, _time_parts, lambda parts: Time(*parts[:-2], tzinfo=_zone(*parts[-2:]))),  # type: ignore[misc]
+    "time": (Time, _time_parts, _time),
     "duration": (
         Duration,
         list,

@@ -59,7 +59,7 @@ def file(tmp_path):
 
 def empty(server):
     server.cypher("MATCH (n) WHERE NOT n:Store DETACH DELETE n")
-    server.cypher("MATCH (store:Store) REMOVE store.erasuresAfter")
+    server.cypher("MATCH (store:Store) REMOVE store.erasuresAfter, store.restoring")
 
 
 def restore(server, care, file, replaying=True):
