@@ -28,7 +28,8 @@ MATCH (p:Passage {uid: row[0]})
 SET p.readingKey = row[1], p.reading = row[2];
 
 // name: known_passages
+// Nothing is reused of a memory that is being repaired or reindexed.
 UNWIND $uids AS uid
-MATCH (m:Memory {uid: uid})<-[:OF]-(p:Passage)
+MATCH (m:Memory {uid: uid})<-[:OF]-(p:Passage) WHERE m.suspect IS NULL
 RETURN m.speaker AS speaker, p.text AS text, p.embedding AS vector,
-       p.readingKey AS key, p.reading AS reading;
+       CASE WHEN m.readBy = $extractor THEN p.readingKey END AS key, p.reading AS reading;

@@ -90,9 +90,6 @@ OPTIONS {indexConfig: {
   `vector.quantization.type`: 'none'
 }};
 
-// name: drop_cue_index
-DROP INDEX cue_vectors IF EXISTS;
-
 // name: nearest_cues
 // The earlier questions that are like this one, and their edges. One that names somebody or
 // something teaches nothing to a question that doesn't.

@@ -3,11 +3,12 @@
 
 // name: write_readings
 // What was written from a revised text expires: the LLM's answers, and generated summaries.
+// Only a text that is new comes with `learnedAt`.
 // A pending memory waits for the rules before it waits for the LLM.
 UNWIND $readings AS row
 MATCH (m:Memory {uid: row.uid, scope: $scope})
 SET m += row, m.llmAt = CASE WHEN m.retryAt IS NULL THEN row.llmAt END
-WITH m WHERE m.revision > 1
+WITH m, row WHERE m.revision > 1 AND row.learnedAt IS NOT NULL
 FOREACH (answer IN [(m)<-[:OF]-(answer:Completion) | answer] | DETACH DELETE answer)
 WITH m
 MATCH (m)<-[:DERIVED_FROM]-{1,2}(made) WHERE made.shelf = 'digest'

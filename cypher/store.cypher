@@ -44,14 +44,18 @@ OPTIONS {indexConfig: {
 MATCH (p:Passage)
 WHERE p.uid > $after
 WITH p ORDER BY p.uid LIMIT $limit
-MATCH (p)-[:OF]->(m:Memory)
+OPTIONAL MATCH (p)-[:OF]->(m:Memory)
 RETURN p.uid AS uid, m.speaker AS speaker, p.text AS text,
        p.embedding IS NOT NULL OR m.archivedAt IS NOT NULL AS embedded
 ORDER BY uid;
 
 // name: store_reembedded
 // A passage that the model failed on leaves its memory pending.
-MATCH (store:Store {name: 'synaptome', fingerprint: $fingerprint})
+// The lock comes first, or a batch in flight could move the bookmark of another embedder's pass.
+MATCH (store:Store {name: 'synaptome'})
+SET store.locked = true
+REMOVE store.locked
+WITH store WHERE store.fingerprint = $fingerprint AND store.reembedAfter = $bookmark
 SET store.reembedAfter = $after
 WITH store
 UNWIND $passages AS row
@@ -62,6 +66,14 @@ WITH p, row WHERE row.vector IS NOT NULL
 SET p.sketch = row.bytes
 WITH p, row
 CALL db.create.setNodeVectorProperty(p, 'embedding', row.vector);
+
+// name: reembedding_progress
+MATCH (scope:Scope)
+WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
+MATCH (m:Memory) USING INDEX SEEK m:Memory(scope, position)
+WHERE m.scope = scope.key AND m.position > ''
+WITH m.archivedAt IS NULL AND EXISTS { (m)<-[:OF]-(p:Passage) WHERE p.sketch IS NULL } AS waiting
+RETURN count(*) AS total, count(CASE WHEN NOT waiting THEN 1 END) AS done;
 
 // name: ping
 RETURN 1 AS alive;

@@ -111,3 +111,12 @@ class EmbedderIdentity:
     name: str
     dimensions: int
     fingerprint: str
+
+
+@dataclass(frozen=True)
+class ExtractorIdentity:
+    """A spaCy pipeline, and the version of the rules that read its parses."""
+
+    pipeline: str
+    rules: int
+    fingerprint: str

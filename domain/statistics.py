@@ -22,6 +22,36 @@ class EmbedderStatus:
     dimensions: int
     runtime: str
     reembedding: bool
+    superseded: bool
+
+
+@dataclass(frozen=True)
+class ExtractorStatus:
+    pipeline: str
+    rules: int
+    rereading: bool
+    superseded: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of a pass over memories."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Storage:
+    memories: int
+    archived: int
+    expired: int
+    revisions: int
+    passages: int
+    vectors: int
+    characters: int
+    faults: int
+    verified_at: datetime | None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from domain.consolidation import ConsolidationSettings
 from domain.events import EventSettings
 from domain.experience import ExperienceSettings
 from domain.hebbian import EdgeSettings
+from domain.integrity import VerifySettings
 from domain.layers import LayerSettings
 from domain.llm import LlmSettings
 from domain.reputation import FeedbackSettings
@@ -30,3 +31,4 @@ class Tuning:
     layers: LayerSettings
     experience: ExperienceSettings
     llm: LlmSettings
+    verify: VerifySettings

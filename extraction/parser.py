@@ -15,6 +15,7 @@ from extraction.borrowed import borrowed_ranges
 from extraction.claims.finder import claims_in
 from extraction.dates.finder import dates_in
 from extraction.entities.finder import mentions_in
+from extraction.identity import identify
 from extraction.occurrences.finder import occurrences_in
 from extraction.passages import Stretch, split_passages
 from extraction.utterance import Utterance
@@ -65,6 +66,7 @@ class Parser:
 
     def __init__(self, pipeline: str | Path) -> None:
         self.nlp: Language = _import_spacy().load(pipeline)
+        self.identity = identify(self.nlp)
 
     def parse(self, pieces: Sequence[Piece]) -> list[Reading]:
         # Outside a memory zone the vocabulary keeps every word that it has seen.

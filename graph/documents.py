@@ -52,10 +52,13 @@ async def keep_readings(locked: LockedScope, analysed: Sequence[tuple[Memory, An
         await locked.run("keep_readings", readings=rows)
 
 
-async def known_passages(database: Database, slot: Slot, memories: Sequence[Memory]) -> Known:
+async def known_passages(
+    database: Database, slot: Slot, extractor: str, memories: Sequence[Memory]
+) -> Known:
     if not memories:
         return NOTHING_KNOWN
-    rows = await database.run("known_passages", slot.number, uids=list(map(memory_uid, memories)))
+    uids = list(map(memory_uid, memories))
+    rows = await database.run("known_passages", slot.number, extractor=extractor, uids=uids)
     return Known(
         {
             (r["speaker"], r["text"]): np.asarray(r["vector"], np.float32)

@@ -26,6 +26,13 @@ def search(
     return f"{_within(view)} {sign}within:({shelved})^0 +terms:({weighted})"
 
 
+def shelves_in(scope: Scope) -> dict[str, str]:
+    """By shelf: a search for all passages of the scope that are on it."""
+    shelves = {*shelves_of(list(MemoryKind)), *HIDDEN_SHELVES}
+    tokens = " ".join(f"+{token}" for token in scope_tokens(scope).split())
+    return {shelf: f"+within:({tokens} +{shelf_token(shelf)})" for shelf in shelves}
+
+
 def counting(view: View, terms: Iterable[str]) -> str:
     """Its score is how many of the terms a node has, since a range always scores 1."""
     ranges = " ".join(f'["{term}" TO "{term}"]' for term in terms)

@@ -4,6 +4,8 @@ import asyncio
 import re
 import time
 
+from neo4j.exceptions import Neo4jError
+
 from domain.errors import SetupError, Unavailable
 from graph.database import Database
 from graph.queries import migrations, query_text
@@ -61,5 +63,15 @@ async def migrate(database: Database) -> None:
         if number > stored:
             for statement in statements:
                 await database.run_text(statement)
-            await database.run("await_indexes")
+            await await_indexes(database)
             await database.run("set_format", format=number)
+
+
+async def await_indexes(database: Database) -> None:
+    try:
+        await database.run("await_indexes")
+    except Neo4jError as error:
+        # Its message may quote the value that the index failed on.
+        raise SetupError(
+            f"An index in Neo4j has failed ({error.code}). Run `synaptome repair`."
+        ) from None

@@ -1,13 +1,14 @@
 """Writing memories, their conversations and their passages."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from domain.analysis import Analysis
 from domain.cards import Tag, hashed, pack, sketch
 from domain.digests import digest
 from domain.errors import Conflict
 from domain.memories import Memory, Revision
+from domain.readings import Reading
 from graph.batches import Step, writing
 from graph.database import Database, Row
 from graph.lucene import scope_tokens, shelf_token
@@ -122,12 +123,17 @@ def write_outlines(
             "card": card,
             "retryAt": None if analysis.complete else locked.now,
             "attempts": None,
-            "dates": [day for d in analysis.reading.dates for day in (d.span.start, d.span.end)],
+            "suspect": None,
+            "dates": days_in(analysis.reading),
         }
         for memory, analysis, card in analysed
     ]
     parameters = {"outlines": outlines, "fingerprint": slot.fingerprint, "now": locked.now}
     return Step("write_outlines", parameters, lambda row: set(row["pending"]))
+
+
+def days_in(reading: Reading) -> list[date]:
+    return [day for each in reading.dates for day in (each.span.start, each.span.end)]
 
 
 async def postpone(database: Database, retries: Sequence[tuple[Memory, datetime, int]]) -> None:

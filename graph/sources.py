@@ -62,22 +62,27 @@ class Links:
 
 def write_readings(
     readings: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]],
+    extractor: str,
     llm: LlmSettings,
     unchanged: Collection[str] = (),
 ) -> Step[None]:
     """The last of each is the entities that the caller gave.
 
-    What was distilled from a memory, or read in it by the LLM, stays if its id is `unchanged`.
+    What was distilled or summarised from a memory, or read in it by the LLM, stays if its id is
+    `unchanged`.
     """
+
+    def fresh(memory: Memory) -> Row:
+        return {"learnedAt": memory.updated_at, "repeats": None, "llmReading": None}
+
     rows = [
         {
             "uid": memory_uid(memory),
-            "reading": READING.dump_json(reading, exclude_defaults=True).decode(),
+            **reading_properties(reading),
+            "readBy": extractor,
             "given": MENTIONS.dump_json(given).decode() if given else None,
-            "addresses": YOU in [*reading.named, *(claim.object for claim in reading.claims)],
-            "learnedAt": memory.updated_at,
             "learnAt": memory.updated_at if isinstance(memory.content.details, Episode) else None,
-            **({} if memory.id in unchanged else {"repeats": None, "llmReading": None}),
+            **({} if memory.id in unchanged else fresh(memory)),
             "llmAt": memory.updated_at if _wanted_by(llm, memory.content) else None,
             "llmAttempts": None,
             "states": memory.content.handling.states or None,
@@ -86,6 +91,13 @@ def write_readings(
         for memory, reading, given in readings
     ]
     return writing("write_readings", readings=rows)
+
+
+def reading_properties(reading: Reading) -> Row:
+    return {
+        "reading": READING.dump_json(reading, exclude_defaults=True).decode(),
+        "addresses": YOU in [*reading.named, *(claim.object for claim in reading.claims)],
+    }
 
 
 def _wanted_by(llm: LlmSettings, content: Content) -> bool:

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import product
 
 from domain.analysis import EmbedderIdentity, Vector
 from domain.cards import sketch
+from domain.scopes import View
+from domain.statistics import Progress
 from graph.database import Database
+from graph.migrations import await_indexes
+from graph.parameters import native, seen_by
 from graph.queries import vector_properties
+
+VECTOR_INDEXES = ("create_vector_index", "create_cue_index", "create_entity_index")
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,11 @@ class Slot:
 class StoreState:
     format: int
     embedder: EmbedderIdentity | None
+    slot: int
     reembed_after: str | None
+    extractor: str | None
+    verify_after: str | None
+    verify_began: datetime | None
 
 
 @dataclass(frozen=True)
@@ -41,10 +50,19 @@ async def ping(database: Database) -> None:
 
 async def read_state(database: Database) -> StoreState:
     store = (await database.run("read_store"))[0]["store"]
-    embedder = None
+    embedder, slot = None, 0
     if "fingerprint" in store:
         embedder = EmbedderIdentity(store["embedder"], store["dimensions"], store["fingerprint"])
-    return StoreState(store["format"], embedder, store.get("reembedAfter"))
+        slot = store["embedders"].index(embedder.fingerprint)
+    return StoreState(
+        format=store["format"],
+        embedder=embedder,
+        slot=slot,
+        reembed_after=store.get("reembedAfter"),
+        extractor=store.get("extractor"),
+        verify_after=store.get("verifyAfter"),
+        verify_began=native(store.get("verifyBegan")),
+    )
 
 
 async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tuple[Slot, str | None]:
@@ -57,12 +75,12 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
     )
     number = row["embedders"].index(embedder.fingerprint)
     retired = tuple(other for other in range(len(row["embedders"])) if other != number)
-    for index in ("vector_index", "cue_index", "entity_index"):
-        await database.run(f"create_{index}", slot=number, dimensions=embedder.dimensions)
-    # A retired slot's passage index is left to empty, since its servers' keyword search names it.
-    for index, other in product(("cue_index", "entity_index"), retired):
-        await database.run(f"drop_{index}", slot=other)
-    await database.run("await_indexes")
+    for creating in VECTOR_INDEXES:
+        await database.run(creating, slot=number, dimensions=embedder.dimensions)
+    # A retired slot's other indexes are left to empty, since its servers' recalls name them.
+    for other in retired:
+        await database.run("drop_entity_index", slot=other)
+    await await_indexes(database)
     return Slot(number, embedder.fingerprint, retired), row["previous"]
 
 
@@ -76,15 +94,17 @@ async def passages_after(
 async def store_reembedded(
     database: Database,
     slot: Slot,
+    bookmark: str,
     passages: Sequence[StoredPassage],
     vectors: dict[str, Vector],
     now: datetime,
 ) -> None:
-    """Also moves the pass's bookmark. With no passages, the pass is over."""
+    """Also moves the pass on from `bookmark`. With no passages, the pass is over."""
     await database.run(
         "store_reembedded",
         slot=slot.number,
         fingerprint=slot.fingerprint,
+        bookmark=bookmark,
         after=passages[-1].uid if passages else None,
         retired=vector_properties(slot.retired),
         passages=[
@@ -98,3 +118,8 @@ async def store_reembedded(
         ],
         now=now,
     )
+
+
+async def reembedding_progress(database: Database, view: View, slot: Slot) -> Progress:
+    (row,) = await database.run("reembedding_progress", slot.number, **seen_by(view))
+    return Progress(**row)

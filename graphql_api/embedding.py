@@ -1,4 +1,4 @@
-"""The embedder."""
+"""The embedder and the extractor."""
 
 from enum import Enum
 from typing import Annotated
@@ -6,10 +6,14 @@ from typing import Annotated
 import strawberry
 from strawberry import argument, field
 
+from domain.scopes import Reach
+from graphql_api.arguments import Reaching, ScopePath
 from graphql_api.context import Info
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
-from services import embedding
+from services import embedding, rereading
+
+_SUPERSEDED = "True once a server with another has started. Restart this one with that."
 
 
 class TextRole(Enum):
@@ -25,12 +29,39 @@ expose(
 )
 
 
+@strawberry.type(description="How far a model has got with the memories of some scopes.")
+class Progress:
+    done: int = field(description="Those that it has been through.")
+    total: int = field(description="All of them, generated ones included.")
+
+
 @strawberry.type(description="The model that turns text into vectors.")
 class Embedder:
     model: str = field(description="Its name.")
     dimensions: int = field(description="The length of its vectors.")
     runtime: str = field(description='"onnx", "torch" or "endpoint".')
     reembedding: bool = field(description="True while it works through another model's memories.")
+    superseded: bool = field(description=_SUPERSEDED)
+
+    @resolver("The memories that have its vectors, or want none.")
+    async def progress(
+        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SUBTREE
+    ) -> Progress:
+        return Progress(**vars(await embedding.progress(info.context.caller, scope, reach)))
+
+
+@strawberry.type(description="What finds entities, dates and facts in text.")
+class Extractor:
+    pipeline: str = field(description="The spaCy pipeline, with its version.")
+    rules: int = field(description="The version of the rules that read its parses.")
+    rereading: bool = field(description="True while it works through what another one read.")
+    superseded: bool = field(description=_SUPERSEDED)
+
+    @resolver("The memories that it has read.")
+    async def progress(
+        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SUBTREE
+    ) -> Progress:
+        return Progress(**vars(await rereading.progress(info.context.caller, scope, reach)))
 
 
 @strawberry.type
@@ -48,3 +79,7 @@ class EmbeddingQueries:
     @resolver("The embedder in use.")
     async def embedder(self, info: Info) -> Embedder:
         return Embedder(**vars(await embedding.status(info.context.caller)))
+
+    @resolver("The extractor in use.")
+    async def extractor(self, info: Info) -> Extractor:
+        return Extractor(**vars(await rereading.status(info.context.caller)))

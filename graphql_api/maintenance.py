@@ -91,7 +91,7 @@ class JobRun:
 
 @strawberry.type(description="A background job of this installation.")
 class Job:
-    name: str = field(description="light, heavy, pending, embedding, expiry or llm.")
+    name: str = field(description="light, heavy, pending, embedding, extraction, expiry or llm.")
     running: bool = field(description="Whether a server holds its lease.")
     runs: list[JobRun] = field(description="Its last runs, the latest first.")
 

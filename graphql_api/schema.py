@@ -21,6 +21,7 @@ from graphql_api.facts import FactQueries
 from graphql_api.feedback import FeedbackMutations
 from graphql_api.guard import Guard
 from graphql_api.imports import ImportMutations, ImportQueries
+from graphql_api.integrity import IntegrityMutations, IntegrityQueries
 from graphql_api.keys import KeyMutations, KeyQueries
 from graphql_api.layers import LayerQueries
 from graphql_api.lineage import LineageMutations, LineageQueries
@@ -50,6 +51,7 @@ class Query(
     EventQueries,
     EventReportQueries,
     ScopeQueries,
+    IntegrityQueries,
     MaintenanceQueries,
     RetentionQueries,
     AssociationQueries,
@@ -83,6 +85,7 @@ class Mutation(
     LineageMutations,
     AssertionMutations,
     EntityMutations,
+    IntegrityMutations,
     MaintenanceMutations,
     RetentionMutations,
     ErasureMutations,

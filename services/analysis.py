@@ -16,7 +16,9 @@ async def analyse(
     if not said:
         return {}
     earlier = [memory for memory in stored if isinstance(memory.content.details, Document)]
-    known = await documents.known_passages(resources.database, resources.slot, earlier)
+    known = await documents.known_passages(
+        resources.database, resources.slot, resources.extractor, earlier
+    )
     model = resources.analyser.analyse if wait else resources.analyser.outline
 
     async def read(texts: Sequence[Said]) -> dict[Said, Analysis]:

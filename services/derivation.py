@@ -40,14 +40,14 @@ async def derive(
     """
     terms, slot = vocabulary.at_lock(locked), resources.slot
     old = {memory.id: memory.content for memory in before}
-    analysed = [(memory, _without_actions(memory.content, each)) for memory, each in analysed]
+    analysed = [(memory, without_actions(memory.content, each)) for memory, each in analysed]
     await remember.drop_passages(locked, [m for m, _ in analysed if m.id in old])
     passages = remember.write_passages(locked, analysed)
     carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in analysed]
     outlines = remember.write_outlines(locked, slot, carded)
     parsed = [(m, each.reading, given_in(m.content, terms)) for m, each in analysed]
     unchanged = {m.id for m, _ in analysed if m.content == old.get(m.id)}
-    readings = sources.write_readings(parsed, resources.tuning.llm, unchanged)
+    readings = sources.write_readings(parsed, resources.extractor, resources.tuning.llm, unchanged)
     now = {memory.id: (memory.content.conversation, memory.content.speaker) for memory in changed}
     departed = [m for m in before if (m.content.conversation, m.content.speaker) != now[m.id]]
     addressing = sources.update_parties(locked, changed, departed)
@@ -79,7 +79,7 @@ def _names_in(
     return names.look_up(locked, used)
 
 
-def _without_actions(content: Content, analysis: Analysis) -> Analysis:
+def without_actions(content: Content, analysis: Analysis) -> Analysis:
     """An episode's actions would be hubs, associated with all that any task names."""
     if not isinstance(content.details, Episode):
         return analysis

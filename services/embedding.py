@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from domain.analysis import Vector
 from domain.checks import check_text
 from domain.errors import Unavailable
-from domain.statistics import EmbedderStatus
+from domain.scopes import Reach
+from domain.statistics import EmbedderStatus, Progress
 from graph import store
+from services.pending import owns_store
 from services.resources import Caller
 
 
@@ -33,4 +35,10 @@ async def status(caller: Caller) -> EmbedderStatus:
         dimensions=embedder.identity.dimensions,
         runtime=embedder.encoder.runtime,
         reembedding=state.reembed_after is not None,
+        superseded=not owns_store(caller.resources, state),
     )
+
+
+async def progress(caller: Caller, path: str | None, reach: Reach) -> Progress:
+    view = caller.reading(path, reach)
+    return await store.reembedding_progress(caller.database, view, caller.resources.slot)

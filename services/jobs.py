@@ -13,7 +13,7 @@ from functools import partial
 from domain.errors import Unavailable
 from domain.jobs import Cycle, Job, Run
 from graph import jobs
-from services import erasure, llm, maintenance, pending
+from services import erasure, llm, maintenance, pending, rereading
 from services.resources import Caller, Resources
 
 log = logging.getLogger(__name__)
@@ -38,9 +38,10 @@ class Terms:
 
 CHORES = {
     "light": Chore(partial(maintenance.run_cycle, Cycle.LIGHT)),
-    "heavy": Chore(partial(maintenance.run_cycle, Cycle.HEAVY)),
+    "heavy": Chore(maintenance.run_nightly),
     "pending": Chore(pending.finish_all, pending.any_pending),
     "embedding": Chore(pending.reembed_all, pending.any_stale),
+    "extraction": Chore(rereading.reread_all, rereading.any_due),
     "expiry": Chore(erasure.erase_due, erasure.any_due),
     "llm": Chore(llm.write_due, llm.any_due),
 }

@@ -22,6 +22,7 @@ from services import (
     upkeep,
     working_memory,
 )
+from services.patrol import patrol
 from services.removal import erase_memories
 from services.resources import Caller, Resources
 from services.sweep import BATCH, Report, Sweep, sweep_on_request
@@ -59,6 +60,12 @@ async def run_cycle(cycle: Cycle, resources: Resources) -> str | None:
                 await jobs.set_due(database, scope, {cycle: resources.clock() + _LATER})
                 failure = _noted(cycle, scope, error) or failure
     return failure
+
+
+async def run_nightly(resources: Resources) -> str | None:
+    """The heavy cycle, and then the next part of the check of the store."""
+    failure = await run_cycle(Cycle.HEAVY, resources)
+    return await patrol(resources) or failure
 
 
 async def _run(cycle: Cycle, sweep: Sweep) -> None:

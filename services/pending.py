@@ -7,7 +7,7 @@ from domain.analysis import Analysis
 from domain.events import EventType
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from graph import events, feedback, memories, store
+from graph import events, feedback, memories, store, vitals
 from graph.parameters import LAST
 from graph.remember import postpone
 from graph.scopes import LockedScope, write_scope
@@ -23,7 +23,7 @@ _DOUBLINGS = 7
 async def any_pending(resources: Resources) -> bool:
     database = resources.database
     due = await memories.any_due(database, resources.clock())
-    return due and _owns_store(resources, await store.read_state(database))
+    return due and owns_store(resources, await store.read_state(database))
 
 
 async def finish_all(resources: Resources) -> None:
@@ -32,7 +32,7 @@ async def finish_all(resources: Resources) -> None:
 
 async def any_stale(resources: Resources) -> bool:
     state = await store.read_state(resources.database)
-    if not _owns_store(resources, state):
+    if not owns_store(resources, state):
         return False
     cues = await feedback.stale_cues(resources.database, resources.slot, 1)
     return bool(cues) or state.reembed_after is not None
@@ -56,7 +56,7 @@ async def finish_pending(resources: Resources) -> int:
     """Works through all that are due, and returns how many it finished."""
     finished = 0
     async for scope in _turns(resources):
-        if not _owns_store(resources, await store.read_state(resources.database)):
+        if not owns_store(resources, await store.read_state(resources.database)):
             break
         finished += await _finish_newest(resources, scope)
     return finished
@@ -96,7 +96,7 @@ async def _finish_newest(resources: Resources, scope: Scope) -> int:
 async def reembed_batch(resources: Resources) -> bool:
     """One step of filling a new embedder's slot. False once nothing is left."""
     state = await store.read_state(resources.database)
-    if state.reembed_after is None or not _owns_store(resources, state):
+    if state.reembed_after is None or not owns_store(resources, state):
         return False
     slot = resources.slot
     passages = await store.passages_after(resources.database, slot, state.reembed_after, _BATCH)
@@ -107,11 +107,13 @@ async def reembed_batch(resources: Resources) -> bool:
         for passage, vector in zip(missing, results, strict=True)
         if not isinstance(vector, Exception)
     }
-    await store.store_reembedded(resources.database, slot, passages, vectors, resources.clock())
+    await store.store_reembedded(
+        resources.database, slot, state.reembed_after, passages, vectors, resources.clock()
+    )
     return bool(passages)
 
 
-def _owns_store(resources: Resources, state: store.StoreState) -> bool:
+def owns_store(resources: Resources, state: store.StoreState) -> bool:
     """False once a server with another embedder has started on this database."""
     embedder = state.embedder
     return embedder is not None and embedder.fingerprint == resources.slot.fingerprint
@@ -131,6 +133,8 @@ async def _finish(
         ]
         done = [memory for memory, _ in fresh]
         _, happened = await derive(locked, resources, done, done, fresh)
+        if archived := [memory.id for memory in done if memory.vitals.archived_at]:
+            await vitals.compact(locked, resources.slot, archived)
         enriched = [(EventType.ENRICHED, m.id) for m in done if not m.content.hidden]
         await events.append(locked, enriched + happened)
         return len(done)

@@ -16,7 +16,7 @@ from domain.scopes import Reach, Scope, View
 from domain.tuning import Tuning
 from extraction.analyser import Analyser
 from extraction.redaction import redact
-from graph import migrations, store
+from graph import migrations, rereading, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from services.common_speakers import CommonSpeakers
@@ -41,6 +41,10 @@ class Resources:
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
 
+    @property
+    def extractor(self) -> str:
+        return self.analyser.parser.identity.fingerprint
+
 
 async def open_resources(
     database: Database, analyser: Analyser, limits: Limits, tuning: Tuning, clock: Clock
@@ -56,6 +60,8 @@ async def open_resources(
             replaced,
             embedder.name,
         )
+    if await rereading.adopt_extractor(database, analyser.parser.identity.fingerprint):
+        log.warning("The extractor changed. Memories are being read again.")
     live = Live(database, tuning.events, clock)
     return Resources(database, analyser, slot, limits, tuning, clock, live)
 

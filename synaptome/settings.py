@@ -18,6 +18,7 @@ from domain.errors import SetupError
 from domain.events import EventSettings
 from domain.experience import ExperienceSettings
 from domain.hebbian import EdgeSettings
+from domain.integrity import VerifySettings
 from domain.layers import LayerSettings
 from domain.limits import Limits
 from domain.llm import LlmSettings
@@ -66,6 +67,7 @@ class Settings(BaseSettings):
     extraction: ExtractionSettings = Field(default_factory=ExtractionSettings)
     llm: LlmSettings = Field(default_factory=LlmSettings)
     fetch: FetchSettings = Field(default_factory=FetchSettings)
+    verify: VerifySettings = Field(default_factory=VerifySettings)
     jobs: JobSettings = Field(default_factory=JobSettings)
     limits: Limits = Field(default_factory=Limits)
     edges: EdgeSettings = Field(default_factory=EdgeSettings)

@@ -17,10 +17,12 @@ CREATE INDEX memory_position IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.positio
 CREATE INDEX memory_shelf IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.shelf, n.position);
 CREATE INDEX memory_turn IF NOT EXISTS FOR (n:Memory) ON (n.turn);
 CREATE INDEX memory_expiry IF NOT EXISTS FOR (n:Memory) ON (n.scope, n.expiresAt);
+CREATE INDEX memory_reader IF NOT EXISTS FOR (n:Memory) ON (n.readBy, n.scope);
 CREATE INDEX memory_pending IF NOT EXISTS FOR (n:Memory) ON (n.retryAt, n.scope);
 
 CREATE CONSTRAINT passage_uid IF NOT EXISTS FOR (n:Passage) REQUIRE n.uid IS UNIQUE;
-CREATE FULLTEXT INDEX passage_terms IF NOT EXISTS FOR (n:Passage) ON EACH [n.terms, n.within]
+CREATE INDEX passage_scope IF NOT EXISTS FOR (n:Passage) ON (n.scope, n.uid);
+CREATE FULLTEXT INDEX passage_terms IF NOT EXISTS FOR (n:Passage) ON EACH [n.terms, n.within, n.uid]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
 
 CREATE INDEX memory_expiry_due IF NOT EXISTS FOR (n:Memory) ON (n.expiresAt, n.uid);

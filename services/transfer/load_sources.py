@@ -168,7 +168,7 @@ async def _store(
         await _open_missing_sessions(job, locked, stored),
         *await remember.prepare(locked, stored, {}),
         next(passages, settled(None)),
-        sources.write_readings(readings, resources.tuning.llm),
+        sources.write_readings(readings, resources.extractor, resources.tuning.llm),
     ]
     replies = await locked.together(
         "store_memories", *steps, outlines, addressing, slot=slot.number

@@ -18,6 +18,7 @@ from synaptome.cli import (
     graph,
     import_files,
     imports,
+    integrity,
     keys,
     knowledge,
     mcp,
@@ -52,6 +53,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         browser.browser,
     ],
     SERVER: [mcp.mcp, server_process.status, server_process.stop],
+    "Check and mend": [integrity.verify, integrity.repair, integrity.reindex],
 }
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:

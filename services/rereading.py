@@ -1,0 +1,95 @@
+"""The pass that reads memories again after the extractor has changed.
+
+It replaces only readings. Passages, vectors and all that callers said or taught stay as they are.
+"""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+
+from domain.analysis import Analysis, Known, Said
+from domain.events import Happened
+from domain.scopes import Reach, Scope, View
+from domain.statistics import ExtractorStatus, Progress
+from extraction.cards import card_of
+from graph import documents, memories, rereading, store, vocabulary
+from graph.records import memory_uid
+from graph.scopes import LockedScope
+from services.derivation import without_actions
+from services.knowledge import reconcile
+from services.lineage import infer_links
+from services.resources import Caller, Resources
+from services.sweep import Sweep
+
+_BATCH = 64
+
+log = logging.getLogger(__name__)
+
+
+async def any_due(resources: Resources) -> bool:
+    return bool(await rereading.due(resources.database, resources.extractor, 1))
+
+
+async def reread_all(resources: Resources) -> str | None:
+    """A scope that fails waits for the next run. Returns the kind of the last such error."""
+    failed: dict[Scope, str] = {}
+    while due := await rereading.due(resources.database, resources.extractor, _BATCH, failed):
+        for scope, ids in due.items():
+            try:
+                await reread(resources, scope, ids)
+            except Exception as error:
+                # Only the type, because a message may quote a memory.
+                failed[scope] = kind = type(error).__name__
+                log.error("Reading again failed in a scope of tenant %s (%s)", scope.tenant, kind)
+                log.debug("Its failure", exc_info=error)
+    return next(reversed(failed.values()), None)
+
+
+async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None:
+    found = await memories.by_ids(resources.database, View(scope), ids)
+    analyses = await _parse(resources, list({memory.content.said for memory in found}))
+
+    async def replace(locked: LockedScope) -> list[Happened]:
+        current = await memories.by_ids(locked.transaction, View(scope), ids)
+        # One that was revised meanwhile has been read by its writer.
+        read = [
+            (m, without_actions(m.content, analyses[m.content.said]))
+            for m in current
+            if m.content.said in analyses
+        ]
+        carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in read]
+        differing = await rereading.write(locked, resources.extractor, carded)
+        await documents.keep_readings(locked, read)
+        changed = [memory for memory in current if memory.id in differing]
+        terms = vocabulary.at_lock(locked)
+        happened = await reconcile(locked, resources, terms, map(memory_uid, changed))
+        await infer_links(locked, resources, changed, changed)
+        return happened
+
+    await Sweep(resources, scope, resources.clock(), dry=False).commit(replace)
+
+
+async def status(caller: Caller) -> ExtractorStatus:
+    own = caller.resources.analyser.parser.identity
+    state = await store.read_state(caller.database)
+    return ExtractorStatus(
+        pipeline=own.pipeline,
+        rules=own.rules,
+        rereading=await any_due(caller.resources),
+        superseded=state.extractor != own.fingerprint,
+    )
+
+
+async def progress(caller: Caller, path: str | None, reach: Reach) -> Progress:
+    view = caller.reading(path, reach)
+    return await rereading.progress(caller.database, view, caller.resources.extractor)
+
+
+async def _parse(resources: Resources, said: Sequence[Said]) -> dict[Said, Analysis]:
+    """Every passage counts as embedded already, so only the parser works."""
+    analyser = resources.analyser
+    outlines = zip(said, await analyser.outline(said), strict=True)
+    passages = [(each.speaker, p.text) for each, outline in outlines for p in outline.passages]
+    known = Known(vectors=dict.fromkeys(passages, np.empty(0, np.float32)))
+    return dict(zip(said, await analyser.analyse(said, known), strict=True))
