@@ -65,6 +65,8 @@ def translated(error: Exception, outage: Outage | None) -> Exception | None:
         return Unavailable("Neo4j is too busy. Try again shortly")
     if may_pass(error) or _has_code(error, "Terminated", "LockClientStopped", *_STORAGE_FAILURES):
         return Unavailable("Neo4j broke off. Try again shortly")
+    if lacks_an_index(error):
+        return Unavailable("An index is being built, or needs `synaptome repair`")
     if isinstance(error, exceptions.ConstraintError):
         return Conflict("Another write took one of these ids at the same moment")
     if isinstance(error, exceptions.AuthError):
@@ -74,6 +76,12 @@ def translated(error: Exception, outage: Outage | None) -> Exception | None:
     if _has_code(error, "DatabaseNotFound"):
         return SetupError("Neo4j has no such database. Check SYNAPTOME_NEO4J_DATABASE.")
     return None
+
+
+def lacks_an_index(error: BaseException) -> bool:
+    """The full-text procedure has no code of its own for it."""
+    searching = _has_code(error, "ProcedureCallFailed") and "no such fulltext" in str(error)
+    return searching or _has_code(error, "IndexNotFound")
 
 
 def _has_code(error: BaseException, *parts: str) -> bool:

@@ -19,7 +19,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOWEST = ("test_serve.py", "test_embedders.py")
+SLOWEST = ("test_serve.py", "test_embedders.py", "test_integrity.py")
 
 
 def pytest_collection_modifyitems(items):

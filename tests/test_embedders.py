@@ -1,85 +1,176 @@
-"""Changing the embedder changes the whole store, so these tests have a Neo4j of their own."""
+"""Changing the embedder or the extractor, by starting another server on the same Neo4j."""
 
-import subprocess
-import sys
+from contextlib import closing
+from copy import copy
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from domain.errors import SetupError
+from domain.scopes import Scope
+from extraction.analyser import Analyser
 from extraction.embedder import MANIFEST, Embedder, Manifest
+from extraction.identity import identify
+from extraction.parser import Parser
+from extraction.reranker import Reranker
 from extraction.settings import EmbedderSettings
-from services.pending import finish_pending, reembed_batch
-from synaptome.local.models import ensure_embedder
+from services import rereading
+from services.pending import finish_pending, reembed_all, reembed_batch
+from synaptome.local.cache import FetchSettings
+from synaptome.local.models import ensure_embedder, ensure_endpoint
 from synaptome.settings import load_settings
-from tests.harness import Api, LiveServer
+from tests.endpoint import Endpoint
+from tests.harness import said
+from tests.sockets import Replica
+from tests.transfers import fill, mutate, view
 
-SAME_SIZE = "sentence-transformers/all-MiniLM-L6-v2"
-NARROWING = """
-import sys, torch
-from sentence_transformers import SentenceTransformer
-from sentence_transformers.sentence_transformer.modules import Dense
-torch.manual_seed(0)
-model = SentenceTransformer(sys.argv[1], cache_folder=sys.argv[2])
-model.append(Dense(384, 256, bias=False, activation_function=torch.nn.Identity()))
-model.save(sys.argv[3])
-"""
+WALRUS = "The walrus sleeps on the ice"
 
 
-@pytest.fixture(scope="module")
-def other_size():
-    """A model in a folder. It is kept in the cache, so that it is exported only once."""
-    cache = load_settings().fetch.cache
-    folder = cache / "test-models" / "narrow"
-    if not (folder / "modules.json").exists():
-        subprocess.run(
-            [sys.executable, "-c", NARROWING, SAME_SIZE, cache / "hub", folder], check=True
+@pytest.fixture
+def start(server, stack, tmp_path):
+    """Starts a server with other models. Afterwards the store has the tests' own again."""
+    own = server.resources.analyser
+
+    def started(embedder=own.embedder, parser=own.parser):
+        unused = Reranker("none", lambda: tmp_path, tmp_path)
+        analyser = stack.enter_context(closing(Analyser(embedder, parser, [], False, unused)))
+        resources = replace(server.resources, analyser=analyser)
+        replica = Replica(
+            SimpleNamespace(**vars(server) | {"resources": resources}, run=server.run)
         )
-    return str(folder)
+        stack.callback(replica.stop)
+        return replica
+
+    yield started
+    started()
+    server.run(reembed_all(server.resources))
+    server.run(rereading.reread_all(server.resources))
 
 
-def test_a_changed_embedder_is_noticed_and_never_mixed(tmp_path, other_size, caplog):
-    def restarted(name, model):
-        connection = first.resources.database.settings
-        neo4j = {"uri": connection.uri, "password": connection.password}
-        return LiveServer(
-            load_settings(data=tmp_path / name, neo4j=neo4j, embedder={"model": model})
-        )
+@pytest.fixture
+def narrow(server, stack, tmp_path):
+    """The real model behind an endpoint that keeps 256 of its dimensions."""
+    encoder = server.resources.analyser.embedder.encoder
 
-    def vectors(server):
+    def embed(request):
+        return {"data": [{"embedding": v[:256].tolist()} for v in encoder.encode(request["input"])]}
+
+    settings = EmbedderSettings(url=stack.enter_context(Endpoint(embed)).url)
+    return Embedder(settings, ensure_endpoint(settings, FetchSettings(cache=tmp_path)), tmp_path)
+
+
+def status(api, model, running):
+    found = api(f"{{ {model} {{ {running} superseded progress {{ done total }} }} }}")
+    return found[running], found["superseded"], *found["progress"].values()
+
+
+def test_a_changed_embedder_is_never_mixed_and_keeps_what_was_learned(
+    api, server, start, narrow, caplog, monkeypatch
+):
+    def vectors():
         rows = server.cypher(
-            "MATCH (p:Passage) UNWIND [k IN keys(p) WHERE k STARTS WITH 'embedding'] AS slot "
-            "RETURN slot, size(p[slot]) AS size, count(*) AS count"
+            "MATCH (p:Passage|Cue) WHERE p.scope STARTS WITH $tenant "
+            "UNWIND [k IN keys(p) WHERE k STARTS WITH 'embedding'] AS slot "
+            "RETURN size(p[slot]) AS size, count(*) AS count",
+            tenant=api.tenant,
         )
-        return {(row["slot"], row["size"]): row["count"] for row in rows}
+        return {row["size"]: row["count"] for row in rows}
 
-    with LiveServer(load_settings(data=tmp_path / "first")) as first:
-        api = first.new_tenant()
-        walrus, *_ = api.remember("The walrus sleeps on the ice", *(f"Note {n}" for n in range(99)))
+    def bookmark():
+        return server.cypher("MATCH (s:Store) RETURN s.reembedAfter AS after")[0]["after"]
 
-        with restarted("second", other_size) as second:
-            assert "The embedder changed" in caplog.text
-            assert Api(second.url, api.key)("{ embedder { reembedding } }") == {"reembedding": True}
-            assert second.run(reembed_batch(second.resources))
-        with restarted("second", other_size) as second:
-            assert second.run(reembed_batch(second.resources))
-            assert not second.run(reembed_batch(second.resources)), "it resumed where it was"
-            assert vectors(second) == {("embedding_1", 256): 100}
+    api.remember(WALRUS, {"id": "pager", "text": "Ring 555"}, *(f"Note {n}" for n in range(8)))
+    api.feedback("HELPFUL", ["pager"], query="Who is on call?")
+    learned = api.edges(), api.memory("pager", "reputation { helpful }")
 
-        with restarted("third", SAME_SIZE) as third:
-            current = Api(third.url, api.key)
-            assert current.recall("walrus")["hits"][0]["memory"]["id"] == walrus["id"]
-            while third.run(reembed_batch(third.resources)):
-                pass
-            assert vectors(third) == {("embedding_2", 384): 100}
-            assert current.recall("arctic sea mammal")["hits"][0]["memory"]["id"] == walrus["id"]
+    second = start(narrow)
+    assert "The embedder changed" in caplog.text
+    assert status(second.client(api), "embedder", "reembedding") == (True, False, 0, 10)
+    assert second.client(api).recalled("walrus")[0] == WALRUS
+    with monkeypatch.context() as patch:
+        patch.setattr("services.pending._BATCH", 4)
+        assert server.run(reembed_batch(second.resources))
+    reached, again = bookmark(), start(narrow)
+    current = again.client(api)
+    assert bookmark() == reached != "", "a restart resumes"
+    assert current("{ verify { sound } }") == {"sound": True}
+    server.run(reembed_all(again.resources))
+    assert status(current, "embedder", "reembedding") == (False, False, 10, 10)
+    assert vectors() == {256: 11}
+    assert current.recalled("arctic sea mammal")[0] == WALRUS
+    assert current.recalled("Who is on call?")[0] == "Ring 555"
+    assert (current.edges(), current.memory("pager", "reputation { helpful }")) == learned
 
-            # The first server still runs, with the first model.
-            assert api.recalled("walrus") == ["The walrus sleeps on the ice"]
-            assert api.remember("From a stale server", fields="pending") == [{"pending": True}]
-            assert first.run(finish_pending(first.resources)) == 0
-            assert third.run(finish_pending(third.resources)) == 1
-            assert vectors(third) == {("embedding_2", 384): 101}
+    # The first server still runs, with the first model.
+    assert status(api, "embedder", "reembedding")[1]
+    assert api.recalled("walrus")[0] == WALRUS
+    assert api.remember("From a stale server", fields="pending") == [{"pending": True}]
+    assert not server.run(reembed_batch(server.resources))
+    assert server.run(finish_pending(server.resources)) == 0
+    server.run(finish_pending(again.resources))
+    assert vectors() == {256: 12}
+
+
+def test_new_rules_read_all_again_and_keep_what_was_learned(api, server, clock, start, monkeypatch):
+    fill(api, clock)
+    before, parser = view(api, "shop"), copy(server.resources.analyser.parser)
+    monkeypatch.setattr("extraction.identity.RULES", 1_000)
+    parser.identity = identify(parser.nlp)
+    second = start(parser=parser)
+    running, _, done, total = status(second.client(api), "extractor", "rereading")
+    assert (running, done) == (True, 0)
+
+    server.run(rereading.reread(second.resources, Scope(api.tenant, "shop"), ["cat", "fix"]))
+    again = start(parser=parser)
+    assert status(again.client(api), "extractor", "rereading") == (True, False, 2, total)
+    with monkeypatch.context() as patch:
+        patch.setattr(again.resources.analyser.embedder, "embed_passages", None)
+        assert server.run(rereading.reread_all(again.resources)) is None
+    assert status(again.client(api), "extractor", "rereading") == (False, False, total, total)
+    assert view(again.client(api), "shop") == before
+
+    # The first server still writes, and leaves the other's work alone.
+    api.remember("Tove works at Zentrix")
+    assert not server.run(rereading.any_due(server.resources))
+    assert status(api, "extractor", "rereading") == (False, True, 1, total + 1)
+    server.run(rereading.reread_all(again.resources))
+    assert status(again.client(api), "extractor", "rereading")[2] == total + 1
+
+
+def test_facts_follow_the_pipeline_and_callers_verdicts_stay(
+    api, server, start, tmp_path, monkeypatch
+):
+    def write(client, text):
+        mutate(
+            client, f'writeDocument(uri: "resources/a.md", document: {{text: "{text}"}}) {{ uri }}'
+        )
+
+    api.remember(
+        said("Ana lives in Porto", "2025-01-01"), said("Bruno works at Zentrix", "2025-01-02")
+    )
+    (job,) = api.facts("id", subject="Bruno")
+    mutate(api, f'retractFact(id: "{job["id"]}") {{ id }}')
+    api.assert_fact("Kestrel", "owner", "Dara")
+    type(server.resources.analyser.parser.nlp)().to_disk(tmp_path / "blank")
+
+    blank = start(parser=Parser(tmp_path / "blank"))
+    server.run(rereading.reread_all(blank.resources))
+    write(blank.client(api), "# One\\nTove lives in Oslo.\\n# Two\\nDraft.")
+    assert api.facts() == ["Kestrel owner Dara"]
+
+    own = start()
+    write(api, "# One\\nTove lives in Oslo.\\n# Two\\nDone.")
+    assert "Tove lives_in Oslo" in api.facts(), "a rewrite reuses no other extractor's reading"
+    with monkeypatch.context() as patch:
+        patch.setattr(own.resources.analyser.parser, "parse", None)
+        server.run(rereading.reread_all(own.resources))
+    assert api.memory("Ana lives in Porto", "pending") == {"pending": True}
+    server.run(finish_pending(own.resources))
+    assert api.facts() == ["Ana lives_in Porto", "Kestrel owner Dara", "Tove lives_in Oslo"]
+    assert api("{ verify { sound } }") == {"sound": True}
 
 
 def test_a_failed_export_falls_back_on_a_model_that_agrees(tmp_path):

@@ -66,6 +66,7 @@ from synaptome_client._generated.results import (
     EpisodeSummary,
     EraseResult,
     Event,
+    Extractor,
     Fact,
     FactStats,
     FactTraversal,
@@ -73,6 +74,7 @@ from synaptome_client._generated.results import (
     GraphStats,
     Import,
     ImportResult,
+    Index,
     Job,
     Key,
     LearningStats,
@@ -99,10 +101,12 @@ from synaptome_client._generated.results import (
     SessionSummaryConnection,
     Slot,
     Stats,
+    StorageStats,
     SummarySearch,
     Task,
     TemporalFact,
     UndoImportResult,
+    VerificationReport,
     Vocabulary,
 )
 
@@ -180,7 +184,7 @@ class AsyncApi(AsyncBase):
         """A unit vector for each text, from as much of it as the model reads."""
         return await self._call("query embed", list[list[float]], locals())
 
-    async def embedder(self) -> Embedder:
+    async def embedder(self, *, include: Sequence[str] = ()) -> Embedder:
         """The embedder in use."""
         return await self._call("query embedder", Embedder, locals())
 
@@ -258,6 +262,10 @@ class AsyncApi(AsyncBase):
         CURSOR_EXPIRED."""
         return self._list("query events", Event, locals())
 
+    async def extractor(self, *, include: Sequence[str] = ()) -> Extractor:
+        """The extractor in use."""
+        return await self._call("query extractor", Extractor, locals())
+
     async def fact(self, id: str, *, include: Sequence[str] = ()) -> Fact | None:
         """Null when it doesn't exist or the key may not see it."""
         return await self._call("query fact", Fact | None, locals())
@@ -305,6 +313,10 @@ class AsyncApi(AsyncBase):
     ) -> AsyncPages[Import]:
         """The imports that have not been undone, the latest first."""
         return self._list("query imports", Import, locals())
+
+    async def indexes(self) -> list[Index]:
+        """The indexes and constraints. They serve all tenants, and show nothing of any."""
+        return await self._call("query indexes", list[Index], locals())
 
     async def jobs(self) -> list[Job]:
         """The background jobs. They serve all tenants, and show nothing of any."""
@@ -565,6 +577,12 @@ class AsyncApi(AsyncBase):
         """Counts of what is stored."""
         return await self._call("query stats", Stats, locals())
 
+    async def storage_stats(
+        self, *, scope: str | None = None, reach: Reach = "SCOPE"
+    ) -> StorageStats:
+        """What is stored, and what the heavy cycle's last check of it found."""
+        return await self._call("query storageStats", StorageStats, locals())
+
     def summaries(
         self,
         session: str,
@@ -614,6 +632,12 @@ class AsyncApi(AsyncBase):
     ) -> FactTraversal:
         """Walks the facts breadth first, from the entities that a query names."""
         return await self._call("query traverseFacts", FactTraversal, locals())
+
+    async def verify(
+        self, *, scope: str | None = None, reach: Reach = "SCOPE"
+    ) -> VerificationReport:
+        """Checks that every memory can be found and that nothing dangles. It reads them all."""
+        return await self._call("query verify", VerificationReport, locals())
 
     async def vocabulary(self, *, scope: str | None = None) -> Vocabulary:
         """A scope's entity patterns and predicates."""
@@ -915,6 +939,11 @@ class AsyncApi(AsyncBase):
         """Counts one use of a procedure. It makes no revision."""
         return await self._call("mutation recordProcedureOutcome", Procedure, locals())
 
+    async def reindex(self, *, scope: str | None = None, reach: Reach = "SCOPE") -> int:
+        """Makes every memory pending, to be split, embedded and read again, and returns how many.
+        Recall goes on finding them, and what was learned stays."""
+        return await self._call("mutation reindex", int, locals())
+
     async def reinforce_fact(
         self, id: str, *, idempotency_key: str | None = None, include: Sequence[str] = ()
     ) -> Fact:
@@ -930,6 +959,12 @@ class AsyncApi(AsyncBase):
     ) -> EntityPatternResult:
         """Takes a scope's pattern back, with the entities that only it found."""
         return await self._call("mutation removeEntityPattern", EntityPatternResult, locals())
+
+    async def repair(
+        self, *, scope: str | None = None, reach: Reach = "SCOPE"
+    ) -> VerificationReport:
+        """Mends what `verify` finds: it deletes what dangles, and makes memories pending."""
+        return await self._call("mutation repair", VerificationReport, locals())
 
     async def restore_checkpoint(
         self,

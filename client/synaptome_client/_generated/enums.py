@@ -60,6 +60,18 @@ EventType = Literal[
 ]
 FactType = Literal["PREFERENCE", "CAPABILITY", "RELATIONSHIP", "PROCEDURE", "DEFINITION", "PATTERN"]
 FactorKind = Literal["ACTION", "TASK_TYPE", "TAG", "AGENT"]
+FaultKind = Literal[
+    "INDEX_MISSING",
+    "INDEX_FAILED",
+    "PASSAGE_MISSING",
+    "VECTOR_MISSING",
+    "NOT_IN_VECTOR_INDEX",
+    "NOT_IN_KEYWORD_INDEX",
+    "MENTION_MISSING",
+    "DANGLING_NODE",
+]
+IndexKind = Literal["CONSTRAINT", "RANGE", "KEYWORD", "VECTOR"]
+IndexState = Literal["ONLINE", "BUILDING", "FAILED", "MISSING"]
 Layer = Literal["ABSTRACT", "OVERVIEW", "FULL"]
 LineageDirection = Literal["CAUSES", "EFFECTS", "BOTH"]
 LinkRelation = Literal[

@@ -19,6 +19,9 @@ from synaptome_client._generated.enums import (
     EventType,
     FactorKind,
     FactType,
+    FaultKind,
+    IndexKind,
+    IndexState,
     LinkRelation,
     LinkStatus,
     MemoryKind,
@@ -217,6 +220,8 @@ class Embedder(Result):
     dimensions: int
     runtime: str
     reembedding: bool
+    superseded: bool
+    progress: OnRequest[Progress]
 
 
 class Entity(Result):
@@ -368,6 +373,16 @@ class EventTypeCount(Result):
     count: int
 
 
+class Extractor(Result):
+    """What finds entities, dates and facts in text."""
+
+    pipeline: str
+    rules: int
+    rereading: bool
+    superseded: bool
+    progress: OnRequest[Progress]
+
+
 class Fact(Result):
     """A state that holds for a time, such as where someone lives."""
 
@@ -446,6 +461,15 @@ class Factor(Result):
     others: OutcomeCounts
     effect: float
     accompanied_by: list[str]
+
+
+class FaultCount(Result):
+    """The faults of one kind."""
+
+    kind: FaultKind
+    count: int
+    mended: int
+    examples: list[str]
 
 
 class FeedbackCounts(Result):
@@ -531,6 +555,14 @@ class ImportResult(Result):
     added: int
     revised: int
     unchanged: int
+
+
+class Index(Result):
+    """An index or a constraint of the installation."""
+
+    name: str
+    kind: IndexKind
+    state: IndexState
 
 
 class Job(Result):
@@ -792,6 +824,13 @@ class Profile(Result):
     truncated: bool
 
 
+class Progress(Result):
+    """How far a model has got with the memories of some scopes."""
+
+    done: int
+    total: int
+
+
 class PruneResult(Result):
     """What was pruned, or in a dry run would be."""
 
@@ -1028,6 +1067,20 @@ class Stats(Result):
     latest: datetime | None
 
 
+class StorageStats(Result):
+    """What some scopes take up, hidden and expired memories included."""
+
+    memories: int
+    archived: int
+    expired: int
+    revisions: int
+    passages: int
+    vectors: int
+    characters: float
+    faults: int
+    verified_at: datetime | None
+
+
 class SummaryHit(Result):
     """A summary that bears on the query."""
 
@@ -1084,6 +1137,15 @@ class UndoImportResult(Result):
     reverted: int
     kept: int
     done: bool
+
+
+class VerificationReport(Result):
+    """What a check of some scopes found."""
+
+    sound: bool
+    memories: int
+    pending: int
+    faults: list[FaultCount]
 
 
 class Vocabulary(Result):

@@ -63,6 +63,7 @@ from synaptome_client._generated.results import (
     EpisodeSummary,
     EraseResult,
     Event,
+    Extractor,
     Fact,
     FactStats,
     FactTraversal,
@@ -70,6 +71,7 @@ from synaptome_client._generated.results import (
     GraphStats,
     Import,
     ImportResult,
+    Index,
     Job,
     Key,
     LearningStats,
@@ -96,10 +98,12 @@ from synaptome_client._generated.results import (
     SessionSummaryConnection,
     Slot,
     Stats,
+    StorageStats,
     SummarySearch,
     Task,
     TemporalFact,
     UndoImportResult,
+    VerificationReport,
     Vocabulary,
 )
 from synaptome_client._generated.sync.base import Base
@@ -180,7 +184,7 @@ class Api(Base):
         """A unit vector for each text, from as much of it as the model reads."""
         return self._call("query embed", list[list[float]], locals())
 
-    def embedder(self) -> Embedder:
+    def embedder(self, *, include: Sequence[str] = ()) -> Embedder:
         """The embedder in use."""
         return self._call("query embedder", Embedder, locals())
 
@@ -258,6 +262,10 @@ class Api(Base):
         CURSOR_EXPIRED."""
         return self._list("query events", Event, locals())
 
+    def extractor(self, *, include: Sequence[str] = ()) -> Extractor:
+        """The extractor in use."""
+        return self._call("query extractor", Extractor, locals())
+
     def fact(self, id: str, *, include: Sequence[str] = ()) -> Fact | None:
         """Null when it doesn't exist or the key may not see it."""
         return self._call("query fact", Fact | None, locals())
@@ -305,6 +313,10 @@ class Api(Base):
     ) -> Pages[Import]:
         """The imports that have not been undone, the latest first."""
         return self._list("query imports", Import, locals())
+
+    def indexes(self) -> list[Index]:
+        """The indexes and constraints. They serve all tenants, and show nothing of any."""
+        return self._call("query indexes", list[Index], locals())
 
     def jobs(self) -> list[Job]:
         """The background jobs. They serve all tenants, and show nothing of any."""
@@ -563,6 +575,10 @@ class Api(Base):
         """Counts of what is stored."""
         return self._call("query stats", Stats, locals())
 
+    def storage_stats(self, *, scope: str | None = None, reach: Reach = "SCOPE") -> StorageStats:
+        """What is stored, and what the heavy cycle's last check of it found."""
+        return self._call("query storageStats", StorageStats, locals())
+
     def summaries(
         self,
         session: str,
@@ -612,6 +628,10 @@ class Api(Base):
     ) -> FactTraversal:
         """Walks the facts breadth first, from the entities that a query names."""
         return self._call("query traverseFacts", FactTraversal, locals())
+
+    def verify(self, *, scope: str | None = None, reach: Reach = "SCOPE") -> VerificationReport:
+        """Checks that every memory can be found and that nothing dangles. It reads them all."""
+        return self._call("query verify", VerificationReport, locals())
 
     def vocabulary(self, *, scope: str | None = None) -> Vocabulary:
         """A scope's entity patterns and predicates."""
@@ -909,6 +929,11 @@ class Api(Base):
         """Counts one use of a procedure. It makes no revision."""
         return self._call("mutation recordProcedureOutcome", Procedure, locals())
 
+    def reindex(self, *, scope: str | None = None, reach: Reach = "SCOPE") -> int:
+        """Makes every memory pending, to be split, embedded and read again, and returns how many.
+        Recall goes on finding them, and what was learned stays."""
+        return self._call("mutation reindex", int, locals())
+
     def reinforce_fact(
         self, id: str, *, idempotency_key: str | None = None, include: Sequence[str] = ()
     ) -> Fact:
@@ -924,6 +949,10 @@ class Api(Base):
     ) -> EntityPatternResult:
         """Takes a scope's pattern back, with the entities that only it found."""
         return self._call("mutation removeEntityPattern", EntityPatternResult, locals())
+
+    def repair(self, *, scope: str | None = None, reach: Reach = "SCOPE") -> VerificationReport:
+        """Mends what `verify` finds: it deletes what dangles, and makes memories pending."""
+        return self._call("mutation repair", VerificationReport, locals())
 
     def restore_checkpoint(
         self,
