@@ -137,7 +137,7 @@ def test_a_store_with_everything_is_sound_and_reindexing_changes_nothing(
 def test_a_memory_that_cannot_be_found_is_mended(api, notes, server, kind, statement):
     def state():
         scores = [api.recall(query)["hits"] for query in ("arctic sea mammal", "walrus")]
-        return scores, api.entities("name mentionCount")
+        return scores, api.entities("name"), api.facts()
 
     before = state()
     server.cypher(statement, tenant=api.tenant)
