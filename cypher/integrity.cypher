@@ -127,6 +127,7 @@ RETURN collect([uid, count]) AS counts;
 // Each passage is looked up in its scope and on its shelf, by its first term.
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})<-[:OF]-(p:Passage)
+WHERE p.terms IS NOT NULL AND p.uid IS NOT NULL AND $searches[m.shelf] IS NOT NULL
 WITH uid, p, $searches[m.shelf] + ' +uid:' + p.uid + CASE p.terms WHEN '' THEN ''
   ELSE ' +terms:"' + split(p.terms, ' ')[0] + '"' END AS search
 CALL db.index.fulltext.queryNodes('passage_terms', search, {limit: 1}) YIELD node

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from domain.clock import system_clock
 from domain.errors import SetupError
 from domain.integrity import VerifySettings
 from graph import migrations
@@ -95,8 +96,8 @@ def test_a_failed_or_missing_index_is_the_operators_to_mend(api, notes, server, 
             server.run(migrations.await_indexes(server.resources.database))
         report = mutate(api, f"repair {{ {REPORT} }}")
         assert (report["sound"], faults(report), not_online(api)) == (False, found, broken)
-        assert operator("verify") == (10, found)
-        assert operator("repair") == (10, found), "what made it fail is still there"
+        assert operator("verify") == (12, found)
+        assert operator("repair") == (12, found), "what made it fail is still there"
         assert not_online(api) == {"term_name": "FAILED"}
     finally:
         server.cypher("MATCH (t:Term) WHERE t.scope = 'nowhere' DELETE t")
@@ -174,8 +175,9 @@ def test_what_outlives_its_memory_is_found_and_goes(api, server, operator, monke
 
     labels = ["Cue", "Entity", "Fact", "Name", "Passage", "Reputation", "TemporalFact"]
     assert faults(verify(api)) == {"DANGLING_NODE": labels}
-    assert operator("verify") == (10, {"DANGLING_NODE": sorted([*labels, "Revision"])})
+    assert operator("verify") == (12, {"DANGLING_NODE": sorted([*labels, "Revision"])})
     assert operator("repair")[0] == 0
+    server.clock.now = system_clock()  # As the command's.
     server.run(finish_pending(server.resources))
     assert operator("verify") == (0, {})
     assert "quillon" not in server.everything_of(api)
@@ -200,7 +202,7 @@ def test_a_key_sees_and_mends_only_its_own(api, notes, server, operator, refused
             mutate(pinned if "scope" in call else reader, call)
     assert faults(verify(reader)) == {"VECTOR_MISSING": ["walrus"]}
     whole = command("verify")
-    assert whole.status == 10 and "vector missing" in whole.out and "not sound" in whole.out
+    assert whole.status == 12 and "vector missing" in whole.out and "not sound" in whole.out
     repair(api, server)
 
 

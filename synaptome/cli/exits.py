@@ -3,7 +3,7 @@
 from domain.errors import SynaptomeError
 
 FAILED = 1
-UNSOUND = 10
+UNSOUND = 12
 PIPE_CLOSED = 141
 STATUSES = {
     "INVALID_INPUT": 2,  # As Typer's own, for a wrong flag.
