@@ -19,10 +19,12 @@ from extraction.redaction import redact
 from graph import migrations, rereading, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
+from services.admission import Admission
 from services.bookmarks import Bookmarks
 from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
+from services.metrics import Metrics
 
 T = TypeVar("T")
 
@@ -38,10 +40,22 @@ class Resources:
     tuning: Tuning
     clock: Clock
     live: Live
+    admission: Admission
     bookmarks: Bookmarks = field(default_factory=Bookmarks)
     groups: Groups = field(default_factory=Groups)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
+    metrics: Metrics = field(default_factory=Metrics)
+
+    def queue_depths(self) -> dict[str, int]:
+        admission = self.admission
+        return {
+            "key_checks": admission.key_checks.taken,
+            "operations": admission.operations.taken,
+            "operations_waiting": admission.operations.waiting,
+            "subscriptions": admission.subscribers.taken,
+            **self.analyser.queue_depths(),
+        }
 
     @property
     def extractor(self) -> str:
@@ -65,7 +79,9 @@ async def open_resources(
     if await rereading.adopt_extractor(database, analyser.parser.identity.fingerprint):
         log.warning("The extractor changed. Memories are being read again.")
     live = Live(database, tuning.events, clock)
-    return Resources(database, analyser, slot, limits, tuning, clock, live)
+    return Resources(
+        database, analyser, slot, limits, tuning, clock, live, Admission(limits, clock)
+    )
 
 
 @dataclass(frozen=True)

@@ -135,6 +135,7 @@ class KeyInput(TypedDict, total=False):
     reads_ancestors: bool | None
     manages_keys: bool
     ttl_seconds: int | None
+    calls_per_minute: int | None
 
 
 class MemoryFilter(TypedDict, total=False):
@@ -318,7 +319,7 @@ class SummaryInput(SummaryFields, total=False):
     text: Required[str]
 
 
-class TaskInput(TypedDict, total=False):
+class TaskPatch(TypedDict, total=False):
     """New values. A field that is left out stays, and null clears one."""
 
     goal: str | None
