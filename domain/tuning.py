@@ -7,6 +7,7 @@ from domain.erasure_list import ErasureSettings
 from domain.events import EventSettings
 from domain.experience import ExperienceSettings
 from domain.hebbian import EdgeSettings
+from domain.integrity import VerifySettings
 from domain.layers import LayerSettings
 from domain.llm import LlmSettings
 from domain.reputation import FeedbackSettings
@@ -32,3 +33,4 @@ class Tuning:
     layers: LayerSettings
     experience: ExperienceSettings
     llm: LlmSettings
+    verify: VerifySettings

@@ -19,6 +19,7 @@ from synaptome.cli import (
     graph,
     import_files,
     imports,
+    integrity,
     keys,
     knowledge,
     mcp,
@@ -54,6 +55,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
     ],
     CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum],
     SERVER: [mcp.mcp, server_process.status, server_process.stop],
+    "Check and mend": [integrity.verify, integrity.repair, integrity.reindex],
 }
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
