@@ -6,14 +6,13 @@ import socket
 from contextlib import contextmanager
 from dataclasses import replace
 
-import uvicorn
 from websockets.sync.client import connect
 
 from domain.events import EventSettings
 from graph.database import Database
 from services.resources import open_resources
 from synaptome.app import create_app
-from synaptome.server import _Server
+from synaptome.draining import DrainingServer
 from tests.harness import Api, ApiError
 
 PATIENCE = 60
@@ -94,8 +93,7 @@ class Replica:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = create_app(self.resources, self._first.settings)
-        # Without a limit on draining, a connection that held up the shutdown would do so for ever.
-        self.uvicorn = _Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+        self.uvicorn = DrainingServer(app, first.limits.body_bytes)
         self._serving = asyncio.create_task(self.uvicorn.serve([listener]))
 
     async def _stop(self):
