@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
 from typing import Any
-from unicodedata import normalize
 
 from domain.checks import check_metadata, check_name, check_names
 from domain.digests import digest
@@ -20,6 +19,7 @@ from domain.limits import Limits
 from domain.lineage import MemoryType
 from domain.memories import Content
 from domain.messages import Role
+from domain.unicode_forms import normalised
 from domain.uris import as_folder
 from domain.vitals import MemoryTier, Vitals
 
@@ -79,8 +79,8 @@ class MemoryFilter:
             "role": _values(self.roles),
             "outcome": _values(self.outcomes),
             "task type": self.task_types,
-            "folder": self.folder and [as_folder(normalize("NFC", self.folder))],
-            "under": self.under and [as_folder(normalize("NFC", self.under))],
+            "folder": self.folder and [as_folder(normalised("NFC", self.folder))],
+            "under": self.under and [as_folder(normalised("NFC", self.under))],
             "speaker": self.speakers,
             "session": self.sessions,
             "agent": self.agent_ids,

@@ -4,12 +4,12 @@ A folder's ends in a slash, and the root's is empty.
 """
 
 import re
-import unicodedata
 from urllib.parse import quote, unquote
 
 from domain.checks import check_name, check_unicode
 from domain.errors import InvalidInput
 from domain.limits import Limits
+from domain.unicode_forms import normalised
 
 ROOT = ""
 SESSIONS = "session/"
@@ -40,7 +40,7 @@ def parse(uri: str, limits: Limits) -> str:
         raise InvalidInput(f"uri {uri!r} has a '.' or '..' segment; URIs are absolute")
     if _CONTROL.search(uri):
         raise InvalidInput(f"uri {uri!r} has a control character")
-    normal = unicodedata.normalize("NFC", uri)
+    normal = normalised("NFC", uri)
     check_name(normal, "uri", limits)
     return as_folder(normal) if len(segments) == 1 or f"{uri}/" == PROFILES else normal
 

@@ -1,6 +1,7 @@
 """Takes credentials out of a text. RE2 keeps every search linear."""
 
 import re
+from itertools import zip_longest
 
 import re2
 
@@ -45,6 +46,8 @@ _VALUE = re.compile(
     r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote)).){1,4096}+)(?P=quote)"""
     r"""|(?P<bare>(?:(?![&;,][A-Za-z_]{1,40}=)[^\s"'`]){1,4096}+)"""
 )
+_MOST_NAMES_IN_A_VALUE = 16
+"""Each name starts a value of its own, so a text of nothing else would be read over and over."""
 _REFERENCE = re2.compile(
     r"(?i)[$%]\{?[a-z_]+\}?%?|[<{\[].*[>}\]]|[*x.•]+|your[_ -].*|[\w.]+[(\[].*|\w+://.*|[/~]\w*/.*"
     r"|[a-z_]+(?:\.[a-z_]+)+"
@@ -80,8 +83,10 @@ def _if_random(value: str) -> str:
 
 def _without_assigned(text: str) -> str:
     kept, position = [], 0
-    for name in _SECRET_NAME.finditer(text):
-        if name.start() < position or not (match := _VALUE.match(text, name.end())):
+    names = list(_SECRET_NAME.finditer(text))
+    bounds = [name.start() for name in names[_MOST_NAMES_IN_A_VALUE:]]
+    for name, bound in zip_longest(names, bounds, fillvalue=len(text)):
+        if name.start() < position or not (match := _VALUE.match(text, name.end(), bound)):
             continue
         quote = match["quote"] or ""
         value = match["quoted"] if quote else match["bare"].rstrip(".,;:)}")

@@ -4,7 +4,6 @@ A term has no white space and no Lucene syntax. Changing these rules changes the
 """
 
 import threading
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +11,7 @@ from itertools import pairwise
 import regex
 import Stemmer
 
+from domain.unicode_forms import normalised
 from extraction.word_sets import words
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -47,8 +47,8 @@ def fold(text: str) -> str:
     """Without case, accents or differences of Unicode form."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED)
+    bare = _ACCENT.sub("", normalised("NFKD", text).casefold())
+    return normalised("NFC", bare).translate(_UNDECOMPOSED)
 
 
 def terms_of(text: str) -> list[str]:
@@ -62,7 +62,7 @@ def content_terms_of(text: str) -> list[str]:
 
 
 def _words(text: str) -> Iterator[str]:
-    for token in _TOKEN.finditer(_CLITIC.sub("", unicodedata.normalize("NFKC", text))):
+    for token in _TOKEN.finditer(_CLITIC.sub("", normalised("NFKC", text))):
         if run := token["unspaced"]:
             yield from run
             yield from (first + second for first, second in pairwise(run))

@@ -20,9 +20,9 @@ _CLAUDE_ROOT = "00000000-0000-4000-8000-000000000000"
 _HIDDEN_BLOCKS = ("thinking", "tool_use", "tool_result")
 _SPOKEN = ("text", "multimodal_text")
 _CITATION = re.compile(
-    r" ?(?:\ue200(?!entity)[^\ue201]*\ue201|【\d+(?::\d+)?†[^】]*】)|[\ue203-\ue206]"
+    r" ?(?:\ue200(?!entity)[^\ue200\ue201]*\ue201|【\d+(?::\d+)?†[^【】]*】)|[\ue203-\ue206]"
 )
-_NAMED = re.compile(r'\ue200entity\ue202\["[^"]*", ?"([^"]*)"[^\ue201]*\ue201')
+_NAMED = re.compile(r'\ue200entity\ue202\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Which column or key holds which field of a memory."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+
+from domain.unicode_forms import normalised
 
 _NAMES = {
     "text": "text memory content message note body entry observation fact comment description "
@@ -36,8 +37,8 @@ FIELDS = tuple(_NAMES)
 @lru_cache(maxsize=1_024)
 def plain(name: str) -> str:
     """Without case, accents, spacing, punctuation or a remark in brackets."""
-    name = unicodedata.normalize("NFKD", name).casefold()
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=.)[(\[].*[)\]]", "", name))
+    name = normalised("NFKD", name).casefold()
+    return re.sub(r"[\W_]", "", re.sub(r"(?s)^(.[^(\[]*)[(\[].*[)\]]", r"\1", name))
 
 
 def assign(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:

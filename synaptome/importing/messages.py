@@ -1,9 +1,9 @@
 """The role and the text of a message, in whichever format."""
 
-import unicodedata
 from typing import Any
 
 from domain.messages import Role
+from domain.unicode_forms import normalised
 
 _ROLES = {role.value: role for role in Role} | {
     "developer": Role.SYSTEM,
@@ -19,7 +19,7 @@ def text_of_content(parts: Any) -> str:
     parts = parts if isinstance(parts, list) else [parts]
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     said = (text.strip() for text in texts if isinstance(text, str))
-    return unicodedata.normalize("NFC", "\n\n".join(filter(None, said)))
+    return normalised("NFC", "\n\n".join(filter(None, said)))
 
 
 def role_named(name: object) -> Role | None:

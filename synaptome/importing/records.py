@@ -1,7 +1,6 @@
 """What readers find in a file, and the same as the API takes it."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,6 +12,7 @@ from domain.digests import digest
 from domain.messages import Role
 from domain.names import UNKNOWN_TYPE
 from domain.roles import USERS
+from domain.unicode_forms import normalised
 from synaptome.importing.encodings import UNDECODED
 from synaptome.importing.options import Options
 from synaptome.importing.times import localised
@@ -162,4 +162,4 @@ def _clean(value: object) -> object:
     if UNDECODED.search(value):
         raise ValueError("it has bytes in another encoding; name the file's with --encoding")
     # Chat programs cut texts off in the middle of an emoji.
-    return unicodedata.normalize("NFC", _HALF_A_PAIR.sub("\ufffd", value))
+    return normalised("NFC", _HALF_A_PAIR.sub("\ufffd", value))

@@ -2,13 +2,13 @@
 
 import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, time
 from typing import Any
 
 from domain.digests import digest
+from domain.unicode_forms import normalised
 from synaptome.importing import columns, times
 from synaptome.importing.messages import role_named
 from synaptome.importing.options import Options
@@ -82,7 +82,7 @@ class _Reader:
         unused = {"role": role is None, "time": "time" in fields}
         used = {name for field, name in names.items() if not unused.get(field)}
         more = self._more(fields, {k: v for k, v in row.items() if k not in used})
-        said = digest(unicodedata.normalize("NFC", text), at and _instant(at), speaker, session)
+        said = digest(normalised("NFC", text), at and _instant(at), speaker, session)
         external_id, identity = self._identify(fields, said)
         yield MemoryRecord(
             line=line,
@@ -185,7 +185,7 @@ def _decoded(value: object) -> object:
 
 
 def _fraction(value: object) -> float | None:
-    text = unicodedata.normalize("NFKC", str(value)).replace(",", ".").strip()
+    text = normalised("NFKC", str(value)).replace(",", ".").strip()
     try:
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -87,10 +87,13 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Item | Problem]:
     numbered = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    failed_at = 0
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(numbered, None):
             taken.append(line)
+            if len(taken) > 1 and line[0] <= failed_at:
+                return  # A quote that was open at this line has already failed to close.
             yield line[1]
 
     while True:
@@ -103,6 +106,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Item | Problem]:
             return
         except csv.Error:
             again.extendleft(reversed(taken[1:]))
+            failed_at = max(failed_at, taken[-1][0])
             if len(taken) > 1 or taken[0][1].count('"') % 2:
                 yield Problem(taken[0][0], "a quote is not closed, or one in a text is not doubled")
                 continue

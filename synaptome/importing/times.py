@@ -1,7 +1,6 @@
 """Times, as programs and people spell them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
@@ -10,8 +9,10 @@ from typing import Annotated, NamedTuple
 from dateutil import parser
 from pydantic import BeforeValidator
 
+from domain.unicode_forms import normalised
 from synaptome.importing.options import DateOrder
 
+_LONGEST_TIME = 200
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
 _SHORT = re.compile(r"\b(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/])")
 _YEAR_FIRST = re.compile(r"^(\d{4})[./年] ?(\d\d?)[./月] ?(\d\d?)日?")
@@ -40,8 +41,10 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime:
     """Naive if `value` names no zone."""
     if isinstance(value, datetime):
         return value
-    text = unicodedata.normalize("NFKC", str(value)).strip().lstrip("'")
+    text = normalised("NFKC", str(value)).strip().lstrip("'")
     try:
+        if len(text) > _LONGEST_TIME:
+            raise ValueError
         moment = _from_number(text) if _NUMBER.fullmatch(text) else _from_words(text, order)
         if not 1 < moment.year < 9999:
             raise ValueError
@@ -94,7 +97,7 @@ def localised(moment: datetime, zone: tzinfo | None) -> datetime:
 
 
 def _short_date(value: object) -> re.Match[str] | None:
-    return _SHORT.search(unicodedata.normalize("NFKC", value)) if isinstance(value, str) else None
+    return _SHORT.search(normalised("NFKC", value)) if isinstance(value, str) else None
 
 
 def _from_number(text: str) -> datetime:
