@@ -42,6 +42,9 @@ class Limits(Section):
     document_tokens: PositiveInt = Field(
         50_000, description="Tokens in a GraphQL document. Variables don't count."
     )
+    variable_items: PositiveInt = Field(
+        100_000, description="Items in all the lists of a request's variables, but for JSON values."
+    )
     document_cost: PositiveInt = Field(
         50_000,
         description="Objects that an operation may return, with nested pages multiplied out. "

@@ -1,5 +1,6 @@
 """Measures a GraphQL document against the limits, before anything is validated or run."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,8 +12,12 @@ from graphql import (
     GraphQLField,
     GraphQLSchema,
     InlineFragmentNode,
+    IntValueNode,
+    ListValueNode,
     OperationDefinitionNode,
     SelectionSetNode,
+    ValueNode,
+    VariableNode,
     get_named_type,
     get_nullable_type,
     is_list_type,
@@ -21,6 +26,7 @@ from graphql import (
 
 from domain.limits import Limits
 from domain.prompt_context import most_sources
+from graphql_api.variables import list_lengths
 
 _TOP_LEVEL_COST = 500
 _DEFAULT_PAGE = 20
@@ -41,18 +47,22 @@ class Meter:
             for node in document.definitions
             if isinstance(node, FragmentDefinitionNode)
         }
-        self._variables: dict[str, Any] = {}
-        self._fields = 0
+        self._variables: Mapping[str, Any] = {}
+        self._fields = self._items = 0
 
-    def check(self, variables: Mapping[str, Any]) -> None:
+    def check(self, variables: dict[str, Any]) -> None:
         """Every operation and fragment is measured, since validation reads them all."""
         for node in self._definitions:
             if isinstance(node, OperationDefinitionNode):
-                self._variables = {
-                    each.variable.name.value: value_from_ast_untyped(each.default_value)
+                for length in list_lengths(self._schema, node, variables):
+                    self._items += length
+                    self._limits.check("variable_items", self._items, "The length of all lists")
+                defaults = {
+                    each.variable.name.value: self._value(each.default_value)
                     for each in node.variable_definitions or ()
                     if each.default_value
-                } | dict(variables)
+                }
+                self._variables = ChainMap(variables, defaults)
                 root = self._schema.get_root_type(node.operation)
                 cost = self._cost(node.selection_set, root, level=1, page=1)
                 self._limits.check("document_cost", cost, "The operation's cost")
@@ -96,15 +106,20 @@ class Meter:
                 if name in self._fragments and name not in inside:
                     yield from self._flattened(self._fragments[name].selection_set, (*inside, name))
 
+    def _value(self, node: ValueNode) -> object:
+        """Nothing inside it is read, since a fragment is measured wherever it is used."""
+        if isinstance(node, VariableNode):
+            return self._variables.get(node.name.value)
+        if isinstance(node, ListValueNode):
+            return node.values
+        return value_from_ast_untyped(node) if isinstance(node, IntValueNode) else None
+
     def _page_size(self, node: FieldNode, field: GraphQLField | None) -> int | None:
         """How many items the field was asked for, if it is one that takes a number or a batch."""
-        given = {
-            argument.name.value: value_from_ast_untyped(argument.value, self._variables)
-            for argument in node.arguments or ()
-        }
+        given = {each.name.value: self._value(each.value) for each in node.arguments or ()}
         for name in ("memories", "episodes", "ids"):
-            if isinstance(given.get(name), list):
-                return min(len(given[name]), self._limits.batch_items)
+            if isinstance(items := given.get(name), list | tuple):
+                return min(len(items), self._limits.batch_items)
         if field and "maxTokens" in field.args:
             tokens = given.get("maxTokens")
             budget = tokens if isinstance(tokens, int) else field.args["maxTokens"].default_value
