@@ -56,6 +56,10 @@ class Vocabulary:
             for phrase in (*predicate.phrases, predicate.name)
         }
 
+    def matches_in(self, text: str) -> list[tuple[str, str]]:
+        """Each name that a pattern finds, with its type."""
+        return [(name, each.type) for each in self.patterns for name in each.names_in(text)]
+
     def name_of(self, phrase: str) -> str:
         key = predicate_key(phrase)
         name = self._names.get(key, key)

@@ -1,5 +1,6 @@
 """Brings all that is derived up to date with a change to memories, in the change's transaction."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -45,7 +46,7 @@ async def derive(
     passages = remember.write_passages(locked, analysed)
     carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in analysed]
     outlines = remember.write_outlines(locked, slot, carded)
-    parsed = [(m, each.reading, given_in(m.content, terms)) for m, each in analysed]
+    parsed = [(m, each.reading, await given_in(m.content, terms)) for m, each in analysed]
     unchanged = {m.id for m, _ in analysed if m.content == old.get(m.id)}
     readings = sources.write_readings(parsed, resources.tuning.llm, unchanged)
     now = {memory.id: (memory.content.conversation, memory.content.speaker) for memory in changed}
@@ -88,9 +89,11 @@ def _without_actions(content: Content, analysis: Analysis) -> Analysis:
     return replace(analysis, reading=replace(analysis.reading, mentions=mentions))
 
 
-def given_in(content: Content, terms: Vocabulary) -> tuple[Mention, ...]:
+async def given_in(content: Content, terms: Vocabulary) -> tuple[Mention, ...]:
     """The entities that the caller named, or that a pattern of theirs finds."""
-    patterns = terms.patterns if content.handling.parsed else ()
-    matched = [(name, p.type) for p in patterns for name in p.names_in(content.text)]
+    matched = []
+    if terms.patterns and content.handling.parsed:
+        # Many patterns, or one that is slow to match, would hold up every tenant's requests.
+        matched = await asyncio.to_thread(terms.matches_in, content.text)
     named = (*matched, *content.entities)
     return tuple({key_of(n): Mention(key_of(n), n.strip(), type) for n, type in named}.values())

@@ -160,7 +160,7 @@ async def _store(
     carded = [(m, a.analysis, card_of(m.content.said, a.analysis)) for m, a in pairs]
     readings = []
     for memory, each in pairs:
-        given = {m.key: m for m in (*given_in(memory.content, terms), *each.record.given)}
+        given = {m.key: m for m in (*await given_in(memory.content, terms), *each.record.given)}
         readings.append((memory, each.analysis.reading, tuple(given.values())))
     outlines = remember.write_outlines(locked, slot, carded)
     addressing = sources.update_parties(locked, stored, [])
