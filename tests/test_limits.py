@@ -1,9 +1,14 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from graphql import get_introspection_query
 
+from domain.limits import Limits
+from domain.vocabulary import EntityPattern
 from graph import memories
+from tests.caps import cpu_capped, memory_capped
 
 
 def nested(levels):
@@ -12,37 +17,103 @@ def nested(levels):
 
 FAN_OUT = "entities(first: 200) { nodes { memories(first: 200) { nodes { id } } } }"
 DOUBLING = " ".join(f"fragment f{n} on Query {{ ...f{n + 1} ...f{n + 1} }}" for n in range(40))
+SPREAD = "...f " * 300 + "} fragment f on Query { a(b: [" + "1 " * 10_000 + "]) { c }"
+EMBED = "query ($texts: [String!]!) { embed(texts: $texts) }"
 
 
-@pytest.mark.parametrize(
-    ("limit", "attempt"),
-    [
-        ("body_bytes", lambda api: api.remember(*["x" * 999_999] * 17)),
-        ("text_characters", lambda api: api.remember("x" * 1_000_001)),
-        ("batch_items", lambda api: api.remember(*["x"] * 1001)),
-        ("query_characters", lambda api: api.recall("x" * 32_001)),
-        ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": "é" * 33_000})),
-        ("metadata_levels", lambda api: api.remember({"text": "x", "metadata": nested(33)})),
-        ("name_characters", lambda api: api.remember({"text": "x", "externalId": "x" * 513})),
-        ("list_items", lambda api: api.remember({"text": "x", "tags": ["x"] * 201})),
-        ("page_size", lambda api: api.memories(first=201)),
-        ("page_size", lambda api: api.recall("x", limit=201)),
-        ("scope_segments", lambda api: api.recall("x", scope="/".join("a" * 9))),
-        ("scope_characters", lambda api: api.recall("x", scope="a" * 513)),
-        ("document_levels", lambda api: api.memory("x", "next { " * 14 + "id" + " }" * 14)),
-        ("document_levels", lambda api: api("{ a " * 50 + "}" * 50)),
-        ("document_levels", lambda api: api("{ a " * 5000 + "}" * 5000)),
-        ("document_fields", lambda api: api.memory("x", "id " * 1001)),
-        ("document_fields", lambda api: api("{ ...f0 } " + DOUBLING)),
-        ("document_tokens", lambda api: api("{ embed(texts: [" + '"a" ' * 50_000 + "]) }")),
-        ("document_cost", lambda api: api.memories(FAN_OUT)),
-    ],
-)
-def test_a_limit_is_named(api, refused, limit, attempt):
-    with refused("LIMIT_EXCEEDED", limit) as caught:
+def record(api, **episode):
+    document = "mutation ($all: [EpisodeInput!]!) { recordEpisodes(episodes: $all) { __typename } }"
+    api(document, all=[{"task": "x", "outcome": "SUCCESS", **episode}])
+
+
+def set_slot(api, value, key="k"):
+    api("mutation ($k: String!, $v: JSON!) { setSlot(key: $k, value: $v) { key } }", k=key, v=value)
+
+
+ATTEMPTS = [
+    ("body_bytes", lambda api: api.remember(*["x" * 999_999] * 17)),
+    ("text_characters", lambda api: api.remember("x" * 1_000_001)),
+    ("batch_items", lambda api: api.remember(*["x"] * 1001)),
+    ("query_characters", lambda api: api.recall("x" * 32_001)),
+    ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": "é" * 33_000})),
+    ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": [0] * 1_000_000})),
+    ("metadata_levels", lambda api: api.remember({"text": "x", "metadata": nested(33)})),
+    ("metadata_levels", lambda api: api.remember({"text": "x", "metadata": nested(700)})),
+    ("name_characters", lambda api: api.remember({"text": "x", "externalId": "x" * 513})),
+    ("list_items", lambda api: api.remember({"text": "x", "tags": ["x"] * 201})),
+    ("slot_bytes", lambda api: set_slot(api, "x" * 2**18)),
+    (
+        "details_bytes",
+        lambda api: record(api, actions=[{"name": "x", "arguments": "x" * 60_000}] * 18),
+    ),
+    ("episode_actions", lambda api: record(api, actions=[{"name": "x"}] * 1001)),
+    ("uri_segments", lambda api: api(f'{{ entry(uri: "resources{"/a" * 16}") {{ uri }} }}')),
+    ("page_size", lambda api: api.memories(first=201)),
+    ("page_size", lambda api: api.recall("x", limit=201)),
+    ("context_tokens", lambda api: api('{ context(query: "x", maxTokens: 100001) { text } }')),
+    ("scope_segments", lambda api: api.recall("x", scope="/".join("a" * 9))),
+    ("scope_characters", lambda api: api.recall("x", scope="a" * 513)),
+    ("document_levels", lambda api: api.memory("x", "next { " * 14 + "id" + " }" * 14)),
+    ("document_levels", lambda api: api("{ a " * 50 + "}" * 50)),
+    ("document_levels", lambda api: api("{ a " * 5000 + "}" * 5000)),
+    ("document_fields", lambda api: api.memory("x", "id " * 1001)),
+    ("document_fields", lambda api: api("{ ...f0 } " + DOUBLING)),
+    ("document_tokens", lambda api: api("{ embed(texts: [" + '"a" ' * 50_000 + "]) }")),
+    ("document_cost", lambda api: api.memories(FAN_OUT)),
+    ("document_cost", lambda api: api(f"{{ {SPREAD} }}")),
+    ("variable_items", lambda api: api(EMBED, texts=["x"] * 1_000_000)),
+    ("variable_items", lambda api: api.remember(*[{"text": "x", "tags": ["x"] * 200}] * 500)),
+]
+# These take a socket, stored data or a crowd, so the test that names each is elsewhere.
+ELSEWHERE = {
+    "socket_operations": "test_subscriptions.py",
+    "checkpoint_items": "test_limits.py",
+    "reflected_episodes": "test_limits.py",
+}
+
+
+@pytest.mark.parametrize("limit", Limits.model_fields)
+def test_every_limit_is_tried(limit):
+    if limit not in dict(ATTEMPTS):
+        assert limit in ELSEWHERE, "Add an attempt on it to ATTEMPTS"
+        assert re.search(rf"\b{limit}\b", Path(__file__).with_name(ELSEWHERE[limit]).read_text())
+
+
+@pytest.mark.parametrize(("limit", "attempt"), ATTEMPTS)
+def test_a_limit_is_named_and_costs_little(api, refused, limit, attempt):
+    """The caps count the client's work too."""
+    with cpu_capped(5), memory_capped(100), refused("LIMIT_EXCEEDED", limit) as caught:
         attempt(api)
     assert caught.value.extensions["limit"] == limit
+    assert caught.value.extensions["maximum"] == getattr(Limits(), limit)
     assert api.texts() == []
+
+
+def test_a_checkpoint_of_too_much_is_refused(api, server, refused, monkeypatch):
+    monkeypatch.setitem(vars(server.resources.limits), "checkpoint_items", 1)
+    set_slot(api, 1, "one")
+    api("mutation { createCheckpoint { id } }")
+    set_slot(api, 2, "two")
+    with refused("LIMIT_EXCEEDED", "checkpoint_items"):
+        api("mutation { createCheckpoint { id } }")
+
+
+def test_a_summary_of_too_many_episodes_says_so(api, server, monkeypatch):
+    monkeypatch.setitem(vars(server.resources.limits), "reflected_episodes", 1)
+    for truncated in (False, True):
+        record(api, task=f"Try {truncated}")
+        assert api("{ episodeSummary { truncated } }") == {"truncated": truncated}
+
+
+def test_a_slow_pattern_holds_up_no_other_request(api, monkeypatch):
+    def names_in(*_):
+        return [api("{ __typename }")]
+
+    api('mutation { addEntityPattern(pattern: "x*y|x", type: "X") { pending } }')
+    monkeypatch.setattr(EntityPattern, "names_in", names_in)
+    api.http.timeout = 60
+    api.remember("x")
+    assert api.entities("name") == [{"name": "Query"}]
 
 
 def test_the_limits_themselves_are_allowed(api):
