@@ -16,7 +16,7 @@ app = typer.Typer(help="List, follow and undo imports.", no_args_is_help=True)
 
 Id = Annotated[str, typer.Argument(help="As `synaptome import` or `imports list` gave it.")]
 
-_COUNTS = "counts { memories pending assertions revisions }"
+_COUNTS = "counts { memories pending assertions revisions otherRecords }"
 _LIST = f"""query ($scope: String, $first: Int!, $after: String) {{
     imports(scope: $scope, reach: SUBTREE, first: $first, after: $after) {{
         nodes {{ id scope source startedAt undoing {_COUNTS} }}
@@ -104,8 +104,10 @@ def _row(made: dict[str, Any]) -> tuple[str, ...]:
 def _preview(made: dict[str, Any]) -> str:
     counts = made["counts"]
     memories = counted(counts["memories"], "memory", "memories")
+    others = counts["otherRecords"]
     return (
         f"This would undo the import of {made['source']} into {scope_name(made['scope'])}: "
         f"{memories}, {counted(counts['assertions'], 'fact')} "
-        f"and {counted(counts['revisions'], 'revision')}."
+        f"and {counted(counts['revisions'], 'revision')}"
+        + (f", with {counted(others, 'other record')}." if others else ".")
     )
