@@ -25,7 +25,6 @@ def tenant(server):
     server.clock.now = START
     api = server.new_tenant()
     ids = furnish(api, server.clock)
-    api.http.timeout = 60
     cursors = {name: each for name, each in cursors_of(api, ids).items() if each}
     yield SimpleNamespace(api=api, ids=ids, cursors=cursors)
     # Whatever was accepted can also be worked on, exported and erased.

@@ -15,6 +15,7 @@ import pytest
 
 from graph import memories
 from synaptome.app import create_app
+from synaptome.logs import JsonFormatter
 from tests.calls import MUTATIONS, QUERIES, SUBSCRIPTIONS, TOOL_SCHEMAS, WORDS, call_tool
 from tests.harness import START
 from tests.holdings import HOME, SECRETS, cursors_of, furnish, inherit, settle
@@ -26,7 +27,7 @@ INTRUDERS = ("another tenant", "a sibling")
 WITHOUT_DATA = {"currentKey", "embed", "embedder", "jobs", "previewImport"}
 WITHOUT_WRITES = {"bookmark"}
 # Routes that answer without a key. Their replies are searched for secrets, as the logs are.
-OPEN_ROUTES = {"/", "/healthz", "/readyz", "/graphql"}
+OPEN_ROUTES = {"/", "/healthz", "/readyz", "/metrics", "/graphql"}
 STATIC_FILES = "/explorer/"
 OUR_PACKAGES = ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction")
 _GENERATED_ID = re.compile(r"[0-9a-f-]{16,}")
@@ -70,7 +71,7 @@ def logged():
         stack.callback(logging.setLogRecordFactory, make)
         logging.setLogRecordFactory(keep)
         yield lines
-    lines[:] = [f"{logging.Formatter().format(each)} {vars(each)}" for each in lines]
+    lines[:] = [JsonFormatter().format(each) for each in lines]
 
 
 def routes_of(server):
@@ -87,6 +88,7 @@ class Scene:
         self.cursors = cursors_of(victim, self.ids)
         self.owner = self._walker(victim, HOME)
         self.reader = self._walker(self._minted(victim, readOnly=True), HOME)
+        self.reader.brief = True
         self.intruders = {name: self.intruder(name, victim) for name in INTRUDERS}
         self.orphan = self._pinned(victim, f"{HOME}3", readsAncestors=False)
 
@@ -106,9 +108,9 @@ class Scene:
         return self.server.cypher(
             "MATCH (n) WHERE n.scope STARTS WITH $home OR n.key STARTS WITH $home "
             "OR $root IN [n.scope, n.key] OR n.id = $key "
-            "RETURN n {.*}, COLLECT { MATCH (n)-[r]-(m) WHERE NOT type(r) IN $learned "
-            "OR coalesce(r.scope, m.scope) STARTS WITH $home RETURN r {.*} ORDER BY elementId(r) } "
-            "ORDER BY elementId(n)",
+            "RETURN n {.*} AS node, COLLECT { MATCH (n)-[r]-(m) WHERE NOT type(r) IN $learned "
+            "OR coalesce(r.scope, m.scope) STARTS WITH $home "
+            "RETURN r {.*} AS edge ORDER BY elementId(r) } AS edges ORDER BY elementId(n)",
             home=f"{self.owner.api.tenant}/{HOME}/",
             root=f"{self.owner.api.tenant}/",
             key=self.ids["key"],
@@ -320,5 +322,6 @@ def test_keys_and_memories_reach_no_log_or_metric(walked):
     private = (*SECRETS, "Quokka", "Tasmania", "Bellwether", *walked.keys)
     assert secrets_in(walked.log, ["uvicorn", "RuntimeError"]) == ["uvicorn", "RuntimeError"]
     assert not [line for line in walked.log if secrets_in(line, private)]
+    assert "recall" in walked.keyless["GET", "/metrics"].text
     for request, reply in walked.keyless.items():
         assert not secrets_in(reply.text, private), request

@@ -49,6 +49,8 @@ class Walker:
     ids: dict
     cursors: dict
     own: dict = field(default_factory=dict)
+    brief: bool = False
+    """Whether it varies only a query's switches, some of which write."""
 
     def calls(self, operation):
         leaves = operation.leaves
@@ -75,6 +77,8 @@ class Walker:
         calls += [call((name,), True) for name in _switches(operation)]
         if ("scope",) in leaves:
             calls += [call(("scope",), scope) for scope in (HOME, "")]
+        if self.brief and operation.kind == "query":
+            calls = [calls[0], *(call((name,), True) for name in _switches(operation))]
         distinct = {}
         for each in calls:
             distinct.setdefault(str(each), each)
