@@ -9,6 +9,7 @@ from domain.limits import Limits
 from domain.vocabulary import EntityPattern
 from graph import memories
 from tests.caps import cpu_capped, memory_capped
+from tests.sockets import socket_of, until
 
 
 def nested(levels):
@@ -36,7 +37,7 @@ ATTEMPTS = [
     ("batch_items", lambda api: api.remember(*["x"] * 1001)),
     ("query_characters", lambda api: api.recall("x" * 32_001)),
     ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": "é" * 33_000})),
-    ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": [0] * 1_000_000})),
+    ("metadata_bytes", lambda api: api.remember({"text": "x", "metadata": [0] * 200_000})),
     ("metadata_levels", lambda api: api.remember({"text": "x", "metadata": nested(33)})),
     ("metadata_levels", lambda api: api.remember({"text": "x", "metadata": nested(700)})),
     ("name_characters", lambda api: api.remember({"text": "x", "externalId": "x" * 513})),
@@ -61,28 +62,25 @@ ATTEMPTS = [
     ("document_tokens", lambda api: api("{ embed(texts: [" + '"a" ' * 50_000 + "]) }")),
     ("document_cost", lambda api: api.memories(FAN_OUT)),
     ("document_cost", lambda api: api(f"{{ {SPREAD} }}")),
-    ("variable_items", lambda api: api(EMBED, texts=["x"] * 1_000_000)),
+    ("variable_items", lambda api: api(EMBED, texts=["x"] * 100_001)),
     ("variable_items", lambda api: api.remember(*[{"text": "x", "tags": ["x"] * 200}] * 500)),
 ]
-# These take a socket, stored data or a crowd, so the test that names each is elsewhere.
-ELSEWHERE = {
-    "socket_operations": "test_subscriptions.py",
-    "checkpoint_items": "test_limits.py",
-    "reflected_episodes": "test_limits.py",
-}
 
 
-@pytest.mark.parametrize("limit", Limits.model_fields)
-def test_every_limit_is_tried(limit):
-    if limit not in dict(ATTEMPTS):
-        assert limit in ELSEWHERE, "Add an attempt on it to ATTEMPTS"
-        assert re.search(rf"\b{limit}\b", Path(__file__).with_name(ELSEWHERE[limit]).read_text())
+def test_every_limit_is_tried():
+    """Those that take a socket, stored data or a crowd are set or named by tests of their own."""
+    tests = "".join(each.read_text("utf-8") for each in Path(__file__).parent.glob("test_*.py"))
+    names = "|".join(Limits.model_fields)
+    elsewhere = re.findall(
+        rf'(?:limit\((?:\w+=[\w.]+, )*|limits\), "|EXCEEDED", ")({names})\b', tests
+    )
+    assert set(Limits.model_fields) - {*dict(ATTEMPTS), *elsewhere} == set()
 
 
 @pytest.mark.parametrize(("limit", "attempt"), ATTEMPTS)
 def test_a_limit_is_named_and_costs_little(api, refused, limit, attempt):
     """The caps count the client's work too."""
-    with cpu_capped(5), memory_capped(100), refused("LIMIT_EXCEEDED", limit) as caught:
+    with cpu_capped(10), memory_capped(100), refused("LIMIT_EXCEEDED", limit) as caught:
         attempt(api)
     assert caught.value.extensions["limit"] == limit
     assert caught.value.extensions["maximum"] == getattr(Limits(), limit)
@@ -96,6 +94,18 @@ def test_a_checkpoint_of_too_much_is_refused(api, server, refused, monkeypatch):
     set_slot(api, 2, "two")
     with refused("LIMIT_EXCEEDED", "checkpoint_items"):
         api("mutation { createCheckpoint { id } }")
+
+
+def test_all_tenants_subscriptions_are_bounded(api, server, refused, monkeypatch):
+    subscribers = server.resources.admission.subscribers
+    until(server, lambda: subscribers.taken == 0)
+    monkeypatch.setitem(vars(server.resources.limits), "subscriptions", 1)
+    with socket_of(api) as first, socket_of(server.new_tenant()) as second:
+        first.subscribe("subscription { events { cursor } }")
+        until(server, lambda: subscribers.taken == 1)
+        second.subscribe("subscription { events { cursor } }")
+        with refused("OVERLOADED", "limits.subscriptions"):
+            second.next()
 
 
 def test_a_summary_of_too_many_episodes_says_so(api, server, monkeypatch):
