@@ -1,7 +1,7 @@
 """Takes credentials out of a text. RE2 keeps every search linear."""
 
 import re
-from itertools import zip_longest
+from itertools import chain, repeat
 
 import re2
 
@@ -84,8 +84,8 @@ def _if_random(value: str) -> str:
 def _without_assigned(text: str) -> str:
     kept, position = [], 0
     names = list(_SECRET_NAME.finditer(text))
-    bounds = [name.start() for name in names[_MOST_NAMES_IN_A_VALUE:]]
-    for name, bound in zip_longest(names, bounds, fillvalue=len(text)):
+    bounds = chain((name.start() for name in names[_MOST_NAMES_IN_A_VALUE:]), repeat(len(text)))
+    for name, bound in zip(names, bounds, strict=False):
         if name.start() < position or not (match := _VALUE.match(text, name.end(), bound)):
             continue
         quote = match["quote"] or ""

@@ -116,7 +116,7 @@ async def _indexed(
     """How many of each memory's passages the vector index returns, and the keyword index."""
     by_vector = by_keyword = None
     most = max((row["passages"] for row in memories), default=0)
-    asked = {"scope": scope.key, "uids": [row["uid"] for row in memories]}
+    asked: Row = {"scope": scope.key, "uids": [row["uid"] for row in memories]}
     if probes.vectors and most:
         vector = [1.0] * probes.dimensions
         (row,) = await runner.run(

@@ -11,7 +11,6 @@ from domain.tuning import Tuning
 from extraction.analyser import Analyser
 from graph import store
 from graph.database import Database
-from services.live import Live
 from services.resources import Resources
 
 
@@ -37,8 +36,7 @@ class Installation:
                     f"{own.name}. Pass the server's --embedder or --config."
                 )
             slot, _ = await store.adopt_embedder(self.database, own)
-            live = Live(self.database, self.tuning.events, self.clock)
-            self._resources = Resources(
-                self.database, analyser, slot, self.limits, self.tuning, self.clock, live
+            self._resources = Resources.of(
+                self.database, analyser, slot, self.limits, self.tuning, self.clock
             )
         return self._resources

@@ -47,6 +47,19 @@ class Resources:
     llm_backoff: Backoff = field(default_factory=Backoff)
     metrics: Metrics = field(default_factory=Metrics)
 
+    @classmethod
+    def of(
+        cls,
+        database: Database,
+        analyser: Analyser,
+        slot: store.Slot,
+        limits: Limits,
+        tuning: Tuning,
+        clock: Clock,
+    ) -> "Resources":
+        live, admission = Live(database, tuning.events, clock), Admission(limits, clock)
+        return cls(database, analyser, slot, limits, tuning, clock, live, admission)
+
     def queue_depths(self) -> dict[str, int]:
         admission = self.admission
         return {
@@ -78,10 +91,7 @@ async def open_resources(
         )
     if await rereading.adopt_extractor(database, analyser.parser.identity.fingerprint):
         log.warning("The extractor changed. Memories are being read again.")
-    live = Live(database, tuning.events, clock)
-    return Resources(
-        database, analyser, slot, limits, tuning, clock, live, Admission(limits, clock)
-    )
+    return Resources.of(database, analyser, slot, limits, tuning, clock)
 
 
 @dataclass(frozen=True)

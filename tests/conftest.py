@@ -22,7 +22,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SLOWEST = ("test_faults.py", "test_backup.py", "test_serve.py", "test_embedders.py", "test_integrity.py")
+SLOWEST = (
+    "test_faults.py",
+    "test_backup.py",
+    "test_serve.py",
+    "test_embedders.py",
+    "test_integrity.py",
+)
 
 
 def pytest_collection_modifyitems(items):

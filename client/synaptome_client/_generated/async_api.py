@@ -650,7 +650,7 @@ class AsyncApi(AsyncBase):
         return await self._call("mutation addEntityPattern", EntityPatternResult, locals())
 
     async def add_link(
-        self, source: str, relation: LinkRelation, target: str, *, include: Sequence[str] = ()
+        self, source_id: str, relation: LinkRelation, target_id: str, *, include: Sequence[str] = ()
     ) -> Link:
         """Links two memories, in place of any link or rejection between them."""
         return await self._call("mutation addLink", Link, locals())
@@ -740,7 +740,9 @@ class AsyncApi(AsyncBase):
         """Closes it, summarises it, and makes an episode of its task. Safe to repeat."""
         return await self._call("mutation closeSession", Session, locals())
 
-    async def confirm_link(self, source: str, target: str, *, include: Sequence[str] = ()) -> Link:
+    async def confirm_link(
+        self, source_id: str, target_id: str, *, include: Sequence[str] = ()
+    ) -> Link:
         """Vouches for an inferred link, so that it stays."""
         return await self._call("mutation confirmLink", Link, locals())
 
@@ -815,15 +817,15 @@ class AsyncApi(AsyncBase):
 
     async def erase_document(
         self, uri: str, *, scope: str | None = None, if_revision: int | None = None
-    ) -> bool:
-        """Erases a document with its revisions and layers. False if there was none."""
-        return await self._call("mutation eraseDocument", bool, locals())
+    ) -> EraseResult:
+        """Erases a document with its revisions and layers. It is no error if there is none."""
+        return await self._call("mutation eraseDocument", EraseResult, locals())
 
     async def erase_folder(
         self, uri: str, *, scope: str | None = None, dry_run: bool = False
-    ) -> int:
-        """Erases every document below a folder, and returns their number."""
-        return await self._call("mutation eraseFolder", int, locals())
+    ) -> EraseResult:
+        """Erases every document below a folder."""
+        return await self._call("mutation eraseFolder", EraseResult, locals())
 
     async def erase_session(self, name: str, *, scope: str | None = None) -> EraseResult:
         """For good: the session, its working memory, and every memory that names it."""
@@ -950,7 +952,9 @@ class AsyncApi(AsyncBase):
         """Adds a source that says a fact holds now. Later news can still close it."""
         return await self._call("mutation reinforceFact", Fact, locals())
 
-    async def reject_link(self, source: str, target: str, *, include: Sequence[str] = ()) -> Link:
+    async def reject_link(
+        self, source_id: str, target_id: str, *, include: Sequence[str] = ()
+    ) -> Link:
         """Removes a link, and keeps it from being inferred again."""
         return await self._call("mutation rejectLink", Link, locals())
 

@@ -54,7 +54,7 @@ class ActivatedEdge(Result):
 
     source: str
     target: str
-    kind: str
+    type: EdgeType
     level: float
 
 
@@ -820,7 +820,7 @@ class Profile(Result):
     attributes: list[Fact]
     preferences: list[Fact]
     people: list[Fact]
-    events: list[TemporalFact]
+    temporal_facts: list[TemporalFact]
     markdown: str
     truncated: bool
 

@@ -644,7 +644,7 @@ class Api(Base):
         return self._call("mutation addEntityPattern", EntityPatternResult, locals())
 
     def add_link(
-        self, source: str, relation: LinkRelation, target: str, *, include: Sequence[str] = ()
+        self, source_id: str, relation: LinkRelation, target_id: str, *, include: Sequence[str] = ()
     ) -> Link:
         """Links two memories, in place of any link or rejection between them."""
         return self._call("mutation addLink", Link, locals())
@@ -732,7 +732,7 @@ class Api(Base):
         """Closes it, summarises it, and makes an episode of its task. Safe to repeat."""
         return self._call("mutation closeSession", Session, locals())
 
-    def confirm_link(self, source: str, target: str, *, include: Sequence[str] = ()) -> Link:
+    def confirm_link(self, source_id: str, target_id: str, *, include: Sequence[str] = ()) -> Link:
         """Vouches for an inferred link, so that it stays."""
         return self._call("mutation confirmLink", Link, locals())
 
@@ -807,13 +807,15 @@ class Api(Base):
 
     def erase_document(
         self, uri: str, *, scope: str | None = None, if_revision: int | None = None
-    ) -> bool:
-        """Erases a document with its revisions and layers. False if there was none."""
-        return self._call("mutation eraseDocument", bool, locals())
+    ) -> EraseResult:
+        """Erases a document with its revisions and layers. It is no error if there is none."""
+        return self._call("mutation eraseDocument", EraseResult, locals())
 
-    def erase_folder(self, uri: str, *, scope: str | None = None, dry_run: bool = False) -> int:
-        """Erases every document below a folder, and returns their number."""
-        return self._call("mutation eraseFolder", int, locals())
+    def erase_folder(
+        self, uri: str, *, scope: str | None = None, dry_run: bool = False
+    ) -> EraseResult:
+        """Erases every document below a folder."""
+        return self._call("mutation eraseFolder", EraseResult, locals())
 
     def erase_session(self, name: str, *, scope: str | None = None) -> EraseResult:
         """For good: the session, its working memory, and every memory that names it."""
@@ -940,7 +942,7 @@ class Api(Base):
         """Adds a source that says a fact holds now. Later news can still close it."""
         return self._call("mutation reinforceFact", Fact, locals())
 
-    def reject_link(self, source: str, target: str, *, include: Sequence[str] = ()) -> Link:
+    def reject_link(self, source_id: str, target_id: str, *, include: Sequence[str] = ()) -> Link:
         """Removes a link, and keeps it from being inferred again."""
         return self._call("mutation rejectLink", Link, locals())
 
