@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from domain.analysis import Vector
+from domain.batching import batches
 from domain.endpoints import BadReply, EndpointAway
 from extraction.endpoints import client_options, parsed, post_blocking
 from extraction.settings import EmbedderSettings
@@ -54,8 +55,7 @@ class RemoteEncoder:
             raise
 
     def request(self, texts: Sequence[str]) -> Vector:
-        starts = range(0, len(texts), self.batch_size)
-        rows = [row for n in starts for row in self._batch(texts[n : n + self.batch_size])]
+        rows = [row for some in batches(texts, self.batch_size) for row in self._batch(some)]
         if len(set(map(len, rows))) != 1:
             raise BadReply("its vectors differ in size")
         with np.errstate(over="ignore"):

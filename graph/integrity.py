@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from domain.batching import batches
 from domain.integrity import Fault, FaultKind
 from domain.scopes import Scope, View
 from domain.statistics import Storage
@@ -168,8 +169,8 @@ async def stray_parts(database: Database, view: View | None) -> list[Stray]:
 
 
 async def drop_stray_parts(database: Database, ids: Sequence[str]) -> None:
-    for start in range(0, len(ids), PAGE):
-        await database.run("drop_stray_parts", nodes=ids[start : start + PAGE])
+    for some in batches(ids, PAGE):
+        await database.run("drop_stray_parts", nodes=some)
 
 
 async def queue_page(locked: LockedScope, after: str) -> tuple[int, str | None]:

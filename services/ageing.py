@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from domain.batching import BATCH
 from domain.consolidation import ConsolidationSettings, decayed, distilled_at, next_decay
 from domain.events import EventType, Happened
 from graph import ageing
 from graph.scopes import LockedScope
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 
 async def distil_extracted(sweep: Sweep) -> None:

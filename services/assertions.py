@@ -35,6 +35,13 @@ class Statement:
     valid_to: datetime | None = None
     authoritative: bool = False
 
+    def validity(self, now: datetime) -> tuple[datetime, datetime | None]:
+        start = (self.valid_from or now).astimezone(UTC)
+        end = self.valid_to.astimezone(UTC) if self.valid_to else None
+        if end and end <= start:
+            raise InvalidInput("validTo must be later than validFrom, which is now unless given")
+        return start, end
+
 
 async def assert_fact(caller: Caller, path: str | None, statement: Statement) -> Fact:
     scope = caller.writing(path)
@@ -130,10 +137,7 @@ async def _retract(locked: LockedScope, fact: Fact) -> list[str]:
 async def _assert(
     caller: Caller, locked: LockedScope, statement: Statement, also: list[str]
 ) -> Fact:
-    start = (statement.valid_from or locked.now).astimezone(UTC)
-    end = statement.valid_to.astimezone(UTC) if statement.valid_to else None
-    if end and end <= start:
-        raise InvalidInput("validTo must be later than validFrom, which is now unless given")
+    start, end = statement.validity(locked.now)
     terms = vocabulary.at_lock(locked)
     reading = reading_of(caller, statement, terms, names_object=True)
     uid = locked.hash("assertion", str(uuid.uuid4()))

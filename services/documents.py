@@ -14,13 +14,13 @@ from domain.kinds import MemoryKind
 from domain.memories import Draft, Memory
 from domain.scopes import Reach, Scope
 from domain.writes import Write
-from graph import events, memories
+from graph import memories
 from graph.folders import Tree
 from graph.scopes import LockedScope
 from services import erasure
 from services.commits import Request
 from services.remember import admitted, settle
-from services.removal import erase_memories
+from services.removal import erase_asked, erase_expired
 from services.resources import Caller
 
 
@@ -38,7 +38,7 @@ async def write(
     draft, name = as_document(caller, uri, draft, markdown), external_id(uri)
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
+        write = caller.planning(scope, known, arrivals)
         write.remember(draft, "document")
         # A retry of a write that has landed changes nothing, and is no conflict.
         if write.changed:
@@ -47,7 +47,7 @@ async def write(
 
     known = await memories.preview(caller.database, scope, [], [name])
     if known and known[0].expired(caller.now):
-        await caller.write(scope, partial(_erase, caller, known[0].id, only_expired=True))
+        await caller.write(scope, partial(erase_expired, caller.resources, [known[0].id]))
         known = []
     request = Request(plan, [], [name])
     (stored,) = await settle(caller, scope, request, plan(known, 0), wait=wait, shared=False)
@@ -62,7 +62,7 @@ async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | N
         if not (entry and entry.memory_id and entry.revision):
             return Erased()
         _check_revision(if_revision, entry.revision)
-        await _erase(caller, entry.memory_id, locked)
+        await erase_asked(caller.resources, [entry.memory_id], locked)
         return Erased(memories=1, revisions=entry.revision - 1)
 
     found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
@@ -109,10 +109,6 @@ def _check_revision(expected: int | None, actual: int | None) -> None:
     if expected not in (None, actual):
         state = f"is at revision {actual}" if actual else "doesn't exist"
         raise Conflict(f"The document {state}, and ifRevision is {expected}")
-
-
-async def _erase(caller: Caller, id: str, locked: LockedScope, only_expired: bool = False) -> None:
-    await events.append(locked, await erase_memories(caller.resources, [id], locked, only_expired))
 
 
 def _entry(scope: Scope, uri: str, memory: Memory) -> Entry:

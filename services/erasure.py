@@ -1,36 +1,27 @@
-"""Erasing for good: memories with all that was derived from them, whole scopes, and tenants."""
+"""Erasing for good what a caller selects, with all that was derived from it."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from domain.clock import Clock
+from domain.batching import batches
 from domain.erasure import Erased, Selection
 from domain.erasure_list import Target
 from domain.errors import InvalidInput
-from domain.events import EventType
 from domain.scopes import Reach, Scope, View
 from domain.vocabulary import compile_pattern
 from extraction.names import key_of
 from extraction.questions import phrases_in
-from graph import activation, entities, erasure, erasure_list, events, feedback, vocabulary
+from graph import entities, erasure, erasure_list, feedback
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
-from graph.slots import scopes_with_expired
-from services import slots, working_memory
+from services import working_memory
 from services.events import erase_custom_events
-from services.knowledge import reconcile
-from services.removal import erase_memories
+from services.removal import erase_asked, erase_assertions
 from services.resources import Caller, Resources
-
-T = TypeVar("T")
-
-_BATCH = 200
-_WIPED_AT_ONCE = 1_000
+from services.wipes import wipe
 
 
 @dataclass
@@ -131,67 +122,6 @@ async def select(database: Database, scope: Scope, selection: Selection, now: da
     return doomed
 
 
-async def wipe(database: Database, scope: Scope, clock: Clock) -> None:
-    """The scope refuses writes meanwhile, and a job finishes a wipe that was cut short."""
-
-    await write_scope(database, scope, clock, erasure.begin_wipe, erasing=True)
-    await _finish_wipe(database, scope, clock)
-
-
-async def _finish_wipe(database: Database, scope: Scope, clock: Clock) -> None:
-    async def step(locked: LockedScope) -> bool:
-        # Someone else may have finished it, and it may be in use again.
-        in_use = not (locked.erasing or locked.created)
-        return in_use or await erasure.wipe_some(locked, _WIPED_AT_ONCE)
-
-    while not await write_scope(database, scope, clock, step, erasing=True):
-        pass
-
-
-async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
-    """Its keys go first, so that nothing is written meanwhile. Returns its number of scopes."""
-    view = View(Scope(tenant, ""), subtree=True)
-    await erasure.drop_keys(database, view, clock(), of_tenant=True)
-    scopes = await erasure.scopes_in(database, view)
-    for scope in scopes:
-        await wipe(database, scope, clock)
-    await erasure.drop_tenant(database, tenant)
-    return len(scopes)
-
-
-async def any_due(resources: Resources) -> bool:
-    database, now = resources.database, resources.clock()
-    return bool(
-        await erasure.expired(database, 1, now)
-        or await erasure.unfinished_wipes(database)
-        or await scopes_with_expired(database, 1, now)
-        or await activation.any_expired(database, now)
-        or await erasure_list.any_before(database, _list_begins(resources))
-    )
-
-
-async def erase_due(resources: Resources) -> None:
-    """All that has expired, and the rest of any scope whose erasure was cut short."""
-    database, clock = resources.database, resources.clock
-    await activation.drop_expired(database, clock())
-    await erasure_list.drop_before(database, _list_begins(resources))
-    for scope in await erasure.unfinished_wipes(database):
-        await _finish_wipe(database, scope, clock)
-    await slots.expire_everywhere(resources)
-    while expired := await erasure.expired(database, _BATCH, clock()):
-        by_scope = defaultdict(list)
-        for scope, id in expired:
-            by_scope[scope].append(id)
-        for scope, ids in by_scope.items():
-            await write_scope(
-                database, scope, clock, partial(_erase_memories, resources, ids, only_expired=True)
-            )
-
-
-def _list_begins(resources: Resources) -> datetime:
-    return resources.clock() - timedelta(days=resources.tuning.erasures.list_days)
-
-
 async def _matching(database: Database, scope: Scope, candidates: Doomed, pattern: Any) -> Doomed:
     doomed = Doomed(hidden=candidates.hidden)
 
@@ -213,26 +143,11 @@ async def erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> in
         await erasure.drop_revisions(locked, doomed.revisions)
         await feedback.drop_questions(locked, doomed.questions)
         await erasure_list.note_in(locked, Target.QUESTION, doomed.questions)
-        terms = vocabulary.at_lock(locked)
-        happened = await reconcile(locked, resources, terms, removed=set(doomed.assertions))
-        await erasure.drop_assertions(locked, doomed.assertions)
-        await events.append(locked, happened)
+        await erase_assertions(resources, doomed.assertions, locked)
 
     database, clock, count = resources.database, resources.clock, 0
     for ids in batches(list(doomed.memories)):
-        count += await write_scope(database, scope, clock, partial(_erase_memories, resources, ids))
+        count += await write_scope(database, scope, clock, partial(erase_asked, resources, ids))
     if doomed.revisions or doomed.assertions or doomed.questions:
         await write_scope(database, scope, clock, erase_the_rest)
     return count
-
-
-async def _erase_memories(
-    resources: Resources, ids: Sequence[str], locked: LockedScope, only_expired: bool = False
-) -> int:
-    happened = await erase_memories(resources, ids, locked, only_expired, asked=not only_expired)
-    await events.append(locked, happened)
-    return sum(type is EventType.ERASED for type, _ in happened)
-
-
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from domain.batching import BATCH
 from domain.checks import check_metadata, check_name
 from domain.erasure_list import Erasure, place_of
 from domain.errors import CursorExpired, InvalidInput
@@ -19,7 +20,7 @@ from graph.scopes import LockedScope
 from services.redaction import redacted_data
 from services.resources import Caller
 from services.subscribers import Reader
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 
 async def list_events(

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from datetime import datetime
 from functools import partial
 
+from domain.batching import BATCH
 from domain.claims import Claim, FactType
 from domain.entities import Mention
 from domain.episodes import Episode, Outcome, Outcomes
@@ -29,7 +29,7 @@ from services.generated import Generated, Prepared
 from services.knowledge import reconcile
 from services.procedures import LEARNED
 from services.resources import Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 _FEWEST_STEPS = 2
 _MOST_SOURCES_READ = 20
@@ -49,10 +49,6 @@ async def consolidate(sweep: Sweep) -> None:
         if sweep.dry:
             skip += BATCH
             rolled_back |= routines
-
-
-async def next_due(locked: LockedScope, resources: Resources) -> datetime | None:
-    return await experience.next_due(locked)
 
 
 async def _learn(

@@ -136,9 +136,13 @@ async def _learn(
     return Learned(len(memories), moved * helped, moved * (not helped)), happened
 
 
+def cue_id(locked: LockedScope, text: str) -> str:
+    return locked.hash("cue", " ".join(fold(text).split()))
+
+
 async def _store_cue(caller: Caller, locked: LockedScope, asked: _Query) -> str:
     text, meaning, resources = asked.question.text, asked.meaning, caller.resources
-    id, vector = locked.hash("cue", " ".join(fold(text).split())), meaning.vector
+    id, vector = cue_id(locked, text), meaning.vector
     if vector is not None:
         vector = resources.analyser.embedder.background.sharpen(vector)
     await stored.write_cue(locked, resources.slot, id, text, meaning.text, asked.names, vector)

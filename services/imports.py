@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC
 from functools import partial
 from operator import attrgetter
 
@@ -123,10 +122,7 @@ async def _write_statement(
     caller: Caller, locked: LockedScope, uid: str, statement: Statement
 ) -> None:
     """Without an end, it counts as said at its start, so that later news can close it."""
-    start = (statement.valid_from or locked.now).astimezone(UTC)
-    end = statement.valid_to.astimezone(UTC) if statement.valid_to else None
-    if end and end <= start:
-        raise InvalidInput("validTo must be later than validFrom, which is now unless given")
+    start, end = statement.validity(locked.now)
     binding = end or statement.authoritative
     authority = Authority(start, end, statement.authoritative) if binding else None
     reading = reading_of(caller, statement, vocabulary.at_lock(locked), True)
@@ -166,7 +162,7 @@ def _draft(caller: Caller, record: ImportRecord) -> Draft:
 
 def _request(caller: Caller, scope: Scope, drafts: dict[str, Draft]) -> Request:
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
+        write = caller.planning(scope, known, arrivals)
         for draft in drafts.values():
             write.remember(draft, "memory")
         return write

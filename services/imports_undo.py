@@ -3,26 +3,23 @@
 from collections.abc import Sequence
 from functools import partial
 
+from domain.batching import BATCH, batches
 from domain.errors import InvalidInput
-from domain.events import EventType
 from domain.imports import Import, ImportedRule, Replaced, Undone
 from domain.kinds import MemoryKind
 from domain.memories import Change, Memory
 from domain.scopes import View
 from domain.writes import Write
-from graph import erasure, events, imports, memories, vocabulary
+from graph import events, imports, memories, vocabulary
 from graph.scopes import LockedScope
 from services import retention
 from services.commits import Request
-from services.erasure import batches
 from services.imports import writable
 from services.knowledge import reconcile
 from services.remember import settle
-from services.removal import erase_memories
+from services.removal import erase_asked, erase_assertions
 from services.resources import Caller
 from services.vocabulary import remove_pattern, remove_predicate
-
-_BATCH = 200
 
 
 async def undo(caller: Caller, id: str, limit: int | None) -> Undone:
@@ -32,7 +29,7 @@ async def undo(caller: Caller, id: str, limit: int | None) -> Undone:
     record, undone, handled = await writable(caller, id), Undone(), 0
     await caller.write(record.scope, partial(imports.begin_undo, id))
     while limit is None or handled < limit:
-        size = _BATCH if limit is None else min(_BATCH, limit - handled)
+        size = BATCH if limit is None else min(BATCH, limit - handled)
         if not (count := await _undo_some(caller, record, size, undone)):
             await _undo_other_records(caller, record)
             await caller.write(record.scope, partial(imports.drop, id))
@@ -46,10 +43,10 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
     """Adds to `undone`, and returns how many items it found."""
     if found := await imports.memories_of(caller.database, record, size):
         for scope, ids in found.items():
-            undone.erased += await caller.write(scope, partial(_erase, caller, ids))
+            undone.erased += await caller.write(scope, partial(erase_asked, caller.resources, ids))
     elif found := await imports.assertions_of(caller.database, record, size):
         for scope, uids in found.items():
-            await caller.write(scope, partial(_withdraw, caller, uids))
+            await caller.write(scope, partial(erase_assertions, caller.resources, uids))
             undone.assertions += len(uids)
     elif replaced := await imports.replaced_by(caller.database, record, size):
         reverted = await _revert(caller, record, replaced)
@@ -59,25 +56,12 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
     return sum(map(len, found.values()))
 
 
-async def _erase(caller: Caller, ids: Sequence[str], locked: LockedScope) -> int:
-    happened = await erase_memories(caller.resources, ids, locked, asked=True)
-    await events.append(locked, happened)
-    return sum(type is EventType.ERASED for type, _ in happened)
-
-
-async def _withdraw(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:
-    terms = vocabulary.at_lock(locked)
-    happened = await reconcile(locked, caller.resources, terms, removed=set(uids))
-    await erasure.drop_assertions(locked, uids)
-    await events.append(locked, happened)
-
-
 async def _revert(caller: Caller, record: Import, replaced: Sequence[Replaced]) -> int:
     """A memory that someone has revised since stays as they left it."""
     scope, by_id = record.scope, {each.original.memory_id: each for each in replaced}
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
+        write = caller.planning(scope, known, arrivals)
         for memory in known:
             each = by_id[memory.id]
             if memory.revision == each.current and not each.edited_since:

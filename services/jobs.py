@@ -13,7 +13,7 @@ from functools import partial
 from domain.errors import Unavailable
 from domain.jobs import Cycle, Job, Run
 from graph import jobs
-from services import erasure, llm, maintenance, pending, rereading
+from services import expiry, llm, maintenance, pending, rereading
 from services.metrics import Metrics
 from services.resources import Caller, Resources
 
@@ -45,7 +45,7 @@ CHORES = {
     "pending": Chore(pending.finish_all, pending.any_pending),
     "embedding": Chore(pending.reembed_all, pending.any_stale),
     "extraction": Chore(rereading.reread_all, rereading.any_due),
-    "expiry": Chore(erasure.erase_due, erasure.any_due),
+    "expiry": Chore(expiry.erase_due, expiry.any_due),
     "llm": Chore(llm.write_due, llm.any_due),
 }
 

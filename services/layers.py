@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 
+from domain.batching import batches
 from domain.events import EventType, Happened
 from domain.kinds import Author, MemoryKind
 from domain.layers import ABSTRACT_TOKENS, OVERVIEW_TOKENS, Layers
@@ -35,8 +36,8 @@ async def refresh(sweep: Sweep) -> None:
 
     for _, level in groupby(sorted(due, key=height), height):
         uris = list(level)
-        for start in range(0, len(uris), _AT_ONCE):
-            await _refresh(sweep, uris[start : start + _AT_ONCE])
+        for some in batches(uris, _AT_ONCE):
+            await _refresh(sweep, some)
 
 
 async def next_due(locked: LockedScope, resources: Resources) -> datetime | None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import partial
 
+from domain.batching import BATCH
 from domain.errors import InvalidInput, Unauthenticated
 from domain.events import Happened
 from domain.jobs import Cycle
 from domain.scopes import Reach, Scope
-from graph import erasure, feedback, jobs
+from graph import ageing, feedback, jobs
+from graph.experience import next_due as episodes_due
 from graph.scopes import LockedScope
 from services import (
     consolidation,
@@ -22,10 +24,10 @@ from services import (
     upkeep,
     working_memory,
 )
+from services.expiry import expire_memories
 from services.patrol import patrol
-from services.removal import erase_memories
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Report, Sweep, sweep_on_request
+from services.sweep import Report, Sweep, sweep_on_request
 
 _SCOPES_AT_ONCE = 100
 _LATER = timedelta(seconds=1)
@@ -69,7 +71,7 @@ async def run_nightly(resources: Resources) -> str | None:
 
 
 async def _run(cycle: Cycle, sweep: Sweep) -> None:
-    await sweep.drain(partial(_expire_memories, sweep.resources))
+    await sweep.drain(partial(expire_memories, sweep.resources))
     await sweep.drain(_expire_receipts)
     await upkeep.review_edges(sweep)
     await upkeep.promote_memories(sweep)
@@ -78,21 +80,11 @@ async def _run(cycle: Cycle, sweep: Sweep) -> None:
     await summaries.review(sweep)
     await layers.refresh(sweep)
     if cycle is Cycle.HEAVY:
-        for step in (
-            experience.consolidate,
-            *consolidation.STEPS,
-            retention.retain,
-            events.expire_events,
-        ):
-            await step(sweep)
+        await experience.consolidate(sweep)
+        await consolidation.consolidate(sweep)
+        await retention.retain(sweep)
+        await events.expire_events(sweep)
     await sweep.commit(partial(_plan_next, cycle, sweep.resources))
-
-
-async def _expire_memories(
-    resources: Resources, locked: LockedScope, skip: int
-) -> tuple[int, list[Happened]]:
-    ids = await erasure.expired_in(locked, skip, BATCH)
-    return len(ids), await erase_memories(resources, ids, locked) if ids else []
 
 
 async def _expire_receipts(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
@@ -110,10 +102,7 @@ async def _plan_next(cycle: Cycle, resources: Resources, locked: LockedScope) ->
     times = {Cycle.LIGHT: first_of(light)}
     if cycle is Cycle.HEAVY:
         expiry = await events.next_expiry(locked, resources.tuning.events)
-        learning = (
-            await consolidation.next_due(locked),
-            await experience.next_due(locked, resources),
-        )
+        learning = await ageing.next_due(locked), await episodes_due(locked)
         times[Cycle.HEAVY] = first_of([*retained, expiry, *learning])
     await jobs.set_due(locked.transaction, locked.scope, times)
     return []

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection, Sequence
 
+from domain.batching import BATCH
 from domain.claims import Claim
 from domain.consolidation import of_age_at
 from domain.events import EventType, Happened
@@ -19,7 +20,7 @@ from graph.scopes import LockedScope
 from services import ageing
 from services.knowledge import reconcile
 from services.resources import Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 Repeats = dict[str, dict[str, Claim]]
 """Distilled claims, by their source and then by their sentence."""

@@ -41,7 +41,7 @@ async def remember(
         return [admitted(caller, draft, where.format(index)) for index, draft in enumerate(drafts)]
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = Write(scope, known, arrivals, caller.key.id, caller.now, caller.tuning.memories)
+        write = caller.planning(scope, known, arrivals)
         for index, draft in enumerate(drafts):
             write.remember(draft, where.format(index))
         return write
@@ -81,7 +81,7 @@ async def update(
         if len(kinds) > 1 and kinds != SPOKEN:
             content = replace(content, details=None)
         content.check("patch", caller.limits)
-        write = Write(scope, [memory], arrivals, caller.key.id, caller.now, caller.tuning.memories)
+        write = caller.planning(scope, [memory], arrivals)
         write.revise(id, *redacted(caller, content, change))
         return write
 

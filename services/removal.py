@@ -1,11 +1,11 @@
-"""Takes memories out of the graph, with all that was derived from them, in one transaction."""
+"""Takes sources out of the graph, with all that was derived from them, in one transaction."""
 
 from collections.abc import Sequence
 
 from domain.events import EventType, Happened
 from domain.kinds import Author
 from domain.scopes import View
-from graph import erasure, generated, memories, sources, vocabulary
+from graph import erasure, events, generated, memories, sources, vocabulary
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services import folders
@@ -40,3 +40,21 @@ async def erase_memories(
     await infer_links(locked, resources, [], found)
     happened += await folders.unfile(locked, found)
     return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + happened
+
+
+async def erase_asked(resources: Resources, ids: Sequence[str], locked: LockedScope) -> int:
+    """Logs its own events, as do those below. Returns how many memories went."""
+    happened = await erase_memories(resources, ids, locked, asked=True)
+    await events.append(locked, happened)
+    return sum(type is EventType.ERASED for type, _ in happened)
+
+
+async def erase_expired(resources: Resources, ids: Sequence[str], locked: LockedScope) -> None:
+    """Spares those whose expiry was put off since they were selected."""
+    await events.append(locked, await erase_memories(resources, ids, locked, only_expired=True))
+
+
+async def erase_assertions(resources: Resources, uids: Sequence[str], locked: LockedScope) -> None:
+    happened = await reconcile(locked, resources, vocabulary.at_lock(locked), removed=set(uids))
+    await erasure.drop_assertions(locked, uids)
+    await events.append(locked, happened)

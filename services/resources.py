@@ -1,7 +1,7 @@
 """What use cases work with, and on whose behalf."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
@@ -11,9 +11,11 @@ from domain.errors import InvalidInput
 from domain.keys import Key
 from domain.limits import Limits
 from domain.llm import Backoff
+from domain.memories import Memory
 from domain.paging import Window
 from domain.scopes import Reach, Scope, View
 from domain.tuning import Tuning
+from domain.writes import Write
 from extraction.analyser import Analyser
 from extraction.redaction import redact
 from graph import migrations, rereading, store
@@ -135,6 +137,9 @@ class Caller:
 
     def redacted(self, text: str) -> str:
         return redact(text) if self.resources.analyser.redacts else text
+
+    def planning(self, scope: Scope, known: Sequence[Memory], arrivals: int) -> Write:
+        return Write(scope, known, arrivals, self.key.id, self.now, self.tuning.memories)
 
     async def write(self, scope: Scope, work: Callable[[LockedScope], Awaitable[T]]) -> T:
         return await write_scope(self.database, scope, self.resources.clock, work)

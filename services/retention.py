@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from domain.batching import BATCH, batches
 from domain.digests import digest
 from domain.errors import InvalidInput
 from domain.events import EventType, Happened
@@ -14,10 +15,9 @@ from graph import retention, vitals
 from graph.retention import Retained
 from graph.scopes import LockedScope
 from services.archive import put_away
-from services.erasure import batches
 from services.removal import erase_memories
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Report, Sweep, sweep_on_request
+from services.sweep import Report, Sweep, sweep_on_request
 
 Governing = Mapping[MemoryKind, Policy]
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from operator import attrgetter
 
+from domain.batching import BATCH
 from domain.erasure import Erased, Selection
 from domain.erasure_list import Target
 from domain.errors import NotFound
@@ -20,7 +21,7 @@ from graph.scopes import LockedScope
 from services import erasure, summaries, task_episodes, working_memory
 from services.redaction import redacted_data
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 from services.workspaces import readable, writable
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from domain.analysis import Vector
+from domain.batching import BATCH
 from domain.entities import Entity
 from domain.events import EventType, Happened
 from domain.paging import Page, Window
@@ -13,7 +14,7 @@ from domain.similarity import centred, most_similar
 from graph import similarity
 from graph.scopes import LockedScope
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 Embedded = list[tuple[Entity, Vector]]
 

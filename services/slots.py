@@ -3,6 +3,7 @@
 from functools import partial
 from operator import attrgetter
 
+from domain.batching import BATCH
 from domain.checks import check_metadata, check_name, check_unicode
 from domain.events import Happened
 from domain.paging import Page, Window
@@ -14,7 +15,7 @@ from graph.workspaces import under_lock
 from services import workspaces
 from services.redaction import redacted_data
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 
 async def get(caller: Caller, path: str | None, session: str | None, key: str) -> Slot | None:

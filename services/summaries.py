@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from domain.batching import BATCH
 from domain.digests import digest
 from domain.events import EventType, Happened
 from domain.kinds import Author, MemoryKind
@@ -18,7 +19,7 @@ from graph.scopes import LockedScope
 from services import generated
 from services.generated import Generated
 from services.resources import Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 _LONGEST_SPEAKER = 60
 _PAST_ALL_TURNS = "~"

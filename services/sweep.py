@@ -10,13 +10,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from domain.batching import BATCH
 from domain.events import EventType, Happened
 from domain.scopes import Reach, Scope
 from graph import erasure, events
 from graph.scopes import LockedScope, write_scope
 from services.resources import Caller, Resources
-
-BATCH = 200
 
 Work = Callable[[LockedScope], Awaitable[Sequence[Happened]]]
 DueWork = Callable[[LockedScope, int], Awaitable[tuple[int, Sequence[Happened]]]]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from domain.batching import BATCH
 from domain.digests import digest
 from domain.events import EventType, Happened
 from domain.filters import MemoryFilter
@@ -16,7 +17,7 @@ from graph.database import Transaction
 from graph.scopes import LockedScope
 from services import generated
 from services.generated import Generated
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 _SOURCES = 200
 _ENDED = "/ended/"

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.associations import AssociationKind, Edge
+from domain.batching import BATCH
 from domain.events import EventType, Happened
 from domain.hebbian import Cause, EdgeTier, Trace, trace_of
 from domain.vitals import MemorySettings
 from graph import associations, vitals
 from graph.parameters import id_in
 from graph.scopes import LockedScope
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 
 async def review_edges(sweep: Sweep) -> None:

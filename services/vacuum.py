@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from functools import partial
 
+from domain.batching import BATCH
 from domain.events import EventType, Happened
 from domain.retention import Rules, governing
 from domain.scopes import Scope, View
 from graph import backup, erasure, retention
 from graph.retention import Retained
 from graph.scopes import LockedScope
-from services.erasure import erase_due
+from services.expiry import erase_due, expire_memories
 from services.removal import erase_memories
 from services.resources import Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 
 
 @dataclass
@@ -49,16 +50,12 @@ async def _vacuum_scope(sweep: Sweep, archived: bool, purged: Purged) -> None:
         due = rules.acts_at(each.vitals, each.said_at, resources.tuning.memories)
         return not each.vitals.pinned and (archived or (due is not None and due <= sweep.now))
 
-    async def expire(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
-        ids = await erasure.expired_in(locked, skip, BATCH)
-        return len(ids), await erase_memories(resources, ids, locked) if ids else []
-
     async def purge(after: str, locked: LockedScope) -> list[Happened]:
         batch[:] = await retention.after(locked, after, BATCH)
         ids = [each.id for each in batch if each.vitals.archived_at and is_due(each)]
         return await erase_memories(resources, ids, locked, asked=True) if ids else []
 
-    await sweep.drain(expire)
+    await sweep.drain(partial(expire_memories, resources))
     expired, after = len(erased), ""
     while True:
         await sweep.commit(partial(purge, after))

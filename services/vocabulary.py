@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from domain.batching import batches
 from domain.checks import check_name, check_names
 from domain.claims import FactType
 from domain.erasure import Selection
@@ -13,7 +14,7 @@ from domain.scopes import Reach, Scope, View
 from domain.vocabulary import EntityPattern, Vocabulary, compile_pattern, predicate_key
 from graph import erasure, events, sources, vocabulary
 from graph.scopes import LockedScope
-from services.erasure import batches, select
+from services.erasure import select
 from services.knowledge import reconcile
 from services.resources import Caller
 

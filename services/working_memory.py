@@ -4,6 +4,7 @@ import asyncio
 from datetime import datetime
 from functools import partial
 
+from domain.batching import BATCH, batches
 from domain.erasure_list import Target, erasure_of
 from domain.scopes import Scope
 from domain.vocabulary import compile_pattern
@@ -13,7 +14,7 @@ from graph.database import Runner, Transaction
 from graph.scopes import LockedScope
 from services import slots, task_episodes
 from services.resources import Caller, Resources
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 from services.workspaces import writable
 
 
@@ -58,7 +59,7 @@ async def erase_matching(caller: Caller, scope: Scope, pattern: str, dry_run: bo
 async def _erase_matching_once(caller: Caller, scope: Scope, pattern: str, dry_run: bool) -> int:
     search = compile_pattern(pattern).search
 
-    async def matching(runner: Runner, ids: list[str]) -> list[str]:
+    async def matching(runner: Runner, ids: Sequence[str]) -> list[str]:
         texts = await workspaces.texts(runner, scope, ids)
         return await asyncio.to_thread(lambda: [id for id in texts if any(map(search, texts[id]))])
 
@@ -70,8 +71,8 @@ async def _erase_matching_once(caller: Caller, scope: Scope, pattern: str, dry_r
 
     items = await workspaces.items(caller.database, scope)
     ids, erased = list(items), 0
-    for start in range(0, len(ids), BATCH):
-        if matched := await matching(caller.database, ids[start : start + BATCH]):
+    for some in batches(ids):
+        if matched := await matching(caller.database, some):
             work = partial(erase, {id: items[id] for id in matched})
             erased += len(matched) if dry_run else await caller.write(scope, work)
     return erased

@@ -12,7 +12,8 @@ from domain.errors import SetupError, Unavailable
 from graph import backup
 from graph.migrations import migrate
 from services.backup import rewriting, taking
-from services.erasure import erase_due, erase_tenant
+from services.expiry import erase_due
+from services.wipes import erase_tenant
 from synaptome import care as care_module
 from synaptome.backend import database_beside
 from synaptome.care import Care

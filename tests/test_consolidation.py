@@ -10,8 +10,9 @@ from domain.consolidation import ConsolidationSettings, decayed, distilled_at, n
 from domain.scopes import Scope
 from extraction.patterns import sentences_in
 from graph import store
+from graph.ageing import next_due
 from graph.scopes import write_scope
-from services.consolidation import STEPS, next_due
+from services import consolidation
 from services.sweep import Sweep
 from tests.harness import START, said
 
@@ -32,8 +33,7 @@ def maintain(server, api, clock):
 
     def run(dry_at=None, resources=server.resources):
         sweep = Sweep(resources, Scope(api.tenant, ""), dry_at or clock(), dry=bool(dry_at))
-        for step in STEPS:
-            server.run(step(sweep))
+        server.run(consolidation.consolidate(sweep))
         return {type.name: len(subjects) for type, subjects in sweep.happened.items()}
 
     return run

@@ -3,7 +3,8 @@ import pytest
 from domain.scopes import Scope
 from graph import erasure
 from graph.scopes import write_scope
-from services.erasure import erase_due, erase_tenant
+from services.expiry import erase_due
+from services.wipes import erase_tenant
 from tests.harness import said
 from tests.test_experience import save, used
 

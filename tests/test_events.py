@@ -3,11 +3,12 @@ from datetime import timedelta
 
 import pytest
 
+from domain.batching import BATCH
 from domain.events import EventSettings
 from domain.scopes import Scope
 from graph.scopes import write_scope
 from services.events import expire_events, next_expiry
-from services.sweep import BATCH, Sweep
+from services.sweep import Sweep
 from tests.event_log import append, clear, listed, log_event, page
 from tests.harness import START
 

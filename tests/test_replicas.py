@@ -10,6 +10,7 @@ from graph import followers
 from jobs.scheduler import run_if_due
 from jobs.settings import JobSettings
 from services import jobs
+from synaptome_client import Synaptome
 from tests.sockets import socket_of, until
 
 WRITE = 'mutation { remember(memories: [{id: "m", text: "Ana lives in Porto"}]) { memories { id } } bookmark }'
@@ -65,6 +66,15 @@ def test_only_a_query_with_a_bookmark_may_go_to_a_follower(api, replica, modes):
     assert modes == {neo4j.WRITE_ACCESS: 1, neo4j.READ_ACCESS: 1}, "the key, and then the memory"
     tracked = ask(there, READ, bookmark)["data"]["recall"]
     assert api.feedback("HELPFUL", ["m"], "repeated", recallId=tracked["id"]) == {"repeated": False}
+
+
+def test_the_python_client_passes_a_bookmark_only_when_told_to(api, modes):
+    with Synaptome(api.url, api.key) as client:
+        client.remember("Ana lives in Porto", id="m")
+        lagging = client.since(client.bookmark())
+        assert client.memory("m") and not modes[neo4j.READ_ACCESS]
+        assert [each.id for each in lagging.within().memories()] == ["m"]
+        assert modes[neo4j.READ_ACCESS]
 
 
 @pytest.mark.parametrize("forged", ["FB:kcwQ", "", "é", 7, ["a"]])

@@ -7,7 +7,7 @@ from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType
 from domain.errors import Unavailable
 from domain.scopes import Scope
 from graph.activation import announce
-from services.erasure import any_due, erase_due
+from services.expiry import any_due, erase_due
 from tests.event_log import append, clear, listed, log_event
 from tests.harness import START
 from tests.sockets import socket_of, until

@@ -13,7 +13,7 @@ from domain.task_episodes import episode_of
 from domain.working_memory import Entry, ScratchpadEntryKind, Task
 from graph import erasure
 from graph.scopes import write_scope
-from services.erasure import any_due, erase_due
+from services.expiry import any_due, erase_due
 from tests.harness import START, ApiError
 from tests.workspaces import call, get, listed, note, put
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from domain.batching import batches
 from domain.erasure_list import Erasure, Target, place_of, tenant_mark
 from domain.keys import Grant, Key
 from domain.scopes import Reach, Scope, View
@@ -17,9 +18,10 @@ from graph import events as log
 from graph.erasure_list import Erasable
 from graph.scopes import LockedScope
 from services import checkpoints, events, imports_undo, sessions, working_memory
-from services.erasure import Doomed, batches, erase_doomed, erase_tenant, wipe
+from services.erasure import Doomed, erase_doomed
 from services.installation import Installation
 from services.resources import Caller
+from services.wipes import erase_tenant, wipe
 
 
 @dataclass(frozen=True)

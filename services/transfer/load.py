@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from domain.aliases import block_of
+from domain.batching import batches
 from domain.checks import check_name
 from domain.errors import InvalidInput, SynaptomeError
 from domain.jobs import Cycle
@@ -91,7 +92,7 @@ async def load(
     counts: Counter[str] = Counter()
     for (scope, _), group in groupby(numbered, lambda each: (each[1], type(each[2]))):
         run = list(group)
-        for some in (run[start : start + _AT_ONCE] for start in range(0, len(run), _AT_ONCE)):
+        for some in batches(run, _AT_ONCE):
             with _errors_at(f"Lines {some[0][0]:,} to {some[-1][0]:,}"):
                 counts += await _load_group(job, scope, [each[2] for each in some], dry_run)
     return counts

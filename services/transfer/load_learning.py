@@ -17,12 +17,12 @@ from domain.transfer.learning import (
     Reference,
     ReputationRecord,
 )
-from extraction.terms import fold
 from graph import associations as edges
 from graph import feedback
 from graph.parameters import uid
 from graph.scopes import LockedScope
 from graph.transfer import existing, load
+from services.feedback import cue_id
 from services.transfer.job import Loaded, LoadJob
 
 
@@ -47,7 +47,7 @@ async def cues(job: LoadJob, records: Sequence[CueRecord], locked: LockedScope) 
     learned: dict[Pair, Learning] = {}
     slot = job.caller.resources.slot
     for cue in records:
-        id = locked.hash("cue", " ".join(fold(cue.text).split()))
+        id = cue_id(locked, cue.text)
         answers = {
             Pair(AssociationKind.WARNING if a.warning else AssociationKind.CUE, id, memory): a.edge
             for a in cue.answers

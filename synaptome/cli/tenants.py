@@ -24,11 +24,11 @@ def erase(
     config: Config = None,
 ) -> None:
     """Erase a tenant for good, with its keys and everything in its scopes."""
-    from services import erasure, keys
+    from services import keys, wipes
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> int:
         operator = await keys.operator_of(database, name, limits, now)
-        return await erasure.erase_tenant(database, operator.tenant, system_clock)
+        return await wipes.erase_tenant(database, operator.tenant, system_clock)
 
     if not yes:
         typer.confirm(f"Erase everything of the tenant {name!r}?", abort=True)

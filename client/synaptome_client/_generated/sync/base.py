@@ -49,6 +49,14 @@ class Base:
         other._defaults = {"scope": self.scope if scope is None else scope, "session": session}
         return other
 
+    def since(self, bookmark: str) -> Self:
+        """A client whose queries a Neo4j cluster's followers may answer, once they have all that
+        was written before `bookmark()` returned this."""
+        other = copy.copy(self)
+        other._transport = copy.copy(self._transport)
+        other._transport.extensions = {"bookmark": bookmark}
+        return other
+
     def graphql(
         self, document: str, variables: Mapping[str, Any] | None = None, *, repeatable: bool = False
     ) -> dict[str, Any]:
