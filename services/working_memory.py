@@ -1,6 +1,7 @@
 """Working memory as a whole: its upkeep, clearing it, and erasing from it."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 

@@ -15,7 +15,7 @@ from synaptome_client.errors import OutcomeUnknown
 class AsyncTransport:
     def __init__(self, address: Address, timeout: float | None, retries: int) -> None:
         self.address, self.retries = address, retries
-        self.extensions: Mapping[str, str] = {}
+        self.extensions: dict[str, str] = {}
         self._http = httpx.AsyncClient(
             headers={"Authorization": address.authorization, "Content-Type": "application/json"},
             timeout=httpx.Timeout(timeout, connect=5),
@@ -33,9 +33,7 @@ class AsyncTransport:
     async def send(
         self, document: str, variables: Mapping[str, Any], writes: bool, repeatable: bool
     ) -> dict[str, Any]:
-        body = as_json(
-            {"query": document, "variables": variables, "extensions": {**self.extensions}}
-        )
+        body = as_json({"query": document, "variables": variables, "extensions": self.extensions})
         failures, in_doubt = 0, False
         while isinstance(outcome := await self._try(body), Setback):
             failures += 1
