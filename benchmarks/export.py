@@ -1,8 +1,6 @@
-"""The time and the peak memory of exporting a small scope and a large one, and of importing them.
+"""The time and the peak memory of exporting a large scope, and of importing it.
 
-Usage: python benchmarks/export.py [--size 100000] [--no-import]
-
-It reads the store that benchmarks/scale.py filled, and erases the copies that it imports.
+Usage: python benchmarks/export.py DATA [--memories 100000] [--no-import]
 """
 
 import argparse
@@ -16,12 +14,14 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.conversations import read_conversations
 from benchmarks.harness import serving
+from benchmarks.large_stores import SCOPE, one_scope, turns_of
 from benchmarks.operations import count_memories, erase_scope
 from benchmarks.reporting import print_heading, print_row
 from synaptome.local.folder import DataFolder
 
-_SMALL = 1_000
+_COPY = "copy"
 
 
 def measure(arguments: Sequence[str], server: psutil.Process) -> list[str]:
@@ -43,31 +43,28 @@ def measure(arguments: Sequence[str], server: psutil.Process) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=100_000, help="as given to scale.py")
-    kept = Path(__file__).parent.parent / ".benchmarks" / "scale"
-    parser.add_argument("--store", type=Path, default=kept, help="as given to scale.py")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--memories", type=int, default=100_000, help="in whole thousands")
     parser.add_argument("--no-import", action="store_true", help="only export")
     arguments = parser.parse_args()
-    data = f"--data={arguments.store}"
+    store = one_scope(turns_of(read_conversations(arguments.data)), arguments.memories)
+    data = f"--data={store}"
 
-    with serving(arguments.store) as api, tempfile.TemporaryDirectory() as folder:
-        running = DataFolder(arguments.store).running()
+    with serving(store, jobs_enabled=False) as api, tempfile.TemporaryDirectory() as folder:
+        running = DataFolder(store).running()
         assert running
-        server = psutil.Process(running.pid)
+        server, file = psutil.Process(running.pid), Path(folder) / "export.jsonl"
+        count = count_memories(api, SCOPE)
         print_heading(
             "Command", "Memories", "File MB", "Seconds", "CLI MB", "Server MB before", "At most"
         )
-        for scope in dict.fromkeys(map(str, (_SMALL, arguments.size))):
-            if not (count := count_memories(api, scope)):
-                sys.exit(f"The store has no scope {scope}; benchmarks/scale.py fills it.")
-            file, copy = Path(folder) / f"{scope}.jsonl", f"copy of {scope}"
-            cells = measure(["export", data, f"--scope={scope}", str(file)], server)
-            subject = f"{count:,}", f"{file.stat().st_size / 1e6:,.1f}"
-            print_row("export", *subject, *cells)
-            if not arguments.no_import:
-                cells = measure(["import", data, f"--scope={copy}", str(file)], server)
-                print_row("import", *subject, *cells)
-                assert erase_scope(api, copy) == count
+        cells = measure(["export", data, f"--scope={SCOPE}", str(file)], server)
+        subject = f"{count:,}", f"{file.stat().st_size / 1e6:,.1f}"
+        print_row("export", *subject, *cells)
+        if not arguments.no_import:
+            cells = measure(["import", data, f"--scope={_COPY}", str(file)], server)
+            print_row("import", *subject, *cells)
+            assert erase_scope(api, _COPY) == count
 
 
 if __name__ == "__main__":
