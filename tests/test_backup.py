@@ -202,7 +202,7 @@ def test_an_old_backup_brings_nobody_back(care, api, server, file):
         api,
         """deleteSlot(key: "deleted") clearWorkingMemory(session: "cleared") clearEvents(scope: "log")
         deleteCheckpoint(session: "c", id: $checkpoint) eraseSession(name: "talk") { erased }
-        eraseDocument(uri: "resources/a/b.txt") revokeKey(id: $key) { id }""",
+        eraseDocument(uri: "resources/a/b.txt") { erased } revokeKey(id: $key) { id }""",
         checkpoint=checkpoint,
         key=server.cypher("MATCH (key:Key {name: 'revoked'}) RETURN key.id AS id")[0]["id"],
     )
@@ -308,7 +308,7 @@ def test_vacuum_purges_what_expired_or_was_pruned(care, api, server, clock):
         """archive(ids: ["archived", "pruned"]) { id }
         setRetentionPolicy(kind: NOTE, rules: {eraseBelow: 0.5}) { kind }""",
     )
-    clock.advance(days=8)
+    clock.advance(days=365)
 
     def vacuum(**options):
         purged = asyncio.run(care.vacuum(**{"archived": False, "dry_run": False} | options))

@@ -218,7 +218,7 @@ def test_dot_keeps_the_text():
 
 
 @pytest.mark.parametrize(
-    ("enum", "name"), [(Kind, "MemoryKind"), (Reach, "Reach"), (Cycle, "Cycle")]
+    ("enum", "name"), [(Kind, "MemoryKind"), (Reach, "Reach"), (Cycle, "MaintenanceCycle")]
 )
 def test_choices_are_the_schemas(api, enum, name):
     values = api(

@@ -157,8 +157,9 @@ def test_watch_says_where_to_resume_when_the_server_stops(api, server, monkeypat
 def test_every_error_code_has_a_status_that_the_manual_gives():
     errors = [each for each in SynaptomeError.__subclasses__() if hasattr(each, "code")]
     assert {error.code for error in errors} == set(STATUSES)
+    manual = (ROOT / "docs/reference/errors.md").read_text()
     for code, status in STATUSES.items():
-        assert re.search(rf"^\| {status} \|.*`{code}`", (ROOT / PAGE).read_text(), re.M)
+        assert f"| `{code}` | {status} |" in manual
 
 
 def run_line(line, monkeypatch):

@@ -51,7 +51,7 @@ def test_every_result_can_be_selected_whole():
         if inspect.isclass(kind) and hasattr(kind, "to_dict") and name in SCHEMA.type_map
     }
     document = "".join(f"fragment {name} on {name}{each}" for name, each in fragments.items())
-    faults = {error.message for error in validate(SCHEMA, parse(document))}
+    faults = {error.message for error in validate(SCHEMA, parse(document), max_errors=1_000)}
     assert faults == {f"Fragment '{name}' is never used." for name in fragments}
     assert len(fragments) > 50
 

@@ -64,10 +64,10 @@ def logged():
 
     with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         patch.setattr(logging.getLogger(), "handlers", [logging.NullHandler()])
-        for name in (None, *OUR_PACKAGES):
+        for name in (None, "uvicorn.error", *OUR_PACKAGES):
             logger = logging.getLogger(name)
             stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.DEBUG if name else logging.INFO)
+            logger.setLevel(logging.DEBUG if name in OUR_PACKAGES else logging.INFO)
         stack.callback(logging.setLogRecordFactory, make)
         logging.setLogRecordFactory(keep)
         yield lines
@@ -139,11 +139,11 @@ def visit(walker, export, routes):
     pages = [http.get(path, params={"scope": HOME}).text for path in routes if path != "/mcp"]
     queries = walker.walk(QUERIES)
     tools = [reply for each in scopes if each for reply in walker.use_tools(each)]
-    mutations = walker.walk(MUTATIONS)
     imports = [
         http.post("/import", params={"scope": each, "import_id": "copy"}, content=export)
         for each in scopes
     ]
+    mutations = walker.walk(MUTATIONS)  # Last, since erasing its scope ends a pinned key.
     return SimpleNamespace(
         pages=pages, calls=queries + mutations, tools=tools, exports=exports, imports=imports
     )
@@ -203,11 +203,11 @@ def tell(server):
     story.unread = server.everything_of(victim)
     story.reader = visit(scene.reader, export, routes)
     story.read = server.everything_of(victim)
+    story.heard = listen(scene)
     story.stored, story.intruders, story.left = scene.stored(), {}, {}
     story.orphan = [scene.orphan.walk(QUERIES), scene.orphan.use_tools(scene.orphan.scope)]
     for name, intruder in scene.intruders.items():
         story.intruders[name], story.left[name] = visit(intruder, export, routes), scene.stored()
-    story.heard = listen(scene)
     story.owner = visit(scene.owner, export, routes)
     story.left["owner"] = scene.stored()
     blunder(victim)

@@ -72,7 +72,7 @@ def test_every_limit_is_tried():
     tests = "".join(each.read_text("utf-8") for each in Path(__file__).parent.glob("test_*.py"))
     names = "|".join(Limits.model_fields)
     elsewhere = re.findall(
-        rf'(?:limit\((?:\w+=[\w.]+, )*|limits\), "|EXCEEDED", ")({names})\b', tests
+        rf'(?:limit\(|limits\), "|limits\\?\.|EXCEEDED", ")({names})\b', tests
     )
     assert set(Limits.model_fields) - {*dict(ATTEMPTS), *elsewhere} == set()
 

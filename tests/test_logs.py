@@ -25,6 +25,7 @@ class Log(io.StringIO):
 @pytest.fixture
 def log(caplog):
     """Every logger at debug, the libraries' too, which is more than any setting allows."""
+    caplog.set_level(logging.DEBUG, "uvicorn.error")  # A replica raises it for the process.
     caplog.set_level(logging.DEBUG)
     handler = logging.StreamHandler(Log())
     handler.setFormatter(JsonFormatter())

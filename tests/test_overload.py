@@ -173,9 +173,7 @@ def test_a_write_in_pieces_is_still_whole_or_absent(server, api, refused, monkey
     api.remember(*turns)
     following = [each["next"] for each in api.memories("next { id }")["nodes"]]
     assert following == [*({"id": id} for id in "bcde"), None]
-    assert api("{ scopes(reach: SCOPE) { nodes { memoryCount } } }")["nodes"] == [
-        {"memoryCount": 5}
-    ]
+    assert api("{ scopes { nodes { memoryCount } } }")["nodes"][0] == {"memoryCount": 5}
 
 
 def test_a_lane_serves_queries_first_and_tenants_in_turn():

@@ -23,7 +23,7 @@ export async function request(query, variables = {}) {
     throw new ApiError("The server can't be reached.", "UNAVAILABLE");
   });
   const { data, errors } = await reply.json().catch(() => {
-    throw new ApiError(`The server onAnswer ${reply.status}.`, "UNAVAILABLE");
+    throw new ApiError(`The server answered ${reply.status}.`, "UNAVAILABLE");
   });
   if (!errors) return data;
   const error = new ApiError(errors[0].message, errors[0].extensions?.code);
