@@ -114,7 +114,7 @@ RETURN count(*) AS count;
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(turn)
 WHERE m.turn > $low AND m.turn < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  AND all(group IN $roles WHERE any(facet IN group WHERE facet IN m.facets))
 WITH m ORDER BY m.turn LIMIT $limit
 RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
@@ -122,7 +122,7 @@ RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(turn)
 WHERE m.turn > $low AND m.turn < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  AND all(group IN $roles WHERE any(facet IN group WHERE facet IN m.facets))
 WITH m ORDER BY m.turn DESC LIMIT $limit
 RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
@@ -130,5 +130,5 @@ RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(turn)
 WHERE m.turn > $low AND m.turn < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-  AND all(group IN $facets WHERE any(facet IN group WHERE facet IN m.facets))
+  AND all(group IN $roles WHERE any(facet IN group WHERE facet IN m.facets))
 RETURN count(*) AS count;

@@ -128,7 +128,7 @@ async def messages(
         "newest_messages" if newest_first else "oldest_messages",
         low=uid + low,
         high=uid + high,
-        facets=filter.groups,
+        roles=filter.groups,
         limit=limit,
         now=now,
     )
@@ -140,7 +140,7 @@ async def count_messages(
 ) -> int:
     uid = scoped_uid(scope, name)
     (row,) = await database.run(
-        "count_messages", low=uid, high=uid + LAST, facets=filter.groups, now=now
+        "count_messages", low=uid, high=uid + LAST, roles=filter.groups, now=now
     )
     return int(row["count"])
 

@@ -23,7 +23,7 @@ from domain.errors import (
     Unauthenticated,
     Unavailable,
 )
-from graphql_api.errors import refusal as refusal
+from graphql_api.errors import refusal
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
 from graphql_api.sockets import SocketHandler

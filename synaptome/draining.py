@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from domain.errors import Unavailable
-from graphql_api.endpoint import refusal
+from graphql_api.errors import refusal
 
 _DRAIN_SECONDS = 30
 _CLOSE_SECONDS = 2

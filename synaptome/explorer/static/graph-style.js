@@ -5,7 +5,7 @@ import { colour, reducedMotion } from "./theme.js";
 const SHAPES = { MEMORY: "ellipse", ENTITY: "hexagon", FACT: "diamond", CUE: "round-rectangle" };
 
 export function graphStyle() {
-  const rules = { ...nodeRules(), ...edgeRules(), ...momentRules() };
+  const rules = { ...nodeRules(), ...edgeRules(), ...stateRules() };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }
 
@@ -29,7 +29,7 @@ function nodeRules() {
   });
   return {
     node: {
-      ...lettering(),
+      ...labelStyle(),
       label: "data(caption)",
       width: size,
       height: size,
@@ -59,7 +59,7 @@ function edgeRules() {
   return {
     edge: { width: 1.2, "curve-style": "straight", "line-color": colour("edge"), events: "no" },
     "edge[?crossed]": { ...arrow, "arrow-scale": 0.7 },
-    "edge[relation]": { ...arrow, ...lettering(), label: "data(relation)", width: 2 },
+    "edge[relation]": { ...arrow, ...labelStyle(), label: "data(relation)", width: 2 },
     "edge[weight > 0]": {
       width: "mapData(weight, 0.1, 1, 1, 11)",
       "line-color": colour("learned"),
