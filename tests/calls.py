@@ -58,6 +58,7 @@ NEEDS = {
     r"\.messages\.text$|\.patch\.text$|\.task\.goal$|correctFact\.object$": [WORDS],
     r"pattern\.type$": ["SKU"],
     r"\.rules\.maxCount$": [400],
+    r"restoreCheckpoint\.session$": ["work"],
     r"\.verdict$": ["HELPFUL"],
 }
 _PLAIN = {

@@ -47,6 +47,8 @@ def _no_personal_settings(tmp_path_factory):
         empty.touch()
         # A run is too short for Java's optimising compiler to earn back its time.
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # A tiny store's statistics swing with each test, and every swing has queries planned anew.
+        patch.setenv("SYNAPTOME_NEO4J_OPTIONS", '{"dbms.cypher.min_replan_interval": "1h"}')
         patch.setenv("SYNAPTOME_CONFIG", str(empty))
         yield
 

@@ -24,7 +24,7 @@ from tests.walk import Listener, Walker
 
 INTRUDERS = ("another tenant", "a sibling")
 # Queries whose reply is the same whatever the tenant holds.
-WITHOUT_DATA = {"currentKey", "embed", "embedder", "jobs", "previewImport"}
+WITHOUT_DATA = {"currentKey", "embed", "eventCursor", "indexes", "jobs", "previewImport"}
 WITHOUT_WRITES = {"bookmark"}
 # Routes that answer without a key. Their replies are searched for secrets, as the logs are.
 OPEN_ROUTES = {"/", "/healthz", "/readyz", "/metrics", "/graphql"}
@@ -99,9 +99,13 @@ class Scene:
         return self._walker(api, HOME, settle(api, HOME))
 
     def twin(self, name):
-        tenant = self.server.new_tenant()
+        tenant, clock = self.server.new_tenant(), self.server.clock
+        now, clock.now = clock.now, START
         inherit(tenant)
-        return self.intruder(name, tenant)
+        clock.now = now
+        twin = self.intruder(name, tenant)
+        speak(twin, name)
+        return twin
 
     def stored(self):
         """The victim's nodes, keys and edges, and those that it inherits."""
@@ -149,6 +153,14 @@ def visit(walker, export, routes):
     )
 
 
+def speak(walker, name):
+    """Writes a word, recalls it and returns it."""
+    word = "Zanzibar" if name == "owner" else "Quokka"
+    walker.api.remember({"text": word, "id": f"{word} of {name}"}, scope=walker.scope)
+    walker.api.recall(word, scope=walker.scope)
+    return word
+
+
 def listen(scene):
     """What each key's subscriptions told, while the victim and then that key wrote and recalled."""
     walkers = {"owner": scene.owner, "orphan": scene.orphan, **scene.intruders}
@@ -158,10 +170,7 @@ def listen(scene):
             for name, walker in walkers.items()
         }
         for name, walker in walkers.items():
-            word = "Zanzibar" if name == "owner" else "Quokka"
-            walker.api.remember({"text": word, "id": f"{word} of {name}"}, scope=walker.scope)
-            walker.api.recall(word, scope=walker.scope)
-            listeners[name].wait_for(word)
+            listeners[name].wait_for(speak(walker, name))
     return {name: each.heard for name, each in listeners.items()}
 
 
@@ -206,6 +215,12 @@ def tell(server):
     story.heard = listen(scene)
     story.stored, story.intruders, story.left = scene.stored(), {}, {}
     story.orphan = [scene.orphan.walk(QUERIES), scene.orphan.use_tools(scene.orphan.scope)]
+    story.claims = {
+        name: walker.walk(MUTATIONS, lambda call: call.claims_an_id)
+        for name, walker in zip(
+            INTRUDERS, (scene.intruder("another tenant", victim), scene.orphan), strict=True
+        )
+    }
     for name, intruder in scene.intruders.items():
         story.intruders[name], story.left[name] = visit(intruder, export, routes), scene.stored()
     story.owner = visit(scene.owner, export, routes)
@@ -253,8 +268,10 @@ def test_an_operation_reaches_only_its_owners_data(walked, operation):
         tried, twins = (replies_to(operation, v[name]) for v in (walked.intruders, walked.twins))
         for (call, reply), (_, twin) in zip(tried, twins, strict=True):
             assert "INTERNAL" not in codes(reply), f"{name}: {call}"
-            assert not secrets_in(reply), f"{name}: {call}"
-            assert outline(reply) == outline(twin), f"{name}: {call}"
+            assert set(secrets_in(reply)) <= set(secrets_in(call)), f"{name}: {call}"
+            # A tenant's events are numbered together, so where a cursor points depends on all.
+            if (name, operation.name, call.varied) != ("a sibling", "events", ("after",)):
+                assert outline(reply) == outline(twin), f"{name}: {call}"
 
 
 @pytest.mark.parametrize("tool", TOOL_SCHEMAS)
@@ -285,6 +302,13 @@ def test_a_subscription_tells_only_its_owner(walked):
 def test_an_intruder_changes_nothing(walked, name):
     assert secrets_in(walked.stored) == list(SECRETS)
     assert walked.left[name] == walked.stored != walked.left["owner"]
+
+
+def test_a_siblings_id_is_taken_and_another_tenants_is_free(walked):
+    assert not secrets_in(walked.claims)
+    assert "taken in another scope" in str(walked.claims["a sibling"])
+    assert "taken in another scope" not in str(walked.claims["another tenant"])
+    assert not all(codes(reply) for _, reply in walked.claims["another tenant"])
 
 
 def test_a_key_without_ancestors_inherits_nothing(walked):

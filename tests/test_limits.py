@@ -71,9 +71,7 @@ def test_every_limit_is_tried():
     """Those that take a socket, stored data or a crowd are set or named by tests of their own."""
     tests = "".join(each.read_text("utf-8") for each in Path(__file__).parent.glob("test_*.py"))
     names = "|".join(Limits.model_fields)
-    elsewhere = re.findall(
-        rf'(?:limit\(|limits\), "|limits\\?\.|EXCEEDED", ")({names})\b', tests
-    )
+    elsewhere = re.findall(rf'(?:limit\(|limits\), "|limits\\?\.|EXCEEDED", ")({names})\b', tests)
     assert set(Limits.model_fields) - {*dict(ATTEMPTS), *elsewhere} == set()
 
 

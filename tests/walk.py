@@ -23,6 +23,8 @@ _ENDINGS = (
     *("split", "merge", "reject", "correct", "retract", "close", "archive", "remove", "delete"),
     *("undo", "revoke", "clear", "prune", r"erase\w", "erase"),
 )
+# Where a client gives a new memory its id. Ids are unique in a tenant, so one may be taken.
+_CLAIMS = r"\.(memories|memory|episodes)\.id$"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Call:
     def send(self, socket, id):
         payload = {"query": self.operation.document, "variables": self.variables}
         socket.send(type="subscribe", id=id, payload=payload)
+
+    @property
+    def claims_an_id(self):
+        return bool(re.search(_CLAIMS, self.operation.place(self.varied)))
 
     def __str__(self):
         return f"{self.operation.name} {json.dumps(self.variables)}"
@@ -84,22 +90,24 @@ class Walker:
             distinct.setdefault(str(each), each)
         return list(distinct.values())
 
-    def walk(self, operations):
+    def walk(self, operations, wanted=lambda call: not call.claims_an_id):
         """Pairs of a call and its reply. Each operation's calls take turns on both transports."""
         with socket_of(self.api, max_size=None) as socket:
             replies = []
             for operation in sorted(operations, key=lambda each: _lateness(each.name)):
-                calls = self.calls(operation)
+                calls = list(filter(wanted, self.calls(operation)))
                 for turn, call in enumerate(calls * 2 if len(calls) == 1 else calls):
                     reply = _by_socket(socket, call) if turn % 2 else _by_http(self.api, call)
                     replies.append((call, reply))
             return replies
 
     def use_tools(self, scope):
-        """Pairs of a tool's name and its reply. `forget` goes last."""
+        """Pairs of a tool's name and its reply. Reading goes first, and `forget` last."""
         return [
             (tool, call_tool(self.api, scope, tool, arguments)["result"])
-            for tool in sorted(TOOL_SCHEMAS, key="forget".__eq__)
+            for tool in sorted(
+                TOOL_SCHEMAS, key=lambda name: (name == "forget", name[:4] != "get_")
+            )
             for arguments in tool_arguments(tool, self.ids | {"memory": self.ids["spare memory"]})
         ]
 
@@ -115,6 +123,8 @@ def _is_off(argument):
 
 
 def _lateness(name):
+    if name == "restoreCheckpoint":
+        return -2  # Before one of the same name replaces it.
     return next((n for n, verb in enumerate(_ENDINGS) if re.match(verb, name)), -1)
 
 

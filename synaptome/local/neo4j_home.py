@@ -30,6 +30,9 @@ class Neo4jSettings(ConnectionSettings):
     )
     heap: str = Field("1g", pattern=_MEMORY_SIZE, description="The local Neo4j's largest heap.")
     page_cache: str = Field("512m", pattern=_MEMORY_SIZE, description="Its page cache.")
+    options: dict[str, str] = Field(
+        {}, description="More lines for its `neo4j.conf`. Those that Synaptome writes are refused."
+    )
     frozen_seconds: float = Field(
         60, gt=0, description="How long it may stay frozen before it is killed and started again."
     )
@@ -100,7 +103,9 @@ class Neo4jHome:
             "db.tx_log.rotation.retention_policy": "keep_none",
             "db.tx_log.preallocate": "false",
         }
-        lines = [f"{name}={value}" for name, value in options.items()]
+        if taken := sorted(options.keys() & self._settings.options.keys()):
+            raise SetupError(f"neo4j.options can't set {', '.join(taken)}: Synaptome does.")
+        lines = [f"{name}={value}" for name, value in (options | self._settings.options).items()]
         write_private(self._config, "\n".join(["# Rewritten at every start.", *lines]))
         self._set_first_password()
         return bolt, http
