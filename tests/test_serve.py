@@ -8,6 +8,7 @@ import httpx
 import psutil
 import pytest
 
+from synaptome.settings import load_settings
 from tests.harness import Api
 from tests.processes import Serve, cli
 
@@ -83,6 +84,15 @@ def test_doctor(served):
     assert (healthy.returncode, "Neo4j 2026" in healthy.stdout) == (0, True)
     wrong = cli("doctor", "--data", served.folder.path, "--neo4j-uri", served.running.neo4j_uri)
     assert (wrong.returncode, "SYNAPTOME_NEO4J_PASSWORD" in wrong.stdout) == (1, True)
+
+
+def test_options_reach_the_local_neo4j_unless_they_are_ours(server, tmp_path):
+    given = load_settings().neo4j.options
+    written = (server.settings.data / "neo4j" / "conf" / "neo4j.conf").read_text().splitlines()
+    assert {f"{name}={value}" for name, value in given.items()} & set(written)
+    ours = '{"server.bolt.listen_address": ":1"}'
+    result = cli("serve", "--data", tmp_path, "--port", 0, SYNAPTOME_NEO4J_OPTIONS=ours)
+    assert (result.returncode, "can't set server.bolt.listen_address" in result.stderr) == (1, True)
 
 
 def test_an_absent_neo4j_is_named(tmp_path):
