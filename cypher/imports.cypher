@@ -108,6 +108,7 @@ RETURN assertion.scope AS scope, collect(assertion.uid) AS ids;
 // name: revised_by_import
 // `original` is what the import first replaced. A revision after it by anyone else is `edited`.
 MATCH (revision:Revision {importId: $id, scope: $scope})-[:OF]->(m:Memory)
+USING INDEX SEEK revision:Revision(importId, scope)
 WITH DISTINCT m LIMIT $limit
 WITH m, head(COLLECT {
   MATCH (m)<-[:OF]-(own:Revision) WHERE own.importId = $id RETURN own ORDER BY own.number
