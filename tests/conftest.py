@@ -92,9 +92,10 @@ def replica(server, stack):
 
 @pytest.fixture
 def no_other_jobs(server):
-    """Leaves other tests' scopes out of a cycle."""
+    """Leaves other tests' scopes out of a cycle, and out of its check of the store."""
     server.cypher("MATCH (s:Scope) REMOVE s.lightAt, s.heavyAt")
     server.cypher("MATCH (j:Job) DELETE j")
+    server.cypher("MATCH (s:Store) SET s.verifyAfter = '~', s.verifyBegan = $now", now=START)
 
 
 @pytest.fixture

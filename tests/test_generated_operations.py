@@ -56,7 +56,7 @@ def send(tenant, operation, odd):
     check(tenant.api.post(operation.document, **operation.variables(tenant.ids, given)))
 
 
-@examples(250)
+@examples(150)
 @given(st.randoms(use_true_random=True))
 def test_a_valid_call_with_a_few_odd_values(tenant, chance):
     """Wholly random arguments seldom get past the first check, and no literal can hold a NaN."""

@@ -213,7 +213,6 @@ def test_the_heavy_cycle_checks_a_part_each_night(api, notes, server, clock, no_
     server.cypher(DAMAGE["no passage"][1], tenant=api.tenant)
     # Scopes are checked in the order of their salts, and this round has only ours left.
     server.cypher("MATCH (s:Scope {key: $key}) SET s.salt = '~' + s.salt", key=f"{api.tenant}/")
-    server.cypher("MATCH (s:Store) SET s.verifyAfter = '~', s.verifyBegan = $now", now=clock())
     tuning = replace(server.resources.tuning, verify=VerifySettings(pages_per_cycle=1))
     resources = replace(server.resources, tuning=tuning)
 

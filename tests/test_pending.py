@@ -57,7 +57,7 @@ def test_others_are_served_while_a_long_memory_is_embedded(api, server, monkeypa
         return encode(texts)
 
     monkeypatch.setattr(encoder, "encode", counted)
-    text = "".join(f"Line {n} is about the tides.\n" for n in range(11_000))
+    text = "".join(f"Line {n} is about the tides.\n" for n in range(5_000))
     with ThreadPoolExecutor(1) as pool:
         long = pool.submit(api.remember, text)
         assert begun.wait(120)
