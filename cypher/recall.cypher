@@ -108,7 +108,8 @@ WITH size(matching + nearest) AS seen, matching + CASE WHEN $narrows THEN COLLEC
     AND none(facet IN $excluded WHERE facet IN m.facets)
   RETURN p
 } ELSE nearest END AS passages
-WITH seen, [p IN passages | [p.memory, p.start]] AS found
+// One that was deleted since the index gave it has no properties.
+WITH seen, [each IN [p IN passages | [p.memory, p.start]] WHERE all(part IN each WHERE part IS NOT NULL)] AS found
 WITH seen, found, coll.distinct([each IN found | each[0]])[..$pool] AS best
 // Each memory's best passage, where that is past its opening.
 WITH seen, found, best, $deep + [uid IN coll.distinct([each IN found WHERE each[1] >= $opening | each[0]])

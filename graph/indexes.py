@@ -39,6 +39,10 @@ async def health(database: Database, state: StoreState) -> list[IndexHealth]:
     ]
 
 
+async def all_online(database: Database, state: StoreState) -> bool:
+    return all(index.state is IndexState.ONLINE for index in await health(database, state))
+
+
 async def rebuild(database: Database, state: StoreState, names: Collection[str]) -> None:
     """One at a time, so that the others serve meanwhile. `health` tells how each ended."""
     dimensions = state.embedder and state.embedder.dimensions

@@ -24,12 +24,19 @@ class Slot:
     fingerprint: str
     retired: tuple[int, ...]
 
+    @classmethod
+    def among(cls, fingerprints: Sequence[str], fingerprint: str) -> "Slot":
+        number = fingerprints.index(fingerprint)
+        return cls(number, fingerprint, tuple(n for n in range(len(fingerprints)) if n != number))
+
 
 @dataclass(frozen=True)
 class StoreState:
     format: int
     embedder: EmbedderIdentity | None
     slot: int
+    fingerprints: Sequence[str]
+    """Of every embedder that the store has known, by slot."""
     reembed_after: str | None
     extractor: str | None
     verify_after: str | None
@@ -58,6 +65,7 @@ async def read_state(database: Database) -> StoreState:
         format=store["format"],
         embedder=embedder,
         slot=slot,
+        fingerprints=store["embedders"],
         reembed_after=store.get("reembedAfter"),
         extractor=store.get("extractor"),
         verify_after=store.get("verifyAfter"),
@@ -73,15 +81,14 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
         dimensions=embedder.dimensions,
         fingerprint=embedder.fingerprint,
     )
-    number = row["embedders"].index(embedder.fingerprint)
-    retired = tuple(other for other in range(len(row["embedders"])) if other != number)
+    slot = Slot.among(row["embedders"], embedder.fingerprint)
     for creating in VECTOR_INDEXES:
-        await database.run(creating, slot=number, dimensions=embedder.dimensions)
+        await database.run(creating, slot=slot.number, dimensions=embedder.dimensions)
     # A retired slot's other indexes are left to empty, since its servers' recalls name them.
-    for other in retired:
+    for other in slot.retired:
         await database.run("drop_entity_index", slot=other)
     await await_indexes(database)
-    return Slot(number, embedder.fingerprint, retired), row["previous"]
+    return slot, row["previous"]
 
 
 async def passages_after(

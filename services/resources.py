@@ -18,7 +18,7 @@ from domain.tuning import Tuning
 from domain.writes import Write
 from extraction.analyser import Analyser
 from extraction.redaction import redact
-from graph import migrations, rereading, store
+from graph import indexes, migrations, rereading, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from services.admission import Admission
@@ -82,8 +82,12 @@ async def open_resources(
 ) -> Resources:
     """Migrates the database, and makes the analyser's embedder the store's."""
     await migrations.migrate(database)
-    embedder = analyser.embedder.identity
-    slot, replaced = await store.adopt_embedder(database, embedder)
+    # A start that changes nothing only reads, since a cold Neo4j plans each write for a second.
+    embedder, state = analyser.embedder.identity, await store.read_state(database)
+    if state.embedder == embedder and await indexes.all_online(database, state):
+        slot, replaced = Slot.among(state.fingerprints, embedder.fingerprint), None
+    else:
+        slot, replaced = await store.adopt_embedder(database, embedder)
     if replaced:
         log.warning(
             "The embedder changed from %s to %s. Memories are being embedded again, "
@@ -91,7 +95,8 @@ async def open_resources(
             replaced,
             embedder.name,
         )
-    if await rereading.adopt_extractor(database, analyser.parser.identity.fingerprint):
+    extractor = analyser.parser.identity.fingerprint
+    if state.extractor != extractor and await rereading.adopt_extractor(database, extractor):
         log.warning("The extractor changed. Memories are being read again.")
     return Resources.of(database, analyser, slot, limits, tuning, clock)
 

@@ -18,13 +18,14 @@ FIRST_TENANT = "default"
 
 async def welcome(resources: Resources, folder: DataFolder, running: Running, demo: bool) -> str:
     """Returns what to print."""
-    secret = await _first_key(resources, folder)
+    working = await _working_key(resources, folder)
+    secret = None if working else await _first_key(resources, folder)
+    working = working or secret
     if demo:
         operator = await keys.operator_of(
             resources.database, FIRST_TENANT, resources.limits, resources.clock()
         )
         await load_demo(Caller(resources, operator))
-    working = await _working_key(resources, folder)
     lines = [
         f"Synaptome is ready at {running.url}/graphql (GraphiQL, in a browser).",
         f"The explorer: {explorer_link(running.url, working, demo)}",

@@ -1,0 +1,54 @@
+"""A node that is deleted while a query reads it comes back without its properties."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from graph import memories
+from services import remember
+
+
+def failing_once(monkeypatch, module, name):
+    real, calls = getattr(module, name), []
+
+    async def torn(*arguments, **named):
+        calls.append(name)
+        if len(calls) == 1:
+            raise KeyError("text")
+        return await real(*arguments, **named)
+
+    monkeypatch.setattr(module, name, torn)
+    return calls
+
+
+def test_a_read_is_repeated(api, monkeypatch):
+    api.remember("The kettle is blue")
+    calls = failing_once(monkeypatch, memories, "in_order")
+    assert (api.texts(), len(calls)) == (["The kettle is blue"], 2)
+
+
+def test_a_mutation_is_not(api, monkeypatch, refused):
+    calls = failing_once(monkeypatch, remember, "settle")
+    with refused("INTERNAL"):
+        api.remember("The kettle is blue")
+    assert (api.texts(), len(calls)) == ([], 1)
+
+
+@pytest.mark.parametrize("change", ["revise", "erase"])
+def test_recalls_beside_changes_all_find_what_stays(api, change):
+    api.remember("The kettle is blue")
+    doomed = api.remember(*(f"Kettle number {n} is dented" for n in range(15)))
+
+    def change_all():
+        for each in doomed:
+            if change == "erase":
+                api.erase(ids=[each["id"]])
+            else:
+                api.update(each["id"], text="A kettle was mended")
+
+    with ThreadPoolExecutor(1) as pool:
+        changing, firsts = pool.submit(change_all), set()
+        while not (changing.done() and firsts):
+            firsts.add(api.recalled("blue kettle")[0])
+        changing.result()
+    assert firsts == {"The kettle is blue"}
