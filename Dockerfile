@@ -4,7 +4,7 @@ WORKDIR /source
 COPY constraints.txt .
 RUN pip install --no-cache-dir --constraint constraints.txt uv
 COPY . .
-RUN uv pip install --system --no-cache --torch-backend=cpu --constraint constraints.txt . \
+RUN uv pip install --system --no-cache --compile-bytecode --torch-backend=cpu --constraint constraints.txt . \
     && useradd --create-home synaptome \
     && install --directory --owner=synaptome --mode=700 /data /cache
 

@@ -68,6 +68,8 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Synaptome needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     name, *arguments = sys.argv[1:] or ["--help"]
+    # uv installs no bytecode, so with this set every start would compile every library again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     set_up(development=name in ("test", "lint"))
     if name == "lint":
         results = [_succeeds([str(BIN / tool), *options]) for tool, *options in LINTERS]

@@ -3,10 +3,10 @@
 // name: select_for_erasure
 // Expired memories are included. It begins at $uids or $entities when it can.
 CALL () {
+  UNWIND CASE WHEN $uids IS NULL AND $entities IS NULL THEN $scope END AS whole
   MATCH (m:Memory)
   USING INDEX SEEK m:Memory(scope, position)
-  WHERE $uids IS NULL AND $entities IS NULL
-    AND m.scope = $scope AND m.position > $low AND m.position < $high
+  WHERE m.scope = whole AND m.position > $low AND m.position < $high
   RETURN m
   UNION
   UNWIND $uids AS uid

@@ -85,7 +85,7 @@ async def open_resources(
     # A start that changes nothing only reads, since a cold Neo4j plans each write for a second.
     embedder, state = analyser.embedder.identity, await store.read_state(database)
     if state.embedder == embedder and await indexes.all_online(database, state):
-        slot, replaced = Slot.among(state.fingerprints, embedder.fingerprint), None
+        slot, replaced = store.Slot.among(state.fingerprints, embedder.fingerprint), None
     else:
         slot, replaced = await store.adopt_embedder(database, embedder)
     if replaced:

@@ -33,6 +33,9 @@ _GIL_SECONDS = 0.001
 
 def serve(settings: Settings, demo: bool) -> None:
     set_up_logging(settings)
+    # The event loop waits this long for the GIL after each read and write of a socket.
+    sys.setswitchinterval(_GIL_SECONDS)
+    gc.disable()  # Until the models are loaded, since nearly all that they make stays.
     folder = DataFolder(settings.data)
     with (
         folder.claimed(),
@@ -123,6 +126,10 @@ class _Lifetime:
         from synaptome.draining import DrainingServer
         from synaptome.welcome import welcome
 
+        # The models' objects stay for good, and a recall makes thousands that don't.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
         settings = self._settings
         resources = await open_resources(
             backend.database, analyser, settings.limits, settings.tuning, system_clock
@@ -131,11 +138,6 @@ class _Lifetime:
         greeting = await welcome(resources, self._folder, running, self._demo)
         server = DrainingServer(create_app(resources, settings), settings.limits.body_bytes)
         async with scheduled(resources, settings.jobs):
-            # The models' objects stay for good, and a recall makes thousands that don't.
-            gc.freeze()
-            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-            # The event loop waits this long for the GIL after each read and write of a socket.
-            sys.setswitchinterval(_GIL_SECONDS)
             _allow_reuse(self._listener)
             self._listener.listen()
             self._folder.announce(running)

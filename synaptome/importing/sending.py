@@ -9,7 +9,8 @@ from synaptome.remote import Refused, Remote
 
 _SMALL = (1_000, 500_000)
 """Records and characters. The models read an import of up to this size as it is stored."""
-_BATCH = (200, 200_000)
+_BATCH = (100, 100_000)
+"""Small, since the server reads a request in one piece, while other tenants' queries wait."""
 _BAD_RECORD = ("INVALID_INPUT", "LIMIT_EXCEEDED", "CONFLICT")
 _TALLY = "{ added revised unchanged }"
 _STORE_MEMORIES = f"""mutation ($id: ID!, $items: [ImportRecordInput!]!, $wait: Boolean!) {{
