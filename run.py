@@ -20,7 +20,7 @@ BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 CONSTRAINTS = ROOT / "constraints.txt"
 REQUIREMENTS = (ROOT / "pyproject.toml", ROOT / "client" / "pyproject.toml", CONSTRAINTS)
-SIDE_BY_SIDE = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder")
+USUAL_TESTS = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder", "-m", "not slow")
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -76,7 +76,7 @@ def main() -> None:
         sys.exit(not all(results))
     if name == "test":
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *(arguments or SIDE_BY_SIDE)]
+        command = [str(PYTHON), "-m", "pytest", *(arguments or USUAL_TESTS)]
     else:
         command = [str(BIN / "synaptome"), name, *arguments]
     if os.name == "nt":

@@ -320,6 +320,7 @@ def test_vacuum_purges_what_expired_or_was_pruned(care, api, server, clock):
     assert vacuum(archived=True) == ((0, 1, 0), ["Kept"])
 
 
+@pytest.mark.slow
 def test_a_rewrite_leaves_no_erased_word_in_the_data_folder(care, api, server):
     """Last, since it stops the server."""
     api.remember("Quillon Varga works at Zentrix. " * 5, "Odile speaks Peloponnesian " * 5)

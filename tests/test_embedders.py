@@ -173,6 +173,7 @@ def test_facts_follow_the_pipeline_and_callers_verdicts_stay(
     assert api("{ verify { sound } }") == {"sound": True}
 
 
+@pytest.mark.slow
 def test_a_failed_export_falls_back_on_a_model_that_agrees(tmp_path):
     fetch, settings = load_settings().fetch, EmbedderSettings()
     exported = ensure_embedder(settings.model, fetch)
@@ -187,6 +188,7 @@ def test_a_failed_export_falls_back_on_a_model_that_agrees(tmp_path):
     assert np.dot(*(model.embed_queries(["Where is Ana?"])[0] for model in (onnx, torch))) > 0.97
 
 
+@pytest.mark.slow
 def test_a_folder_without_a_model_is_a_clear_error(tmp_path):
     with pytest.raises(SetupError, match="SYNAPTOME_EMBEDDER_MODEL"):
         ensure_embedder(str(tmp_path), load_settings().fetch)

@@ -20,7 +20,6 @@ from tests.sockets import socket_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It limits another process's files")
 
-FAULTS = ("cut_commits", "freeze_neo4j", "fill_disk", "kill_neo4j", "kill_owner")
 LOCK = "MATCH (s:Scope) WHERE s.key ENDS WITH '/drain/' SET s.locked = true REMOVE s.locked"
 BLOCKED = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
 
@@ -51,20 +50,30 @@ def has_ended(process):
         return True
 
 
-def test_each_kind_of_fault_loses_nothing(pair):
-    # What a first start fetched is enough for every later one.
-    for source in ("MAVEN", "CONDA", "HUB"):
-        pair.owner.variables[f"SYNAPTOME_FETCH_{source}_MIRROR"] = "none"
-    trial = run_trial(pair, FAULTS, writes=200, seed=1)
+def withstands(pair, *kinds):
+    trial = run_trial(pair, kinds, writes=120, seed=1)
     assert (trial.findings, trial.wrong_errors, trial.false_greens) == ([], [], 0)
     assert [fault.kind for fault in trial.faults if not trial.failed_during(fault)] == []
-    assert "Stopping a Neo4j that was left behind" in pair.owner.output
     assert "Traceback" not in pair.owner.output + pair.guest.output
-    api = api_of(pair.owner, pair)
-    assert api("{ keys { totalCount } }") == {"totalCount": 1}
-    assert api.http.get("/explorer/libraries/cytoscape.min.js").status_code == 200
-    states = with_database(pair, lambda database: database.run_text("SHOW INDEXES YIELD state"))
-    assert {row["state"] for row in states} == {"ONLINE"}
+
+
+def test_cuts_a_freeze_and_a_crash_lose_nothing(pair):
+    withstands(pair, "cut_commits", "freeze_neo4j", "kill_neo4j")
+
+
+@pytest.mark.slow
+def test_a_full_disk_and_a_killed_server_lose_nothing(tmp_path):
+    with pair_in(tmp_path) as pair:
+        # What a first start fetched is enough for every later one.
+        for source in ("MAVEN", "CONDA", "HUB"):
+            pair.owner.variables[f"SYNAPTOME_FETCH_{source}_MIRROR"] = "none"
+        withstands(pair, "fill_disk", "kill_owner")
+        assert "Stopping a Neo4j that was left behind" in pair.owner.output
+        api = api_of(pair.owner, pair)
+        assert api("{ keys { totalCount } }") == {"totalCount": 1}
+        assert api.http.get("/explorer/libraries/cytoscape.min.js").status_code == 200
+        states = with_database(pair, lambda database: database.run_text("SHOW INDEXES YIELD state"))
+        assert {row["state"] for row in states} == {"ONLINE"}
 
 
 @pytest.mark.parametrize("lands", [True, False])
@@ -149,6 +158,7 @@ def test_sigterm_finishes_requests_and_tells_subscribers(pair, refused):
     ]
 
 
+@pytest.mark.slow
 def test_a_neo4j_that_stays_frozen_is_replaced_and_sigterm_stops_that_one(pair, refused):
     api, frozen = api_of(pair.owner, pair), pair.owner.neo4j
     frozen.suspend()

@@ -16,7 +16,7 @@ def uv(*arguments):
     subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_installed_copy_serves(api, server, tmp_path, source):
     if source == "wheel":
         uv("build", "--wheel", "--out-dir", tmp_path, ROOT)

@@ -74,6 +74,7 @@ def operator(api, server, monkeypatch):
     return check
 
 
+@pytest.mark.slow
 def test_a_failed_or_missing_index_is_the_operators_to_mend(api, notes, server, operator, refused):
     """First, since it makes Neo4j plan every query again."""
     assert not_online(api) == {}

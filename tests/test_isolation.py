@@ -30,11 +30,13 @@ WITHOUT_WRITES = {"bookmark"}
 OPEN_ROUTES = {"/", "/healthz", "/readyz", "/metrics", "/graphql"}
 STATIC_FILES = "/explorer/"
 OUR_PACKAGES = ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction")
+_CURSOR = re.compile(r"""(?:[cC]ursor|after)['"]: ['"][\w+/=-]+""")
 _GENERATED_ID = re.compile(r"[0-9a-f-]{16,}")
 
 
 def secrets_in(reply, words=SECRETS):
-    text = str(reply).lower()
+    """Cursors are left out, since their Base64 spells a short word by chance."""
+    text = _CURSOR.sub("", str(reply)).lower()
     return [word for word in words if word.lower() in text]
 
 
@@ -269,8 +271,8 @@ def test_an_operation_reaches_only_its_owners_data(walked, operation):
         for (call, reply), (_, twin) in zip(tried, twins, strict=True):
             assert "INTERNAL" not in codes(reply), f"{name}: {call}"
             assert set(secrets_in(reply)) <= set(secrets_in(call)), f"{name}: {call}"
-            # A tenant's events are numbered together, so where a cursor points depends on all.
-            if (name, operation.name, call.varied) != ("a sibling", "events", ("after",)):
+            # Where a stranger's cursor falls among one's own random ids is a matter of chance.
+            if call.varied != ("after",):
                 assert outline(reply) == outline(twin), f"{name}: {call}"
 
 

@@ -130,9 +130,8 @@ def test_an_internal_error_names_its_request(api, log, own, monkeypatch, place, 
     request_id = reply.headers["X-Request-Id"]
     assert "INTERNAL" in reply.text
     assert request_id in reply.text
-    assert re.fullmatch(
-        "(?s)KeyError.*in failing.*Caused by ValueError", own(request_id)[0]["traceback"]
-    )
+    (traceback,) = (line["traceback"] for line in own(request_id) if line["level"] == "error")
+    assert re.fullmatch("(?s)KeyError.*in failing.*Caused by ValueError", traceback)
     assert SECRET not in reply.text + log.getvalue()
 
 

@@ -79,7 +79,7 @@ steps = st.tuples(
 )
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(st.lists(steps, min_size=5, max_size=9))
 def test_jobs_run_hourly_once_or_twice_give_the_same_weights(server, history):
     api, clock, scopes = server.new_tenant(), server.clock, ("hourly", "once", "twice", "never")

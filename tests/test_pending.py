@@ -1,6 +1,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from services.pending import finish_pending
 from tests.harness import said
 
@@ -43,6 +45,7 @@ def test_a_caller_need_not_wait(api, server):
     assert {"type": "ENRICHED"} in api("{ events { nodes { type } } }")["nodes"]
 
 
+@pytest.mark.slow
 def test_others_are_served_while_a_long_memory_is_embedded(api, server, monkeypatch):
     """Counts turns of the embedder rather than seconds."""
     encoder = server.resources.analyser.embedder.encoder

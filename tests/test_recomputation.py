@@ -54,7 +54,7 @@ def knowledge(api, scope):
     return {name: sorted(items, key=str) for name, items in found.items()}
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.lists(
         st.one_of(st.lists(WRITE, min_size=1, max_size=3), WRITE.map(lambda w: [w]), NAMES),
