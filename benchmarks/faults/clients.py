@@ -48,8 +48,9 @@ class Client:
     def _remember(self, size: int = 0, tries: int = 0) -> bool:
         scope, notes = self._history.new_notes(size or self._random.choice(_BATCH_SIZES))
         naming = self._random.choice(("id", "externalId", None))
+        # Of one length, since `memory(id:)` would take an erased id for the start of another.
         memories = [
-            {"text": note.text} | ({naming: f"note-{note.number}"} if naming else {})
+            {"text": note.text} | ({naming: f"note-{note.number:08}"} if naming else {})
             for note in notes
         ]
         write = Write(Action.REMEMBER, scope, notes, repeatable=bool(naming))
