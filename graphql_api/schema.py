@@ -21,6 +21,7 @@ from graphql_api.erasure import ErasureMutations
 from graphql_api.errors import classify
 from graphql_api.event_reports import EventReportQueries
 from graphql_api.events import EventMutations, EventQueries, EventSubscriptions
+from graphql_api.executor import ForgetfulExecutor
 from graphql_api.facts import FactQueries
 from graphql_api.feedback import FeedbackMutations
 from graphql_api.guard import Guard
@@ -132,5 +133,6 @@ schema = _Schema(
     Mutation,
     Subscription,
     extensions=[Observer, Guard, Bookmarked],
+    execution_context_class=ForgetfulExecutor,
     config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -1,7 +1,9 @@
+import gc
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from graphql.execution.collect_fields import FieldDetails
 
 from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.errors import Unavailable
@@ -276,3 +278,14 @@ def test_what_a_dead_replica_left_behind_expires(api, server, clock):
 def test_a_subscription_by_http_is_told_to_use_a_socket(api, refused):
     with refused("INVALID_INPUT", "WebSocket"):
         api("subscription { activation { query } }")
+
+
+def test_a_subscription_keeps_nothing_of_past_events(api, subscribe):
+    def fields_held():
+        gc.collect()
+        return sum(type(each) is FieldDetails for each in gc.get_objects())
+
+    socket, before = subscribe(api, EVENTS, filter={"types": ["REMEMBERED"]}), fields_held()
+    api.remember(*(f"Note {n}" for n in range(40)))
+    assert len(socket.take(40)) == 40
+    assert fields_held() - before < 40
