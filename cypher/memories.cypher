@@ -13,11 +13,14 @@ MATCH (m:Memory {externalUid: uid})
 RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: memories_by_prefix
-MATCH (m:Memory)
-WHERE m.uid STARTS WITH $prefix
-  AND (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
-  AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-WITH m ORDER BY m.uid LIMIT 2
+UNWIND $ranges AS range
+CALL (range) {
+  MATCH (m:Memory)
+  WHERE m.uid >= range[0] AND m.uid < range[1]
+    AND (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
+    AND (m.expiresAt IS NULL OR m.expiresAt > $now)
+  RETURN m ORDER BY m.uid LIMIT 2
+}
 RETURN m {.*, facets: null, reading: null, counted: null} AS memory;
 
 // name: newest_memories

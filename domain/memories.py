@@ -1,5 +1,6 @@
 """Memories: what a caller gives, what is stored, and how one changes."""
 
+import re
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from enum import Enum
@@ -225,6 +226,11 @@ class Revision:
     changed: list[str]
     replaced_at: datetime
     key_id: str
+
+
+def ends_in_a_number(prefix: str) -> bool:
+    """Then it stands for no id that goes on counting, as note-1620 does for note-162."""
+    return "0" <= prefix[-1] <= "9" and not re.fullmatch(r"[0-9a-f-]+", prefix)
 
 
 def default_kind(speaker: str | None, session: str | None) -> MemoryKind:

@@ -1,15 +1,18 @@
 """Reading memories."""
 
+import sys
 from collections.abc import Sequence
 from datetime import datetime
 
 from domain.filters import MemoryFilter
-from domain.memories import Memory, Revision
+from domain.memories import Memory, Revision, ends_in_a_number
 from domain.scopes import Scope, View
 from graph.batches import Step, send
 from graph.database import Database, Row, Runner
 from graph.parameters import matching, seen_by, uid, uids_in
 from graph.records import memory_from, revision_from, scoped_uid
+
+_LAST = chr(sys.maxunicode)
 
 
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Memory]:
@@ -43,10 +46,13 @@ async def preview(
 
 
 async def by_prefix(database: Database, view: View, prefix: str, now: datetime) -> list[Memory]:
-    """The first two, which is enough to tell whether the prefix is ambiguous."""
+    """At most a few, which is enough to tell whether the prefix is ambiguous."""
     start = uid(view.scope.tenant, prefix)
+    # The digits sort from "0" to just before ":".
+    continuations = [("", "0"), (":", _LAST)] if ends_in_a_number(prefix) else [("", _LAST)]
+    ranges = [[start + low, start + high] for low, high in continuations]
     return _memories(
-        await database.run("memories_by_prefix", **seen_by(view), prefix=start, now=now)
+        await database.run("memories_by_prefix", **seen_by(view), ranges=ranges, now=now)
     )
 
 

@@ -280,7 +280,11 @@ class MemoryQueries:
         self,
         info: Info,
         id: Annotated[
-            ID | None, argument(description="An id, or its first 8 or more characters.")
+            ID | None,
+            argument(
+                description="An id, or its first 8 or more characters. Unless those are "
+                "hexadecimal, they can't end inside a number: `note-162` never finds `note-1620`."
+            ),
         ] = None,
         external_id: Annotated[
             str | None, argument(description="The caller's name for it in `scope`.")

@@ -74,6 +74,23 @@ def test_a_prefix_finds_a_memory_when_it_is_clear(api, refused):
         api.memory("abcdefgh", "text")
 
 
+@pytest.mark.parametrize(
+    ("prefix", "others", "found"),
+    [
+        ("note-162", ["note-1620", "note-1629"], None),
+        ("message1", ["message10"], None),
+        ("note-162", ["note-1620", "note-1621", "note-162_b"], "note-162_b"),
+        ("note-162", ["note-162/b", "note-1620"], "note-162/b"),
+        ("3fa9c012", ["3fa9c0123"], "3fa9c0123"),
+        ("3fa9c012-4", ["3fa9c012-45ab"], "3fa9c012-45ab"),
+        ("birthday", ["birthday🎂", "birthdaz"], "birthday🎂"),
+    ],
+)
+def test_a_prefix_never_ends_inside_a_number(api, prefix, others, found):
+    api.remember(*({"text": id, "id": id} for id in others))
+    assert api.memory(prefix, "id") == (found and {"id": found})
+
+
 def test_an_expired_memory_is_gone_from_every_read(api, clock):
     first, brief, _ = api.remember(
         {"text": "Hello", "session": "s"},
