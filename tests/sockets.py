@@ -56,6 +56,12 @@ def socket_of(api, **options):
         yield client
 
 
+def subscribers(server, api):
+    """How many of the tenant's subscriptions have begun on that server."""
+    watch = server.resources.live.watches.get(api.tenant)
+    return len(watch.subscribers) if watch else 0
+
+
 def until(server, condition):
     """Waits on the server's own loop. The protocol doesn't say when a subscription has begun."""
 

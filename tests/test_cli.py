@@ -16,7 +16,7 @@ from synaptome.cli.repository import repository_scope
 from synaptome.cli.scopes import Cycle
 from tests.commands import as_json, command, point_at, printed
 from tests.harness import said, together
-from tests.sockets import until
+from tests.sockets import subscribers, until
 
 TRICKY = '\x1b[2J\x9b31m\u202e [bold]x[/] :smile: "];\\N &lt;\r\nnext'
 DOT_STRING = r'"(?:[^"\\]|\\[\\"n])*"'
@@ -176,14 +176,10 @@ def test_a_graph_is_bounded(api, centre):
 
 
 def test_watch(api, server):
-    def subscribers():
-        watch = server.resources.live.watches.get(api.tenant)
-        return len(watch.subscribers) if watch else 0
-
     api.remember("The kiln is hot", scope="a/b")
     with ThreadPoolExecutor() as pool:
         watching = pool.submit(printed, "watch", "--scope", "a", "--limit", 2)
-        until(server, lambda: subscribers() == 2)
+        until(server, lambda: subscribers(server, api) == 2)
         api('mutation { logEvent(scope: "a", name: "deploy", data: {v: 2}) { cursor } }')
         api.recall("kiln \x1b[2J", scope="a/b")
     shown = watching.result()

@@ -11,7 +11,7 @@ from jobs.scheduler import run_if_due
 from jobs.settings import JobSettings
 from services import jobs
 from synaptome_client import Synaptome
-from tests.sockets import socket_of, until
+from tests.sockets import socket_of, subscribers, until
 
 WRITE = 'mutation { remember(memories: [{id: "m", text: "Ana lives in Porto"}]) { memories { id } } bookmark }'
 READ = '{ memory(id: "m") { text } recall(query: "Porto", track: true) { id hits { excerpt } } }'
@@ -98,7 +98,7 @@ def test_a_subscriber_on_one_hears_the_others_events_and_recalls(api, server, re
     cursor = api("{ eventCursor }")
     events.subscribe("subscription ($c: String) { events(after: $c) { subjectId } }", c=cursor)
     recalls.subscribe("subscription { activation { query } }")
-    until(server, lambda: api.tenant in other.resources.live.watches)
+    until(server, lambda: subscribers(other, api) == 2)
     other.client(api).recall("announced by now")
     recalls.next()
     api.remember({"id": "m", "text": "noted"})

@@ -12,7 +12,7 @@ from graph.activation import announce
 from services.expiry import any_due, erase_due
 from tests.event_log import append, clear, listed, log_event
 from tests.harness import START
-from tests.sockets import socket_of, until
+from tests.sockets import socket_of, subscribers, until
 
 EVENTS = """subscription ($scope: String, $reach: Reach! = SUBTREE, $filter: EventFilter, $after: String) {
     events(scope: $scope, reach: $reach, filter: $filter, after: $after) { subjectId name cursor } }"""
@@ -33,11 +33,6 @@ def subscribe(server, api, stack):
         return socket
 
     return begin
-
-
-def subscribers(server, api):
-    watch = server.resources.live.watches.get(api.tenant)
-    return len(watch.subscribers) if watch else 0
 
 
 def publish(server, on, *activations):

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 
 from tests.calls import (
     NAMES,
@@ -16,7 +17,7 @@ from tests.calls import (
 )
 from tests.harness import Api
 from tests.holdings import HOME
-from tests.sockets import PATIENCE, socket_of
+from tests.sockets import PATIENCE, socket_of, subscribers
 
 # These undo what others need, so they go last, in this order.
 _ENDINGS = (
@@ -123,8 +124,6 @@ def _is_off(argument):
 
 
 def _lateness(name):
-    if name == "restoreCheckpoint":
-        return -2  # Before one of the same name replaces it.
     return next((n for n, verb in enumerate(_ENDINGS) if re.match(verb, name)), -1)
 
 
@@ -147,15 +146,11 @@ class Listener:
     def __init__(self, server, walker, socket):
         self._socket, self._ended, self.heard = socket, set(), defaultdict(list)
         self.calls = [call for each in SUBSCRIPTIONS for call in walker.calls(each)]
-
-        def subscribers():
-            watch = server.resources.live.watches.get(walker.api.tenant)
-            return len(watch.subscribers) if watch else 0
-
-        before = subscribers()
+        begun = partial(subscribers, server, walker.api)
+        before = begun()
         for id, call in enumerate(self.calls):
             call.send(socket, str(id))
-        self._listen(lambda: subscribers() - before + len(self._ended) == len(self.calls))
+        self._listen(lambda: begun() - before + len(self._ended) == len(self.calls))
 
     def wait_for(self, word):
         """Until each subscription's least call has told of `word`."""
