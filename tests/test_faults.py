@@ -55,6 +55,8 @@ def withstands(pair, *kinds):
     assert (trial.findings, trial.wrong_errors, trial.false_greens) == ([], [], 0)
     assert [fault.kind for fault in trial.faults if not trial.failed_during(fault)] == []
     assert "Traceback" not in pair.owner.output + pair.guest.output
+    states = with_database(pair, lambda database: database.run_text("SHOW INDEXES YIELD state"))
+    assert {row["state"] for row in states} == {"ONLINE"}
 
 
 def test_cuts_a_freeze_and_a_crash_lose_nothing(pair):
@@ -72,8 +74,6 @@ def test_a_full_disk_and_a_killed_server_lose_nothing(tmp_path):
         api = api_of(pair.owner, pair)
         assert api("{ keys { totalCount } }") == {"totalCount": 1}
         assert api.http.get("/explorer/libraries/cytoscape.min.js").status_code == 200
-        states = with_database(pair, lambda database: database.run_text("SHOW INDEXES YIELD state"))
-        assert {row["state"] for row in states} == {"ONLINE"}
 
 
 @pytest.mark.parametrize("lands", [True, False])

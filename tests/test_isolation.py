@@ -7,6 +7,7 @@ after the victim has erased everything. So not even a count or an error tells wh
 import json
 import logging
 import re
+from base64 import urlsafe_b64decode
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
@@ -30,13 +31,15 @@ WITHOUT_WRITES = {"bookmark"}
 OPEN_ROUTES = {"/", "/healthz", "/readyz", "/metrics", "/graphql"}
 STATIC_FILES = "/explorer/"
 OUR_PACKAGES = ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction")
-_CURSOR = re.compile(r"""(?:[cC]ursor|after)['"]: ['"][\w+/=-]+""")
+# Where a stranger's cursor falls among one's own ids or event numbers is a matter of chance.
+SORTED_BY_CHANCE = {"keys", "events"}
+_CURSOR = re.compile(r"""(?:[cC]ursor|after)['"]: ['"]([\w=-]+)""")
 _GENERATED_ID = re.compile(r"[0-9a-f-]{16,}")
 
 
 def secrets_in(reply, words=SECRETS):
-    """Cursors are left out, since their Base64 spells a short word by chance."""
-    text = _CURSOR.sub("", str(reply)).lower()
+    """Cursors are read decoded. Their Base64 spells a short word by chance, and hides a long one."""
+    text = _CURSOR.sub(lambda found: str(urlsafe_b64decode(found[1] + "===")), str(reply)).lower()
     return [word for word in words if word.lower() in text]
 
 
@@ -271,8 +274,7 @@ def test_an_operation_reaches_only_its_owners_data(walked, operation):
         for (call, reply), (_, twin) in zip(tried, twins, strict=True):
             assert "INTERNAL" not in codes(reply), f"{name}: {call}"
             assert set(secrets_in(reply)) <= set(secrets_in(call)), f"{name}: {call}"
-            # Where a stranger's cursor falls among one's own random ids is a matter of chance.
-            if call.varied != ("after",):
+            if call.varied != ("after",) or operation.name not in SORTED_BY_CHANCE:
                 assert outline(reply) == outline(twin), f"{name}: {call}"
 
 
