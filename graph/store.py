@@ -34,13 +34,16 @@ class Slot:
 class StoreState:
     format: int
     embedder: EmbedderIdentity | None
-    slot: int
     fingerprints: Sequence[str]
     """Of every embedder that the store has known, by slot."""
     reembed_after: str | None
     extractor: str | None
     verify_after: str | None
     verify_began: datetime | None
+
+    @property
+    def slot(self) -> int:
+        return self.fingerprints.index(self.embedder.fingerprint) if self.embedder else 0
 
 
 @dataclass(frozen=True)
@@ -57,14 +60,12 @@ async def ping(database: Database) -> None:
 
 async def read_state(database: Database) -> StoreState:
     store = (await database.run("read_store"))[0]["store"]
-    embedder, slot = None, 0
+    embedder = None
     if "fingerprint" in store:
         embedder = EmbedderIdentity(store["embedder"], store["dimensions"], store["fingerprint"])
-        slot = store["embedders"].index(embedder.fingerprint)
     return StoreState(
         format=store["format"],
         embedder=embedder,
-        slot=slot,
         fingerprints=store["embedders"],
         reembed_after=store.get("reembedAfter"),
         extractor=store.get("extractor"),

@@ -30,7 +30,7 @@ def subscription(description: str) -> Callable[[Method], Method]:
 
 
 def _repeating(method: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[object]]:
-    """A mutation is never repeated. It reads what it changes under the scope's lock."""
+    """A mutation is never repeated, since its write may have landed."""
 
     @wraps(method)
     async def resolve(*parent: object, **arguments: Any) -> object:
