@@ -6,6 +6,7 @@ from datetime import datetime
 from domain.entities import Entity
 from domain.memories import Memory
 from domain.scopes import Scope, View
+from domain.torn_reads import repeated_if_torn
 from graph.database import Database, Row, Runner
 from graph.parameters import LAST, below, seen_by, uids_in
 from graph.records import memory_pages
@@ -19,6 +20,7 @@ async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) 
     return sorted((entity_from(row["entity"]) for row in rows), key=lambda entity: entity.position)
 
 
+@repeated_if_torn
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Entity]:
     rows = await runner.run("entities_by_id", **seen_by(view), ids=ids) if ids else []
     return [entity_from(row["entity"]) for row in rows]

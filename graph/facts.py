@@ -10,12 +10,14 @@ from domain.facts import Fact, FactQuery, FactStatistics
 from domain.memories import Memory
 from domain.paging import Count
 from domain.scopes import Scope, View
+from domain.torn_reads import repeated_if_torn
 from graph.database import Database, Row, Runner
 from graph.fact_search import FactSearch
 from graph.parameters import LAST, native, seen_by, uids_in
 from graph.records import memory_pages
 
 
+@repeated_if_torn
 async def find(
     runner: Runner,
     view: View,

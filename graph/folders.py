@@ -7,6 +7,7 @@ from datetime import datetime
 from domain.folders import Entry, EntryType
 from domain.memories import Memory
 from domain.scopes import Scope
+from domain.torn_reads import repeated_if_torn
 from domain.uris import SESSIONS, is_folder, last_segment, name_in, parent_of, uri_in
 from graph.database import Runner
 from graph.parameters import LAST, native
@@ -36,6 +37,7 @@ class Tree:
     scope: Scope
     now: datetime
 
+    @repeated_if_torn
     async def find(self, uris: Collection[str]) -> dict[str, Entry]:
         documents, sessions, folders = by_type(self.scope, uris)
         found = await self._read(EntryType.DOCUMENT, uris=documents) if documents else []

@@ -7,6 +7,7 @@ from datetime import datetime
 from domain.filters import MemoryFilter
 from domain.memories import Memory, Revision, ends_in_a_number
 from domain.scopes import Scope, View
+from domain.torn_reads import repeated_if_torn
 from graph.batches import Step, send
 from graph.database import Database, Row, Runner
 from graph.parameters import matching, seen_by, uid, uids_in
@@ -15,6 +16,7 @@ from graph.records import memory_from, revision_from, scoped_uid
 _LAST = chr(sys.maxunicode)
 
 
+@repeated_if_torn
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Memory]:
     """Expired ones too."""
     uids = uids_in(view, ids)
@@ -36,6 +38,7 @@ def known(scope: Scope, ids: Sequence[str], external_ids: Sequence[str]) -> Step
     return Step("known_memories", parameters, lambda row: list(map(memory_from, row["known"])))
 
 
+@repeated_if_torn
 async def preview(
     database: Database, scope: Scope, ids: Sequence[str], external_ids: Sequence[str]
 ) -> list[Memory]:

@@ -10,6 +10,7 @@ from domain.filters import MemoryFilter
 from domain.memories import Memory, position_at
 from domain.scopes import Scope, View
 from domain.sessions import CloseReason, Session, SessionSettings, SessionState, SessionTerms
+from domain.torn_reads import repeated_if_torn
 from graph import workspaces
 from graph.batches import Step, settled
 from graph.database import Database, Row, Runner
@@ -88,6 +89,7 @@ async def release(locked: LockedScope, name: str) -> None:
     await locked.run("release_session", uid=scoped_uid(locked.scope, name))
 
 
+@repeated_if_torn
 async def read(runner: Runner, scope: Scope, name: str, now: datetime) -> Session | None:
     found = _sessions(await runner.run("read_session", uid=scoped_uid(scope, name), now=now))
     return found[0] if found else None

@@ -1,10 +1,11 @@
 """A node that is deleted while a query reads it comes back without its properties."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graph import memories
+from graph import entities, facts, memories, sessions
 from services import remember
 
 
@@ -32,6 +33,35 @@ def test_a_mutation_is_not(api, monkeypatch, refused):
     with refused("INTERNAL"):
         api.remember("The kettle is blue")
     assert (api.texts(), len(calls)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("module", "conversion", "mutation"),
+    [
+        (memories, "memory_from", 'updateMemory(id: "m", patch: {text: "Moved"}) { id }'),
+        (memories, "memory_from", 'remember(memories: [{id: "m", text: "TEXT", session: "s"}, {text: "More"}]) { memories { id } }'),
+        (entities, "entity_from", 'mergeEntities(ids: [], into: "ENTITY") { id }'),
+        (facts, "_fact", 'reinforceFact(id: "FACT") { id }'),
+        (sessions, "_sessions", 'closeSession(name: "s") { __typename }'),
+    ],
+    ids=["update", "remember", "merge", "reinforce", "close"],
+)  # fmt: skip
+def test_what_a_mutation_looks_up_first_is_read_again(
+    api, monkeypatch, module, conversion, mutation
+):
+    text = "Ana lives in Porto"
+    api.remember({"id": "m", "text": text, "session": "s"})
+    known = {"TEXT": text, "ENTITY": api.entities("id")[0]["id"], "FACT": api.facts("id")[0]["id"]}
+    real, tears = getattr(module, conversion), [KeyError("uid")]
+
+    def torn_once(*row):
+        if tears:
+            raise tears.pop()
+        return real(*row)
+
+    monkeypatch.setattr(module, conversion, torn_once)
+    assert api("mutation { " + re.sub("|".join(known), lambda m: known[m[0]], mutation) + " }")
+    assert not tears
 
 
 @pytest.mark.parametrize("change", ["revise", "erase"])
