@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-import networkx
-
 from domain.scopes import Scope
 
 Association = tuple[str, str, float]
@@ -29,6 +27,8 @@ class Community:
 
 def partition(associations: Iterable[Association], resolution: float) -> list[list[str]]:
     """The largest first. The same edges give the same groups, whatever their order."""
+    import networkx  # Slow, and a start doesn't need it.
+
     edges = sorted((min(a, b), max(a, b), weight) for a, b, weight in associations if weight > 0)
     if not edges:
         return []

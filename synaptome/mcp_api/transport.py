@@ -1,0 +1,40 @@
+"""MCP over streamable HTTP. It keeps no session, so any replica answers, across restarts too."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+
+from graphql_api.guard import Credentials
+from graphql_api.schema import schema
+from services.admission import Ticket
+from services.resources import Caller
+from synaptome.mcp_api.server import create_server
+from synaptome.mcp_api.tool import Api
+from synaptome.remote import Refused
+
+
+def manager_for(
+    caller: Caller, ticket: Ticket, named_scope: Callable[[], str]
+) -> StreamableHTTPSessionManager:
+    """One for each request, bound to its caller. The app has checked Host and Origin."""
+    execute = partial(_execute, Credentials(caller.resources, caller, ticket))
+
+    async def reach() -> Api:
+        return Api(execute, named_scope() or caller.key.grant.pin)
+
+    return StreamableHTTPSessionManager(
+        create_server(reach),
+        stateless=True,
+        json_response=True,
+        max_request_body_size=caller.limits.body_bytes,
+    )
+
+
+async def _execute(credentials: Credentials, document: str, variables: dict[str, Any]) -> Any:
+    result = await schema.execute(document, variables, credentials)
+    if result.errors:
+        raise Refused(dict(result.errors[0].formatted))
+    assert result.data
+    return next(iter(result.data.values()))
