@@ -42,8 +42,8 @@ class Neo4jHome:
     def __init__(self, folder: DataFolder, settings: Neo4jSettings, java: Path, jars: Path) -> None:
         self.path = folder.neo4j_home
         self.console_log = self.path / "logs" / "console.log"
-        self.unstopped = self.path / "unstopped"
-        """While this file exists, a Neo4j may be running here."""
+        self.stopped = self.path / "stopped"
+        """While this file exists, no Neo4j runs here, and a start needn't look for one."""
         self.marker = f"--home-dir={self.path}"
         self._folder = folder
         self._settings = settings

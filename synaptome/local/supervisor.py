@@ -35,10 +35,10 @@ class Supervisor:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[tuple[int, int]]:
         """Yields the Bolt and HTTP ports once Neo4j answers."""
-        if self._home.unstopped.exists():
+        if not self._home.stopped.exists():
             await asyncio.to_thread(self._stop_leftovers)
         ports = await asyncio.to_thread(self._home.prepare)
-        self._home.unstopped.touch()
+        self._home.stopped.unlink(missing_ok=True)
         self._spawn()
         try:
             await self._await_port(ports[0])
@@ -48,7 +48,8 @@ class Supervisor:
                 self._tending.cancel()
             await asyncio.to_thread(_stop, self._process)
             if not self._process.is_running():
-                self._home.unstopped.unlink(missing_ok=True)
+                with contextlib.suppress(OSError):  # The disk may be full.
+                    self._home.stopped.touch()
 
     def tend(self, watchdog: Watchdog, frozen_seconds: float) -> None:
         """From now on, restarts a Neo4j that dies, stays frozen, or has given up on its disk."""
