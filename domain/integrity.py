@@ -86,3 +86,9 @@ class Verification:
 def index_faults(indexes: Iterable[IndexHealth]) -> list[Fault]:
     kinds = {IndexState.MISSING: FaultKind.INDEX_MISSING, IndexState.FAILED: FaultKind.INDEX_FAILED}
     return [Fault(kinds[each.state], each.name) for each in indexes if each.state in kinds]
+
+
+def uniqueness_holds(indexes: Iterable[IndexHealth]) -> bool:
+    """Otherwise a write fails, or may store something twice."""
+    constraints = (each for each in indexes if each.kind is IndexKind.CONSTRAINT)
+    return all(each.state is IndexState.ONLINE for each in constraints)

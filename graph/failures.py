@@ -66,7 +66,7 @@ def translated(error: Exception, outage: Outage | None) -> Exception | None:
     if may_pass(error) or _has_code(error, "Terminated", "LockClientStopped", *_STORAGE_FAILURES):
         return Unavailable("Neo4j broke off. Try again shortly")
     if lacks_an_index(error):
-        return Unavailable("An index is being built, or needs `synaptome repair`")
+        return index_not_ready()
     if isinstance(error, exceptions.ConstraintError):
         return Conflict("Another write took one of these ids at the same moment")
     if isinstance(error, exceptions.AuthError):
@@ -78,10 +78,14 @@ def translated(error: Exception, outage: Outage | None) -> Exception | None:
     return None
 
 
+def index_not_ready() -> Unavailable:
+    return Unavailable("An index is being built, or needs `synaptome repair`")
+
+
 def lacks_an_index(error: BaseException) -> bool:
     """The full-text procedure has no code of its own for it."""
     searching = _has_code(error, "ProcedureCallFailed") and "no such fulltext" in str(error)
-    return searching or _has_code(error, "IndexNotFound")
+    return searching or _has_code(error, "IndexNotFound", "Statement.ConstraintVerificationFailed")
 
 
 def _has_code(error: BaseException, *parts: str) -> bool:

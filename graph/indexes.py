@@ -9,7 +9,7 @@ from typing import NamedTuple
 from neo4j.exceptions import Neo4jError
 
 from domain.errors import Conflict
-from domain.integrity import IndexHealth, IndexKind, IndexState
+from domain.integrity import IndexHealth, IndexKind, IndexState, index_faults
 from graph.database import Database
 from graph.queries import migrations, query_text
 from graph.store import VECTOR_INDEXES, StoreState
@@ -41,6 +41,19 @@ async def health(database: Database, state: StoreState) -> list[IndexHealth]:
 
 async def all_online(database: Database, state: StoreState) -> bool:
     return all(index.state is IndexState.ONLINE for index in await health(database, state))
+
+
+async def broken(database: Database, state: StoreState) -> set[str]:
+    return {fault.subject for fault in index_faults(await health(database, state))}
+
+
+async def mend(database: Database, state: StoreState, names: Collection[str]) -> None:
+    """Passes over any that another server has begun to build meanwhile."""
+    if names:
+        log.warning("Building failed or missing indexes again: %s", ", ".join(sorted(names)))
+    for name in sorted(names):
+        if name in await broken(database, state):
+            await rebuild(database, state, [name])
 
 
 async def rebuild(database: Database, state: StoreState, names: Collection[str]) -> None:

@@ -54,10 +54,6 @@ class StoredPassage:
     embedded: bool
 
 
-async def ping(database: Database) -> None:
-    await database.run("ping")
-
-
 async def read_state(database: Database) -> StoreState:
     store = (await database.run("read_store"))[0]["store"]
     embedder = None

@@ -1,9 +1,10 @@
 """The schedule. The jobs' bodies and their leases live in `services`."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, time, timedelta
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.combining import OrTrigger
@@ -13,6 +14,7 @@ from apscheduler.triggers.interval import IntervalTrigger
 from domain.errors import Unavailable
 from jobs.settings import JobSettings
 from services import jobs
+from services.index_keeper import IndexKeeper
 from services.resources import Resources
 
 _FAREWELL_SECONDS = 5
@@ -23,13 +25,13 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
     scheduler = AsyncIOScheduler(job_defaults={"coalesce": True, "misfire_grace_time": None})
     running: set[asyncio.Task[object]] = set()
 
-    async def attempt(name: str) -> None:
+    async def attempt(work: Callable[[], Awaitable[object]]) -> None:
         task = asyncio.current_task()
         assert task
         running.add(task)
         task.add_done_callback(running.discard)
         with suppress(Unavailable, asyncio.CancelledError):
-            await run_if_due(resources, name, settings)
+            await work()
 
     light = IntervalTrigger(minutes=settings.light_minutes)
     nightly = CronTrigger(hour=settings.heavy_at.hour, minute=settings.heavy_at.minute)
@@ -39,7 +41,10 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
         trigger = triggers.get(name) or IntervalTrigger(seconds=settings.pending_seconds)
         # The cycles wait an interval, which leaves a fresh server to its first callers.
         first = {} if name in triggers else {"next_run_time": datetime.now(UTC)}
-        scheduler.add_job(attempt, trigger, args=[name], name=name, **first)
+        work = partial(run_if_due, resources, name, settings)
+        scheduler.add_job(attempt, trigger, args=[work], name=name, **first)
+    often = IntervalTrigger(seconds=settings.pending_seconds)
+    scheduler.add_job(attempt, often, args=[IndexKeeper(resources).look], name="indexes")
     scheduler.start(paused=not settings.enabled)
     try:
         yield

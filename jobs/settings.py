@@ -11,7 +11,7 @@ class JobSettings(Section):
     enabled: bool = Field(True, description="Whether this server runs the scheduled jobs.")
     pending_seconds: PositiveFloat = Field(
         2,
-        description="How often to look for pending or expired memories, and stale vectors.",
+        description="How often to look for pending work, expired memories and failed indexes.",
     )
     light_minutes: PositiveFloat = Field(5, description="How often the light cycle runs.")
     heavy_at: time = Field(

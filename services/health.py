@@ -1,14 +1,15 @@
 """Whether this server can serve."""
 
 from domain.errors import SetupError, Unavailable
-from graph import store
+from domain.integrity import uniqueness_holds
+from services.integrity import index_health
 from services.resources import Resources
 
 
 async def is_ready(resources: Resources) -> bool:
-    """It waits for a busy Neo4j. Once a write has shown a failing disk, the ping is refused too."""
+    """It waits for a busy Neo4j. Once a write has shown a failing disk, this is refused too."""
     try:
-        await store.ping(resources.database)
+        health = await index_health(resources.database)
     except (Unavailable, SetupError):
         return False
-    return True
+    return uniqueness_holds(health) and resources.admission.takes_writes

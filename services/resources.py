@@ -87,6 +87,7 @@ async def open_resources(
     if state.embedder == embedder and await indexes.all_online(database, state):
         slot, replaced = store.Slot.among(state.fingerprints, embedder.fingerprint), None
     else:
+        await indexes.mend(database, state, await indexes.broken(database, state))
         slot, replaced = await store.adopt_embedder(database, embedder)
     if replaced:
         log.warning(

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from functools import partial
 
 import psutil
 import pytest
@@ -120,6 +121,33 @@ def test_a_neo4j_at_work_is_waited_for_and_an_idle_one_is_not(pair):
 
     with Held(pair.owner.running.neo4j_uri) as proxy:
         assert with_database(pair, ask, uri=proxy.url, silence_seconds=0.5) == [{"alive": 1}]
+
+
+def test_writes_wait_for_a_lost_constraint_which_the_servers_build_again(pair, refused):
+    def cypher(*statements):
+        async def run(database):
+            return [await database.run_text(each) for each in statements][-1]
+
+        return with_database(pair, run)
+
+    def is_refused(api):
+        probe = {"query": 'mutation { logEvent(name: "probe") { type } }'}
+        errors = api.http.post("/graphql", json=probe).json().get("errors", [])
+        assert {error["extensions"]["code"] for error in errors} <= {"UNAVAILABLE"}
+        return bool(errors)
+
+    apis = [api_of(server, pair) for server in (pair.owner, pair.guest)]
+    cypher("DROP CONSTRAINT job_name", "CREATE (:Job {name: 'twin'}), (:Job {name: 'twin'})")
+    assert (pair.owner.ready(), pair.guest.ready()) == (False, False)
+    for api in apis:
+        eventually(partial(is_refused, api))
+        with refused("UNAVAILABLE", "index is being built"):
+            api.remember("Too early", scope="constraint")
+        assert api.texts(scope="constraint") == []
+    cypher("MATCH (job:Job {name: 'twin'}) DELETE job")
+    eventually(lambda: pair.owner.ready() and pair.guest.ready())
+    assert cypher("SHOW CONSTRAINTS YIELD name WHERE name = 'job_name'") == [{"name": "job_name"}]
+    assert not any(map(is_refused, apis))
 
 
 def test_sigterm_finishes_requests_and_tells_subscribers(pair, refused):
