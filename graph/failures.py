@@ -83,9 +83,11 @@ def index_not_ready() -> Unavailable:
 
 
 def lacks_an_index(error: BaseException) -> bool:
-    """The full-text procedure has no code of its own for it."""
+    """Neither a full-text search nor a plan whose index went meanwhile has a code of its own."""
     searching = _has_code(error, "ProcedureCallFailed") and "no such fulltext" in str(error)
-    return searching or _has_code(error, "IndexNotFound", "Statement.ConstraintVerificationFailed")
+    planning = _has_code(error, "ExecutionFailed") and "Failed to fulfil the hints" in str(error)
+    coded = _has_code(error, "IndexNotFound", "Statement.ConstraintVerificationFailed")
+    return searching or planning or coded
 
 
 def _has_code(error: BaseException, *parts: str) -> bool:

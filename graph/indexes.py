@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import re
 from collections.abc import Collection
 from typing import NamedTuple
@@ -48,10 +49,10 @@ async def broken(database: Database, state: StoreState) -> set[str]:
 
 
 async def mend(database: Database, state: StoreState, names: Collection[str]) -> None:
-    """Passes over any that another server has begun to build meanwhile."""
+    """In an order of its own, passing over any that another server has begun to build."""
     if names:
         log.warning("Building failed or missing indexes again: %s", ", ".join(sorted(names)))
-    for name in sorted(names):
+    for name in random.sample(list(names), len(names)):
         if name in await broken(database, state):
             await rebuild(database, state, [name])
 
@@ -67,9 +68,10 @@ async def rebuild(database: Database, state: StoreState, names: Collection[str])
             await database.run(dropping, name=name)
             await database.run_text(statement, dimensions=dimensions)
         except (Neo4jError, Conflict) as error:
-            # Only the type, because Neo4j's message quotes the value that it refused.
-            log.error("Neo4j refused to build %s (%s)", name, type(error).__name__)
-            log.debug("Its refusal", exc_info=error)
+            if name in await broken(database, state):  # Or another server was quicker.
+                # Only the type, because Neo4j's message quotes the value that it refused.
+                log.error("Neo4j refused to build %s (%s)", name, type(error).__name__)
+                log.debug("Its refusal", exc_info=error)
         # Polled, since a large index outlasts the longest transaction.
         while IndexHealth(name, kind, IndexState.BUILDING) in await health(database, state):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)

@@ -56,8 +56,8 @@ def withstands(pair, *kinds):
     assert (trial.findings, trial.wrong_errors, trial.false_greens) == ([], [], 0)
     assert [fault.kind for fault in trial.faults if not trial.failed_during(fault)] == []
     assert "Traceback" not in pair.owner.output + pair.guest.output
-    states = with_database(pair, lambda database: database.run_text("SHOW INDEXES YIELD state"))
-    assert {row["state"] for row in states} == {"ONLINE"}
+    api = api_of(pair.owner, pair)
+    eventually(lambda: {index["state"] for index in api("{ indexes { state } }")} == {"ONLINE"}, 60)
 
 
 def test_cuts_a_freeze_and_a_crash_lose_nothing(pair):
