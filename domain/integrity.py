@@ -88,6 +88,10 @@ def index_faults(indexes: Iterable[IndexHealth]) -> list[Fault]:
     return [Fault(kinds[each.state], each.name) for each in indexes if each.state in kinds]
 
 
+def broken_among(indexes: Iterable[IndexHealth]) -> set[str]:
+    return {fault.subject for fault in index_faults(indexes)}
+
+
 def uniqueness_holds(indexes: Iterable[IndexHealth]) -> bool:
     """Otherwise a write fails, or may store something twice."""
     constraints = (each for each in indexes if each.kind is IndexKind.CONSTRAINT)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from neo4j.exceptions import Neo4jError
 
 from domain.errors import Conflict
-from domain.integrity import IndexHealth, IndexKind, IndexState, index_faults
+from domain.integrity import IndexHealth, IndexKind, IndexState, broken_among
 from graph.database import Database
 from graph.queries import migrations, query_text
 from graph.store import VECTOR_INDEXES, StoreState
@@ -45,7 +45,7 @@ async def all_online(database: Database, state: StoreState) -> bool:
 
 
 async def broken(database: Database, state: StoreState) -> set[str]:
-    return {fault.subject for fault in index_faults(await health(database, state))}
+    return broken_among(await health(database, state))
 
 
 async def mend(database: Database, state: StoreState, names: Collection[str]) -> None:

@@ -1,6 +1,5 @@
 """Reading memories."""
 
-import sys
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -10,10 +9,8 @@ from domain.scopes import Scope, View
 from domain.torn_reads import repeated_if_torn
 from graph.batches import Step, send
 from graph.database import Database, Row, Runner
-from graph.parameters import matching, seen_by, uid, uids_in
+from graph.parameters import LAST, matching, seen_by, uid, uids_in
 from graph.records import memory_from, revision_from, scoped_uid
-
-_LAST = chr(sys.maxunicode)
 
 
 @repeated_if_torn
@@ -52,7 +49,7 @@ async def by_prefix(database: Database, view: View, prefix: str, now: datetime) 
     """At most a few, which is enough to tell whether the prefix is ambiguous."""
     start = uid(view.scope.tenant, prefix)
     # The digits sort from "0" to just before ":".
-    continuations = [("", "0"), (":", _LAST)] if ends_in_a_number(prefix) else [("", _LAST)]
+    continuations = [("", "0"), (":", LAST)] if ends_in_a_number(prefix) else [("", LAST)]
     ranges = [[start + low, start + high] for low, high in continuations]
     return _memories(
         await database.run("memories_by_prefix", **seen_by(view), ranges=ranges, now=now)

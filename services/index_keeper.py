@@ -5,7 +5,7 @@ Every server keeps watch, under no lease, since taking one needs a constraint.
 
 from datetime import timedelta
 
-from domain.integrity import index_faults, uniqueness_holds
+from domain.integrity import broken_among, uniqueness_holds
 from graph import indexes, migrations, store
 from services.resources import Resources
 
@@ -29,7 +29,7 @@ class IndexKeeper:
             return
         health = await indexes.health(database, state)
         self._resources.admission.takes_writes = uniqueness_holds(health)
-        before, self._broken = self._broken, {fault.subject for fault in index_faults(health)}
+        before, self._broken = self._broken, broken_among(health)
         if not self._broken:
             self._pause, self._next_try = _FIRST_PAUSE, clock()
         elif (due := before & self._broken) and clock() >= self._next_try:

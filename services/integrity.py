@@ -18,6 +18,7 @@ from domain.integrity import (
     IndexKind,
     IndexState,
     Verification,
+    broken_among,
     index_faults,
 )
 from domain.scopes import Reach, Scope, View
@@ -118,7 +119,7 @@ async def inspect_store(
         await rebuild_indexes(database, [fault.subject for fault in broken])
     inspection = await Inspection.begin(database, clock, mends)
     result = inspection.result
-    remaining = {fault.subject for fault in index_faults(await index_health(database))}
+    remaining = broken_among(await index_health(database))
     result.add((fault for fault in broken if fault.subject not in remaining), mended=True)
     seen = set()
     async for scope in _scopes(database, view):

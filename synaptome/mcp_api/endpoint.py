@@ -19,11 +19,15 @@ MCP_HEADERS = (SCOPE_HEADER, "Mcp-Protocol-Version", "Mcp-Method", "Mcp-Name")
 class McpEndpoint(Admitting):
     """A request is one call, however many operations its tool runs."""
 
+    _imported = False
+
     async def serve(
         self, caller: Caller, ticket: Ticket, scope: Scope, receive: Receive, send: Send
     ) -> None:
-        # In a thread first, so that other requests are served meanwhile.
-        await asyncio.to_thread(importlib.import_module, "synaptome.mcp_api.transport")
+        if not self._imported:
+            # In a thread, so that other requests are served meanwhile.
+            await asyncio.to_thread(importlib.import_module, "synaptome.mcp_api.transport")
+            self._imported = True
         from synaptome.mcp_api.transport import manager_for
 
         manager = manager_for(caller, ticket, partial(_named_scope, Headers(scope=scope)))
