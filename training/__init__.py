@@ -1,0 +1,1 @@
+"""Trains the models that ship with Synaptome. Users run none of this."""

@@ -1,0 +1,1 @@
+"""Trains the judge of changes. Its data is invented, model-written and model-labelled."""
