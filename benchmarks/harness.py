@@ -78,6 +78,14 @@ def remember(api: Api, scope: str, turns: Sequence[Turn]) -> None:
     api(_REMEMBER, scope=scope, memories=memories)
 
 
+def await_models(api: Api, scope: str) -> None:
+    """Until nothing in the scope is pending."""
+    while api("query ($scope: String) { stats(scope: $scope) { pending } }", scope=scope)[
+        "pending"
+    ]:
+        time.sleep(0.2)
+
+
 def load(api: Api, conversations: Sequence[Conversation]) -> None:
     """Turns that the store already has cost next to nothing."""
     for conversation in conversations:
@@ -85,5 +93,6 @@ def load(api: Api, conversations: Sequence[Conversation]) -> None:
         turns = [turn for turn in conversation.turns if turn.text.strip()]
         for start in range(0, len(turns), BATCH):
             remember(api, scope_of(conversation), turns[start : start + BATCH])
+        await_models(api, scope_of(conversation))
         seconds = time.perf_counter() - started
         print(f"{conversation.id}: {len(turns)} turns in {seconds:.1f} s", file=sys.stderr)

@@ -35,7 +35,9 @@ class RememberingAnalyser(Analyser):
     """Reads each text once, however many scopes it is loaded into."""
 
     def __init__(self, real: Analyser) -> None:
-        super().__init__(real.embedder, real.parser, real.validators, real.redacts, real.reranker)
+        super().__init__(
+            real.embedder, real.parser, real.validators, real.redacts, real.reranker, real.judge
+        )
         self._read_before: dict[Said, Analysis] = {}
 
     async def analyse(self, said: Sequence[Said], known: object = None) -> list[Analysis]:

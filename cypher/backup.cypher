@@ -27,7 +27,7 @@ CALL () {
   UNION ALL
   MATCH (m:Memory) USING INDEX SEEK m:Memory(scope, position)
   WHERE m.scope = $scope AND m.position >= ''
-  MATCH (m)<-[:OF]-(n:Passage|Revision) RETURN n
+  MATCH (m)<-[:OF]-(n:Passage|Revision|Statement) RETURN n
   UNION ALL
   MATCH (n:Assertion) USING INDEX SEEK n:Assertion(scope, position)
   WHERE n.scope = $scope AND n.position >= '' RETURN n

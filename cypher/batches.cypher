@@ -12,7 +12,7 @@
 // parts: lock_scope read_terms known_memories
 
 // name: store_memories
-// parts: write_memories open_sessions join_sessions write_passages write_outlines write_readings update_parties read_sources read_names
+// parts: write_memories open_sessions join_sessions write_passages write_outlines write_readings queue_for_judge update_parties read_sources read_names
 
 // name: look_up_names
 // parts: read_names

@@ -12,8 +12,13 @@ CALL () { MATCH (n:Fact) RETURN count(n) AS facts }
 CALL () { MATCH (n:Event) RETURN count(n) AS events }
 CALL () { MATCH ()-[e:ASSOCIATED]->() RETURN count(e) AS associations }
 CALL () {
-  MATCH (m:Memory) USING INDEX SEEK m:Memory(retryAt, scope)
-  WHERE m.retryAt >= $ever AND m.scope IS NOT NULL
+  CALL () {
+    MATCH (m:Memory) USING INDEX SEEK m:Memory(retryAt, scope)
+    WHERE m.retryAt >= $ever AND m.scope IS NOT NULL RETURN m
+    UNION
+    MATCH (m:Memory) USING INDEX SEEK m:Memory(judgeAt, scope)
+    WHERE m.judgeAt >= $ever AND m.scope IS NOT NULL AND m.unjudged RETURN m
+  }
   RETURN count(m) AS pending
 }
 RETURN {

@@ -79,11 +79,11 @@ WITH m ORDER BY m.scope, m.position LIMIT $limit
 WITH collect(m) AS page, max(m.position) AS after
 RETURN after, COLLECT {
   UNWIND page AS m
-  MATCH (m)-[link:CHILD_OF|DERIVED_FROM|COVERS|CAUSED|RESOLVED_BY|INFORMED|TRIGGERED|SUPERSEDED_BY|RELATED_TO|REJECTED]->(other)
+  MATCH (m)-[link:CHILD_OF|DERIVED_FROM|COVERS|CAUSED|RESOLVED_BY|INFORMED|TRIGGERED|SUPERSEDED_BY|MAYBE_SUPERSEDED_BY|RELATED_TO|REJECTED]->(other)
   WHERE all(node IN [m, other] WHERE node.expiresAt IS NULL OR node.expiresAt > $now)
   WITH m, other, link, coalesce(link.relation, type(link)) AS relation
   ORDER BY link.status IS NOT NULL, m.position, other.position, relation
-  RETURN link {.*, source: m.id, target: other.id, relation: relation}
+  RETURN link {.*, source: m.id, target: other.id, relation: relation, faint: type(link) = 'MAYBE_SUPERSEDED_BY'}
 } AS item;
 
 // name: export_associations

@@ -118,15 +118,6 @@ WITH m, COLLECT {
 } AS facts
 RETURN m.id AS id, size(facts) AS count, [f IN facts WHERE f.position > $after][..$limit] AS items;
 
-// name: superseded_memories
-UNWIND $uids AS uid
-MATCH (m:Memory {uid: uid})
-WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree) AND EXISTS {
-  (m)-[states:STATES]->(f:Fact)
-  WHERE f.retractedAt IS NOT NULL OR (f.validTo <= $now AND NOT states.ended)
-}
-RETURN m.id AS id;
-
 // name: sources_of_facts
 UNWIND $ids AS id
 MATCH (f:Fact {id: id})

@@ -34,11 +34,11 @@ RETURN count(*) AS count;
 MATCH (m:Memory)
 USING INDEX SEEK m:Memory(importId, scope)
 WHERE m.importId = $id AND m.scope STARTS WITH $scope AND m.hidden IS NULL
-WITH count(*) AS memories, count(m.retryAt) AS pending
+WITH count(*) AS memories, count(coalesce(m.retryAt, m.unjudged)) AS pending
 RETURN memories,
        pending + COUNT {
          MATCH (:Revision {importId: $id, scope: $scope})-[:OF]->(revised)
-         WHERE revised.retryAt IS NOT NULL AND coalesce(revised.importId, '') <> $id
+         WHERE coalesce(revised.retryAt, revised.unjudged) IS NOT NULL AND coalesce(revised.importId, '') <> $id
        } AS pending,
        COUNT { MATCH (a:Assertion {importId: $id}) WHERE a.scope STARTS WITH $scope } AS assertions,
        COUNT { MATCH (r:Revision {importId: $id, scope: $scope}) } AS revisions,

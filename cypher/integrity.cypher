@@ -84,13 +84,13 @@ FOREACH (n IN coll.distinct(nodes + names) | DETACH DELETE n);
 
 // name: stray_parts
 // admin: a revision has no index, and a part may have outlived its scope
-MATCH (n:Passage|Revision)
+MATCH (n:Passage|Revision|Statement)
 WHERE NOT EXISTS { (n)-[:OF]->(:Memory) } AND ($subtree IS NULL OR n.scope STARTS WITH $subtree)
 RETURN elementId(n) AS id, labels(n)[0] AS label, n.scope AS scope;
 
 // name: drop_stray_parts
 UNWIND $nodes AS id
-MATCH (n:Passage|Revision) WHERE elementId(n) = id AND NOT EXISTS { (n)-[:OF]->(:Memory) }
+MATCH (n:Passage|Revision|Statement) WHERE elementId(n) = id AND NOT EXISTS { (n)-[:OF]->(:Memory) }
 DETACH DELETE n;
 
 // name: check_memories

@@ -41,7 +41,8 @@ UNWIND range(0, size(turns) - 1, (size(turns) - 1) / $limit + 1) AS index
 WITH turns[index] AS m
 RETURN collect(m {
   .id, .scope, .arrival, .revision, .position, .vitals, .kind, .offset, .speaker, .session, .expiresAt,
-  text: left(m.text, $characters), tags: []
+  text: left(m.text, $characters), tags: [],
+  outdated: [(m)-[link:SUPERSEDED_BY]->() | link {.partial, .earlier}]
 }) AS turns;
 
 // name: entry_openings

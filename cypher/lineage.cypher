@@ -19,7 +19,7 @@ WITH m,
      [(m)<-[link]-(cause:Memory) WHERE link.status <> 'inferred' | cause] AS judged,
      [(m)-[:MENTIONS]->(entity) WHERE entity.name <> coalesce(m.speaker, $defaultSpeaker) | entity] AS own,
      head([(m)<-[:OF]-(p:Passage) WHERE p.start = m.firstStart | p.embedding]) AS vector
-RETURN m.id AS id, m.type AS type, left(m.text, 1000) AS text, size(own) AS entities,
+RETURN m.id AS id, m.type AS type, size(own) AS entities,
   vector.similarity.cosine(vector, $typical) AS typicality,
   COLLECT {
     MATCH (other:Memory)
@@ -42,7 +42,7 @@ RETURN m.id AS id, m.type AS type, left(m.text, 1000) AS text, size(own) AS enti
 // name: replace_inferred_links
 CALL () {
   UNWIND $uids AS uid
-  MATCH (:Memory {uid: uid})-[link:CAUSED|RESOLVED_BY|INFORMED|TRIGGERED|SUPERSEDED_BY|RELATED_TO]-(:Memory)
+  MATCH (:Memory {uid: uid})-[link:CAUSED|RESOLVED_BY|INFORMED|TRIGGERED|RELATED_TO]-(:Memory)
   WHERE link.status = 'inferred' AND (endNode(link).uid = uid OR startNode(link).causalPosition IS NULL)
   DELETE link
 }
@@ -52,12 +52,29 @@ CREATE (source)-[:$(row.relation) {
   relation: row.relation, confidence: row.confidence, status: 'inferred'
 }]->(target);
 
-// name: judge_link
-// One link for each pair and direction: a caller's verdict replaces whatever was there.
-MATCH (source:Memory {uid: $source, scope: $scope}), (target:Memory {uid: $target, scope: $scope})
-FOREACH (old IN [(source)-[link]->(other) WHERE other.uid = $target AND link.status IS NOT NULL | link] | DELETE old)
-CREATE (source)-[:$($label) {relation: $relation, confidence: $confidence, status: $status}]->(target)
-RETURN count(*) AS written;
+// name: judge_links
+// A caller's verdict replaces whatever linked the pair in that direction. Two memories can't
+// replace each other, so a replacement also ends one that points the other way.
+UNWIND $links AS row
+CALL (row) {
+  MATCH (source:Memory {uid: row.source, scope: $scope}), (target:Memory {uid: row.target, scope: $scope})
+  WITH source, target, [(source)-[link]->(other) WHERE other.uid = row.target AND link.status IS NOT NULL
+      AND (link.relation = row.relation OR NOT link.relation IN row.spared) | link] AS old,
+    [(target)-[link:SUPERSEDED_BY|MAYBE_SUPERSEDED_BY]->(source) WHERE row.label = 'SUPERSEDED_BY' | link] AS opposite
+  WITH *, head([link IN old WHERE row.keeps AND link.relation = row.relation AND link.earlier IS NOT NULL | properties(link)]) AS kept
+  CREATE (source)-[made:$(row.label)]->(target)
+  SET made = coalesce(kept, {})
+  SET made.relation = row.relation, made.confidence = row.confidence, made.status = row.status
+  FOREACH (link IN old + opposite | DELETE link)
+};
+
+// name: links_between
+// A faint sign of a change counts only where there is no other link.
+MATCH (:Memory {uid: $source, scope: $scope})-[link]->(:Memory {uid: $target})
+WHERE link.status IN ['inferred', 'confirmed']
+WITH link ORDER BY link.relation <> 'SUPERSEDED_BY'
+WITH collect(link) AS links
+RETURN [link IN links WHERE size(links) = 1 OR type(link) <> 'MAYBE_SUPERSEDED_BY' | link {.*}] AS links;
 
 // name: links_of
 UNWIND $uids AS uid

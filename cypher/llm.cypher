@@ -25,6 +25,7 @@ RETURN m {.*, facets: null, counted: null} AS memory, count, share, COLLECT {
   WITH source ORDER BY source.position DESC LIMIT $most
   RETURN source {
     .speaker, .length, text: left(source.text, share),
+    outdated: [(source)-[link:SUPERSEDED_BY]->() | link {.partial, .earlier}],
     layers: CASE source.kind WHEN 'abstract' THEN source.details END
   }
 } AS sources;

@@ -112,15 +112,17 @@ CALL (row, source, target) {
 RETURN count(made) AS added;
 
 // name: load_lineage
-// A caller's verdict replaces an inferred link, and nothing else is replaced.
+// A caller's verdict replaces inferred links, and nothing else is replaced.
 UNWIND $rows AS row
 MATCH (source:Memory {uid: row.source, scope: $scope})
 MATCH (target:Memory {uid: row.target, scope: $scope})
 WITH row, source, target,
      [(source)-[link]->(other) WHERE other.uid = row.target AND link.status IS NOT NULL | link] AS old
-WHERE all(link IN old WHERE link.status = 'inferred' AND row.status <> 'inferred')
-FOREACH (link IN old | DELETE link)
-CREATE (source)-[:$(row.label) {relation: row.relation, confidence: row.confidence, status: row.status}]->(target)
+WHERE all(link IN old WHERE CASE link.status WHEN row.status THEN link.relation <> row.relation
+  ELSE link.status = 'inferred' END)
+FOREACH (link IN [link IN old WHERE link.status <> row.status] | DELETE link)
+CREATE (source)-[link:$(row.label) {relation: row.relation, confidence: row.confidence, status: row.status}]->(target)
+SET link += row.replacement
 RETURN count(*) AS added;
 
 // name: load_reputations

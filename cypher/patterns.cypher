@@ -26,7 +26,7 @@ UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid})
 WHERE m.states AND m.at <= $saidBy AND m.length <= $longest AND m.retryAt IS NULL
   AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-RETURN collect(m {.uid, .text, .speaker, .reading, .repeats}) AS memories;
+RETURN collect(m {.*, facets: null, counted: null}) AS memories;
 
 // name: facts_of_subjects
 UNWIND keys($names) AS key

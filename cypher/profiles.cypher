@@ -20,3 +20,18 @@ MATCH (:Entity {id: id})<-[:ABOUT]-(t:TemporalFact)
 WHERE t.expiresAt IS NULL OR t.expiresAt > $now
 WITH DISTINCT t ORDER BY t.position DESC SKIP $limit LIMIT 1
 RETURN coalesce(max(t.position), '') AS position;
+
+// name: doubted_facts
+// Each source of such a fact may be out of date, and a later one states a fact like it.
+UNWIND keys($ids) AS id
+MATCH (f:Fact {id: id})
+WHERE NOT EXISTS {
+  MATCH (f)<-[:STATES]-(source)
+  WHERE NOT EXISTS {
+    MATCH (source)-[link:MAYBE_SUPERSEDED_BY]->()-[:STATES]->(other:Fact)
+    WHERE link.confidence >= $least AND link.earlier[0] CONTAINS f.object
+      AND other <> f AND $ids[other.id] AND other.subjectId = f.subjectId
+      AND (other.predicate = f.predicate OR other.object = f.object)
+  }
+}
+RETURN collect(id) AS ids;

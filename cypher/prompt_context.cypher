@@ -14,6 +14,10 @@ RETURN COLLECT {
     USING INDEX SEEK m:Memory(scope, shelf, position)
     WHERE m.scope = scope.key AND m.shelf = 'instruction' AND m.position > ''
       AND (m.expiresAt IS NULL OR m.expiresAt > $now) AND m.archivedAt IS NULL
+      AND NOT EXISTS {
+        (m)-[link:SUPERSEDED_BY]->(later)
+        WHERE link.partial IS NULL AND (later.expiresAt IS NULL OR later.expiresAt > $now)
+      }
     RETURN m ORDER BY m.scope DESC, m.shelf DESC, m.position DESC LIMIT $limit
   }
   WITH m ORDER BY m.position DESC LIMIT $limit
@@ -29,10 +33,10 @@ RETURN COLLECT {
 } AS corrected;
 
 // name: surroundings_of_hits
-// Each hit, the turn before it and after it where those are wanted, and the memory that a caller
-// says has superseded it. All must meet the filter, but for a `standing` instruction. With each come
-// the facts that it states, and for any that is closed, retracted or shadowed (as in find_facts),
-// what holds in its place.
+// Each hit, the turn before it and after it where those are wanted, and the memories that stand
+// in its place. All must meet the filter, but for a `standing` instruction. With each comes what was
+// replaced in it, each with the end of its chain. So do the facts that it states, and for any that
+// is closed, retracted or shadowed (as in find_facts), what holds in its place.
 UNWIND $hits AS wanted
 MATCH (hit:Memory {uid: wanted.uid})
 CALL (hit, wanted) {
@@ -42,8 +46,9 @@ CALL (hit, wanted) {
   UNION ALL
   MATCH (hit)-[:NEXT]->(m:Memory) WHERE wanted.next RETURN m, 'next' AS role
   UNION ALL
-  MATCH (hit)-[link:SUPERSEDED_BY]->(m:Memory) WHERE link.status <> 'inferred'
-  RETURN m, 'successor' AS role ORDER BY m.position DESC LIMIT 1
+  MATCH (hit)-[:SUPERSEDED_BY]->(next)
+  MATCH ANY (next) (()-[step:SUPERSEDED_BY]->() WHERE step.partial IS NULL)* (m)
+  RETURN DISTINCT m, 'successor' AS role ORDER BY m.position DESC LIMIT $successors
 }
 WITH hit, m, role, wanted.standing AND role = 'hit' AS exempt
 WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree)
@@ -63,9 +68,18 @@ CALL (prefix) {
 }
 RETURN collect({
   memory: m {.*, facets: null, reading: null, counted: null}, roles: roles, unique: unique,
-  superseded: EXISTS {
-    (m)-[link:SUPERSEDED_BY]->(later:Memory)
-    WHERE link.status <> 'inferred' AND (later.expiresAt IS NULL OR later.expiresAt > $now)
+  replaced: COLLECT {
+    MATCH (m)-[link:SUPERSEDED_BY]->(next) WHERE next.expiresAt IS NULL OR next.expiresAt > $now
+    WITH link, next ORDER BY next.position DESC LIMIT $successors
+    CALL (next) {
+      MATCH ANY (next) (()-[step:SUPERSEDED_BY]->() WHERE step.partial IS NULL)* (last)
+      WHERE last.expiresAt IS NULL OR last.expiresAt > $now
+      RETURN last ORDER BY last.position DESC LIMIT 1
+    }
+    RETURN [
+      link.partial IS NULL, coalesce(link.earlier, []), last.id,
+      coalesce(CASE last WHEN next THEN link.later END, left(last.text, 1000))
+    ]
   },
   facts: COLLECT {
     MATCH (m)-[states:STATES]->(f:Fact) WHERE NOT states.ended

@@ -4,7 +4,8 @@
 // parts: names_and_tallies find_candidates
 
 // name: names_and_tallies
-// The entities that have one of the query's $keys as a name, and what feedback the scopes have had.
+// The entities that have one of the query's $keys as a name, what feedback the scopes have had, and
+// which servers are judging a write to them.
 WITH COLLECT {
   MATCH (name:Name)
   USING INDEX SEEK name:Name(key, scope)
@@ -27,7 +28,10 @@ RETURN COLLECT {
 } AS named, COLLECT {
   MATCH (scope:Scope) WHERE scope.key IN $scopes AND scope.verdicts IS NOT NULL
   RETURN scope.verdicts
-} AS tallies;
+} AS tallies, COLLECT {
+  MATCH (scope:Scope) WHERE scope.key IN $scopes AND scope.judging IS NOT NULL
+  RETURN scope.judging
+} AS judging;
 
 // name: memories_then
 // Some that were said in each span or just after, and some that tell of an event in it.
@@ -115,7 +119,8 @@ WITH seen, found, coll.distinct([each IN found | each[0]])[..$pool] AS best
 WITH seen, found, best, $deep + [uid IN coll.distinct([each IN found WHERE each[1] >= $opening | each[0]])
   WHERE uid IN best | head([each IN found WHERE each[0] = uid])] AS deep
 // Those memories and $uids, and around the best of them and $seeds: with $reach the turns within two
-// steps, and whatever replaced their facts. What is $known is left out, unless it has a deep match.
+// steps, and whatever replaced their facts. To those come the latest memories that replaced any of
+// them, however indirectly. What is $known is left out, unless it has a deep match.
 WITH seen, found, best, deep, COLLECT {
   UNWIND coll.distinct(best[..$seeding] + $seeds) AS uid
   WITH uid WHERE $seeded[uid] IS NULL
@@ -131,7 +136,7 @@ WITH seen, found, best, deep, seeds, COLLECT {
     CASE WHEN outdated THEN fact.replacedBy END
   ]
 } AS facts
-WITH seen, found, facts, COLLECT {
+WITH seen, found, facts, deep, COLLECT {
   CALL (best, deep, seeds, facts) {
     UNWIND best + $uids + [fact IN facts WHERE fact[4] IS NOT NULL | fact[4]] AS uid
     WITH uid WHERE $known[uid] IS NULL OR any(each IN deep WHERE each[0] = uid)
@@ -143,6 +148,25 @@ WITH seen, found, facts, COLLECT {
     WHERE $known[m.uid] IS NULL
     RETURN m
   }
+  RETURN m
+} AS reached
+WITH seen, found, facts, deep, reached, COLLECT {
+  UNWIND reached AS m
+  MATCH (m)-[link:SUPERSEDED_BY|MAYBE_SUPERSEDED_BY]->(next)
+  CALL (next) {
+    MATCH ANY (next) (()-[step:SUPERSEDED_BY]->() WHERE step.partial IS NULL)* (later)
+    WHERE later.position < $high
+    RETURN later ORDER BY later.position DESC LIMIT $successors
+  }
+  RETURN {
+    of: m.uid, later: later, marks: type(link) = 'SUPERSEDED_BY', partial: link.partial IS NOT NULL,
+    confidence: link.confidence, from: link.passages[0], to: CASE later WHEN next THEN link.passages[1] END,
+    terms: CASE WHEN link.terms IS NOT NULL THEN size([term IN $terms WHERE link.terms CONTAINS term]) END
+  }
+} AS replaced
+WITH seen, found, facts, reached, replaced, deep + [each IN replaced WHERE each.to >= $opening | [each.later.uid, each.to]] AS deep
+WITH seen, found, facts, replaced, COLLECT {
+  UNWIND coll.distinct(reached + [each IN replaced WHERE $known[each.later.uid] IS NULL | each.later]) AS m
   WITH m, m.uid AS uid, m.position AS position
   WHERE (m.scope IN $scopes OR m.scope STARTS WITH $subtree) AND m.shelf IN $shelves
     AND position > $low AND position < $high AND (m.expiresAt IS NULL OR m.expiresAt > $now)
@@ -156,7 +180,9 @@ WITH seen, found, facts, COLLECT {
       | [p.card, p.sketch]]
   ]
 } AS candidates
-RETURN seen, found, facts, candidates, COLLECT {
+RETURN seen, found, facts, candidates, [each IN replaced | [
+  each.of, each.later.uid, each.marks, each.confidence, each.partial, each.from, each.to, each.terms
+]] AS successors, COLLECT {
   UNWIND CASE WHEN $subtree IS NOT NULL OR EXISTS {
     MATCH (scope:Scope) WHERE scope.key IN $scopes AND scope.verdicts IS NOT NULL
   } THEN candidates END AS candidate
@@ -174,7 +200,7 @@ MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
 RETURN collect([p.text, m {
-  .uid, .id, .scope, .externalId, .arrival, .revision, .position, .retryAt, .dates, .vitals,
+  .uid, .id, .scope, .externalId, .arrival, .revision, .position, .retryAt, .unjudged, .dates, .vitals,
   .text, .kind, .offset, .speaker, .session, .tags, .metadata, .expiresAt, .agentId, .runId,
   .givenImportance, .givenSalience, .givenDecayRate, .givenType, .givenEntities,
   .details, .unindexed, .author,

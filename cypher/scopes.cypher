@@ -35,7 +35,7 @@ MATCH (m:Memory)
 USING INDEX SEEK m:Memory(scope, position)
 WHERE m.scope = scope.key AND m.position > '' AND m.hidden IS NULL
   AND (m.expiresAt IS NULL OR m.expiresAt > $now)
-WITH m.kind AS kind, count(*) AS memories, count(m.retryAt) AS pending, sum(m.passages) AS passages,
+WITH m.kind AS kind, count(*) AS memories, count(coalesce(m.retryAt, m.unjudged)) AS pending, sum(m.passages) AS passages,
      min(m.at) AS earliest, max(m.at) AS latest, collect(DISTINCT m.sessionUid) AS sessions
 RETURN collect([kind, memories]) AS kinds, sum(pending) AS pending, sum(passages) AS passages,
        min(earliest) AS earliest, max(latest) AS latest,

@@ -69,6 +69,11 @@ RETURN collect(source {
   .retractions, .counted, .repeats, .llmReading,
   speakers: head([(source)-[:IN]->(session) | session.speakers]),
   entities: [(source)-[:MENTIONS]->(entity) | entity.id],
+  replaced: [(source)-[link:SUPERSEDED_BY]->(later) | link {
+    .earlier, .later, .partial, .ends,
+    by: later {.uid, .position, .learnedAt, .kind}
+  }],
+  upheld: [(source)-[link:REJECTED {relation: 'SUPERSEDED_BY'}]->(later) | later.uid],
   groups: [(source)-[:STATES]->(fact:Fact) | fact.group]
 }) AS sources;
 

@@ -37,7 +37,8 @@ RETURN session.closedAt IS NOT NULL AS closed, COLLECT {
   RETURN {
     memory: m {
       .id, .scope, .kind, .position, .offset, .arrival, .revision, .vitals, .speaker, .session,
-      .expiresAt, text: left(m.text, $characters), tags: []
+      .expiresAt, text: left(m.text, $characters), tags: [],
+      outdated: [(m)-[link:SUPERSEDED_BY]->() | link {.partial, .earlier}]
     },
     overdue: m.position <= coalesce(session.summarisedThrough, ''),
     unread: m.retryAt IS NOT NULL AND m.attempts IS NULL,
@@ -54,7 +55,10 @@ MATCH (:Session {uid: $uid})<-[:IN]-(m)<-[:DERIVED_FROM|COVERS]-(s)
 WHERE s.kind = 'summary' AND s.session = m.session AND coalesce(s.externalId, '') <> $closing
   AND (s.expiresAt IS NULL OR s.expiresAt > $now) AND s.unindexed IS NULL
 WITH count(DISTINCT m) AS turns, collect(DISTINCT s) AS summaries
-RETURN turns, [s IN summaries | s {.*, facets: null, reading: null, counted: null}] AS summaries;
+RETURN turns, [m IN summaries | m {
+  .*, facets: null, reading: null, counted: null,
+  outdated: [(m)-[link:SUPERSEDED_BY]->() | link {.partial, .earlier}]
+}] AS summaries;
 
 // name: facts_to_summarise
 // For each group of turns and rolling summaries, the evidence in those turns for facts that hold.

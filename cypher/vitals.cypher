@@ -22,7 +22,8 @@ SET m += row.properties,
 // Vectors are most of a memory's bytes, and can be made again. Keywords still find it.
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid, scope: $scope})
-REMOVE m.retryAt
+REMOVE m.retryAt, m.judgeAt, m.unjudged, m.matched
+FOREACH (statement IN [(m)<-[:OF]-(s:Statement) | s] | DETACH DELETE statement)
 WITH m
 MATCH (m)<-[:OF]-(p:Passage)
 FOREACH (vector IN $vectors | REMOVE p[vector]);

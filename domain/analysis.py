@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.readings import Reading
+from domain.roles import Voice
 
 Vector = NDArray[np.float32]
 
@@ -48,6 +49,7 @@ class Said(NamedTuple):
     at: str
     """In ISO form, since equal instants in different offsets fall on different days."""
     handling: Handling = Handling.PROSE
+    voice: Voice = Voice.PERSON
 
 
 @dataclass(frozen=True)

@@ -37,3 +37,14 @@ class Claim:
     min_support: int = 1
     """How many sources must make it before it is a fact."""
     by_llm: bool = False
+    statement: str = ""
+    """The sentence that makes it, where that says it better than its three parts do."""
+    article: str = ""
+    """What stood before its object: "a", "an" or "the"."""
+    hearsay: bool = False
+    """An assistant or a document says it, so it can't overrule a person's word on themselves."""
+
+    @property
+    def is_quotation(self) -> bool:
+        """Whether its object is a whole sentence of its source."""
+        return self.predicate in ("instructs", "recurs")

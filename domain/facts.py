@@ -8,6 +8,7 @@ from domain.claims import FactType
 from domain.dates import DateSpan, TemporalFactType
 from domain.memories import Memory
 from domain.scopes import Scope
+from domain.wording import third_person
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,16 @@ class Fact:
     authoritative: bool
     distilled: bool
     by_llm: bool
+    statement: str | None = None
+    article: str | None = None
+
+    @property
+    def sentence(self) -> str:
+        """In its source's own words, where no rule words it well."""
+        if self.statement:
+            return f"“{self.statement}”"
+        object = f"{self.article} {self.object}" if self.article else self.object
+        return third_person(self.subject, self.predicate, object, self.negated)
 
 
 @dataclass(frozen=True, kw_only=True)

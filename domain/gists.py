@@ -48,7 +48,8 @@ class Gist:
 
 
 def is_plain(each: Evidence) -> bool:
-    return not (each.ended or each.since or each.until or each.asserted or each.retracted_at)
+    overruled = each.asserted or each.retracted_at or each.ended_by or each.upheld
+    return not (each.ended or each.since or each.until or overruled)
 
 
 def earns_gists(evidence: Sequence[Evidence], runs: Sequence[Run]) -> bool:

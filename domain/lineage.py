@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import Enum
 
+from domain.changes import Replacement
+
 WINDOW = timedelta(days=14)
 PREDECESSORS = 20
 _MOST_CAUSES = 3
@@ -55,6 +57,12 @@ class Link:
     relation: Relation
     confidence: float
     status: LinkStatus = LinkStatus.INFERRED
+    replacement: Replacement | None = None
+
+    @property
+    def is_cause(self) -> bool:
+        """Mere relatedness is none, and nor is an old value that the judge found."""
+        return self.relation is not Relation.RELATED_TO and self.replacement is None
 
 
 @dataclass(frozen=True)
@@ -98,9 +106,6 @@ _CUES = {
 _NOT_STATED = re.compile(
     r"[^.!?\n]*\?|\b(?:no|not|never|without|\w+n't)\s+(?:yet\s+|any\s+)?\w+", re.I
 )
-_REPLACING = re.compile(
-    r"\b(?:instead|rather than|no longer|switch\w*|replac\w+|revert\w*|supersed\w+)\b", re.I
-)
 
 _T = MemoryType
 _RELATIONS = {
@@ -128,15 +133,10 @@ def cued_type(text: str) -> MemoryType | None:
     return next((kind for kind, cues in _CUES.items() if cues.search(stated)), None)
 
 
-def infer_causes(
-    id: str, type: MemoryType, text: str, earlier: Iterable[Predecessor]
-) -> list[Link]:
+def infer_causes(id: str, type: MemoryType, earlier: Iterable[Predecessor]) -> list[Link]:
     links = []
     for other in earlier:
         relation, base = _RELATIONS.get((other.type, type), (Relation.RELATED_TO, 0.4))
-        # Two decisions on one subject may well both stand, unless the later one says otherwise.
-        if other.type is type is _T.DECISION and _REPLACING.search(text):
-            relation, base = Relation.SUPERSEDED_BY, 0.7
         signal = max(other.shared_entities, other.similarity)
         confidence = base * signal * (1 - 0.5 * other.gap / WINDOW)
         if signal >= _LEAST_SIGNAL and confidence >= _LEAST_CONFIDENCE:

@@ -16,7 +16,8 @@ from domain.importance import endowment_of
 from domain.kinds import HIDDEN_SHELVES, Author, Details, MemoryKind, details_to_json, shelf_of
 from domain.limits import Limits
 from domain.lineage import MemoryType, cued_type
-from domain.messages import Message
+from domain.messages import Message, Role
+from domain.roles import Voice, voice_of
 from domain.scopes import Scope
 from domain.vitals import Endowment, MemorySettings, Vitals
 
@@ -72,7 +73,15 @@ class Content:
 
     @property
     def said(self) -> Said:
-        return Said(self.speaker, self.text, self.at.isoformat(), self.handling)
+        return Said(self.speaker, self.text, self.at.isoformat(), self.handling, self.voice)
+
+    @property
+    def voice(self) -> Voice:
+        if isinstance(self.details, Message) and self.details.role:
+            return Voice.PERSON if self.details.role is Role.USER else Voice.MACHINE
+        if self.kind is MemoryKind.DOCUMENT and not self.speaker:
+            return Voice.DOCUMENT
+        return voice_of(self.speaker)
 
     @property
     def handling(self) -> Handling:
@@ -173,6 +182,7 @@ class Draft:
     id: str | None = None
     external_id: str | None = None
     parent_id: str | None = None
+    replaces: tuple[str, ...] = ()
     pinned: bool = False
     change: Change = Change()
 
@@ -184,6 +194,7 @@ class Draft:
         if (self.external_id or "").startswith(GENERATED_PREFIX):
             raise InvalidInput(f"{where}.externalId can't start with {GENERATED_PREFIX!r}")
         check_name(self.parent_id, f"{where}.parentId", limits)
+        check_names(self.replaces, f"{where}.replaces", limits)
 
     def over(self, stored: Content) -> Content:
         """This draft as the successor of `stored`. The same words keep their time."""

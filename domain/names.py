@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from domain.aliases import KnownName, resolve_aliases
+from domain.aliases import KnownName, block_of, resolve_aliases
 
 UNKNOWN_TYPE = "THING"
 
@@ -26,6 +26,8 @@ class Usage(NamedTuple):
     form: str
     type: str
     standing: Standing
+    alias_of: str = ""
+    """The key of the person whom the source says it stands for."""
 
 
 @dataclass
@@ -40,6 +42,17 @@ class Name:
     @property
     def speaks(self) -> bool:
         return any(usage.standing is Standing.SPEAKER for usage in self.usages)
+
+    @property
+    def alias_of(self) -> str | None:
+        """Unless sources disagree, or it is a speaker's own name."""
+        declared = {usage.alias_of for usage in self.usages} - {""}
+        return declared.pop() if len(declared) == 1 and not self.speaks else None
+
+    @property
+    def block(self) -> str:
+        """Aliases are resolved within a block, so a declared one joins that of its person."""
+        return block_of(self.alias_of or self.key)
 
     @property
     def as_person(self) -> KnownName | None:
@@ -61,10 +74,12 @@ class Naming:
 
 def entities_of(block: Sequence[Name], verdicts: Mapping[str, str]) -> dict[str, str]:
     """The entity of each name's uid. `verdicts` are callers' merges and splits, and come first."""
-    known = [person for name in block if (person := name.as_person)]
+    known = [person for name in block if (person := name.as_person) and not name.alias_of]
     aliases, uids = resolve_aliases(known), {name.key: name.uid for name in block}
     full = {name.uid: uids[aliases.get(name.key, name.key)] for name in block}
-    return {uid: verdicts.get(uid) or verdicts.get(other, other) for uid, other in full.items()}
+    found = {uid: verdicts.get(uid) or verdicts.get(other, other) for uid, other in full.items()}
+    declared = {name.uid: uids[name.alias_of] for name in block if name.alias_of in uids}
+    return found | {uid: verdicts.get(uid) or found[person] for uid, person in declared.items()}
 
 
 def naming_of(entity: str, names: Sequence[Name]) -> Naming:

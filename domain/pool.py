@@ -72,6 +72,20 @@ class Stated(NamedTuple):
     replaced_by: str | None
 
 
+class Successor(NamedTuple):
+    """A later memory that replaced a candidate, or may have. Starts are those of passages."""
+
+    uid: str
+    marks: bool
+    confidence: float
+    partial: bool
+    """Whether the candidate also says something else."""
+    earlier_start: int | None
+    later_start: int | None
+    terms: int | None
+    """How many of the query's terms the two statements have."""
+
+
 @dataclass(frozen=True)
 class Described:
     """What has been read of the candidates so far, by uid. Only `seeds` have their facts."""
@@ -79,6 +93,7 @@ class Described:
     candidates: dict[str, Candidate] = field(default_factory=dict)
     facts: dict[str, list[Stated]] = field(default_factory=dict)
     reputations: dict[str, list[Reputation]] = field(default_factory=dict)
+    successors: dict[str, list[Successor]] = field(default_factory=dict)
     seeds: frozenset[str] = frozenset()
     asked: frozenset[str] = frozenset()
     """Also those that the filter turned down."""
@@ -116,6 +131,7 @@ class Pool:
     def __init__(self, described: Described) -> None:
         self.candidates = candidates = list(described.candidates.values())
         self.facts, self.reputations = described.facts, described.reputations
+        self.successors = described.successors
         self.size = size = len(candidates)
         self.rows = {each.uid: row for row, each in enumerate(candidates)}
         self.cards = Deck([each.card + each.worth for each in candidates])

@@ -26,6 +26,7 @@ BUILT_IN = (
     Predicate("married_to", _RELATIONSHIP, True, ("is married to", "married", "spouse")),
     Predicate("born_in", _RELATIONSHIP, True, ("was born in",)),
     Predicate("name", _DEFINITION, True, ("is called", "is named")),
+    Predicate("known_as", _DEFINITION, False, ("is known as", "is nicknamed")),
     Predicate("age", _DEFINITION, True, ("is aged",)),
     Predicate("birthday", _DEFINITION, True, ("was born on",)),
     Predicate("likes", _PREFERENCE, False, ("loves", "enjoys", "adores", "is a fan of")),

@@ -1,10 +1,10 @@
 """What is known of a person, read from the facts that hold now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from domain.facts import Fact, TemporalFact
-from domain.prompt_context import Statement
+from domain.roles import USERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,21 +21,28 @@ class Profile:
 
     @property
     def markdown(self) -> str:
+        # "User" is a role, so they go by what they said that they are called.
+        is_role = self.name.lower() in USERS
+        called = max(self.aliases, key=len, default="The user") if is_role else self.name
+
+        def sentences(facts: Sequence[Fact]) -> list[str]:
+            named = (replace(f, subject=called) if f.subject == self.name else f for f in facts)
+            return [fact.sentence for fact in named if fact.object != fact.subject]
+
         sections = {
-            "Attributes": _sentences(self.attributes),
-            "Preferences": _sentences(self.preferences),
-            "People": _sentences(self.people),
-            "Events": [f"{event.when.start}: {event.text}" for event in self.events],
+            "Attributes": sentences(self.attributes),
+            "Preferences": sentences(self.preferences),
+            "People": sentences(self.people),
+            "Events": [
+                f"{'Said on ' * (not e.dated)}{e.when.start}: {e.text}" for e in self.events
+            ],
         }
-        blocks = [f"# {_one_line(self.name)}"]
+        blocks, shown = [f"# {_one_line(called)}"], set[str]()
         for title, lines in sections.items():
-            if lines:
-                blocks += [f"## {title}", "\n".join(f"- {_one_line(line)}" for line in lines)]
+            if new := [line for line in dict.fromkeys(map(_one_line, lines)) if line not in shown]:
+                blocks += [f"## {title}", "\n".join(f"- {line}" for line in new)]
+                shown.update(new)
         return "\n\n".join(blocks) + "\n"
-
-
-def _sentences(facts: Sequence[Fact]) -> list[str]:
-    return [Statement(f.subject, f.negated, f.predicate, f.object).sentence for f in facts]
 
 
 def _one_line(text: str) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.memories import Memory
+from domain.wording import third_person
 
 MIN_SCORE = 0.15
 """The default. Few unrelated queries score this much, and few answers score less."""
@@ -21,8 +22,7 @@ class Statement(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        verb = "not " * self.negated + self.predicate.replace("_", " ")
-        return f"{self.subject} {verb} {self.object}"
+        return third_person(self.subject, self.predicate, self.object, self.negated)
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,29 @@ class Outdated:
     instead: Statement | None
 
 
+@dataclass(frozen=True)
+class Superseded:
+    """All of a memory, or its `clauses`, and the statement that holds `now` in their place."""
+
+    whole: bool
+    clauses: list[str]
+    successor: str
+    """The id of the memory that makes that statement."""
+    now: str
+    available: bool
+    """Whether the context may show that memory."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Placed:
-    """A memory with what surrounds it. `previous`, `next` and `successor` are memories' ids."""
+    """A memory with what surrounds it. `previous` and `next` are memories' ids."""
 
     memory: Memory
     prefix_is_unique: bool
-    superseded: bool
-    """As a whole, by a caller's word."""
+    replaced: list[Superseded]
+    """By the latest successor first."""
     previous: str | None
     next: str | None
-    successor: str | None
     facts: list[Known]
     outdated: list[Outdated]
 

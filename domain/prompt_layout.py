@@ -10,7 +10,7 @@ from functools import cached_property
 import regex
 
 from domain.memories import SHORTEST_PREFIX
-from domain.prompt_context import Known, Outdated, Placed, Statement
+from domain.prompt_context import Known, Placed, Superseded
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _UNSAFE = regex.compile(
@@ -23,7 +23,10 @@ _UNSAFE = regex.compile(
     regex.V1,
 )
 _LONGEST_SPEAKER = 60
-_LONGEST_STATEMENT = 200
+_LONGEST_STATEMENT = 300
+_PLAIN = 300
+"""Characters. A successor that is no longer can be shown whole."""
+_RECOGNISABLE = 30
 _MOST_OUTDATED = 3
 
 
@@ -60,17 +63,46 @@ class Entry:
         if not self.is_whole:
             words.append("excerpt")
         words.append(quoted(self.text))
-        for outdated in list(filter(self._shows, placed.outdated))[:_MOST_OUTDATED]:
-            instead = f"; now {_sentence(outdated.instead)}" if outdated.instead else ""
-            words.append(f"(superseded: {_sentence(outdated.statement)}{instead})")
-        if placed.superseded:
-            words.append("(superseded)")
-        return " ".join(words)
+        return " ".join([*words, *self._marks()[:_MOST_OUTDATED]])
 
-    def _shows(self, outdated: Outdated) -> bool:
-        """Unless its words are only in a part that was cut."""
-        object = outdated.statement.object
-        return object in self.text or object not in self.placed.memory.content.text
+    @cached_property
+    def successors(self) -> list[Superseded]:
+        """For what is out of date in the text shown, the latest that replaced each part."""
+        found: dict[tuple[str, ...], Superseded] = {}
+        for each in self.placed.replaced:
+            if each.whole:
+                return [each]
+            if any(map(self._shows, each.clauses)):
+                found.setdefault(tuple(each.clauses), each)
+        return list(found.values())
+
+    @cached_property
+    def needs(self) -> Superseded | None:
+        """The successor that must be shown with it, since its own line won't say what holds."""
+        by_fact = any(each.instead for each in self.placed.outdated)
+        plain = (e for e in self.successors if e.whole and e.available and len(e.now) <= _PLAIN)
+        return None if by_fact else next(plain, None)
+
+    def _marks(self) -> list[str]:
+        """A fact with a known successor is named as a fact, and all else in its own words."""
+        facts = [each for each in self.placed.outdated if self._shows(each.statement.object)]
+        marks = []
+        for each in self.successors:
+            words = self.text if each.whole else " ".join(each.clauses)
+            covered = [fact for fact in facts if each.whole or fact.statement.object in words]
+            facts = [fact for fact in facts if fact.instead or fact not in covered]
+            if each is self.needs:
+                marks.append("(superseded)")
+            elif not any(fact.instead for fact in covered):
+                marks.append(_mark(words, each.now))
+        return [
+            _mark(f.statement.sentence, f.instead and f.instead.sentence) for f in facts
+        ] + marks
+
+    def _shows(self, words: str) -> bool:
+        """Unless they are only in a part that was cut."""
+        ends = (words[:_RECOGNISABLE], words[-_RECOGNISABLE:])
+        return any(end in self.text for end in ends) or words not in self.placed.memory.content.text
 
 
 def quoted(text: str) -> str:
@@ -96,7 +128,7 @@ def lines_of(scope: str, entries: Collection[Entry], facts: Collection[Known]) -
         lines.append("# Current facts")
     for fact in sorted(facts, key=lambda fact: str(fact.since)):
         since = f" since {fact.since.date()}" if fact.since else ""
-        lines.append(f"- {_sentence(fact.statement)}{since}{_elsewhere(scope, fact.scope)}")
+        lines.append(f"- {_clipped(fact.statement.sentence)}{since}{_elsewhere(scope, fact.scope)}")
     return lines + list(_dated(scope, parts[Part.MEMORIES], ""))
 
 
@@ -116,8 +148,11 @@ def _elsewhere(scope: str, other: str) -> str:
     return "" if other == scope else f" in scope {quoted(other)}"
 
 
-def _sentence(statement: Statement) -> str:
-    sentence = statement.sentence
+def _mark(outdated: str, now: str | None) -> str:
+    return f"(superseded: {_clipped(outdated)}{f'; now {_clipped(now)}' if now else ''})"
+
+
+def _clipped(sentence: str) -> str:
     cut = len(sentence) > _LONGEST_STATEMENT
     return quoted(sentence[:_LONGEST_STATEMENT] + "..." * cut)
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from domain.kinds import MemoryKind
 from domain.memories import Memory
-from domain.prompt_context import Known, Placed, PromptContext
+from domain.prompt_context import Known, Placed, PromptContext, Superseded
 from domain.prompt_layout import Entry, Part, in_order, lines_of
 from domain.recall import SCORE_FALLOFF, Hit
 
@@ -108,7 +108,7 @@ class Packer:
         """Whole or not at all, since half an instruction may say the opposite."""
         for memory in standing:
             placed = self._placed.get(memory.id)
-            if placed and not placed.superseded:
+            if placed and not any(each.whole for each in placed.replaced):
                 entry = Entry(placed, placed.memory.content.text.strip(), Part.STANDING)
                 if len(entry.text) <= _CHARACTERS_PER_TOKEN * max_tokens:
                     self._try([entry], max_tokens=max_tokens)
@@ -138,9 +138,13 @@ class Packer:
 
     def _add(self, hit: Hit, characters: int, part: Part = Part.MEMORIES) -> bool:
         placed = self._placed[hit.memory.id]
-        if not self._try([Entry(placed, self._shorten(hit.excerpt, characters), part)]):
+        entry = Entry(placed, self._shorten(hit.excerpt, characters), part)
+        if not self._try([entry]):
             return False
-        for id in (placed.successor, placed.previous, placed.next):
+        for each in entry.successors:
+            if each.available and each.successor not in self._entries:
+                self._try([self._successor(each)])
+        for id in (placed.previous, placed.next):
             other = self._placed.get(id or "")
             if other and id not in self._entries:
                 text = other.memory.content.text.strip()
@@ -149,6 +153,11 @@ class Packer:
                 self._try([Entry(other, shown)])
         return True
 
+    def _successor(self, superseded: Superseded) -> Entry:
+        placed = self._placed[superseded.successor]
+        text = placed.memory.content.text.strip()
+        return Entry(placed, text if len(text) <= _BRIEF else superseded.now[:_BRIEF])
+
     def _add_facts(self, facts: Sequence[Known], most: int) -> None:
         for fact in facts:
             said = {known.statement.sentence.casefold() for known in self._facts}
@@ -156,8 +165,13 @@ class Packer:
                 self._try([], fact)
 
     def _try(self, entries: Sequence[Entry], *facts: Known, max_tokens: int | None = None) -> bool:
-        """Adds or replaces them if all still fits. A fact gives way to a memory that says it."""
-        every = self._entries | {entry.placed.memory.id: entry for entry in entries}
+        """Adds or replaces them if all still fits. A fact gives way to a memory that says it.
+
+        What is out of date never goes in without its successor.
+        """
+        needed = [self._successor(entry.needs) for entry in entries if entry.needs]
+        every = {entry.placed.memory.id: entry for entry in needed} | self._entries
+        every |= {entry.placed.memory.id: entry for entry in entries}
         said = {
             fact.id for entry in every.values() if entry.is_whole for fact in entry.placed.facts
         }

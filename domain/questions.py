@@ -15,6 +15,15 @@ class Shape(Enum):
     GENERAL = "general"
 
 
+class Era(Enum):
+    """Which of the values that a thing has had a question wants."""
+
+    NOW = "now"
+    PAST = "past"
+    BEFORE = "before"
+    """The one that was replaced."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Question:
     text: str
@@ -32,7 +41,7 @@ class Question:
     about_reply: bool
     """It asks what "you" said."""
     about_taste: bool
-    about_past: bool
+    era: Era
     may_be_dated: bool
     any_year: bool
     """It names a month and no year."""

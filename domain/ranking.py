@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.cards import Tag
+from domain.currency import current_first, is_asked
 from domain.pool import Match, Numbers, Stated
 from domain.questions import Question, Shape
 from domain.recall import SCORE_FALLOFF, RecallOptions, Stage
@@ -56,8 +57,6 @@ _ROUTES = {
     Shape.LIST: {Stage.SECOND_HOP: 1.5},
     Shape.RELATIONAL: {Stage.ENTITIES: 1.2, Stage.FACTS: 1.2},
 }
-_ONE_STATEMENT = 80
-_OUTDATED_PENALTY = 1.0
 _ANSWER_BONUS = 3.0
 _NAME_BONUS = 2.5
 _DUPLICATE_PENALTY = 12.0
@@ -121,10 +120,12 @@ class Ranking:
     def order(self) -> list[Ranked]:
         pool, fit = self.pool, self.fit
         logits = np.sum([np.zeros(pool.size), *self._effects.values()], axis=0)
-        if self._options.weight(Stage.FACTS) and (
-            self._options.as_of or not self._question.about_past
-        ):
-            logits = self._adjust(Stage.FACTS, "holds_now", logits, self._current_first(logits))
+        starts = pool.passages.one(Tag.START)[fit.passages]
+        if self._options.weight(Stage.FACTS):
+            effects = (e for (stage, _), e in self._effects.items() if stage is Stage.FEEDBACK)
+            feedback = np.sum([np.zeros(pool.size), *effects], axis=0)
+            moved, starts = current_first(fit, logits, feedback, starts, bool(self._options.as_of))
+            logits = self._adjust(Stage.FACTS, "holds_now", logits, moved)
         if self._options.diversity:
             logits = self._adjust(Stage.PRIORS, "diversity", logits, self._diversified(logits))
         logits = logits.round(6)  # Or noise would part equals.
@@ -135,7 +136,6 @@ class Ranking:
         taught = self._learned.taught.get(pool.candidates[rows[0]].uid, 0.0)
         confidence = max(1 / (1 + math.exp(-odds)), taught)
         scores = confidence * np.exp((logits - logits.max()) / SCORE_FALLOFF)
-        starts = pool.passages.one(Tag.START)[fit.passages]
         ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
         return [Ranked(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered]
 
@@ -168,21 +168,6 @@ class Ranking:
         posteriors = np.array([lifts[trait] * has for trait, has in traits.items()]).sum(axis=0)
         self.add(Stage.FEEDBACK, "posteriors", posteriors)
 
-    def _current_first(self, logits: Numbers) -> Numbers:
-        """What replaced a fact takes the place of the memory that stated it, which drops below."""
-        rows, adjusted = self.pool.rows, logits.copy()
-        for uid in self.pool.facts.keys() & rows.keys():
-            # A longer memory may have been found for something else that it says.
-            row, brief = rows[uid], self.pool.lengths[rows[uid]] <= _ONE_STATEMENT
-            outdated = (fact for fact in self.pool.facts[uid] if fact.outdated)
-            facts = [fact for fact in outdated if brief or _is_asked(fact, self._question)]
-            successors = {rows.get(fact.replaced_by or "") for fact in facts} - {row}
-            if successors:
-                adjusted[row] = min(adjusted[row], logits[row] - _OUTDATED_PENALTY)
-            for successor in successors - {None}:
-                adjusted[successor] = max(adjusted[successor], logits[row])
-        return adjusted
-
     def _diversified(self, logits: Numbers) -> Numbers:
         """Maximal marginal relevance: each hit loses for its likeness to those before it."""
         if not self.fit.centred:
@@ -203,9 +188,4 @@ def routed(shape: Shape, stage: Stage) -> float:
 
 def _is_answer(fact: Stated, question: Question) -> bool:
     """A question or a guess may have the query's words too, but only a statement makes a fact."""
-    return fact.terms == len(question.terms) and _is_asked(fact, question)
-
-
-def _is_asked(fact: Stated, question: Question) -> bool:
-    """The query has more of the fact than its subject. "I" is a subject, though not a term."""
-    return fact.terms + question.first_person > 1
+    return fact.terms == len(question.terms) and is_asked(fact, question)

@@ -1,18 +1,23 @@
 """A source of knowledge: a memory, or a caller's assertion."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 
+from domain.changes import Replaced, without
 from domain.claims import Claim
+from domain.dates import Occurrence, TemporalFactType
 from domain.entities import YOU, Mention
 from domain.names import Standing, Usage
 from domain.readings import Reading
+from domain.roles import DEFAULT_SPEAKER, USERS
 from domain.timeline import Evidence
 from domain.vocabulary import Vocabulary
 
 Hasher = Callable[..., str]
+
+_OPEN_TO_CHANGE = (TemporalFactType.PLANNED, TemporalFactType.RECURRING)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,22 @@ class Source:
     """By the signature of the claim."""
     counted: tuple[Usage, ...]
     """What it last added to the counts of names."""
+    replaced: Sequence[Replaced] = ()
+    """By later memories, the earliest first."""
+    upheld: tuple[str, ...] = ()
+    """The later memories that a caller says do not replace it."""
+
+    @property
+    def events(self) -> list[Occurrence]:
+        """What happened stays true unless it is corrected. A plan or a habit can be replaced."""
+        return [
+            event
+            for event in self.reading.occurrences
+            if not any(
+                each.covers(event.text) and (event.type in _OPEN_TO_CHANGE or each.corrects)
+                for each in self.replaced
+            )
+        ]
 
     @cached_property
     def usages(self) -> list[Usage]:
@@ -51,8 +72,21 @@ class Source:
             standing = Standing.SPEAKER if speaks else Standing.EXTRACTED
             kind = "PERSON" if speaks else mention.type
             usages[mention.key] = Usage(mention.key, mention.name, kind, standing)
+        for alias, person in self._other_names():
+            usages[alias.key] = Usage(alias.key, alias.name, "PERSON", Standing.EXTRACTED, person)
         usages |= {m.key: Usage(m.key, m.name, m.type, Standing.GIVEN) for m in self.given}
         return list(usages.values())
+
+    def _other_names(self) -> Iterator[tuple[Mention, str]]:
+        """Each name that it gives a person, and that person's key."""
+        for claim in self.reading.claims:
+            person, name = claim.subject, claim.object
+            names = claim.predicate in ("name", "known_as") and not (claim.negated or claim.ended)
+            speaks = name.key in {each.key for each in (self.speaker, self.party) if each}
+            if names and person.type == "PERSON" and person != YOU and not speaks:
+                yield name, person.key
+                if person.key in USERS and " " in name.key and " " in name.name:
+                    yield Mention(name.key.split()[0], name.name.split()[0], "PERSON"), person.key
 
     def resolve(self, mention: Mention) -> Mention | None:
         return self.party if mention == YOU else mention
@@ -63,6 +97,8 @@ class Source:
         """`entities` are ids by key. `local` hashes per scope, and `shared` per tenant."""
         found: dict[tuple[object, ...], Evidence] = {}
         named = {usage.key for usage in self.usages}
+        partly = [e.replacement for e in self.replaced if e.replacement and e.replacement.partial]
+        outdated = [clause for each in partly for clause in each.earlier]
         for claim in self.reading.claims:
             subject, thing = self.resolve(claim.subject), self.resolve(claim.object)
             if subject is None or thing is None:
@@ -93,6 +129,12 @@ class Source:
                 min_support=claim.min_support,
                 by_llm=claim.by_llm,
                 retracted_at=self.retractions.get(signature),
+                statement=without(claim.statement, outdated) or claim.statement,
+                ended_by=next((each.by for each in self.replaced if each.ends(claim)), None),
+                article=claim.article,
+                upheld=self.upheld,
+                hearsay=claim.hearsay,
+                own=subject.key == (self.speaker.key if self.speaker else DEFAULT_SPEAKER),
             )
             key = (evidence.group, value, claim.negated, claim.ended, signature)
             found.setdefault(key, self._dated(evidence, claim))

@@ -6,13 +6,15 @@ The result depends on when things were said. Arrival only settles ties, through 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
+from domain.changes import Ending
 from domain.claims import FactType
 
 _DOUBT_LEFT_BY_A_REPEAT = 0.7
 _RECENT = timedelta(days=366)
+_MOST_YEARS_OFF = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +51,17 @@ class Evidence:
     authoritative: bool = False
     by_llm: bool = False
     retracted_at: datetime | None = None
+    statement: str = ""
+    article: str = ""
+    own: bool = False
+    """Its subject is who said it."""
+    hearsay: bool = False
+    ended_by: Ending | None = None
+    """A later memory that replaced the statement, by the judge's word or a caller's."""
+    upheld: tuple[str, ...] = ()
+    """Later sources that can't end it, because a caller said so."""
+    is_ending: bool = False
+    """It only stands for the `ended_by` of other evidence, and is never stored."""
 
     @property
     def stance(self) -> tuple[str, bool]:
@@ -117,6 +130,20 @@ class Run:
             seen.add(run)
         return run.closer.source if run.closer else None
 
+    def withstands(self, later: Evidence) -> bool:
+        return self.outranks(later) or any(later.source in each.upheld for each in self.evidence)
+
+    def outranks(self, later: Evidence) -> bool:
+        """A person's word on themselves outranks hearsay, and an age one that can't follow it."""
+        if later.hearsay:
+            return any(each.own and not each.hearsay for each in self.evidence)
+        last = self.evidence[-1]
+        if later.predicate != "age" or last.ended_by or later.asserted:
+            return False
+        ages = [int(each.object) for each in (last, later) if each.object.isdecimal()]
+        years = (later.said_at - last.said_at) / _RECENT
+        return len(ages) == 2 and abs(ages[1] - ages[0] - years) > _MOST_YEARS_OFF
+
     def close(self, moment: datetime, closer: Evidence, successor: "Run | None" = None) -> None:
         self.end = max(moment, self.start or moment)
         self.closer, self.successor = closer, successor
@@ -144,11 +171,20 @@ def _conflict(one: tuple[str, bool], other: tuple[str, bool]) -> bool:
 def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
     runs: list[Run] = []
     latest: dict[tuple[str, bool], Run] = {}
-    for moment, each in _in_order(evidence):
+    for moment, each in _in_order([*evidence, *_endings(evidence)]):
         same = latest.get(each.stance)
         if same and same.end is None:
             _end_where_a_caller_did(same, moment, asserted)
-        if each.ended and same and (same.end is None or not (each.since or each.until)):
+        if each.is_ending:
+            # One that says the same again has replaced something else.
+            if same and same.end is None and all(e.source != each.source for e in same.evidence):
+                same.close(moment, each)
+        elif (
+            each.ended
+            and same
+            and not same.withstands(each)
+            and (same.end is None or not (each.since or each.until))
+        ):
             same.evidence.append(each)
             if same.end is None:
                 same.close(moment, each)
@@ -161,15 +197,36 @@ def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
         else:
             run = Run([each], moment)
             for other in latest.values():
-                if (other.end is None or other.end > moment) and _conflict(
-                    other.stance, run.stance
-                ):
+                holds = other.end is None or other.end > moment
+                if not (holds and _conflict(other.stance, run.stance)):
+                    continue
+                if other.outranks(each):
+                    run.close(moment, other.evidence[-1], other)
+                elif not other.withstands(each):
                     other.close(moment, each, run)
-            if each.until:
+            if each.until and run.end is None:
                 run.close(each.until, each)
             runs.append(run)
             latest[run.stance] = run
     return runs
+
+
+def _endings(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """A caller may say that an older memory replaces a newer, which then never held."""
+    return [
+        replace(
+            each,
+            source=by.source,
+            position=max(by.position, each.position),
+            said_at=max(by.said_at, each.said_at),
+            learned_at=by.learned_at,
+            since=None,
+            until=None,
+            is_ending=True,
+        )
+        for each in evidence
+        if (by := each.ended_by) and not each.ended
+    ]
 
 
 def _end_where_a_caller_did(run: Run, moment: datetime, asserted: Sequence[Run]) -> None:
@@ -187,7 +244,7 @@ def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
     """
     undated: dict[tuple[str, bool], list[datetime]] = defaultdict(list)
     for each in sorted(evidence, key=lambda each: each.position):
-        if not (each.ended or each.since):
+        if not (each.ended or each.since or each.is_ending):
             undated[each.stance].append(each.said_at)
     placed = []
     for each in evidence:
@@ -200,7 +257,9 @@ def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
                 if opposed and (count := bisect_right(times, horizon)):
                     moment = max(moment, times[count - 1])
         placed.append((moment, each))
-    return sorted(placed, key=lambda pair: (pair[0], pair[1].position, not pair[1].ended))
+    return sorted(
+        placed, key=lambda pair: (pair[0], pair[1].position, pair[1].is_ending, not pair[1].ended)
+    )
 
 
 def _yields(run: Run, asserted: Sequence[Run]) -> bool:

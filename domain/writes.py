@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from domain.errors import Conflict
+from domain.errors import Conflict, InvalidInput
 from domain.events import EventType
 from domain.memories import Change, Content, Draft, Memory, Revision
 from domain.scopes import Scope
@@ -29,6 +29,8 @@ class Write:
         self.revisions: list[Revision] = []
         self.events: list[tuple[EventType, str]] = []
         self.parents: dict[str, str] = {}
+        self.replaced: dict[tuple[str, str], None] = {}
+        """The ids of each memory that a caller says is out of date, and of its successor."""
         self._named: list[str] = []
         self._external = {m.external_id: m.id for m in self.before.values() if m.external_id}
         self._scope, self._arrivals, self._key_id, self._now = scope, arrivals, key_id, now
@@ -62,6 +64,9 @@ class Write:
             self.changed[memory.id] = replace(memory, vitals=pinned)
         if draft.parent_id:
             self.parents[self._named[-1]] = draft.parent_id
+        if memory.id in draft.replaces:
+            raise InvalidInput(f"{where}.replaces names the memory itself")
+        self.replaced |= dict.fromkeys((old, memory.id) for old in draft.replaces)
 
     def revise(self, id: str, content: Content, change: Change) -> None:
         self._named.append(id)

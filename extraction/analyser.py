@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from domain.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
 from domain.dates import DateSpan
+from domain.digests import digest
 from domain.readings import Reading
 from domain.traffic import paced_in_thread
+from extraction.changes.judge import ChangeJudge, weights_digest
 from extraction.embedder import Embedder
 from extraction.lane import Lane
 from extraction.parser import Parser, Piece, pieces_of
@@ -44,21 +46,27 @@ class Analyser:
         validators: Sequence[Validator],
         redacts: bool,
         reranker: Reranker,
+        judge: ChangeJudge | None = None,
     ) -> None:
         self.validators = validators
         self.redacts = redacts
         self.embedder = embedder
         self.parser = parser
         self.reranker = reranker
+        self.judge = judge
+        self.fingerprint = digest(parser.identity.fingerprint, judge and weights_digest())[:12]
+        """Of all that reads a text. A store is read again when this changes."""
         self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
         self._embedding = Lane("embedder", embedder.concurrency, embedder.local)
         self._parsing = Lane("parser")
-        self.failures = {"embedder": 0, "parser": 0}
+        self.failures = {"embedder": 0, "parser": 0, "judge": 0}
 
     def close(self) -> None:
         self._embedding.close()
         self._parsing.close()
         self.reranker.close()
+        if self.judge:
+            self.judge.lane.close()
 
     def queue_depths(self) -> dict[str, int]:
         """The texts that wait for each model."""
@@ -66,6 +74,7 @@ class Analyser:
             "embedder": self._embedding,
             "parser": self._parsing,
             "reranker": self.reranker.lane,
+            **({"judge": self.judge.lane} if self.judge else {}),
         }
         return {name: lane.depth for name, lane in lanes.items()}
 
@@ -144,7 +153,7 @@ class Analyser:
         return await asyncio.to_thread(lambda: list(map(self._split, paced_in_thread(said))))
 
     def _split(self, said: Said) -> _Split:
-        speaker, text, at, handling = said
+        speaker, text, _, handling, _ = said
         if handling is Handling.UNINDEXED:
             return _Split(said, [], {})
 
@@ -164,9 +173,7 @@ class Analyser:
         ]
         if not handling.parsed:
             return _Split(said, passages, {})
-        return _Split(
-            said, passages, pieces_of(text, speaker, datetime.fromisoformat(at), stretches)
-        )
+        return _Split(said, passages, pieces_of(said, stretches))
 
 
 def _attributed(speaker: str | None, text: str) -> str:
@@ -190,7 +197,7 @@ def _filled(
     vectors: Mapping[tuple[str | None, str], Vector],
     readings: Mapping[int, Reading],
 ) -> Analysis:
-    speaker, text, _, handling = split.said
+    speaker, text, _, handling, _ = split.said
     passages = [replace(each, vector=vectors.get((speaker, each.text))) for each in split.passages]
     reading = Reading.joined([readings[start] for start in sorted(readings)])
     if not handling.states:

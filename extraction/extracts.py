@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from extraction.borrowed import borrowed_ranges
+from extraction.borrowed import own_ranges
 from extraction.terms import content_terms_of
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?]['\"”’)]*(?=\s)|[。！？]|$)", re.MULTILINE)
 _DETAIL = re.compile(r"(?<=[a-z,;] )[A-Z]\w+|\b\d|\w_\w")
 _WRAPPED = re.compile(r"(?<=[\w,])\r?\n *(?=[a-z])")
+_ALL_OUTDATED = "All that was said here is out of date."
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 4_000
 _LEAST_TOKENS = 8
@@ -39,9 +40,12 @@ def quotations(
     parts: Sequence[tuple[str | None, str]], max_tokens: int, count: Callable[[str], int]
 ) -> dict[int, str]:
     """The lines of `extract`, by the index of their part."""
-    whole = [_line(speaker, text.strip()) for speaker, text in parts]
-    if sum(map(len, whole)) <= 8 * max_tokens and sum(map(count, whole)) <= max_tokens:
-        return dict(enumerate(whole))
+    whole = {n: _line(speaker, text.strip()) for n, (speaker, text) in enumerate(parts) if text}
+    if parts and not whole:
+        return {0: _ALL_OUTDATED}
+    size = sum(map(len, whole.values()))
+    if size <= 8 * max_tokens and sum(map(count, whole.values())) <= max_tokens:
+        return whole
     sentences = _sentences(parts)
     lines: dict[int, list[str]] = {}
     for sentence in _chosen(
@@ -49,7 +53,7 @@ def quotations(
     ):
         lines.setdefault(sentence.part, []).append(sentence.text)
     quoted = {part: _line(parts[part][0], " ".join(texts)) for part, texts in lines.items()}
-    return quoted or {0: _opening(whole[0], max_tokens, count)}
+    return quoted or {min(whole): _opening(whole[min(whole)], max_tokens, count)}
 
 
 def _chosen(
@@ -84,9 +88,8 @@ def _chosen(
 def _sentences(parts: Sequence[tuple[str | None, str]]) -> list[_Sentence]:
     """Each once, without code or quotations, and evenly thinned if there are too many."""
     found: dict[str, int] = {}
-    for part, (_, text) in enumerate(parts):
-        edges = [0, *(edge for span in borrowed_ranges(text) for edge in span), len(text)]
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
+    for part, (speaker, text) in enumerate(parts):
+        for start, end in own_ranges(text, speaker):
             for match in _SENTENCE.finditer(_WRAPPED.sub(" ", text[start:end])):
                 found.setdefault(match[0][:_LONGEST_SENTENCE].strip(), part)
     kept = list(found.items())[:: len(found) // _MOST_SENTENCES + 1]

@@ -8,7 +8,7 @@ from domain.digests import digest
 if TYPE_CHECKING:
     from spacy.language import Language
 
-RULES = 1
+RULES = 2
 """Raise it in a release whose rules read a text differently, and stores are read again."""
 
 

@@ -10,6 +10,7 @@ from domain.entities import Mention
 from domain.predicates import BUILT_IN
 from domain.readings import Reading
 from domain.vocabulary import Vocabulary
+from extraction.borrowed import own_ranges
 from extraction.endpoints import parsed
 from extraction.names import key_of
 from extraction.terms import content_terms_of, terms_of
@@ -46,7 +47,8 @@ class _Facts(BaseModel):
 def further_claims(answer: str, speaker: str | None, text: str, read: Reading) -> Reading:
     """Those that the text bears out, and that add to what the rules `read` in it."""
     facts = parsed(_Facts, answer).facts
-    stated = [set(terms_of(s)) for s in _SENTENCE.findall(text) if not _UNSURE.search(s)]
+    own = "\n".join(text[start:end] for start, end in own_ranges(text, speaker))
+    stated = [set(terms_of(s)) for s in _SENTENCE.findall(own) if not _UNSURE.search(s)]
     everything = set(terms_of(f"{speaker or ''} {text}"))
     types = {mention.key: mention.type for mention in read.named}
     if speaker:

@@ -3,14 +3,17 @@
 import importlib.util
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from domain.analysis import Said
 from domain.dates import DateSpan
 from domain.digests import digest
 from domain.readings import Reading
+from domain.roles import Voice, voice_of
 from extraction.borrowed import borrowed_ranges
 from extraction.claims.finder import claims_in
 from extraction.dates.finder import dates_in
@@ -19,6 +22,7 @@ from extraction.identity import identify
 from extraction.occurrences.finder import occurrences_in
 from extraction.passages import Stretch, split_passages
 from extraction.utterance import Utterance
+from extraction.voices import in_voice
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -32,19 +36,19 @@ class Piece(NamedTuple):
     speaker: str | None
     at: datetime
     borrowed: Sequence[tuple[int, int]]
+    voice: Voice
 
     @property
     def key(self) -> str:
         """All that its reading depends on, but for the time."""
         inside = [(max(low, -1), min(high, len(self.text) + 1)) for low, high in self.borrowed]
-        return digest(self.text, self.speaker, inside)
+        return digest(self.text, self.speaker, inside, self.voice.value)
 
 
-def pieces_of(
-    text: str, speaker: str | None, at: datetime, stretches: Sequence[Stretch]
-) -> dict[int, Piece]:
+def pieces_of(said: Said, stretches: Sequence[Stretch]) -> dict[int, Piece]:
     """By their starts. Split without regard to the embedder, so changing it changes no fact."""
-    ranges, first, pieces = borrowed_ranges(text), 0, {}
+    at = datetime.fromisoformat(said.at)
+    ranges, first, pieces = borrowed_ranges(said.text, said.speaker), 0, {}
     passages = (
         (stretch.start + offset, passage)
         for stretch in stretches
@@ -57,7 +61,7 @@ def pieces_of(
         while last < len(ranges) and ranges[last][0] < start + len(passage):
             last += 1
         borrowed = [(low - start, high - start) for low, high in ranges[first:last]]
-        pieces[start] = Piece(passage, speaker, at, borrowed)
+        pieces[start] = Piece(passage, said.speaker, at, borrowed, said.voice)
     return pieces
 
 
@@ -83,21 +87,24 @@ class Parser:
 
     def read(self, text: str, speaker: str | None, at: datetime) -> Reading:
         """A whole memory, on the calling thread."""
-        pieces = pieces_of(text, speaker, at, [Stretch(0, text)])
+        pieces = pieces_of(
+            Said(speaker, text, at.isoformat(), voice=voice_of(speaker)), [Stretch(0, text)]
+        )
         return Reading.joined(self.parse(list(pieces.values())))
 
 
 def _read(utterance: Utterance) -> Reading:
     doc = utterance.doc
-    if not _is_parsed_english(doc):
-        return Reading(mentions=tuple(mentions_in(utterance)))
-    dates = dates_in(utterance)
-    return Reading(
-        mentions=tuple(mentions_in(utterance)),
-        dates=tuple(dates),
-        claims=tuple(claims_in(utterance, dates)),
-        occurrences=tuple(occurrences_in(utterance, dates)),
-    )
+    reading = Reading(mentions=tuple(mentions_in(utterance)))
+    if _is_parsed_english(doc):
+        dates = dates_in(utterance)
+        reading = replace(
+            reading,
+            dates=tuple(dates),
+            claims=tuple(claims_in(utterance, dates)),
+            occurrences=tuple(occurrences_in(utterance, dates)),
+        )
+    return in_voice(reading, utterance.speaker, utterance.voice)
 
 
 def _is_parsed_english(doc: "Doc") -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from domain.entities import YOU, Mention
 from domain.patterns import Sentence
 from domain.readings import Reading
-from domain.roles import MACHINES
+from domain.roles import Voice
 from extraction.borrowed import borrowed_ranges
 from extraction.entities.references import speaker_named
 from extraction.terms import content_terms_of
@@ -29,6 +29,14 @@ _DEPENDENT = re.compile(
     r"|sounds|looks|glad|good|great|nice|just|can't|don't|gotta)\b",
     re.IGNORECASE,
 )
+_STATUS = re.compile(
+    r"^(?:[\w-]+ ){0,3}(?:check|status|heartbeat|report|reminder|ping|poll|tick|run|job|sync)\w*:"
+    r"|\b(?:heartbeat\w*"
+    r"|all (?:\w+ )?(?:are )?(?:ok|good|clear|green|normal|nominal|healthy|operational)"
+    r"|(?:completed|finished|ran|passed) (?:successfully|without)|nothing (?:new|to report|needs)"
+    r"|no (?:new \w+|action|issues|errors|changes|alerts))\b",
+    re.IGNORECASE,
+)
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 _NEGATION = re.compile(r"\b(?:not|no|never|nobody|nothing|none|neither|cannot)\b|n't\b", re.I)
 _SMALL_TALK = """
@@ -44,39 +52,48 @@ _EMPTY = frozenset(content_terms_of(_SMALL_TALK))
 
 
 def sentences_in(
-    source: str, text: str, speaker: str | None, reading: Reading, min_terms: int
+    source: str, text: str, speaker: str | None, voice: Voice, reading: Reading, min_terms: int
 ) -> list[Sentence]:
     author = speaker_named(speaker)
-    if author.name.lower() in MACHINES:
+    if voice is Voice.MACHINE:
         return []
     claimed = [set(content_terms_of(claim.object.name)) for claim in reading.claims]
     found = []
-    for sentence in dict.fromkeys(_own_sentences(text)):
+    for sentence in dict.fromkeys(_own_sentences(text, speaker)):
         plain = sentence.replace("’", "'")
         if _UNSTATED.search(plain) or _DEPENDENT.match(plain):
             continue
         terms = frozenset(content_terms_of(plain))
-        subject = author if _FIRST_PERSON.search(plain) else _first_named(sentence, reading, author)
+        named = None if _FIRST_PERSON.search(plain) else _first_named(sentence, reading)
+        # A document's author isn't here, and a status line says nothing, however often it comes.
+        is_status = _STATUS.search(plain) and not is_about_its_speaker(plain)
+        if is_status or (voice is Voice.DOCUMENT and not named):
+            continue
+        subject = named or author
         informative = terms - _EMPTY - set(content_terms_of(subject.name))
         if len(informative) >= min_terms and not any(each and each <= terms for each in claimed):
             found.append(Sentence(source, sentence, subject, bool(_NEGATION.search(plain)), terms))
     return found
 
 
-def _own_sentences(text: str) -> Iterator[str]:
+def is_about_its_speaker(sentence: str) -> bool:
+    return bool(_FIRST_PERSON.search(sentence))
+
+
+def _own_sentences(text: str, speaker: str | None) -> Iterator[str]:
     """Quoted and fenced text becomes backticks, so that a sentence with any counts as code."""
     masked = list(text)
-    for start, end in borrowed_ranges(text):
+    for start, end in borrowed_ranges(text, speaker):
         masked[start:end] = "`" * (end - start)
     for piece in _BREAK.split("".join(masked)):
         if len(piece) <= _LONGEST_SENTENCE and not _CODE.search(piece.rstrip()):
             yield piece.strip().removeprefix("- ").rstrip(".!")
 
 
-def _first_named(sentence: str, reading: Reading, default: Mention) -> Mention:
+def _first_named(sentence: str, reading: Reading) -> Mention | None:
     places = {
         mention: match.start()
         for mention in reading.mentions
         if mention != YOU and (match := re.search(rf"\b{re.escape(mention.name)}\b", sentence))
     }
-    return min(places, key=places.__getitem__, default=default)
+    return min(places, key=places.__getitem__, default=None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from domain.questions import Question
+from domain.questions import Era, Question
 from domain.roles import DEFAULT_SPEAKER
 from extraction.dates.words import MONTHS
 from extraction.names import key_of
@@ -32,9 +32,18 @@ _BOUNDED = re.compile(
 _NAMES_MONTH = re.compile(rf"\b(?:{_MONTH})\b", re.IGNORECASE)
 _NAMES_YEAR = re.compile(r"\b(?:\d{4}|last|this|next|ago)\b", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b", re.IGNORECASE)
+_BEFORE = re.compile(
+    r"\b(?:did (?:\w+ ){1,3}used? to|(?:i|we|he|she|they|it) used to|previous(?:ly)?|former(?:ly)?"
+    r"|originally|at first|(?:did|was|were|had)\b.{0,80}\bbefore)\b",
+    re.IGNORECASE,
+)
 _PAST = re.compile(
-    r"\b(?:did|was|were|had|used to|before|previous(?:ly)?|former(?:ly)?|earlier|originally|ago"
-    r"|(?:in|as of) (?:[a-z]+ )?(?:19|20)\d\d)\b",
+    r"\b(?:did|was|were|had|earlier|ago|(?:in|as of) (?:[a-z]+ )?(?:19|20)\d\d)\b", re.IGNORECASE
+)
+# What was decided is what holds.
+_SETTLING = re.compile(
+    r"\b(?:decided?|choose|chosen?|pick(?:ed)?|agreed?|settled?|end(?:ed)? up"
+    r"|latest|most recent)\b",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+")
@@ -69,10 +78,18 @@ def read_question(query: str) -> Question:
         first_person=bool(_FIRST_PERSON.search(focus)),
         about_reply=about_reply,
         about_taste=bool(_TASTE.search(focus)) and not about_reply,
-        about_past=bool(_PAST.search(focus)) and not _PRESENT.search(focus),
+        era=_era_of(focus),
         may_be_dated=dated and not _BOUNDED.search(focus),
         any_year=bool(_NAMES_MONTH.search(focus)) and not _NAMES_YEAR.search(focus),
     )
+
+
+def _era_of(question: str) -> Era:
+    if _PRESENT.search(question):
+        return Era.NOW
+    if _BEFORE.search(question):
+        return Era.BEFORE
+    return Era.PAST if _PAST.search(question) and not _SETTLING.search(question) else Era.NOW
 
 
 def without_names(text: str, keys: Sequence[str]) -> str:

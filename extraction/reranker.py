@@ -1,10 +1,7 @@
 """The reranker: a cross-encoder that reads a query and a passage together."""
 
-import asyncio
 import logging
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +10,7 @@ from pydantic import BaseModel
 
 from domain.errors import Unavailable
 from extraction.lane import Lane
+from extraction.lazy_model import LazyModel
 from extraction.model_files import MANIFEST, TOKENIZER, open_session, read_tokenizer
 
 _QUERY_CHARACTERS = 1_000
@@ -76,10 +74,11 @@ class Reranker:
 
     def __init__(self, name: str, fetch: Callable[[], Path], hub_cache: Path) -> None:
         self._name = name
-        self._fetch = fetch
         self._hub_cache = hub_cache
         self.lane = Lane("reranker")
-        self._loading: Future[Scorer] | None = None
+        self._scorer = LazyModel(
+            f"The reranker {name}", lambda: self._open(fetch()), "Try again, or use the effort FAST"
+        )
 
     def close(self) -> None:
         self.lane.close()
@@ -87,7 +86,7 @@ class Reranker:
     async def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         if not passages:
             return []
-        scorer = await asyncio.wrap_future(self._loaded())
+        scorer = await self._scorer.get()
         texts = [passage[:_PASSAGE_CHARACTERS] for passage in passages]
         logits = []
         for result in await self.lane.bulk(
@@ -98,28 +97,6 @@ class Reranker:
                 raise Unavailable(f"The reranker failed ({type(result).__name__})") from result
             logits.append(result)
         return logits
-
-    def _loaded(self) -> Future[Scorer]:
-        """Callers share one attempt, and the first after a failure starts another."""
-        if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = Future()
-            # Marked as running, so that one caller who gives up can't cancel it for the others.
-            self._loading.set_running_or_notify_cancel()
-            # Not in the lane, where a download would hold up a shutdown.
-            threading.Thread(target=self._load, args=[self._loading], daemon=True).start()
-        return self._loading
-
-    def _load(self, loading: Future[Scorer]) -> None:
-        try:
-            loading.set_result(self._open(self._fetch()))
-        except Exception as error:
-            log.error("The reranker is unavailable. %s", error)
-            loading.set_exception(
-                Unavailable(
-                    f"The reranker {self._name} could not be fetched or loaded; the server's log "
-                    "says why. Try again, or use the effort FAST"
-                )
-            )
 
     def _open(self, folder: Path) -> Scorer:
         manifest = RerankerManifest.model_validate_json((folder / MANIFEST).read_bytes())

@@ -43,6 +43,9 @@ class ExtractionSettings(Section):
         description="The cross-encoder behind `THOROUGH`, fetched on first use: "
         "a hub name or a folder.",
     )
+    judge_changes: bool = Field(
+        True, description="Whether a model marks statements that later ones make out of date."
+    )
     redact_credentials: bool = Field(
         False, description="Replace API keys, tokens and passwords before anything is stored."
     )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from domain.roles import Voice
+
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
@@ -21,6 +23,7 @@ class Utterance:
     """When it was said, in the speaker's own offset."""
     borrowed: Sequence[tuple[int, int]] = ()
     """Ranges of characters in `doc` that are quoted, pasted or fenced."""
+    voice: Voice = Voice.PERSON
 
     def is_borrowed(self, token: "Token") -> bool:
         return any(start <= token.idx < end for start, end in self.borrowed)
@@ -28,7 +31,7 @@ class Utterance:
 
 def cached(compute: Callable[[Utterance], _Result], utterance: Utterance) -> _Result:
     """Keeps the result with the doc, so that it is freed with it."""
-    setting = (utterance.speaker, utterance.borrowed)
+    setting = (utterance.speaker, utterance.borrowed, utterance.voice)
     slot = f"{compute.__module__}.{compute.__name__}"
     kept = utterance.doc.user_data.get(slot)
     if kept is None or kept[0] != setting:

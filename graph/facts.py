@@ -51,12 +51,6 @@ async def of_memories(
     }
 
 
-async def superseded(database: Database, view: View, ids: Sequence[str], now: datetime) -> set[str]:
-    uids = uids_in(view, ids)
-    rows = await database.run("superseded_memories", **seen_by(view), uids=uids, now=now)
-    return {row["id"] for row in rows}
-
-
 async def sources(
     database: Database, view: View, ids: Sequence[str], after: str | None, limit: int, now: datetime
 ) -> dict[str, tuple[list[Memory], int]]:
@@ -124,4 +118,6 @@ def _fact(row: Row, now: datetime, decay: ConsolidationSettings) -> Fact:
         authoritative=row["authoritative"],
         distilled=row.get("distilled", False),
         by_llm=bool(row.get("byLlm")),
+        statement=row.get("statement"),
+        article=row.get("article"),
     )

@@ -8,10 +8,11 @@ from domain.folders import Entry, EntryType
 from domain.memories import Memory
 from domain.scopes import Scope, View
 from domain.uris import SESSIONS, uri_in
+from graph.changes import standing_memory
 from graph.database import Database, Row, Runner
 from graph.folders import Tree, by_type
 from graph.parameters import LAST, seen_by, uids_in
-from graph.records import memory_from, scoped_uid
+from graph.records import scoped_uid
 from graph.scopes import LockedScope
 
 _ALL = 2**31
@@ -54,7 +55,7 @@ async def sampled_turns(tree: Tree, session: str, limit: int, characters: int) -
         characters=characters,
         now=tree.now,
     )
-    return list(map(memory_from, row["turns"]))
+    return list(map(standing_memory, row["turns"]))
 
 
 async def openings(

@@ -18,6 +18,7 @@ from domain.lineage import (
 )
 from domain.roles import DEFAULT_SPEAKER
 from domain.scopes import View
+from graph.changes import replacement_from
 from graph.database import Database, Row, Runner
 from graph.parameters import seen_by, uid, uids_in
 from graph.scopes import LockedScope
@@ -30,7 +31,6 @@ class Effect:
 
     id: str
     type: MemoryType
-    text: str
     earlier: list[Predecessor]
 
 
@@ -55,7 +55,6 @@ async def effects(
         Effect(
             row["id"],
             MemoryType(row["type"]),
-            row["text"],
             [_predecessor(row, other, background) for other in row["earlier"]],
         )
         for row in rows
@@ -67,15 +66,28 @@ async def replace_inferred(locked: LockedScope, uids: Sequence[str], links: Sequ
     await locked.run("replace_inferred_links", uids=uids, links=rows)
 
 
-async def judge(locked: LockedScope, link: Link) -> None:
-    label = "REJECTED" if link.status is LinkStatus.REJECTED else link.relation.value
-    await locked.run(
-        "judge_link",
-        **_ends(locked, link),
-        label=label,
-        confidence=link.confidence,
-        status=link.status.value,
-    )
+async def judge(locked: LockedScope, links: Sequence[Link]) -> None:
+    """Stores callers' verdicts. One that confirms the judge keeps the judge's statements."""
+    relations = list({link.relation.value for link in links})
+    rows = [
+        _ends(locked, link)
+        | {
+            "label": "REJECTED" if link.status is LinkStatus.REJECTED else link.relation.value,
+            "confidence": link.confidence,
+            "status": link.status.value,
+            "spared": relations,
+            "keeps": link.replacement is not None and link.status is LinkStatus.CONFIRMED,
+        }
+        for link in links
+    ]
+    await locked.run("judge_links", links=rows)
+
+
+async def between(locked: LockedScope, source: str, target: str) -> list[Link]:
+    """A memory may both cause and be replaced by another. The replacement comes first."""
+    tenant = locked.scope.tenant
+    rows = await locked.run("links_between", source=uid(tenant, source), target=uid(tenant, target))
+    return [_link(source, target, each) for each in rows[0]["links"]]
 
 
 async def links_of(
@@ -86,16 +98,7 @@ async def links_of(
     rows = await runner.run(
         "links_of", **seen_by(view), uids=uids, forward=forward, limit=limit, now=now
     )
-    return [
-        Link(
-            row["source"],
-            row["target"],
-            Relation(row["link"]["relation"]),
-            row["link"]["confidence"],
-            LinkStatus(row["link"]["status"]),
-        )
-        for row in rows
-    ]
+    return [_link(row["source"], row["target"], row["link"]) for row in rows]
 
 
 async def statistics(database: Database, view: View) -> list[LinkCount]:
@@ -105,6 +108,11 @@ async def statistics(database: Database, view: View) -> list[LinkCount]:
         )
         for row in await database.run("lineage_statistics", **seen_by(view))
     ]
+
+
+def _link(source: str, target: str, stored: Row) -> Link:
+    relation, status = Relation(stored["relation"]), LinkStatus(stored["status"])
+    return Link(source, target, relation, stored["confidence"], status, replacement_from(stored))
 
 
 def _ends(locked: LockedScope, link: Link) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from domain.layers import Layers
 from domain.memories import Memory
 from domain.readings import Reading
 from domain.scopes import Scope
+from graph.changes import standing_text
 from graph.database import Database, Row, Runner
 from graph.parameters import uid
 from graph.records import memory_from, memory_uid
@@ -91,4 +92,4 @@ async def write_reading(locked: LockedScope, memory: Memory, reading: Reading) -
 
 def _shown(source: Row) -> str:
     layers = source["layers"] and _LAYERS.validate_json(source["layers"])
-    return str(layers.overview if layers else source["text"])
+    return layers.overview if layers else standing_text(source["text"], source["outdated"])

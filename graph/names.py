@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from domain.aliases import block_of
 from domain.names import Name, Naming, Usage
 from graph.batches import Step, settled, writing
 from graph.database import Row
@@ -69,7 +68,7 @@ def write(names: Sequence[Name]) -> Step[None]:
             "uid": name.uid,
             "key": name.key,
             "caption": name.key,
-            "block": block_of(name.key),
+            "block": name.block,
             "entity": name.entity,
             "speaks": name.speaks,
             "usages": _TALLY.dump_json(sorted(name.usages.items())).decode(),

@@ -10,9 +10,11 @@ from domain.claims import Claim
 from domain.consolidation import ConsolidationSettings
 from domain.patterns import PREDICATE, Sentence
 from domain.readings import Reading
+from domain.roles import Voice
 from domain.scopes import View
 from graph import lucene
 from graph.parameters import native
+from graph.records import memory_from
 from graph.scopes import LockedScope
 from graph.sources import READING
 
@@ -22,6 +24,7 @@ class Distillable:
     uid: str
     text: str
     speaker: str | None
+    voice: Voice
     reading: Reading
     repeats: tuple[Claim, ...]
 
@@ -68,9 +71,10 @@ async def read(
         Distillable(
             each["uid"],
             each["text"],
-            each["speaker"],
+            each.get("speaker"),
+            memory_from(each).content.voice,
             READING.validate_json(each["reading"]),
-            READING.validate_json(each["repeats"] or "{}").claims,
+            READING.validate_json(each.get("repeats") or "{}").claims,
         )
         for each in row["memories"]
     ]

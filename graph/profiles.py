@@ -24,3 +24,9 @@ async def latest_events(
     query = TemporalQuery(entities=entities)
     found = await temporal_facts.page(database, view, query, row["position"], limit, now)
     return found[::-1]
+
+
+async def doubted(database: Database, ids: Sequence[str], confidence: float) -> set[str]:
+    """Those of these facts that another of them may have replaced."""
+    (row,) = await database.run("doubted_facts", ids=dict.fromkeys(ids, True), least=confidence)
+    return set(row["ids"])

@@ -1,11 +1,12 @@
 """Reading what a context needs besides its hits."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 
+from domain.changes import MOST_SUCCESSORS
 from domain.filters import MemoryFilter
 from domain.memories import SHORTEST_PREFIX, Memory
-from domain.prompt_context import Known, Outdated, Placed, Statement
+from domain.prompt_context import Known, Outdated, Placed, Statement, Superseded
 from domain.prompt_packing import needs_next, needs_previous
 from domain.scopes import View
 from graph.database import Database, Row
@@ -50,13 +51,14 @@ async def surroundings(
         hits=wanted,
         prefix=len(uid(view.scope.tenant, "")) + SHORTEST_PREFIX,
         facts=_FACTS_PER_MEMORY,
+        successors=MOST_SUCCESSORS,
     )
     found = {each["memory"]["id"]: each for each in row["found"]}
     around = {(hit, role): id for id, each in found.items() for hit, role in each["roles"]}
-    return {id: _placed(each, around) for id, each in found.items()}
+    return {id: _placed(each, around, found) for id, each in found.items()}
 
 
-def _placed(row: Row, around: dict[tuple[str, str], str]) -> Placed:
+def _placed(row: Row, around: dict[tuple[str, str], str], available: Container[str]) -> Placed:
     memory = memory_from(row["memory"])
     facts, outdated = [], []
     for id, subject, negated, predicate, object, since, over, rival in row["facts"]:
@@ -71,10 +73,12 @@ def _placed(row: Row, around: dict[tuple[str, str], str]) -> Placed:
     return Placed(
         memory=memory,
         prefix_is_unique=row["unique"],
-        superseded=row["superseded"],
+        replaced=[
+            Superseded(whole, clauses, id, now, id in available)
+            for whole, clauses, id, now in row["replaced"]
+        ],
         previous=around.get((memory.id, "previous")),
         next=around.get((memory.id, "next")),
-        successor=around.get((memory.id, "successor")),
         facts=facts,
         outdated=outdated,
     )

@@ -14,7 +14,7 @@ from domain.analysis import Vector
 from domain.dates import DateSpan
 from domain.filters import MemoryFilter
 from domain.memories import Memory
-from domain.pool import Candidate, Described, Found, Match, Matches, Stated
+from domain.pool import Candidate, Described, Found, Match, Matches, Stated, Successor
 from domain.questions import Named
 from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
@@ -29,6 +29,7 @@ from graph.store import Slot
 
 _NAMES_IN_A_SUBTREE = 20
 _CHUNK = 2_000
+_LATEST_OF_A_CHAIN = 3
 _DEEP = 5_000
 """A candidate's passages that start within so many characters are all weighed, matched or not."""
 
@@ -67,6 +68,8 @@ class Reply(NamedTuple):
     described: Described
     named: list[Named]
     tally: Tally
+    judging: list[list[str]]
+    """Each server that is judging a short write to the scopes, and since when."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,7 @@ class Search:
             "opening": _DEEP,
             "terms": [lucene.padded([term]) for term in lookup.terms],
             "at": self.at,
+            "successors": _LATEST_OF_A_CHAIN,
         }
         (row,) = await self.database.run(
             "search_index", self.slot.number, names_and_tallies=names, find_candidates=candidates
@@ -107,7 +111,8 @@ class Search:
         best = list(matches.best)
         seeds, asked = [*found.seeds, *best[: lookup.seeds]], [*found.starts, *best[: lookup.pool]]
         named = [Named(*each) for each in row["named"]]
-        return Reply(matches, _described(known, row, seeds, asked), named, summed(row["tallies"]))
+        described = _described(known, row, seeds, asked)
+        return Reply(matches, described, named, summed(row["tallies"]), row["judging"])
 
     async def matching_uids(self) -> list[str]:
         rows = await self.database.run("matching_memories", **self._matching, named=True)
@@ -186,7 +191,9 @@ def _lists(hits: Sequence[Match]) -> list[list[object]]:
 
 
 def _described(known: Described, row: Row, seeds: list[str], asked: list[str]) -> Described:
-    facts, reputations = defaultdict(list), defaultdict(list)
+    facts, reputations, successors = defaultdict(list), defaultdict(list), defaultdict(list)
+    for uid, *successor in row["successors"]:
+        successors[uid].append(Successor(*successor))
     for uid, *fact in row["facts"]:
         facts[uid].append(Stated(*fact))
     for uid, record in row["reputations"]:
@@ -197,6 +204,7 @@ def _described(known: Described, row: Row, seeds: list[str], asked: list[str]) -
         known.candidates | candidates,
         known.facts | facts,
         known.reputations | reputations,
+        known.successors | successors,
         known.seeds.union(seeds),
         known.asked.union(asked),
     )

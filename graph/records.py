@@ -95,7 +95,7 @@ def memory_from(properties: Row) -> Memory:
         stored_at=vitals.stored_at,
         updated_at=native(properties.get("updatedAt")) or vitals.stored_at,
         revision=properties["revision"],
-        pending=properties.get("retryAt") is not None,
+        pending=properties.get("retryAt") is not None or bool(properties.get("unjudged")),
         dates=tuple(DateSpan(start, end) for start, end in zip(days[::2], days[1::2], strict=True)),
     )
 

@@ -6,18 +6,20 @@ from datetime import datetime, timedelta, timezone
 
 from pydantic import TypeAdapter
 
+from domain.changes import Ending, Replaced
 from domain.dates import Occurrence
 from domain.entities import YOU, Mention
 from domain.episodes import Episode
 from domain.kinds import Author, MemoryKind
 from domain.llm import LlmSettings
-from domain.memories import Content, Memory, position_at
+from domain.memories import Content, Memory, moment_of, position_at
 from domain.names import Usage
 from domain.readings import Reading
 from domain.roles import BYSTANDERS
 from domain.sources import Authority, Source
 from domain.timeline import Evidence
 from graph.batches import Step, settled, writing
+from graph.changes import replacement_from
 from graph.database import Row
 from graph.lucene import padded
 from graph.parameters import id_in, native, to_utc
@@ -231,6 +233,17 @@ def _whole_reading(row: Row) -> Reading:
     return Reading.joined([own, *further]) if further else own
 
 
+def _replaced(link: Row) -> Replaced:
+    later = link["by"]
+    ending = Ending(
+        source=later["uid"],
+        position=later["position"],
+        said_at=moment_of(later["position"]),
+        learned_at=native(later["learnedAt"]),
+    )
+    return Replaced(ending, replacement_from(link), later["kind"] == MemoryKind.CORRECTION.value)
+
+
 def _stored(row: Row) -> StoredSource:
     retractions = (entry.split() for entry in row["retractions"] or ())
     source = Source(
@@ -246,6 +259,8 @@ def _stored(row: Row) -> StoredSource:
         authority=AUTHORITY.validate_json(row["authority"]) if row["authority"] else None,
         retractions={signature: datetime.fromisoformat(at) for signature, at in retractions},
         counted=_USAGES.validate_json(row["counted"] or "[]"),
+        replaced=sorted(map(_replaced, row["replaced"]), key=lambda each: each.by.position),
+        upheld=tuple(sorted(row["upheld"])),
     )
     return StoredSource(
         source, row["speaker"], row["speakers"] or [], row["groups"], row["entities"]

@@ -10,9 +10,10 @@ from domain.memories import Memory
 from domain.scopes import Scope
 from domain.summaries import Turn
 from domain.timeline import Evidence
+from graph.changes import standing_memory
 from graph.database import Database
 from graph.parameters import DAWN, native
-from graph.records import memory_from, memory_uid, scoped_uid
+from graph.records import memory_uid, scoped_uid
 from graph.scopes import LockedScope
 
 _EVIDENCE = TypeAdapter(Evidence)
@@ -64,7 +65,7 @@ async def backlog(
     turns = rows[0]["turns"]
     return Backlog(
         rows[0]["closed"],
-        [memory_from(each["memory"]) for each in turns],
+        [standing_memory(each["memory"]) for each in turns],
         [Turn(each["overdue"], each["followsSummary"], each["unread"]) for each in turns],
     )
 
@@ -73,7 +74,7 @@ async def covering(locked: LockedScope, session: str, closing: str) -> tuple[lis
     """The summaries that stand for its turns, and the number of those turns."""
     uid = scoped_uid(locked.scope, session)
     (row,) = await locked.run("covering_summaries", uid=uid, closing=closing, now=locked.now)
-    return list(map(memory_from, row["summaries"])), row["turns"]
+    return list(map(standing_memory, row["summaries"])), row["turns"]
 
 
 async def evidence_in(

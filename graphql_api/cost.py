@@ -24,6 +24,7 @@ from graphql import (
     value_from_ast_untyped,
 )
 
+from domain.changes import MOST_SUCCESSORS
 from domain.limits import Limits
 from domain.prompt_context import most_sources
 from graphql_api.variables import list_lengths
@@ -92,6 +93,7 @@ class Meter:
                 listed = name in _LISTS_OF_A_PAGE and size is None
                 # A bare list that takes a size, or ids, is its own page.
                 bare = field and is_list_type(get_nullable_type(field.type))
+                size = MOST_SUCCESSORS if name == "supersededBy" else size
                 cost += (page if listed else (bare and size) or 1) * (1 + inner)
         return cost
 

@@ -47,6 +47,9 @@ class Fact:
     )
     object_id: ID | None = field(description="The object's id, if it is an entity.")
     negated: bool = field(description="True when it says that this is not so.")
+    sentence: str = field(
+        description="The fact in words, or the statement that made it, in quotation marks."
+    )
     type: FactType = field(description="What sort of fact it is.")
     confidence: float = field(
         description="From 0 to 1. It rises with each source, and decays while none restates it."
@@ -64,8 +67,9 @@ class Fact:
 
     @staticmethod
     def of(fact: domain.Fact) -> "Fact":
-        shown = {name: value for name, value in vars(fact).items() if name != "position"}
-        shown["scope"] = fact.scope.path
+        inner = ("position", "statement", "article")
+        shown = {name: value for name, value in vars(fact).items() if name not in inner}
+        shown.update(scope=fact.scope.path, sentence=fact.sentence)
         return Fact(**shown)
 
     @resolver("The memories that state it, the newest first.")

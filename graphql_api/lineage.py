@@ -56,16 +56,24 @@ class Link:
     target: Memory = field(description="The effect.")
     confidence: float = field(description="From 0 to 1.")
     status: LinkStatus = field(description="Who vouches for it.")
+    earlier: list[str] = field(
+        description="The source's statements that the judge of changes found out of date. "
+        "Empty for any other link."
+    )
+    later: str | None = field(description="The target's statement that replaced them.")
     depth: int = field(description="1 for a link of the memory that was asked about.")
 
     @staticmethod
     def of(step: lineage.Step) -> "Link":
+        replacement = step.link.replacement
         return Link(
             source=Memory.of(step.source),
             relation=step.link.relation,
             target=Memory.of(step.target),
             confidence=step.link.confidence,
             status=step.link.status,
+            earlier=list(replacement.earlier) if replacement else [],
+            later=replacement.later if replacement else None,
             depth=step.depth,
         )
 

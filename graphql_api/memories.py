@@ -9,12 +9,13 @@ from strawberry.scalars import JSON
 from strawberry.utils.str_converters import to_camel_case
 
 from domain import memories as domain
+from domain.changes import MOST_SUCCESSORS
 from domain.errors import InvalidInput
 from domain.kinds import Author, MemoryKind
 from domain.lineage import MemoryType
 from domain.memories import ChangeType, Order
 from domain.messages import Message, Role
-from domain.scopes import Reach
+from domain.scopes import Reach, View
 from domain.vitals import MemoryTier, Vitals
 from graphql_api.arguments import After, First, Reaching, ScopePath
 from graphql_api.connections import Connection, connection
@@ -25,7 +26,7 @@ from graphql_api.messages import MessagePart
 from graphql_api.reputation import Reputation
 from graphql_api.resolver import resolver
 from graphql_api.scalars import expose
-from services import entities, facts, feedback, generated, hierarchy, memories
+from services import changes, entities, facts, feedback, generated, hierarchy, memories
 
 if TYPE_CHECKING:
     from graphql_api.entities import Entity
@@ -146,7 +147,8 @@ class Memory(MemoryContent):
     updated_at: datetime = field(description="When its content last changed.")
     revision: int = field(description="1, and one more after each change.")
     pending: bool = field(
-        description="True until the models have read it. Until then, keywords find it."
+        description="True until the models have read it and the judge of changes has compared it "
+        "with other memories. Keywords find it from the start."
     )
     dates: list[DateSpan] = field(description="The dates in the text, in order.")
 
@@ -190,9 +192,18 @@ class Memory(MemoryContent):
         found = await info.context.load(feedback.reputations, self.id, scope)
         return Reputation.of(found, info.context.caller.tuning.feedback)
 
-    @resolver("True when a fact that it states no longer holds in its own scope.")
+    @resolver(
+        "True when something that it says is out of date: a later memory of its scope replaced "
+        "it, or a fact that it states was closed or retracted."
+    )
     async def superseded(self, info: Info) -> bool:
-        return await info.context.load(facts.superseded, self.id)
+        await info.context.caller.judged(View(self.stored.scope))
+        return await info.context.load(changes.superseded, self.id)
+
+    @resolver(f"The memories that replaced all or part of it: the {MOST_SUCCESSORS} latest.")
+    async def superseded_by(self, info: Info) -> "list[Memory]":
+        await info.context.caller.judged(View(self.stored.scope))
+        return list(map(Memory.of, await info.context.load(changes.successors, self.id)))
 
     @resolver("The facts that it states, whether or not they still hold.")
     async def facts(

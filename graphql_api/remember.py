@@ -88,6 +88,11 @@ class MemoryInput:
     parent_id: ID | None = field(
         default=None, description="A memory of this scope, or of this batch, that it is part of."
     )
+    replaces: list[ID] | None = field(
+        default=None,
+        description="Memories of this scope, or of this batch, that it makes out of date as a "
+        "whole. They stay, marked as superseded.",
+    )
     change: ChangeInput | None = field(
         default=None, description="Recorded if `externalId` makes this a revision."
     )
@@ -120,6 +125,7 @@ class MemoryInput:
             id=self.id,
             external_id=self.external_id,
             parent_id=self.parent_id,
+            replaces=tuple(self.replaces or ()),
             pinned=self.pinned,
             change=change_of(self.change),
         )

@@ -201,7 +201,11 @@ def _is_on_request(owner: Any, name: str, field: Any) -> bool:
         return True
     if is_leaf_type(kind):
         return False
-    return bool(field.args) or ("id" in kind.fields and not is_non_null_type(field.type))
+    return (
+        bool(field.args)
+        or kind is owner
+        or ("id" in kind.fields and not is_non_null_type(field.type))
+    )
 
 
 def _has_more(kind: Any) -> bool:

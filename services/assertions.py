@@ -16,9 +16,10 @@ from domain.readings import Reading
 from domain.sources import Authority
 from domain.vocabulary import Vocabulary, predicate_key
 from extraction.names import key_of
-from graph import events, facts, sources, timelines, vocabulary
+from graph import changes, events, facts, sources, timelines, vocabulary
 from graph.database import Runner
 from graph.scopes import LockedScope
+from services.changes import follow_replacements
 from services.knowledge import reconcile
 from services.resources import Caller
 
@@ -97,9 +98,11 @@ async def retract(caller: Caller, id: str) -> Fact:
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
         terms = vocabulary.at_lock(locked)
-        await events.append(
-            locked, await reconcile(locked, caller.resources, terms, await _retract(locked, fact))
-        )
+        retracted = await _retract(locked, fact)
+        upheld = await changes.reject_replacements(locked, retracted, fact.object)
+        happened = await reconcile(locked, caller.resources, terms, retracted)
+        happened += await follow_replacements(locked, caller.resources, upheld)
+        await events.append(locked, happened)
         return replace(fact, retracted_at=fact.retracted_at or locked.now)
 
     return await _with_fact(caller, id, apply)

@@ -14,6 +14,7 @@ from graph import events, hierarchy, memories, sessions
 from graph import remember as stored
 from graph.scopes import LockedScope, write_scope
 from services.derivation import derive
+from services.lineage import link_replacements
 from services.resources import Resources
 
 
@@ -26,6 +27,8 @@ class Request:
     analyses: dict[Said, Analysis] = field(default_factory=dict)
     afterwards: Callable[[LockedScope, Write], Awaitable[None]] | None = None
     """Runs in the transaction that stores the write."""
+    promptly: bool = False
+    """Whether this server judges its memories at once, and doesn't leave them to the job."""
 
     def unread(self, write: Write) -> list[Said]:
         return list({memory.content.said for memory in write.to_analyse} - self.analyses.keys())
@@ -50,6 +53,8 @@ async def commit(resources: Resources, scope: Scope, requests: Sequence[Request]
         [id for request in requests for id in request.external_ids],
     )
 
+    promptly = any(request.promptly for request in requests)
+
     async def apply(locked: LockedScope) -> list[Attempt]:
         known, arrivals = named.result(locked.opening), locked.arrivals
         attempts, analysed = [], []
@@ -63,7 +68,7 @@ async def commit(resources: Resources, scope: Scope, requests: Sequence[Request]
                 arrivals += len(write.changed.keys() - write.before.keys())
                 analysed += [(m, request.analyses[m.content.said]) for m in write.to_analyse]
         writes = [each.write for each in attempts if each.stored]
-        happened = await store_writes(locked, resources, writes, analysed)
+        happened = await store_writes(locked, resources, writes, analysed, promptly)
         for request, attempt in zip(requests, attempts, strict=True):
             if request.afterwards and attempt.stored:
                 await request.afterwards(locked, attempt.write)
@@ -93,6 +98,7 @@ async def store_writes(
     resources: Resources,
     writes: Sequence[Write],
     analysed: Sequence[tuple[Memory, Analysis]],
+    promptly: bool = False,
 ) -> list[Happened]:
     happened = [event for write in writes for event in write.events]
     owners = {id: write for write in writes for id in write.changed}
@@ -102,7 +108,7 @@ async def store_writes(
         opening = sessions.opening(locked, resources.tuning.sessions, _new_turns(changed, before))
         storing = [opening.then(opened.append), *await stored.prepare(locked, changed, before)]
         pending, derived = await derive(
-            locked, resources, changed, list(before.values()), analysed, storing
+            locked, resources, changed, list(before.values()), analysed, storing, promptly
         )
         closed = await sessions.close(locked, opened[0].full, CloseReason.FULL)
         happened = [*opened[0].events, *happened, *derived, *closed]
@@ -114,4 +120,5 @@ async def store_writes(
     for write in writes:
         for child, parent in write.parents.items():
             await hierarchy.set_parent(locked, child, parent)
-    return happened
+    replaced = [pair for write in writes for pair in write.replaced]
+    return happened + await link_replacements(locked, resources, replaced)

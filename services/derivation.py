@@ -14,13 +14,15 @@ from domain.readings import Reading
 from domain.traffic import paced
 from domain.vocabulary import Vocabulary
 from extraction.cards import card_of
+from extraction.changes.selection import may_have_statements
 from extraction.names import key_of
-from graph import documents, remember, sources, vocabulary
+from graph import changes, documents, judging, remember, sources, vocabulary
 from graph.batches import Step, settled
 from graph.names import StoredNames
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services import folders, names
+from services.changes import follow_replacements
 from services.knowledge import reconcile
 from services.lineage import infer_links
 from services.removal import erase_memories
@@ -34,9 +36,11 @@ async def derive(
     before: Sequence[Memory],
     analysed: Sequence[tuple[Memory, Analysis]],
     storing: Sequence[Step[None]] = (),
+    promptly: bool = False,
 ) -> tuple[set[str], list[Happened]]:
     """`before` holds the former state of those `changed` that aren't new. `storing` are the
-    steps that write the memories themselves, which share the first round trip.
+    steps that write the memories themselves, which share the first round trip. `promptly` says that
+    this server will judge them as soon as they are committed.
 
     Returns the ids that stay pending, and the events to log.
     """
@@ -56,7 +60,13 @@ async def derive(
     read = sources.read(map(memory_uid, changed))
     named = settled(None) if before else _names_in(locked, parsed)
     steps: list[Step[Any]] = [*storing, next(passages, settled(None)), outlines, readings]
-    steps += [addressing, read, named]
+    states = await to_judge(resources, [memory for memory, _ in analysed])
+    reworded = {m.id for m, _ in analysed if _judged_by(m.content) != _judged_by(old.get(m.id))}
+    new = {memory_uid(memory) for memory, _ in analysed if memory.id in reworded}
+    mark = resources.mark_of_judging() if promptly else None
+    steps += [addressing, read, named, judging.queue(locked, states, new, mark)]
+    revised = [memory_uid(memory) for memory in before if memory.id in reworded]
+    restored = await changes.withdraw(locked, revised, erased=False)
     with resources.metrics.writing("storing"):
         replies = await locked.together("store_memories", *steps, slot=slot.number)
         for more in passages:
@@ -70,12 +80,24 @@ async def derive(
             read=replies[read],
             read_names=replies[named],
         )
+    events += await follow_replacements(locked, resources, restored)
     await infer_links(locked, resources, changed, before)
     await documents.keep_readings(locked, analysed)
     events += await folders.refile(locked, changed, before)
     if orphaned := await folders.abstracts_left_behind(locked, changed, before):
         events += await erase_memories(resources, orphaned, locked)
-    return replies[outlines], events
+    unjudged = {memory.id for memory, _ in analysed if states[memory_uid(memory)]} & reworded
+    return replies[outlines] | unjudged, events
+
+
+async def to_judge(resources: Resources, memories: Sequence[Memory]) -> dict[str, bool]:
+    """By uid: whether the judge has anything to do."""
+    judges = resources.analyser.judge is not None
+    return {memory_uid(m): judges and may_have_statements(m.content) async for m in paced(memories)}
+
+
+def _judged_by(content: Content | None) -> object:
+    return content and (content.said, content.kind)
 
 
 def _names_in(

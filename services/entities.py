@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from domain.aliases import block_of
 from domain.checks import check_name, check_names
 from domain.entities import Entity
 from domain.errors import InvalidInput, NotFound
@@ -97,7 +96,7 @@ async def _judge(
     merged: dict[str, str],
 ) -> None:
     await names.write_verdicts(locked, {name.uid: entity for name, entity in verdicts}, merged)
-    blocks = {block_of(name.key) for name, _ in verdicts}
+    blocks = {name.block for name, _ in verdicts}
     await events.append(
         locked,
         await reconcile(locked, caller.resources, vocabulary.at_lock(locked), blocks=blocks),

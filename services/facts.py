@@ -31,6 +31,7 @@ async def list_facts(
     text: str | None = None,
 ) -> Page[Fact]:
     """The names and the text narrow `query`."""
+    await caller.judged(view)
     if text is not None:
         check_text(text, "query", caller.limits, "query_characters")
         query = replace(query, terms=list(read_question(text).terms))
@@ -66,6 +67,7 @@ async def traverse(
     check_page_size(limit, "limit", caller.limits)
     if not 1 <= hops <= _MOST_HOPS:
         raise InvalidInput(f"hops must be between 1 and {_MOST_HOPS}")
+    await caller.judged(view)
     database, now, decay = caller.database, caller.now, caller.tuning.consolidation
     query = FactQuery(as_of=as_of, predicates=await _predicates(caller, view, predicates))
     keys, seen = phrases_in(text), set[str]()
@@ -113,11 +115,6 @@ async def sources(caller: Caller, ids: Sequence[str], window: Window) -> list[Pa
         caller.database, caller.key.horizon, ids, window.after, window.fetch, caller.now
     )
     return window.pages(ids, found, _position)
-
-
-async def superseded(caller: Caller, ids: Sequence[str]) -> list[bool]:
-    found = await facts.superseded(caller.database, caller.key.horizon, ids, caller.now)
-    return [id in found for id in ids]
 
 
 async def _predicates(

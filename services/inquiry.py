@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from domain.analysis import Vector
 from domain.filters import MemoryFilter
-from domain.pool import Found, Match, Matches, Pool
+from domain.pool import Described, Found, Match, Matches, Pool
 from domain.questions import Named, Question
 from domain.ranking import Learned
 from domain.recall import RecallOptions, Stage, Step
@@ -20,6 +20,7 @@ from domain.signals import Asked
 from extraction.questions import asked_of, phrases_in, read_question, without_names
 from extraction.terms import content_terms_of
 from graph.recall import Lookup, Reply, Search
+from services.changes import await_other_servers
 from services.resources import Caller
 
 T = TypeVar("T")
@@ -60,7 +61,7 @@ class Inquiry:
         self.options, self.steps = options, list[Step]()
         self.question: Question = read_question(query)
         self._analyser, self._tuning = resources.analyser, caller.tuning
-        self._speakers = resources.common_speakers
+        self._resources, self._speakers = resources, resources.common_speakers
         self._stage_seconds = resources.metrics.stage_seconds
         with_turns = bool(options.weight(Stage.CONVERSATION))
         self._lookup = Lookup(terms=self.question.terms, with_turns=with_turns)
@@ -135,6 +136,8 @@ class Inquiry:
         self._opening = self._opening or keyword
         reply, meaning = await asyncio.gather(keyword, self.meaning)
         _take(found, reply.matches, pool)
+        if await await_other_servers(self._resources, self.search.view, reply.judging):
+            found.described = Described()
         if meaning.vector is None:
             return
         vector = self._analyser.embedder.background.sharpen(meaning.vector)

@@ -88,7 +88,7 @@ def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Li
     usages, mentions, events = source.usages, defaultdict(list), []
     for usage in usages:
         mentions[entity_of[usage.key]].append(locked.hash("name", usage.key))
-    for occurrence in source.reading.occurrences:
+    for occurrence in source.events:
         people = list(filter(None, map(source.resolve, occurrence.participants)))
         words = " ".join([occurrence.text, *(person.name for person in people)])
         ids = sorted({entity_of[person.key] for person in people})

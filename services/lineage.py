@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 from domain.checks import check_name, check_page_size
 from domain.errors import InvalidInput, NotFound
+from domain.events import Happened
 from domain.lineage import Link, LinkCount, LinkStatus, Relation, infer_causes
 from domain.memories import Memory
 from domain.scopes import Reach, View
-from graph import lineage, memories
-from graph.parameters import UNLIMITED
+from graph import changes, events, lineage, memories
+from graph.parameters import UNLIMITED, uid
 from graph.records import memory_uid
 from graph.scopes import LockedScope
+from services.changes import follow_replacements
 from services.memories import existing
 from services.resources import Caller, Resources
 
@@ -36,19 +38,20 @@ async def infer_links(
     uids = await lineage.successors(locked, sorted({memory.position for memory in causal}))
     background = resources.analyser.embedder.background
     effects = await lineage.effects(locked, resources.slot, background, uids)
-    links = [link for e in effects for link in infer_causes(e.id, e.type, e.text, e.earlier)]
+    links = [link for e in effects for link in infer_causes(e.id, e.type, e.earlier)]
     await lineage.replace_inferred(locked, list({*uids, *map(memory_uid, causal)}), links)
 
 
 async def judge(
     caller: Caller, source: str, target: str, relation: Relation | None, status: LinkStatus
 ) -> Step:
-    """Without a relation, the verdict is on the link that exists."""
+    """Without a relation, the verdict is on the links that exist."""
     check_name(source, "sourceId", caller.limits)
     check_name(target, "targetId", caller.limits)
     if source == target:
         raise InvalidInput("A memory can't be linked to itself")
     scope = caller.writing((await existing(caller, caller.database, source)).scope.path)
+    await caller.judged(View(scope))
 
     async def apply(locked: LockedScope) -> Step:
         transaction = locked.transaction
@@ -56,19 +59,48 @@ async def judge(
         if ends[1].scope != scope:
             raise InvalidInput("Only memories of one scope can be linked")
         if relation:
-            link = Link(source, target, relation, 1.0, status)
+            links = [Link(source, target, relation, 1.0, status)]
         else:
-            links = await lineage.links_of(
-                transaction, View(scope), [target], False, UNLIMITED, locked.now
-            )
-            found = next((each for each in links if each.source == source), None)
-            if found is None:
-                raise NotFound(f"There is no link from {source!r} to {target!r}")
-            link = replace(found, status=status, confidence=float(status is LinkStatus.CONFIRMED))
-        await lineage.judge(locked, link)
-        return Step(link, ends[0], ends[1], depth=1)
+            confidence = float(status is LinkStatus.CONFIRMED)
+            found = await _existing_links(locked, source, target)
+            links = [replace(each, status=status, confidence=confidence) for each in found]
+        await events.append(locked, await _store_verdicts(locked, caller.resources, links))
+        return Step(links[0], ends[0], ends[1], depth=1)
 
     return await caller.write(scope, apply)
+
+
+async def link_replacements(
+    locked: LockedScope, resources: Resources, pairs: Sequence[tuple[str, str]]
+) -> list[Happened]:
+    """Each is the id of a memory that a caller says is out of date, and of its successor."""
+    if not pairs:
+        return []
+    ids = list({old for old, _ in pairs})
+    found = await memories.by_ids(locked.transaction, View(locked.scope), ids)
+    if missing := set(ids) - {memory.id for memory in found if not memory.expired(locked.now)}:
+        raise NotFound(f"replaces names {min(missing)!r}, which is no memory of this scope")
+    links = [Link(*pair, Relation.SUPERSEDED_BY, 1.0, LinkStatus.CONFIRMED) for pair in pairs]
+    return await _store_verdicts(locked, resources, links)
+
+
+async def _store_verdicts(
+    locked: LockedScope, resources: Resources, links: Sequence[Link]
+) -> list[Happened]:
+    await lineage.judge(locked, links)
+    ends = {uid(locked.scope.tenant, id) for link in links for id in (link.source, link.target)}
+    return await follow_replacements(locked, resources, ends)
+
+
+async def _existing_links(locked: LockedScope, source: str, target: str) -> list[Link]:
+    """One memory may also replace another by closing its fact, with no link between them."""
+    if links := await lineage.between(locked, source, target):
+        return links
+    view = View(locked.scope)
+    found = await changes.successors(locked.transaction, view, [source], UNLIMITED, locked.now)
+    if any(memory.id == target for memory in found[source]):
+        return [Link(source, target, Relation.SUPERSEDED_BY, 1.0)]
+    raise NotFound(f"There is no link from {source!r} to {target!r}")
 
 
 async def trace(
@@ -78,7 +110,7 @@ async def trace(
     if depth < 1:
         raise InvalidInput("depth must be at least 1")
     check_page_size(limit, "limit", caller.limits)
-    await existing(caller, caller.database, id)
+    await caller.judged(View((await existing(caller, caller.database, id)).scope))
     found: dict[Link, int] = {}
     for forward in directions:
         frontier, seen, level = {id}, {id}, 0
@@ -95,7 +127,7 @@ async def trace(
 
 
 async def root_cause(caller: Caller, id: str) -> list[Step]:
-    """Follows the surest cause back until there is none. Mere relatedness is no cause."""
+    """Follows the surest cause back until there is none."""
     await existing(caller, caller.database, id)
     path: list[tuple[Link, int]] = []
     seen, most = {id}, caller.limits.page_size
@@ -103,9 +135,7 @@ async def root_cause(caller: Caller, id: str) -> list[Step]:
         links = await lineage.links_of(
             caller.database, caller.key.horizon, [id], False, most, caller.now
         )
-        causes = (
-            e for e in links if e.relation is not Relation.RELATED_TO and e.source not in seen
-        )
+        causes = (link for link in links if link.is_cause and link.source not in seen)
         if (cause := next(causes, None)) is None:
             break
         path.append((cause, len(path) + 1))

@@ -18,7 +18,8 @@ from domain.writes import Write
 from extraction import llm_facts, llm_prose
 from extraction.llm import Prompt, complete, open_client
 from extraction.validators import vetted
-from graph import llm, vocabulary
+from extraction.voices import in_voice
+from graph import judging, llm, vocabulary
 from graph.llm import Due, Material
 from graph.records import memory_uid
 from graph.scopes import LockedScope
@@ -168,11 +169,13 @@ class _Batch:
         further = partial(llm_facts.further_claims, answer, speaker, text, material.reading)
         validators = resources.analyser.validators
         reading = await asyncio.to_thread(lambda: vetted(further(), text, validators))
+        reading = in_voice(reading, speaker, material.memory.content.voice)
 
         async def change(locked: LockedScope, current: Material) -> list[Happened]:
             if not reading.claims:
                 return []
             await llm.write_reading(locked, current.memory, reading)
+            await judging.queue_successors(locked, [memory_uid(current.memory)])
             terms = vocabulary.at_lock(locked)
             return await reconcile(locked, resources, terms, [memory_uid(current.memory)])
 

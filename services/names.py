@@ -98,14 +98,16 @@ def _counted(
     after = {key: Name(n.uid, key, n.entity, n.usages.copy()) for key, n in before.items()}
     for usage, count in change.items():
         after[usage.key].usages += Counter({usage: count})  # Drops what falls to zero.
-    return after, {block_of(key) for key in uids if after[key].as_person != before[key].as_person}
+    pairs = [(before[key], after[key]) for key in uids]
+    changed = [p for p in pairs if len({(name.as_person, name.alias_of) for name in p}) > 1]
+    return after, {name.block for pair in changed for name in pair}
 
 
 def _resolve(known: Iterable[Name], blocks: set[str], verdicts: Mapping[str, str]) -> None:
     by_block: dict[str, list[Name]] = defaultdict(list)
     for name in known:
-        if name.usages and (block := block_of(name.key)) in blocks:
-            by_block[block].append(name)
+        if name.usages and name.block in blocks:
+            by_block[name.block].append(name)
     for members in by_block.values():
         entities = entities_of(members, verdicts)
         for name in members:

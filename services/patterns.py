@@ -47,6 +47,21 @@ async def distil_patterns(sweep: Sweep) -> None:
     await sweep.drain(batch)
 
 
+async def drop_unfounded(
+    locked: LockedScope, resources: Resources, uids: Sequence[str]
+) -> list[str]:
+    """Takes these out of patterns that today's rules don't find. Returns those that had any."""
+    settings, kept = resources.tuning.consolidation, {}
+    for each in await patterns.read(locked, uids, settings):
+        if each.repeats:
+            found = sentences_in(each.uid, each.text, each.speaker, each.voice, each.reading, 0)
+            texts = {sentence.text for sentence in found}
+            kept[each.uid] = [claim for claim in each.repeats if claim.object.name in texts]
+    if kept:
+        await patterns.write(locked, kept)
+    return list(kept)
+
+
 class _RepeatSearch:
     """One batch's look for repeats, with the memories that it has read so far."""
 
@@ -111,7 +126,12 @@ class _RepeatSearch:
 
     def _sentences_of(self, memory: Distillable) -> list[Sentence]:
         found = sentences_in(
-            memory.uid, memory.text, memory.speaker, memory.reading, self._settings.min_terms
+            memory.uid,
+            memory.text,
+            memory.speaker,
+            memory.voice,
+            memory.reading,
+            self._settings.min_terms,
         )
         return [sentence for sentence in found if self._allowed(sentence)]
 

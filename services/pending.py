@@ -7,12 +7,13 @@ from domain.analysis import Analysis
 from domain.events import EventType
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from graph import events, feedback, memories, store, vitals
+from graph import events, feedback, judging, memories, store, vitals
 from graph.parameters import LAST
 from graph.remember import postpone
 from graph.scopes import LockedScope, write_scope
 from services.analysis import analyse
 from services.derivation import derive
+from services.judging import judge_oldest
 from services.resources import Resources
 
 _BATCH = 64
@@ -21,8 +22,10 @@ _DOUBLINGS = 7
 
 
 async def any_pending(resources: Resources) -> bool:
-    database = resources.database
-    due = await memories.any_due(database, resources.clock())
+    database, now = resources.database, resources.clock()
+    due = await memories.any_due(database, now) or await judging.any_due(
+        database, resources.prompt_judging.busy, now
+    )
     return due and owns_store(resources, await store.read_state(database))
 
 
@@ -53,21 +56,32 @@ async def reembed_all(resources: Resources) -> None:
 
 
 async def finish_pending(resources: Resources) -> int:
-    """Works through all that are due, and returns how many it finished."""
+    """Works through all that are due, and returns how many it embedded and parsed."""
     finished = 0
     async for scope in _turns(resources):
         if not owns_store(resources, await store.read_state(resources.database)):
             break
         with resources.admission.traffic.bulk(scope.tenant):
-            finished += await _finish_newest(resources, scope)
+            finished += await take_turn(resources, scope)
     return finished
+
+
+async def take_turn(resources: Resources, scope: Scope) -> int:
+    """The judge waits for the scope's other models, so that it can go from the oldest on."""
+    if due := await memories.due(resources.database, scope, _BATCH, resources.clock()):
+        return await _finish_some(resources, scope, due[::-1])
+    await judge_oldest(resources, scope)
+    return 0
 
 
 async def _turns(resources: Resources) -> AsyncIterator[Scope]:
     """Tenants take turns, and so do each one's scopes, so that no backlog holds up another."""
 
     async def first_after(key: str) -> Scope | None:
-        return await memories.next_scope_due(resources.database, key, resources.clock())
+        database, busy, now = resources.database, resources.prompt_judging.busy, resources.clock()
+        unread = await memories.next_scope_due(database, key, now)
+        unjudged = await judging.next_scope_due(database, key, busy, now)
+        return min(filter(None, (unread, unjudged)), key=lambda scope: scope.key, default=None)
 
     served: dict[str, Scope] = {}
     passed = ""
@@ -79,8 +93,10 @@ async def _turns(resources: Resources) -> AsyncIterator[Scope]:
         passed = Scope(tenant, "").key + LAST
 
 
-async def _finish_newest(resources: Resources, scope: Scope) -> int:
-    due = (await memories.due(resources.database, scope, _BATCH, resources.clock()))[::-1]
+async def _finish_some(
+    resources: Resources, scope: Scope, due: Sequence[tuple[Memory, int]]
+) -> int:
+    """Each is a memory, and the attempts that have failed."""
     waiting = [memory for memory, _ in due]
     analyses = await analyse(resources, [memory.content.said for memory in waiting], waiting)
     analysed, retries = [], []

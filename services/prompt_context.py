@@ -48,6 +48,7 @@ async def context(
     limits.check("context_tokens", max_tokens, "maxTokens")
     if filter.archived is None:
         filter = replace(filter, archived=False)
+    await caller.judged(view)
     question, limit = read_question(query), most_sources(max_tokens, limits.page_size)
     options = RecallOptions(effort=effort)
     search = partial(recall, caller, path, query, reach=reach, options=options, min_score=min_score)

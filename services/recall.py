@@ -120,6 +120,7 @@ async def reranker_scores(caller: Caller, inquiry: Inquiry, best: list[Match]) -
 
 async def ranking_of(caller: Caller, inquiry: Inquiry, depth: int) -> Reasons:
     """At least `depth` hits if they exist, and another if more follow."""
+    await caller.judged(inquiry.search.view)
     found = await inquiry.find(POOL)
     ranking, ranked = await _rank(caller, inquiry, found)
     spread, hops = None, inquiry.options.hops

@@ -12,9 +12,12 @@ from domain.memories import SPOKEN, Change, Content, Draft, Memory
 from domain.scopes import Scope
 from domain.writes import Write
 from graph import memories
+from graph.records import memory_uid
 from services.analysis import analyse
 from services.commits import Request, commit
+from services.judging import judge_memories
 from services.memories import existing, standing
+from services.prompt_judging import MOST_WAITING
 from services.redaction import redacted
 from services.resources import Caller
 
@@ -97,8 +100,11 @@ async def settle(
     """Goes round again, with the lock given up, if another write got to these memories first."""
     store, metrics = partial(commit, caller.resources, scope), caller.resources.metrics
     bulky = _size(memory.content for memory in write.changed.values()) > _BULKY and not shared
+    judge = caller.resources.analyser.judge
+    promptly = wait and _is_short(write) and judge is not None and not judge.models.has_failed
+    request = replace(request, promptly=promptly)
     with caller.resources.admission.traffic.bulk(scope.tenant) if bulky else nullcontext():
-        while write.changed or write.parents:
+        while write.changed or write.parents or write.replaced:
             unread, before = request.unread(write), write.before.values()
             with metrics.writing("analysis"):
                 request.analyses.update(await analyse(caller.resources, unread, before, wait))
@@ -110,7 +116,15 @@ async def settle(
             write = attempt.write
             if attempt.stored:
                 break
+    if promptly:
+        uids = [memory_uid(memory) for memory in write.changed.values() if memory.pending]
+        caller.resources.prompt_judging.add(scope, uids, partial(judge_memories, caller.resources))
     return write.results
+
+
+def _is_short(write: Write) -> bool:
+    characters = sum(len(memory.content.text) for memory in write.changed.values())
+    return len(write.changed) <= MOST_WAITING and characters <= _BULKY
 
 
 def _size(contents: Iterable[Content]) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from domain.events import EventType, Happened
 from domain.kinds import Author
 from domain.scopes import View
-from graph import erasure, events, generated, memories, sources, vocabulary
+from graph import changes, erasure, events, generated, memories, sources, vocabulary
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services import folders
+from services.changes import follow_replacements
 from services.knowledge import reconcile
 from services.lineage import infer_links
 from services.resources import Resources
@@ -36,7 +37,9 @@ async def erase_memories(
     addressing = await locked.alone(sources.update_parties(locked, [], found))
     terms = vocabulary.at_lock(locked)
     happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
+    restored = set(await changes.withdraw(locked, uids, erased=True)).difference(uids)
     await erasure.drop_memories(locked, found, listed)
+    happened += await follow_replacements(locked, resources, restored)
     await infer_links(locked, resources, [], found)
     happened += await folders.unfile(locked, found)
     return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + happened

@@ -13,12 +13,13 @@ from domain.events import Happened
 from domain.scopes import Reach, Scope, View
 from domain.statistics import ExtractorStatus, Progress
 from extraction.cards import card_of
-from graph import documents, memories, rereading, store, vocabulary
+from graph import documents, judging, memories, rereading, store, vocabulary
 from graph.records import memory_uid
 from graph.scopes import LockedScope
-from services.derivation import without_actions
+from services.derivation import to_judge, without_actions
 from services.knowledge import reconcile
 from services.lineage import infer_links
+from services.patterns import drop_unfounded
 from services.resources import Caller, Resources
 from services.sweep import Sweep
 
@@ -62,8 +63,13 @@ async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None
         differing = await rereading.write(locked, resources.extractor, carded)
         await documents.keep_readings(locked, read)
         changed = [memory for memory in current if memory.id in differing]
+        states = await to_judge(resources, [m for m, _ in read if not m.vitals.archived_at])
+        await locked.alone(judging.queue(locked, states, new=()))
         terms = vocabulary.at_lock(locked)
-        happened = await reconcile(locked, resources, terms, map(memory_uid, changed))
+        repeating = await drop_unfounded(locked, resources, list(map(memory_uid, current)))
+        happened = await reconcile(
+            locked, resources, terms, {*map(memory_uid, changed), *repeating}
+        )
         await infer_links(locked, resources, changed, changed)
         return happened
 
@@ -77,7 +83,7 @@ async def status(caller: Caller) -> ExtractorStatus:
         pipeline=own.pipeline,
         rules=own.rules,
         rereading=await any_due(caller.resources),
-        superseded=state.extractor != own.fingerprint,
+        superseded=state.extractor != caller.resources.extractor,
     )
 
 

@@ -11,7 +11,7 @@ from domain.errors import InvalidInput
 from domain.keys import Key
 from domain.limits import Limits
 from domain.llm import Backoff
-from domain.memories import Memory
+from domain.memories import Memory, position_at
 from domain.paging import Window
 from domain.scopes import Reach, Scope, View
 from domain.tuning import Tuning
@@ -27,6 +27,7 @@ from services.common_speakers import CommonSpeakers
 from services.grouping import Groups
 from services.live import Live
 from services.metrics import Metrics
+from services.prompt_judging import PromptJudging
 
 T = TypeVar("T")
 
@@ -45,6 +46,7 @@ class Resources:
     admission: Admission
     bookmarks: Bookmarks = field(default_factory=Bookmarks)
     groups: Groups = field(default_factory=Groups)
+    prompt_judging: PromptJudging = field(default_factory=PromptJudging)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
     metrics: Metrics = field(default_factory=Metrics)
@@ -74,7 +76,11 @@ class Resources:
 
     @property
     def extractor(self) -> str:
-        return self.analyser.parser.identity.fingerprint
+        return self.analyser.fingerprint
+
+    def mark_of_judging(self) -> list[str]:
+        """This server, and the time."""
+        return [self.live.replica, position_at(self.clock())]
 
 
 async def open_resources(
@@ -96,7 +102,7 @@ async def open_resources(
             replaced,
             embedder.name,
         )
-    extractor = analyser.parser.identity.fingerprint
+    extractor = analyser.fingerprint
     if state.extractor != extractor and await rereading.adopt_extractor(database, extractor):
         log.warning("The extractor changed. Memories are being read again.")
     return Resources.of(database, analyser, slot, limits, tuning, clock)
@@ -127,6 +133,10 @@ class Caller:
 
     def reading(self, path: str | None, reach: Reach) -> View:
         return self.key.reading(path, reach, self.limits)
+
+    async def judged(self, view: View) -> None:
+        """Waits for the judge to finish the short writes that this server has acknowledged."""
+        await self.resources.prompt_judging.finished(view)
 
     def writing(self, path: str | None) -> Scope:
         return self.key.writing(path, self.limits)

@@ -35,6 +35,7 @@ async def list_events(
     """In order of time, or with a question the best answer first."""
     if query.since and query.before and query.since > query.before:
         raise InvalidInput("since is later than before")
+    await caller.judged(view)
     query = replace(query, entities=await ids_named(caller, view, entity, "entity"))
     if keywords is not None:
         check_text(keywords, "keywords", caller.limits, "query_characters")

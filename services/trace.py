@@ -76,6 +76,7 @@ class Reasons:
         turns = (before, after, pool.previous[before], pool.following[after])
         near = [pool.candidates[turn].uid for turn in turns if turn < pool.size]
         replaced = [u for u in pool.facts if any(f.replaced_by == node.key for f in pool.facts[u])]
+        replaced += [u for u, all in pool.successors.items() if any(s.uid == node.key for s in all)]
         for type, sources in ((EdgeType.FACT, replaced), (EdgeType.CONVERSATION, near)):
             if source := next((uid for uid in sources if uid in self.found.seeds), None):
                 return Link(Node(NodeKind.MEMORY, source), node, type, 1.0, 1)

@@ -14,6 +14,7 @@ import psutil
 
 from domain.endpoints import EndpointError
 from domain.errors import SetupError, Unavailable
+from extraction.changes.models import JUDGE, MATCHER, Models
 from extraction.embedder import Manifest, OnnxEncoder
 from extraction.llm import Prompt, complete, open_client
 from extraction.model_files import MANIFEST
@@ -27,7 +28,7 @@ from synaptome.local.assets import assets_entry, load_assets
 from synaptome.local.folder import DataFolder
 from synaptome.local.jars import jars_entry, pinned_jars
 from synaptome.local.java import OLDEST_JAVA, find_java, java_version
-from synaptome.local.models import embedder_entry, find_pipeline, reranker_entry
+from synaptome.local.models import embedder_entry, find_pipeline, judge_entry, reranker_entry
 from synaptome.settings import Settings
 
 _GIGABYTE = 2**30
@@ -54,6 +55,7 @@ def examine(settings: Settings) -> list[tuple[str, Verdict, str]]:
         "spaCy pipeline": _pipeline,
         "Embedder": _embedding_endpoint if settings.embedder.url else _embedder,
         **({"LLM": _llm} if settings.llm.url else {}),
+        **({"Judge of changes": _judge} if settings.extraction.judge_changes else {}),
         "Reranker": _reranker,
         "Explorer": _explorer,
         "Server": _server,
@@ -162,6 +164,19 @@ def _llm(settings: Settings) -> Finding:
     except EndpointError as error:
         return Verdict.PROBLEM, f"{error}; check SYNAPTOME_LLM_URL, _MODEL and _KEY"
     return Verdict.OK, f"{settings.llm.model} answers"
+
+
+def _judge(settings: Settings) -> Finding:
+    entry = judge_entry(settings.fetch)
+    if not entry.exists():
+        return Verdict.NOTE, _TO_BE_FETCHED
+    try:
+        models = Models(entry)
+        models.embed(["probe"])
+        models.score([("probe", "probe")])
+    except Exception as error:
+        return Verdict.PROBLEM, f"it doesn't run: {error}. Delete {entry} to make it again"
+    return Verdict.OK, f"{JUDGE.base} and {MATCHER.base}, with our adapters"
 
 
 def _reranker(settings: Settings) -> Finding:

@@ -143,12 +143,15 @@ class _Lifetime:
             self._folder.announce(running)
             print(greeting, flush=True)
             self._server = server
+            if analyser.judge:
+                analyser.judge.models.start()
             planning = asyncio.create_task(plan_queries(resources))
             try:
                 await server.serve([self._listener])
             finally:
                 planning.cancel()
                 await asyncio.wait([planning])
+                await resources.prompt_judging.stop()
 
     def _describe(self, backend: Backend) -> Running:
         host, port = self._listener.getsockname()[:2]

@@ -13,6 +13,7 @@ import httpx
 import uvicorn
 
 from domain.keys import Grant
+from domain.scopes import Scope, View
 from services import keys
 from services.resources import open_resources
 from synaptome.app import create_app
@@ -192,8 +193,13 @@ class LiveServer:
     def cypher(self, statement, **parameters):
         return self.run(self.resources.database.run_text(statement, **parameters))
 
+    def await_judge(self, api):
+        """Until this server has judged the tenant's short writes."""
+        self.run(self.resources.prompt_judging.finished(View(Scope(api.tenant, ""), subtree=True)))
+
     def everything_of(self, api):
         """Every property of a tenant's nodes and of their edges, as one text."""
+        self.await_judge(api)
         rows = self.cypher(
             "MATCH (n) WHERE n.scope STARTS WITH $tenant OR n.key STARTS WITH $tenant OR n.tenant = $tenant "
             "RETURN labels(n) AS labels, n {.*, embedding: null} AS node, [(n)-[r]->() | r {.*}] AS edges",
@@ -235,6 +241,7 @@ class LiveServer:
         async def stop():
             server.should_exit = True
             await serving
+            await self.resources.prompt_judging.stop()
 
 
 def eventually(condition, seconds=180):

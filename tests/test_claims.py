@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.claims import FactType
-from domain.entities import YOU
 from domain.predicates import built_in
 from extraction.borrowed import borrowed_ranges
 
@@ -182,16 +181,12 @@ def test_a_date_says_when_a_fact_began_or_ended(read):
     assert (left.since, left.until.start, left.ended) == (None, date(2021, 1, 1), True)
 
 
-def test_an_assistant_only_repeats_what_it_was_told(read, facts):
+def test_an_assistant_states_nothing_of_itself_or_its_user(facts):
     advice = "I love jazz. You could move to Rome.\n\n- Walk your dog.\n- You use a planner."
     assert facts(advice, "assistant") == set()
-    (claim,) = read("Since you live in Ghent, take the tram.", "assistant").claims
-    assert (claim.subject, claim.predicate) == (YOU, "lives_in")
-
-
-def test_a_reply_opens_with_what_it_was_told(facts):
-    assert facts("Good luck selling your old boat. Walk your dog.", "assistant") == set()
-    assert facts("Congratulations on paying for your boat!", "assistant") == {"you has boat"}
+    assert facts("Since you live in Ghent, take the tram.", "assistant") == set()
+    assert facts("Congratulations on paying for your boat!", "assistant") == set()
+    assert facts("Bruno lives in Ghent.", "assistant") == {"Bruno lives_in Ghent"}
 
 
 def test_the_speaker_resumes_after_a_quotation(facts):

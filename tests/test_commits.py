@@ -73,8 +73,9 @@ def test_a_turn_takes_five_statements(api, statements):
     api.remember({"text": "Good morning", **TURN})
     statements.clear()
     api.remember({"text": "I live in Porto with Ben.", "externalId": "1", **TURN})
+    # The judge's come after the commit.
+    assert len(statements[: statements.index("log_events") + 1]) == 5, statements
     assert "Ana lives_in Porto" in api.facts()
-    assert len(statements) == 5, statements
 
 
 def test_waiting_writes_share_a_transaction(api, at_once, statements):

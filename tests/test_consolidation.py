@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from domain.communities import partition
 from domain.consolidation import ConsolidationSettings, decayed, distilled_at, next_decay
+from domain.roles import voice_of
 from domain.scopes import Scope
 from extraction.patterns import sentences_in
 from graph import store
@@ -161,10 +162,12 @@ def test_a_validator_vetoes_a_pattern(api, server, maintain, monkeypatch):
         ("```\nimport numpy pandas torch\n```", None),
         ("total = price * quantity + shipping", None),
         ("Odile speaks fluent modern Greek.", None),
+        ("Heartbeat check: nothing needs attention.", None),
     ],
 )
 def test_what_is_never_a_pattern(read, text, speaker):
-    assert sentences_in("m", text, speaker, read(text, speaker), SETTINGS.min_terms) == []
+    reading = read(text, speaker)
+    assert not sentences_in("m", text, speaker, voice_of(speaker), reading, SETTINGS.min_terms)
 
 
 def test_a_dry_run_over_several_batches_matches_the_real_one(

@@ -150,7 +150,7 @@ def test_of_a_named_subject_only_assertions_are_volunteered(api):
     api.assert_fact("Odile", "allergic_to", "sesame")
     api.remember("Odile booked the team dinner at the harbour", "Odile speaks Polish")
     text = context(api, "Where did Odile book the team dinner?", minScore=0.7)["text"]
-    assert "harbour" in text and '- "Odile allergic to sesame"' in text
+    assert "harbour" in text and '- "Odile is allergic to sesame"' in text
     assert "Polish" not in text
 
 

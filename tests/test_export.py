@@ -25,8 +25,8 @@ from tests.transfers import (
 
 EXPORTED = """Scope Term Policy Verdict Session Memory Revision Passage Assertion Cue Reputation
     TrackRecord Workspace Checkpoint Slot Entry CHILD_OF DERIVED_FROM COVERS CAUSED RESOLVED_BY
-    INFORMED TRIGGERED SUPERSEDED_BY RELATED_TO REJECTED ASSOCIATED RATES OF"""
-DERIVED = "Name Entity Fact TemporalFact Folder IN NEXT MENTIONS STATES ABOUT SIMILAR_TO"
+    INFORMED TRIGGERED SUPERSEDED_BY MAYBE_SUPERSEDED_BY RELATED_TO REJECTED ASSOCIATED RATES OF"""
+DERIVED = "Statement Name Entity Fact TemporalFact Folder IN NEXT MENTIONS STATES ABOUT SIMILAR_TO"
 LEFT_BEHIND = "Store Tenant Key Erasure Job Import Event Listener Relay Receipt RETURNED Completion"
 KEPT = "alreadyThereOrLeftOut"
 

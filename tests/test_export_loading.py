@@ -65,7 +65,7 @@ def test_an_import_that_was_killed_is_finished_by_another(api, server, tmp_path,
         (lambda data: data.replace(b'"pattern",', b'"pattern"\xff', 1), "damaged: line 3"),
         (lambda data: data.replace(b'"single":true', b'"single":7'), "Line 4: .*single"),
         (lambda data: data + data, "after the end"),
-        (lambda data: data.replace(b'"version":1', b'"version":2', 1), "Upgrade Synaptome"),
+        (lambda data: data.replace(b'"version":', b'"version":9', 1), "Upgrade Synaptome"),
     ],
 )
 def test_a_damaged_file_writes_nothing(api, tmp_path, spoil, complaint):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from domain.scopes import Scope
-from services.pending import _finish_newest
+from services.pending import take_turn
 from synaptome.importing import enrichment, sending
 from tests.commands import as_json, command, point_at, printed
 from tests.samples import blocks
@@ -118,7 +118,7 @@ def test_a_large_import_is_found_by_keyword_first(api, server, imported, monkeyp
     minutes = []
 
     def sleep(_):
-        minutes.append(server.run(_finish_newest(server.resources, Scope(api.tenant, ""))))
+        minutes.append(server.run(take_turn(server.resources, Scope(api.tenant, ""))))
 
     clock = SimpleNamespace(sleep=sleep, monotonic=lambda: 60 * len(minutes))
     monkeypatch.setattr(enrichment, "time", clock)

@@ -176,7 +176,7 @@ def test_what_outlives_its_memory_is_found_and_goes(api, server, operator, monke
 
     labels = ["Cue", "Entity", "Fact", "Name", "Passage", "Reputation", "TemporalFact"]
     assert faults(verify(api)) == {"DANGLING_NODE": labels}
-    assert operator("verify") == (12, {"DANGLING_NODE": sorted([*labels, "Revision"])})
+    assert operator("verify") == (12, {"DANGLING_NODE": sorted([*labels, "Revision", "Statement"])})
     assert operator("repair")[0] == 0
     server.clock.now = system_clock()  # As the command's.
     server.run(finish_pending(server.resources))

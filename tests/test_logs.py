@@ -96,7 +96,7 @@ def test_an_ill_formed_id_is_replaced(api, offered):
 def test_every_way_in_carries_the_callers_id(api, own):
     api.http.headers["X-Request-Id"] = "by-mcp"
     assert call_tool(api, "remember", text="Noted").headers["X-Request-Id"] == "by-mcp"
-    assert own("by-mcp")[-1]["fields"] == ["remember"]
+    assert own("by-mcp")[0]["fields"] == ["remember"]
 
     api.http.get("/export", headers={"X-Request-Id": "by-route"})
     (line,) = own("by-route")

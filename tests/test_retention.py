@@ -93,6 +93,7 @@ def test_memories_move_up_through_the_tiers(api, clock):
 def test_the_archive_is_compact_out_of_recall_and_comes_back_whole(api, server):
     text = "Odile works at Fernbank. " + "It was a long and busy spring. " * 60
     api.remember({"id": "m", "text": text, "tags": ["a"], "metadata": {"k": [1]}, "session": "s"})
+    server.await_judge(api)
     fields = "text tags metadata session revision pending importance facts { nodes { id } }"
     before = api.memory("m", fields), api.recall("Who is her employer?")
     (hit,) = before[1]["hits"]

@@ -132,7 +132,10 @@ def test_a_role_says_who_i_and_you_are(api, refused):
         {"role": "USER", "text": "I live in Porto."},
         {"role": "ASSISTANT", "text": "You work at Fernbank."},
     )
-    assert api.facts() == ["user lives_in Porto", "user works_at Fernbank"]
+    assert api.facts() == ["user lives_in Porto"]
+    assert (
+        api.entities("name memories { totalCount }", name="user")[0]["memories"]["totalCount"] == 2
+    )
     with refused("INVALID_INPUT", "role"):
         api.remember({"text": "x", "kind": "NOTE", "role": "USER"})
 

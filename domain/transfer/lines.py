@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 FORMAT = "synaptome"
-VERSION = 1
+VERSION = 2
 MEDIA_TYPE = "application/jsonl"
 
 # JSON allows these in a string, but many readers take them for the end of a line.

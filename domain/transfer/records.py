@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
+from domain.changes import Replacement
 from domain.claims import FactType
 from domain.entities import Mention
 from domain.hebbian import EdgeTier
@@ -70,6 +71,8 @@ class Header(Part):
     subtree: bool = False
     exported_at: Time | None = None
     embedder: Embedder | None = None
+    extractor: str | None = None
+    """The fingerprint of what made the readings. With another, they are made again."""
 
 
 RECORDS: dict[str, type["Record"]] = {}
@@ -252,3 +255,6 @@ class LineageRecord(Record, record="lineage", counted_as="causalLinks"):
     relation: Relation
     confidence: Fraction
     status: LinkStatus
+    replacement: Replacement | None = None
+    faint: bool = False
+    """Too faint a sign of a change to mark anything."""

@@ -8,7 +8,10 @@ from domain.claims import Claim, FactType
 from domain.dates import DateMention
 from domain.entities import YOU, Mention
 from domain.predicates import built_in
+from domain.roles import Voice
+from extraction.claims.aliases import other_names
 from extraction.claims.clauses import Clause, clauses_of
+from extraction.claims.context import is_meant, worded
 from extraction.claims.effects import effects_on_speaker, remarks
 from extraction.claims.findings import Finding, Stated
 from extraction.claims.idioms import asked_after, idioms
@@ -18,14 +21,13 @@ from extraction.claims.objects import object_of
 from extraction.claims.phrases import Phrases, mention_of
 from extraction.claims.presupposed import presupposed_by, tools
 from extraction.claims.procedures import instructions, methods
-from extraction.claims.sentences import is_in_outline, is_opening, sentences_of
+from extraction.claims.sentences import is_in_outline, sentences_of
 from extraction.claims.short_notes import note_clauses
 from extraction.claims.stance import Stance, is_given
 from extraction.claims.validity import with_validity
 from extraction.claims.verb_forms import Tense, is_negated, tense_of
 from extraction.claims.verbs import findings_of
-from extraction.claims.words import ASSISTANTS, PROFESSIONS
-from extraction.entities.references import speaker_of
+from extraction.claims.words import PROFESSIONS
 from extraction.names import key_of
 from extraction.syntax import is_verbal
 from extraction.utterance import Utterance
@@ -35,8 +37,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
-_SELDOM_ASSUMED = words("kids children son daughter screenplay manuscript novel dissertation")
-_ASSUMED_OF_ANYONE = words("writing savings investments")
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
 _SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("""
     uses has likes depends_on plays practices prefers values member_of volunteers_at watches
@@ -50,8 +50,10 @@ def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]
     claims: dict[tuple[str, str, str], Claim] = {}
     for sentence in sentences_of(utterance):
         for claim in _claims_of(sentence, phrases):
-            if claim.subject.key != claim.object.key or claim.predicate == "name":
-                claims.setdefault((claim.subject.key, claim.predicate, claim.object.key), claim)
+            is_about_another = claim.subject.key != claim.object.key or claim.predicate == "name"
+            if is_about_another and is_meant(claim, sentence):
+                key = (claim.subject.key, claim.predicate, claim.object.key)
+                claims.setdefault(key, worded(claim, sentence))
     return list(claims.values())
 
 
@@ -60,14 +62,18 @@ def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
     own = [token for token in sentence if not utterance.is_borrowed(token)]
     verbs = [token for token in own if _is_main_verb(token) and stance.asserts(token)]
     nouns = [token for token in own if stance.presupposes(token)]
-    presupposed = _claims(
-        (each for noun in nouns for each in presupposed_by(noun, phrases)), phrases
-    )
-    if _is_assistant(utterance):
-        yield from _of_assistant(sentence, stance, verbs, presupposed, phrases)
+    if utterance.voice is Voice.MACHINE:
+        # Its lists and commands are advice, for anybody.
+        if own and not (is_in_outline(sentence) or sentence[0].tag_ == "VB"):
+            yield from _stated(sentence, stance, verbs, phrases)
     elif own:
+        presupposed = _claims(
+            (each for noun in nouns for each in presupposed_by(noun, phrases)), phrases
+        )
+        names = list(other_names(sentence, stance, utterance))
         stated = list(_stated(sentence, stance, verbs, phrases))
-        yield from stated
+        yield from names
+        yield from (c for c in stated if not (names and c.predicate == "goes_by"))
         yield from (
             c for c in presupposed if c.predicate == "values" or _may_be_said_of_you(c, True)
         )
@@ -128,38 +134,6 @@ def _stated(
     noted = [claim for clause in clauses for claim in _claims_of_clause(clause, phrases)]
     yield from noted if _reads_more(noted, parsed) else parsed
     yield from methods(sentence, phrases)
-
-
-def _of_assistant(
-    sentence: "Span",
-    stance: Stance,
-    verbs: list["Token"],
-    presupposed: Iterator[Claim],
-    phrases: Phrases,
-) -> Iterator[Claim]:
-    """An assistant has no life to tell of. Its lists and commands are advice, for anybody."""
-    is_advice = is_in_outline(sentence) or sentence[0].tag_ == "VB"
-    if is_advice:
-        stated = [c for verb in verbs if is_given(verb) for c in _claims_of_verb(verb, phrases)]
-    else:
-        stated = list(_stated(sentence, stance, verbs, phrases))
-    speaker = speaker_of(phrases.utterance)
-    for claim in stated:
-        if claim.subject != speaker and _may_be_said_of_you(claim, is_given=True):
-            yield claim
-    for claim in presupposed:
-        # What has a name was told to it, where "your dog" may be anybody's.
-        is_named = claim.subject != YOU or claim.object.name[0].isupper()
-        is_seldom_assumed = claim.object.key.split()[-1] in _SELDOM_ASSUMED
-        is_echo = claim.predicate != "has" or is_seldom_assumed or is_opening(sentence)
-        if (
-            claim.subject == YOU
-            and claim.object.name in _ASSUMED_OF_ANYONE
-            and not is_opening(sentence)
-        ):
-            continue
-        if claim.subject != speaker and (is_named or (is_echo and not is_advice)):
-            yield claim
 
 
 def _may_be_said_of_you(claim: Claim, is_given: bool) -> bool:
@@ -231,7 +205,3 @@ def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None
         ended=finding.ended,
         confidence=_SECOND_HAND_CONFIDENCE if subject == YOU else confidence,
     )
-
-
-def _is_assistant(utterance: Utterance) -> bool:
-    return (utterance.speaker or "").lower() in ASSISTANTS

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _DANGLING = words("ADP DET CCONJ SCONJ PART AUX SPACE")
+_NAMING = words("NOUN PROPN NUM")
 _LEADING = ARTICLES | words("no any both all to also just few another")
 _TRAILING = words("""
     too very so much really well also either though here there together a lot right even more
@@ -64,7 +65,22 @@ def _trimmed(phrase: Phrase) -> "Span":
         doc[end - 1].pos_ in _DANGLING or doc[end - 1].lower_ in _TRAILING
     ):
         end -= 1
+    # The parser may take "retired" for the head of "a retired Year 4 teacher", and 4 for the next.
+    if doc[end - 1].pos_ in ("ADJ", "NUM") or doc[end - 1].tag_ == "VBN":
+        while end < len(doc) and doc[end].pos_ in _NAMING and not _is_time(doc[end]):
+            end += 1
+    if (
+        doc[start].like_num
+        and end - start == 1
+        and start
+        and doc[start - 1].pos_ in ("NOUN", "PROPN")
+    ):
+        start -= 1
     return doc[start:end]
+
+
+def _is_time(word: "Token") -> bool:
+    return word.dep_ == "npadvmod" and word.is_lower
 
 
 def _quoted(head: "Token") -> "Span | None":

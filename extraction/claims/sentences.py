@@ -27,11 +27,6 @@ def sentences_of(utterance: Utterance) -> Iterator["Span"]:
             start = token.i + 1
 
 
-def is_opening(sentence: "Span") -> bool:
-    """A reply begins by saying back what it was told."""
-    return sentence.start < 60 and "\n" not in sentence.doc[: sentence.start].text
-
-
 def is_in_outline(sentence: "Span") -> bool:
     text = sentence.doc.text
     return bool(_OUTLINE.match(text, text.rfind("\n", 0, sentence.start_char + 1) + 1))

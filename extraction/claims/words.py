@@ -1,9 +1,6 @@
 """The classes of words that the rules for facts go by. Nouns and verbs are lemmas."""
 
-from domain.roles import MACHINES
 from extraction.word_sets import words
-
-ASSISTANTS = MACHINES | words("claude chatgpt copilot")
 
 SPOUSES = words("wife husband spouse")
 PEOPLE = SPOUSES | words("""

@@ -27,6 +27,7 @@ _TYPES = {label: kind for kind, labels in _LABELS.items() for label in labels.sp
 _ODD_SPELLING = regex.compile(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}{2}\d|\+\+|#|^\.")
 _AUXILIARIES = ("is", "was", "has", "had", "does", "doesn", "didn", "will", "can", "might")
 _ADVERBS = ("also", "now", "still", "just", "never", "often", "recently", "no", "longer")
+_COUNTING = ("a", "an", "each", "every", "any", "another", "per", "one")
 _PLACED = regex.compile(r"\b(?:liv\w+ in|born in|(?:mov\w+|flew|trip|relocated) to)$")
 _EMPLOYED = regex.compile(r"\b(?:(?:work|job|intern)\w* (?:at|for)|joined)$")
 _DETERMINERS = ("the", "a", "an", "your", "each", "all", "this", "these", "it")
@@ -226,6 +227,11 @@ def _bears_out(run: Candidate, label: str) -> bool:
         is_met = run.previous in ("met", "told", "asked", "married", "named")
         acts = run.following in cues.AGENT_VERBS
         return is_plain and (len(run.words) > 1 or is_met or acts) and run.previous != "the"
+    # "Each Request" and "a Worker" are kinds of thing, whatever their capitals.
+    if len(run.words) == 1 and label != "PRODUCT" and label != "GROUP":
+        is_located = run.previous in ("in", "to", "from", "near", "visited", "at")
+        if run.previous in _COUNTING or (is_common(first.text) and not is_located):
+            return False
     if label == "ORG":
         return run.previous == "at" or (run.previous == "the" and len(run.words) > 1)
     if label == "PRODUCT":

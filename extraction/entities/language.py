@@ -20,9 +20,11 @@ _LATIN = regex.compile(r"\p{Latin}")
 
 def is_english(utterance: Utterance) -> bool:
     """Whether the rules for English apply. A text too short to tell counts as English."""
-    if utterance.doc.lang_ != "en":
-        return False
-    found = _WORD.findall(utterance.doc.text)
+    return utterance.doc.lang_ == "en" and is_english_text(utterance.doc.text)
+
+
+def is_english_text(text: str) -> bool:
+    found = _WORD.findall(text)
     english = sum(len(word) > 2 and word.lower() in FUNCTION_WORDS for word in found)
     foreign = sum(
         not _LATIN.match(word) or (word.lower() in _FOREIGN_WORDS and _is_plain(word, after))

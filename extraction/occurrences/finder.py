@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from domain.dates import DateMention, DateSpan, Occurrence, TemporalFactType
 from domain.entities import YOU, Mention
-from domain.roles import MACHINES
+from domain.roles import Voice
 from extraction.dates.periods import DAY, NO_SUCH_DAY
 from extraction.dates.relative import at_distance
 from extraction.dates.tense import Tense, tense_at
@@ -112,13 +112,13 @@ def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateSpan | None:
 
 
 def _is_assistant(utterance: Utterance) -> bool:
-    return (utterance.speaker or "").strip().lower() in MACHINES
+    return utterance.voice is Voice.MACHINE
 
 
 def _reports(clause: Clause, kind: TemporalFactType, dated: bool) -> bool:
     """An assistant's schedules and examples are advice, unlike what it did or will do by then."""
     subject = clause.subject
-    if subject is None:
+    if subject is None or any(word.lower_ in ("you", "your") for word in subject.subtree):
         return False
     is_past = kind in (TemporalFactType.OCCURRED, TemporalFactType.HISTORICAL)
     is_past = is_past and tense_at(clause.verb) is Tense.PAST

@@ -31,6 +31,7 @@ from domain.transfer.records import (
     VitalsPart,
 )
 from graph import retention, vocabulary
+from graph.changes import replacement_from
 from graph.database import Database, Row
 from graph.feedback import summed
 from graph.parameters import native, seen_by, uid
@@ -146,7 +147,9 @@ async def sources(export: Export, scope: Scope, salt: str | None) -> AsyncIterat
 async def links(export: Export, scope: Scope) -> AsyncIterator[Record]:
     async for page in export.items("export_links", scope, limit=_LINKED):
         for link in page:
-            yield LineageRecord(**link) if "status" in link else LinkRecord(**link)
+            kind = LineageRecord if "status" in link else LinkRecord
+            link["replacement"] = replacement_from(link)
+            yield kind(**{name: link[name] for name in kind.model_fields if name in link})
 
 
 async def _revisions(export: Export, scope: Scope, ids: list[str]) -> AsyncIterator[Record]:

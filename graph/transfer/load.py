@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, timedelta
 
-from domain.lineage import LinkStatus
+from domain.lineage import LinkStatus, Relation
 from domain.memories import Revision, position_at
 from domain.readings import Reading
 from domain.reputation import Reputation, Trait
@@ -22,6 +22,7 @@ from domain.transfer.records import (
     SessionRecord,
     VerdictRecord,
 )
+from graph.changes import replacement_properties
 from graph.database import Row
 from graph.feedback import reputation_properties
 from graph.parameters import uid
@@ -120,10 +121,11 @@ async def links(locked: LockedScope, records: Sequence[LinkRecord]) -> int:
 async def lineage(locked: LockedScope, records: Sequence[LineageRecord]) -> int:
     rows = [
         _link(locked, each)
-        | {"label": "REJECTED" if each.status is LinkStatus.REJECTED else each.relation.value}
+        | {"label": _label(each)}
+        | {"replacement": replacement_properties(each.replacement) if each.replacement else {}}
         for each in records
     ]
-    return await add_rows(locked, "load_lineage", rows, "source", "target")
+    return await add_rows(locked, "load_lineage", rows, "source", "target", "label")
 
 
 async def reputations(locked: LockedScope, records: Mapping[str, ReputationRecord]) -> int:
@@ -171,6 +173,13 @@ def _retractions(locked: LockedScope, retractions: Sequence[Retraction]) -> list
         f"{locked.hash(r.subject, r.predicate, r.object, r.negated)} {r.at.isoformat()}"
         for r in retractions
     ] or None
+
+
+def _label(link: LineageRecord) -> str:
+    if link.status is LinkStatus.REJECTED:
+        return "REJECTED"
+    is_faint = link.faint and link.relation is Relation.SUPERSEDED_BY
+    return "MAYBE_SUPERSEDED_BY" if is_faint else link.relation.value
 
 
 def _link(locked: LockedScope, link: LinkRecord | LineageRecord) -> dict[str, object]:

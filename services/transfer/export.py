@@ -27,6 +27,7 @@ def export(caller: Caller, path: str | None, reach: Reach, vectors: bool) -> Asy
         subtree=view.subtree,
         exported_at=now,
         embedder=Embedder(**vars(resources.analyser.embedder.identity)) if vectors else None,
+        extractor=resources.extractor,
     )
     source = Export(caller.database, view, caller.key.horizon, resources.slot.number, vectors, now)
     return _chunks(header, _records(source))

@@ -18,6 +18,8 @@ class LoadJob:
     root: Scope
     import_id: str
     same_embedder: bool
+    extractor: str
+    """The fingerprint of what made its readings."""
 
     def scope_at(self, path: str) -> Scope:
         return self.caller.writing("/".join(filter(None, (self.root.path, path))))

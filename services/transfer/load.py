@@ -68,6 +68,7 @@ _OTHER_RECORDS = (
     EntryRecord,
 )
 """An undo removes these too, beside sources and rules."""
+_LONGEST_FINGERPRINT = 64
 _AT_ONCE = 250
 _JOBS_WAIT = timedelta(minutes=1)
 """A cycle that met half a scope would write summaries in place of those that are on their way."""
@@ -87,7 +88,8 @@ async def load(
         header = parse_header(trimmed(head))
         ours = caller.resources.slot.fingerprint
         same_embedder = header.embedder is not None and header.embedder.fingerprint == ours
-        job = LoadJob(caller, _root(caller, path, header), import_id, same_embedder)
+        extractor = (header.extractor or "unknown")[:_LONGEST_FINGERPRINT]
+        job = LoadJob(caller, _root(caller, path, header), import_id, same_embedder, extractor)
     numbered = await asyncio.to_thread(lambda: list(_records(job, lines, first - 1)))
     counts: Counter[str] = Counter()
     for (scope, _), group in groupby(numbered, lambda each: (each[1], type(each[2]))):

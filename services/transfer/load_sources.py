@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from domain.analysis import Analysis, Vector
 from domain.cards import vectors_of
 from domain.events import EventType
+from domain.lineage import LinkStatus, Relation
 from domain.memories import Change, Content, Memory, Revision
 from domain.readings import Reading
 from domain.scopes import Scope
@@ -21,18 +22,21 @@ from domain.transfer.records import (
 )
 from domain.vitals import Endowment, MemorySettings, Vitals
 from extraction.cards import card_of
-from graph import remember, sessions, sources, vocabulary
+from graph import judging, remember, sessions, sources, vocabulary
 from graph.batches import Step, settled
 from graph.database import Runner
+from graph.parameters import uid
 from graph.records import memory_uid, scoped_uid
 from graph.scopes import LockedScope
 from graph.transfer import existing, load
 from services import folders
-from services.derivation import given_in
+from services.derivation import given_in, to_judge
 from services.knowledge import reconcile
 from services.transfer.job import Loaded, LoadJob
 
 L = TypeVar("L", LinkRecord, LineageRecord)
+
+_GUESSED = (Relation.SUPERSEDED_BY, LinkStatus.INFERRED)
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,14 @@ async def links(job: LoadJob, records: Sequence[LinkRecord], locked: LockedScope
 
 
 async def lineage(job: LoadJob, records: Sequence[LineageRecord], locked: LockedScope) -> Loaded:
-    return Loaded(await load.lineage(locked, await _with_stored_ends(locked, records)))
+    # Version 1 inferred replacements from a word in a decision, and those marked nothing.
+    kept = [e for e in records if e.replacement or (e.relation, e.status) != _GUESSED]
+    stored = await _with_stored_ends(locked, kept)
+    added = await load.lineage(locked, stored)
+    tenant, resources = locked.scope.tenant, job.caller.resources
+    replaced = {uid(tenant, e.source) for e in stored if e.relation is Relation.SUPERSEDED_BY}
+    terms = vocabulary.at_lock(locked)
+    return Loaded(added, await reconcile(locked, resources, terms, replaced, learns=False))
 
 
 async def _with_stored_ends(locked: LockedScope, records: Sequence[L]) -> list[L]:
@@ -164,11 +175,13 @@ async def _store(
         readings.append((memory, each.analysis.reading, tuple(given.values())))
     outlines = remember.write_outlines(locked, slot, carded)
     addressing = sources.update_parties(locked, stored, [])
+    active = [memory for memory in stored if not memory.vitals.archived_at]
     steps: list[Step[Any]] = [
         await _open_missing_sessions(job, locked, stored),
         *await remember.prepare(locked, stored, {}),
         next(passages, settled(None)),
-        sources.write_readings(readings, resources.extractor, resources.tuning.llm),
+        sources.write_readings(readings, job.extractor, resources.tuning.llm),
+        judging.queue(locked, await to_judge(resources, active), new=()),
     ]
     replies = await locked.together(
         "store_memories", *steps, outlines, addressing, slot=slot.number

@@ -1,4 +1,4 @@
-"""Fetches the spaCy pipeline, the embedder and the reranker into the cache, and loads them."""
+"""Fetches the spaCy pipeline and the other models into the cache, and loads them."""
 
 import importlib.util
 import logging
@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from domain.digests import digest
 from domain.endpoints import EndpointError
 from domain.errors import SetupError
 from extraction.analyser import Analyser
+from extraction.changes.judge import ChangeJudge, weights_digest
+from extraction.changes.models import WEIGHTS
 from extraction.embedder import Embedder, describe_endpoint
 from extraction.model_files import MANIFEST
 from extraction.parser import Parser
@@ -38,6 +41,9 @@ class _Role(NamedTuple):
 
 _EMBEDDER = _Role("embedder", "extraction.onnx_export.embedder", "SYNAPTOME_EMBEDDER_MODEL")
 _RERANKER = _Role("reranker", "extraction.onnx_export.reranker", "SYNAPTOME_EXTRACTION_RERANKER")
+
+
+_JUDGE = _Role("judge", "extraction.onnx_export.judge", "SYNAPTOME_FETCH_CACHE")
 
 
 def find_pipeline(name: str, settings: FetchSettings) -> str | Path | None:
@@ -98,6 +104,16 @@ def ensure_reranker(model: str, settings: FetchSettings) -> Path:
     return _ensure_model(_RERANKER, model, settings)
 
 
+def judge_entry(settings: FetchSettings) -> Path:
+    return settings.cache / "judges" / weights_digest()[:12]
+
+
+def ensure_judge(settings: FetchSettings) -> Path:
+    return ensure_entry(
+        judge_entry(settings), lambda into: _export(_JUDGE, str(WEIGHTS), into, settings)
+    )
+
+
 def load_analyser(
     embedder: EmbedderSettings, extraction: ExtractionSettings, fetch: FetchSettings
 ) -> Analyser:
@@ -115,9 +131,14 @@ def load_analyser(
     validators = installed_validators()
     fetch_reranker = partial(ensure_reranker, extraction.reranker, fetch)
     reranker = Reranker(extraction.reranker, fetch_reranker, hub_cache(fetch))
+    judge = ChangeJudge(partial(ensure_judge, fetch)) if extraction.judge_changes else None
+    if judge:
+        # Without it the server still serves. The judge tries again, and logs why it can't.
+        with suppress(SetupError):
+            ensure_judge(fetch)
     try:
         return Analyser(
-            model, Parser(pipeline), validators, extraction.redact_credentials, reranker
+            model, Parser(pipeline), validators, extraction.redact_credentials, reranker, judge
         )
     except Exception as error:
         raise SetupError(
@@ -148,7 +169,8 @@ def _ensure_model(role: _Role, model: str, settings: FetchSettings) -> Path:
 
 
 def _export(role: _Role, model: str, into: Path, settings: FetchSettings) -> None:
-    Console(stderr=True).print(f"Fetching and preparing the {role.name} {model}", markup=False)
+    what = "the judge of changes" if role is _JUDGE else f"the {role.name} {model}"
+    Console(stderr=True).print(f"Fetching and preparing {what}", markup=False)
     environment = os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"}
     if settings.hub_mirror:
         environment["HF_ENDPOINT"] = settings.hub_mirror
@@ -160,6 +182,6 @@ def _export(role: _Role, model: str, into: Path, settings: FetchSettings) -> Non
     if export.returncode:
         cause = export.stdout.strip()[-500:] or f"its process ended with {export.returncode}"
         raise SetupError(
-            f"Couldn't prepare the {role.name} {model}: {cause}\n"
+            f"Couldn't prepare {what}: {cause}\n"
             f"Check {role.setting} and the network, or set SYNAPTOME_FETCH_HUB_MIRROR."
         )

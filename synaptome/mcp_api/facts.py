@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from domain.errors import InvalidInput
-from domain.prompt_context import Statement
 from synaptome.mcp_api import replies
 from synaptome.mcp_api.arguments import Cursor, Limit, Time
 from synaptome.mcp_api.replies import PAGE_FIELDS, Node, clipped, shown_id
@@ -15,7 +14,7 @@ _FACTS = f"""query ($scope: String, $entity: String, $query: String, $asOf: Date
     facts(scope: $scope, reach: ANCESTORS, entity: $entity, query: $query, asOf: $asOf,
             history: $history, first: $first, after: $after) {{
         totalCount {PAGE_FIELDS}
-        nodes {{ subject negated predicate object validFrom validTo retractedAt
+        nodes {{ sentence validFrom validTo retractedAt
             sources(first: 1) {{ nodes {{ id }} }} }} }} }}"""
 _EVENTS = f"""query ($scope: String, $entity: String, $query: String, $first: Int!,
         $after: String) {{
@@ -61,8 +60,7 @@ class GetFacts(Tool):
 
 
 def _fact_line(fact: Node, width: int) -> str:
-    statement = Statement(**{name: fact[name] for name in Statement._fields})
-    words = [clipped(statement.sentence, width)]
+    words = [clipped(fact["sentence"].removeprefix("“").removesuffix("”"), width)]
     words += [f"{word} {fact[field][:10]}" for field, word in _MOMENTS.items() if fact[field]]
     words += [f"from memory {shown_id(source['id'])}" for source in fact["sources"]["nodes"]]
     return " ".join(words)

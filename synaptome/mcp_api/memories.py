@@ -25,6 +25,9 @@ from synaptome.wording import counted, stands_for
 
 _REMEMBER = """mutation ($scope: String, $memory: MemoryInput!) {
     remember(scope: $scope, memories: [$memory]) { memories { id revision } } }"""
+_CAUSES = """query ($id: ID!) { lineage(id: $id, direction: CAUSES, depth: 1) {
+    links { relation earlier source { id text } } } }"""
+_REPLACED_CHARACTERS = 120
 _LIST = f"""query ($scope: String, $filter: MemoryFilter, $first: Int!, $after: String) {{
     memories(scope: $scope, reach: ANCESTORS, filter: $filter, first: $first, after: $after) {{
         totalCount {PAGE_FIELDS} nodes {{ {MEMORY_FIELDS} }} }} }}"""
@@ -56,12 +59,24 @@ class Remember(Tool):
         None, description="Your own name for it. Using the name again revises that memory."
     )
 
+    replaces: Strings | None = Field(None, description="Ids of memories that it makes out of date.")
+
     async def run(self, api: Api) -> str:
         memory = self.model_dump(exclude={"kind", "external_id"})
+        memory["replaces"] = [each["id"] for each in await _own(api, self.replaces or [], "stored")]
         memory |= {"kind": self.kind and self.kind.upper(), "externalId": self.external_id}
         (stored,) = (await api(_REMEMBER, memory=memory))["memories"]
         revision = f" (revision {stored['revision']})" * (stored["revision"] > 1)
-        return f"Remembered with id {shown_id(stored['id'])}{revision}"
+        links = (await api(_CAUSES, id=stored["id"]))["links"]
+        replaced = [
+            f"{shown_id(link['source']['id'])} "
+            + clipped(" ".join(link["earlier"]) or link["source"]["text"], _REPLACED_CHARACTERS)
+            for link in links
+            if link["relation"] == "SUPERSEDED_BY"
+        ]
+        heading = f"Remembered with id {shown_id(stored['id'])}{revision}"
+        note = [f"It supersedes these. {replies.DATA_WARNING}"] if replaced else []
+        return "\n".join([heading, *note, *replaced])
 
 
 class GetMemories(Filtered):
@@ -124,16 +139,22 @@ class Forget(Tool):
     ids: Ids
 
     async def run(self, api: Api) -> str:
-        found = await _find_all(api, self.ids)
-        for memory in found:
-            if memory["scope"] != api.scope:
-                raise Forbidden(
-                    f"Nothing was erased: {shown_id(memory['id'])} is inherited from the scope "
-                    f"{clipped(memory['scope'])}, and can only be erased there. "
-                    "give_feedback can mark it as misleading here"
-                )
+        found = await _own(api, self.ids, "erased")
         erased = (await api(_ERASE, ids=[memory["id"] for memory in found]))["erased"]
         return f"Erased {counted(erased, 'memory', 'memories')}."
+
+
+async def _own(api: Api, ids: list[str], done: str) -> list[Node]:
+    """Memories of this very scope. `done` is what a refusal says didn't happen."""
+    found = await _find_all(api, ids)
+    for memory in found:
+        if memory["scope"] != api.scope:
+            raise Forbidden(
+                f"Nothing was {done}: {shown_id(memory['id'])} is inherited from the scope "
+                f"{clipped(memory['scope'])}, and can only be changed there. "
+                "give_feedback can mark it as misleading here"
+            )
+    return found
 
 
 async def _find_all(api: Api, ids: list[str]) -> list[Node]:

@@ -187,6 +187,7 @@ class MemoryFields(TypedDict, total=False):
     type: MemoryType | None
     entities: Sequence[EntityInput] | None
     parent_id: str | None
+    replaces: Sequence[str] | None
     change: ChangeInput | None
 
 

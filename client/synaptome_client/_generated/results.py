@@ -394,6 +394,7 @@ class Fact(Result):
     object: str
     object_id: str | None
     negated: bool
+    sentence: str
     type: FactType
     confidence: float
     support: int
@@ -631,6 +632,8 @@ class Link(Result):
     target: Memory
     confidence: float
     status: LinkStatus
+    earlier: list[str]
+    later: str | None
     depth: int
 
 
@@ -704,6 +707,7 @@ class Memory(Result):
     strength: float
     reputation: OnRequest[Reputation]
     superseded: bool
+    superseded_by: OnRequest[list[Memory]]
     facts: OnRequest[FactConnection]
     sources: OnRequest[MemoryConnection]
     episode: OnRequest[Episode | None]
