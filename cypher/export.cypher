@@ -47,10 +47,7 @@ WITH page, reduce(taken = [0, 0], m IN page | CASE WHEN taken[1] < $characters
   ELSE taken END)[0] AS count
 UNWIND page[..count] AS m
 RETURN m.position AS after, CASE WHEN m.expiresAt IS NULL OR m.expiresAt > $now THEN m {
-  .id, .scope, .externalId, .arrival, .position, .updatedAt, .revision, .vitals, .retryAt, .text,
-  .kind, .offset, .speaker, .session, .tags, .metadata, .givenImportance, .givenSalience,
-  .givenDecayRate, .expiresAt, .agentId, .runId, .givenType, .givenEntities, .details, .unindexed,
-  .author, .reading, .given, .repeats, .llmReading, .retractions,
+  .* /* as read */, .updatedAt, .reading, .given, .repeats, .llmReading, .retractions,
   passages: COLLECT {
     MATCH (m)<-[:OF]-(p:Passage) WHERE $vectors AND p.sketch IS NOT NULL
     RETURN [p.start, size(p.text), p.sketch] ORDER BY p.start

@@ -200,10 +200,7 @@ MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
 RETURN collect([p.text, m {
-  .uid, .id, .scope, .externalId, .arrival, .revision, .position, .retryAt, .unjudged, .dates, .vitals,
-  .text, .kind, .offset, .speaker, .session, .tags, .metadata, .expiresAt, .agentId, .runId,
-  .givenImportance, .givenSalience, .givenDecayRate, .givenType, .givenEntities,
-  .details, .unindexed, .author,
+  .* /* as read */,
   updatedAt: CASE WHEN m.revision > 1 THEN m.updatedAt END
 }]) AS hits;
 

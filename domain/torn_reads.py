@@ -1,7 +1,8 @@
 """Neo4j has no snapshots: a node that is deleted during a query reads as having no properties."""
 
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -9,9 +10,21 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _REPEATS = 2
-_WRONG_SHAPE = (TypeError, LookupError, ValueError, AttributeError)
 
 log = logging.getLogger(__name__)
+
+
+class TornRead(Exception):
+    """A row lacks what its node always has."""
+
+
+@contextmanager
+def mapping_rows() -> Iterator[None]:
+    """Around code that only turns rows into objects, or on such a function as a decorator."""
+    try:
+        yield
+    except (TypeError, LookupError, ValueError, AttributeError) as error:
+        raise TornRead from error
 
 
 def repeated_if_torn(read: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[None, None, T]]:
@@ -22,8 +35,8 @@ def repeated_if_torn(read: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[N
         for _ in range(_REPEATS):
             try:
                 return await read(*arguments, **named)
-            except _WRONG_SHAPE as error:
-                log.debug("Reading %s again (%s)", read.__name__, type(error).__name__)
+            except TornRead:
+                log.debug("Reading %s again", read.__name__)
         return await read(*arguments, **named)
 
     return repeating

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from domain.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Row
 from graph.parameters import native, to_utc
 
@@ -63,6 +64,7 @@ def _record(sequence: int, activation: Activation) -> Row:
     }
 
 
+@mapping_rows()
 def _activation(record: Row) -> Activation:
     return Activation(
         query=record["query"],

@@ -16,6 +16,7 @@ from domain.hebbian import (
     trace_of,
 )
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from graph.batches import Step
 from graph.database import Database, Row
 from graph.parameters import id_in, native, seen_by
@@ -139,28 +140,31 @@ async def strongest(
         limit=limit,
         now=now,
     )
-    found = []
-    for position, properties, ends in row["items"]:
-        edge, scope = edge_from(properties), Scope.from_key(properties["scope"])
-        if trace := trace_of(edge.pulses, settings):
-            source, target = (End(*end) for end in ends)
-            found.append(
-                Association(edge.id, scope, edge.pair.kind, source, target, trace, position)
-            )
-    return found, row["count"]
+    with mapping_rows():
+        found = []
+        for position, properties, ends in row["items"]:
+            edge, scope = edge_from(properties), Scope.from_key(properties["scope"])
+            if trace := trace_of(edge.pulses, settings):
+                source, target = (End(*end) for end in ends)
+                found.append(
+                    Association(edge.id, scope, edge.pair.kind, source, target, trace, position)
+                )
+        return found, row["count"]
 
 
 async def statistics(database: Database, view: View, now: datetime) -> list[AssociationGroup]:
-    return [
-        AssociationGroup(
-            AssociationKind(row["kind"]),
-            EdgeTier[row["tier"]],
-            Potentiation[row["potentiation"]],
-            row["count"],
-            row["weight"],
-        )
-        for row in await database.run("edge_statistics", **seen_by(view), now=now)
-    ]
+    rows = await database.run("edge_statistics", **seen_by(view), now=now)
+    with mapping_rows():
+        return [
+            AssociationGroup(
+                AssociationKind(row["kind"]),
+                EdgeTier[row["tier"]],
+                Potentiation[row["potentiation"]],
+                row["count"],
+                row["weight"],
+            )
+            for row in rows
+        ]
 
 
 async def degrees(database: Database, view: View, now: datetime) -> dict[int, int]:
@@ -193,11 +197,13 @@ def _properties(edge: Edge, trace: Trace, now: datetime, settings: EdgeSettings)
     }
 
 
+@mapping_rows()
 def curve_from(row: Row) -> Curve:
     anchored_at, slow_until = native(row["anchoredAt"]), native(row["slowUntil"])
     return Curve(row["anchorWeight"], anchored_at, row["rate"], row["slowRate"], slow_until)
 
 
+@mapping_rows()
 def edge_from(row: Row) -> Edge:
     pulses = zip(row["times"], row["causes"], row["sources"], strict=True)
     return Edge(

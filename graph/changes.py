@@ -7,6 +7,7 @@ from datetime import datetime
 from domain.changes import Replacement, without
 from domain.memories import Memory
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Row, Runner
 from graph.lucene import padded
 from graph.parameters import seen_by, uids_in
@@ -14,6 +15,7 @@ from graph.records import memory_from
 from graph.scopes import LockedScope
 
 
+@mapping_rows()
 def replacement_from(link: Row) -> Replacement | None:
     """None for a caller's word on the whole memory."""
     if not link.get("earlier"):

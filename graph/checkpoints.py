@@ -3,6 +3,7 @@
 import uuid
 from datetime import datetime
 
+from domain.torn_reads import mapping_rows
 from domain.working_memory import Checkpoint, Workspace
 from graph import workspaces
 from graph.database import Database, Row, Transaction
@@ -73,6 +74,7 @@ async def drop(transaction: Transaction, workspace: Workspace, checkpoint: Check
     return await workspaces.empty(transaction, workspace, checkpoint.id)
 
 
+@mapping_rows()
 def _checkpoint(row: Row) -> Checkpoint:
     return Checkpoint(
         id=row["id"],

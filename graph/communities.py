@@ -6,6 +6,7 @@ from datetime import datetime
 from domain.communities import SMALLEST, Association, Community
 from domain.entities import Entity
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Runner
 from graph.entities import entity_from
 from graph.parameters import seen_by
@@ -40,11 +41,12 @@ async def of_entities(
     rows = await database.run(
         "communities_of_entities", **seen_by(view), ids=ids, smallest=SMALLEST, now=now
     )
-    return {
-        entity: Community(row["id"], Scope.from_key(row["scope"]), row["size"])
-        for row in rows
-        for entity in row["entities"]
-    }
+    with mapping_rows():
+        return {
+            entity: Community(row["id"], Scope.from_key(row["scope"]), row["size"])
+            for row in rows
+            for entity in row["entities"]
+        }
 
 
 async def members(

@@ -12,7 +12,7 @@ import neo4j
 
 from domain.errors import SetupError
 from graph import followers
-from graph.failures import InDoubt, lost_a_race, may_pass, was_refused
+from graph.failures import InDoubt, index_not_ready, lost_a_race, may_pass, was_refused
 from graph.queries import only_reads, query_text
 from graph.settings import ConnectionSettings
 from graph.watchdog import Watchdog
@@ -43,6 +43,8 @@ class Database:
         self.settings = settings
         self.on_commit: list[Callable[[str], None]] = []
         """Each is called with the tenant after this process has written to one of its scopes."""
+        self.takes_writes = True
+        """False while a constraint is known not to hold."""
         self.watchdog = Watchdog(settings, self._probe)
         self._driver = _driver(settings, connection_acquisition_timeout=15)
         # Its own, so that a probe waits behind no call, and inherits no broken connection.
@@ -54,6 +56,10 @@ class Database:
         await self.watchdog.aclose()
         await self._prober.close()
         await self._driver.close()
+
+    def check_takes_writes(self) -> None:
+        if not self.takes_writes:
+            raise index_not_ready()
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
         """One named query in a transaction of its own."""

@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.entities import Entity
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from domain.torn_reads import repeated_if_torn
+from domain.torn_reads import mapping_rows, repeated_if_torn
 from graph.database import Database, Row, Runner
 from graph.parameters import LAST, below, seen_by, uids_in
 from graph.records import memory_pages
@@ -59,6 +59,7 @@ async def memories_of(
     return memory_pages(rows)
 
 
+@mapping_rows()
 def entity_from(properties: Row) -> Entity:
     return Entity(
         id=properties["id"],

@@ -8,6 +8,7 @@ from typing import Any
 from domain.erasure_list import Target
 from domain.events import Event, EventFilter, EventType, Happened, Period, Position
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from graph.batches import writing
 from graph.database import Database, Row
 from graph.erasure_list import entries_in
@@ -134,6 +135,7 @@ def _matching(view: View, filter: EventFilter) -> dict[str, Any]:
     }
 
 
+@mapping_rows()
 def _events(row: Row, drops: int) -> list[Event]:
     # One that is deleted while it is being read comes back without properties.
     return [_event(properties, drops) for properties in row["events"] if properties]

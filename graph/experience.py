@@ -6,6 +6,7 @@ from datetime import datetime
 from domain.episodes import Outcome
 from domain.memories import Memory
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from graph.database import Database
 from graph.parameters import DAWN, native
 from graph.records import memory_from, memory_uid
@@ -28,10 +29,11 @@ async def latest_of(
     (row,) = await database.run(
         "latest_of_routines", scope=scope.key, routines=list(routines), now=now, limit=limit
     )
-    return {
-        routine: {id: Outcome(outcome) for id, outcome in episodes}
-        for routine, episodes in row["routines"]
-    }
+    with mapping_rows():
+        return {
+            routine: {id: Outcome(outcome) for id, outcome in episodes}
+            for routine, episodes in row["routines"]
+        }
 
 
 async def mark_learned(locked: LockedScope, episodes: Sequence[Memory]) -> None:

@@ -10,7 +10,7 @@ from domain.facts import Fact, FactQuery, FactStatistics
 from domain.memories import Memory
 from domain.paging import Count
 from domain.scopes import Scope, View
-from domain.torn_reads import repeated_if_torn
+from domain.torn_reads import mapping_rows, repeated_if_torn
 from graph.database import Database, Row, Runner
 from graph.fact_search import FactSearch
 from graph.parameters import LAST, native, seen_by, uids_in
@@ -93,6 +93,7 @@ def _confidence(
     return stored if asserted else decayed(stored, support, now - stated_at, decay)
 
 
+@mapping_rows()
 def _fact(row: Row, now: datetime, decay: ConsolidationSettings) -> Fact:
     return Fact(
         id=row["id"],

@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.folders import Entry, EntryType
 from domain.memories import Memory
 from domain.scopes import Scope
-from domain.torn_reads import repeated_if_torn
+from domain.torn_reads import mapping_rows, repeated_if_torn
 from domain.uris import SESSIONS, is_folder, last_segment, name_in, parent_of, uri_in
 from graph.database import Runner
 from graph.parameters import LAST, native
@@ -72,18 +72,19 @@ class Tree:
         (row,) = await self.runner.run(
             _QUERIES[type], 0, **_NO_PAGE | where, scope=self.scope.key, now=self.now
         )
-        return [
-            Entry(
-                self.scope,
-                uri_in(SESSIONS, name) if type is EntryType.SESSION else name,
-                type,
-                settled,
-                archived,
-                native(updated_at),
-                *rest,
-            )
-            for name, settled, archived, updated_at, *rest in row["entries"]
-        ]
+        with mapping_rows():
+            return [
+                Entry(
+                    self.scope,
+                    uri_in(SESSIONS, name) if type is EntryType.SESSION else name,
+                    type,
+                    settled,
+                    archived,
+                    native(updated_at),
+                    *rest,
+                )
+                for name, settled, archived, updated_at, *rest in row["entries"]
+            ]
 
 
 def by_type(scope: Scope, uris: Collection[str]) -> tuple[list[str], list[str], list[str]]:

@@ -6,6 +6,7 @@ from domain.erasure_list import Target
 from domain.imports import Import, ImportCounts, ImportedRule, Replaced
 from domain.memories import Revision
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from domain.writes import Write
 from graph import workspaces
 from graph.database import Database, Row, Runner
@@ -150,6 +151,7 @@ async def _by_scope(
     return {Scope.from_key(row["scope"]): row["ids"] for row in rows}
 
 
+@mapping_rows()
 def _import(row: Row) -> Import:
     stored = row["import"]
     return Import(

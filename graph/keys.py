@@ -5,6 +5,7 @@ from datetime import datetime
 
 from domain.keys import Grant, Key
 from domain.rates import Allowance
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Row
 from graph.parameters import native, to_utc
 
@@ -82,6 +83,7 @@ async def keys_within(
     return [_key(properties) for properties in row["keys"]], row["count"]
 
 
+@mapping_rows()
 def _only(rows: list[Row]) -> Key | None:
     return _key(rows[0]["key"]) if rows else None
 

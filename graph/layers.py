@@ -7,6 +7,7 @@ from typing import NamedTuple
 from domain.folders import Entry, EntryType
 from domain.memories import Memory
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from domain.uris import SESSIONS, uri_in
 from graph.changes import standing_memory
 from graph.database import Database, Row, Runner
@@ -78,7 +79,8 @@ async def openings(
         characters=characters,
         now=tree.now,
     )
-    return {e.uri: "\n".join(texts) for e, texts in zip(entries, row["openings"], strict=True)}
+    with mapping_rows():
+        return {e.uri: "\n".join(texts) for e, texts in zip(entries, row["openings"], strict=True)}
 
 
 async def turn_lengths(tree: Tree, session: str, limit: int) -> dict[str, int]:
@@ -99,7 +101,10 @@ async def texts(
 
 async def places(database: Database, view: View, uids: Sequence[str]) -> dict[str, Place]:
     (row,) = await database.run("places_of", **seen_by(view), uids=uids)
-    return {
-        uid: Place(Scope.from_key(scope), uri or (session and uri_in(SESSIONS, session)), generated)
-        for uid, scope, uri, session, generated in row["places"]
-    }
+    with mapping_rows():
+        return {
+            uid: Place(
+                Scope.from_key(scope), uri or (session and uri_in(SESSIONS, session)), generated
+            )
+            for uid, scope, uri, session, generated in row["places"]
+        }

@@ -18,6 +18,7 @@ from domain.lineage import (
 )
 from domain.roles import DEFAULT_SPEAKER
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from graph.changes import replacement_from
 from graph.database import Database, Row, Runner
 from graph.parameters import seen_by, uid, uids_in
@@ -102,14 +103,20 @@ async def links_of(
 
 
 async def statistics(database: Database, view: View) -> list[LinkCount]:
-    return [
-        LinkCount(
-            Relation(row["relation"]), LinkStatus(row["status"]), row["count"], row["confidence"]
-        )
-        for row in await database.run("lineage_statistics", **seen_by(view))
-    ]
+    rows = await database.run("lineage_statistics", **seen_by(view))
+    with mapping_rows():
+        return [
+            LinkCount(
+                Relation(row["relation"]),
+                LinkStatus(row["status"]),
+                row["count"],
+                row["confidence"],
+            )
+            for row in rows
+        ]
 
 
+@mapping_rows()
 def _link(source: str, target: str, stored: Row) -> Link:
     relation, status = Relation(stored["relation"]), LinkStatus(stored["status"])
     return Link(source, target, relation, stored["confidence"], status, replacement_from(stored))

@@ -6,6 +6,7 @@ from dataclasses import astuple
 from domain.episodes import Outcome, Outcomes
 from domain.memories import Memory
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from graph.database import Runner
 from graph.parameters import seen_by
 from graph.records import memory_uid
@@ -22,11 +23,12 @@ async def outcomes(
     (row,) = await runner.run(
         "procedure_outcomes", scopes=scopes, uids=uids, learned=learned, latest=latest
     )
-    found = {}
-    for uid, recorded, episodes in row["procedures"]:
-        of_episodes = [dict(episodes).get(outcome.value, 0) for outcome in Outcome]
-        found[uid] = Outcomes(*map(sum, zip(of_episodes, *recorded, strict=True)))
-    return found
+    with mapping_rows():
+        found = {}
+        for uid, recorded, episodes in row["procedures"]:
+            of_episodes = [dict(episodes).get(outcome.value, 0) for outcome in Outcome]
+            found[uid] = Outcomes(*map(sum, zip(of_episodes, *recorded, strict=True)))
+        return found
 
 
 async def record(

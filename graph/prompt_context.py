@@ -9,6 +9,7 @@ from domain.memories import SHORTEST_PREFIX, Memory
 from domain.prompt_context import Known, Outdated, Placed, Statement, Superseded
 from domain.prompt_packing import needs_next, needs_previous
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Row
 from graph.parameters import matching, native, uid
 from graph.records import memory_from, memory_uid
@@ -53,11 +54,13 @@ async def surroundings(
         facts=_FACTS_PER_MEMORY,
         successors=MOST_SUCCESSORS,
     )
-    found = {each["memory"]["id"]: each for each in row["found"]}
-    around = {(hit, role): id for id, each in found.items() for hit, role in each["roles"]}
-    return {id: _placed(each, around, found) for id, each in found.items()}
+    with mapping_rows():
+        found = {each["memory"]["id"]: each for each in row["found"]}
+        around = {(hit, role): id for id, each in found.items() for hit, role in each["roles"]}
+        return {id: _placed(each, around, found) for id, each in found.items()}
 
 
+@mapping_rows()
 def _placed(row: Row, around: dict[tuple[str, str], str], available: Container[str]) -> Placed:
     memory = memory_from(row["memory"])
     facts, outdated = [], []

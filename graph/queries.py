@@ -11,6 +11,14 @@ _PARTS = re.compile(r"^// parts: (.+)$", re.MULTILINE)
 _PARAMETER = re.compile(r"\$(?=\w)")
 _PREFIX = "CYPHER 25 "
 _SLOTTED = re.compile(r"\b(embedding|sketch|(?:passage|cue|entity)_vectors)\b")
+_AS_READ = ".* /* as read */"
+MEMORY_PROPERTIES = (
+    *("uid", "id", "scope", "externalId", "arrival", "revision", "position", "retryAt", "unjudged"),
+    *("dates", "vitals", "text", "kind", "offset", "speaker", "session", "tags", "metadata"),
+    *("expiresAt", "agentId", "runId", "givenImportance", "givenSalience", "givenDecayRate"),
+    *("givenType", "givenEntities", "details", "unindexed", "author"),
+)
+"""What `memory_from` needs. Queries that must be quick fetch these, in place of `_AS_READ`."""
 
 
 @cache
@@ -40,6 +48,7 @@ def query_text(name: str, slot: int = 0) -> str:
         calls = (_as_part(part, slot) for part in parts)
         return f"{_PREFIX}WITH true AS sent\n{''.join(calls)}RETURN *"
     (statement,) = _statements(named_queries()[name])
+    statement = statement.replace(_AS_READ, ", ".join(f".{each}" for each in MEMORY_PROPERTIES))
     return _SLOTTED.sub(lambda match: in_slot(match[0], slot), statement)
 
 

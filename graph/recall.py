@@ -19,6 +19,7 @@ from domain.questions import Named
 from domain.reputation import FeedbackSettings, Lesson, Tally
 from domain.scopes import View
 from domain.signals import TOLD_WITHIN_DAYS
+from domain.torn_reads import mapping_rows
 from graph import lucene
 from graph.associations import curve_from
 from graph.database import Database, Row
@@ -152,15 +153,17 @@ class Search:
                 raise
             log.warning("The index of cues is unusable (%s); recalling without them", error.code)
             return []
-        return [
-            Lesson(cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1))
-            for cue, memory, likeness, warns, curve in row["lessons"]
-        ]
+        with mapping_rows():
+            return [
+                Lesson(cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1))
+                for cue, memory, likeness, warns, curve in row["lessons"]
+            ]
 
     async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
         """By uid: each passage's text and memory, unless it has gone since it was found."""
         (row,) = await self.database.run("read_hits", **seen_by(self.view), hits=_lists(hits))
-        return {memory["uid"]: (text, memory_from(memory)) for text, memory in row["hits"]}
+        with mapping_rows():
+            return {memory["uid"]: (text, memory_from(memory)) for text, memory in row["hits"]}
 
     async def excerpts(self, hits: Sequence[Match], before: int) -> dict[str, Excerpt]:
         """By uid. `before` is how many characters of the previous turn."""
@@ -190,6 +193,7 @@ def _lists(hits: Sequence[Match]) -> list[list[object]]:
     return [list(hit) for hit in hits]
 
 
+@mapping_rows()
 def _described(known: Described, row: Row, seeds: list[str], asked: list[str]) -> Described:
     facts, reputations, successors = defaultdict(list), defaultdict(list), defaultdict(list)
     for uid, *successor in row["successors"]:

@@ -13,6 +13,7 @@ from domain.kinds import Author, MemoryKind, details_from_json, details_to_json
 from domain.lineage import MemoryType
 from domain.memories import Change, ChangeType, Content, GivenEntity, Memory, Revision, moment_of
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from domain.vitals import Vitals
 from graph.database import Row
 from graph.episodes import episode_properties
@@ -82,6 +83,7 @@ def vitals_properties(vitals: Vitals) -> Row:
     }
 
 
+@mapping_rows()
 def memory_from(properties: Row) -> Memory:
     days = [day.to_native() for day in properties.get("dates") or ()]
     vitals = VITALS.validate_json(properties["vitals"])
@@ -119,6 +121,7 @@ def revision_properties(revision: Revision, scope: Scope) -> Row:
     }
 
 
+@mapping_rows()
 def revision_from(memory_id: str, properties: Row) -> Revision:
     change_type = ChangeType(properties["changeType"])
     return Revision(

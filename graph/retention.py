@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from domain.kinds import MemoryKind
 from domain.retention import Policy, Rules
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from domain.vitals import Vitals
 from graph.database import Database, Row, Runner
 from graph.parameters import native, uid
@@ -100,6 +101,7 @@ async def surplus(
     return list(row["uids"])
 
 
+@mapping_rows()
 def _retained(rows: list[Row]) -> list[Retained]:
     return [
         Retained(id, position, MemoryKind(kind), native(at), VITALS.validate_json(vitals))

@@ -11,6 +11,7 @@ from domain.errors import Unauthenticated, Unavailable
 from domain.kinds import MemoryKind
 from domain.scopes import Scope, ScopeSummary, View
 from domain.statistics import MemoryStatistics
+from domain.torn_reads import mapping_rows
 from domain.traffic import give_way
 from graph.batches import Replies, Step, send, writing
 from graph.database import Database, Row, Transaction
@@ -75,6 +76,7 @@ async def write_scope(
 
     `beside` runs once the lock is held, and leaves its columns in `opening`.
     """
+    database.check_takes_writes()
     terms = writing("read_terms", scopes=[each.key for each in (*scope.ancestors, scope)])
 
     async def locking(transaction: Transaction) -> T:
@@ -114,15 +116,16 @@ async def list_scopes(
 ) -> list[ScopeSummary]:
     after_key = "" if after is None else Scope(view.scope.tenant, after).key
     rows = await database.run("list_scopes", **seen_by(view), after=after_key, limit=limit, now=now)
-    return [
-        ScopeSummary(
-            Scope.from_key(row["key"]),
-            row["memories"],
-            native(row["createdAt"]),
-            native(row["writtenAt"]),
-        )
-        for row in rows
-    ]
+    with mapping_rows():
+        return [
+            ScopeSummary(
+                Scope.from_key(row["key"]),
+                row["memories"],
+                native(row["createdAt"]),
+                native(row["writtenAt"]),
+            )
+            for row in rows
+        ]
 
 
 async def count_scopes(database: Database, view: View) -> int:
@@ -131,11 +134,12 @@ async def count_scopes(database: Database, view: View) -> int:
 
 async def memory_statistics(database: Database, view: View, now: datetime) -> MemoryStatistics:
     (row,) = await database.run("scope_statistics", **seen_by(view), now=now)
-    return MemoryStatistics(
-        kinds={MemoryKind(kind): count for kind, count in sorted(row["kinds"])},
-        pending=row["pending"],
-        passages=row["passages"],
-        sessions=row["sessions"],
-        earliest=native(row["earliest"]),
-        latest=native(row["latest"]),
-    )
+    with mapping_rows():
+        return MemoryStatistics(
+            kinds={MemoryKind(kind): count for kind, count in sorted(row["kinds"])},
+            pending=row["pending"],
+            passages=row["passages"],
+            sessions=row["sessions"],
+            earliest=native(row["earliest"]),
+            latest=native(row["latest"]),
+        )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 
+from domain.torn_reads import mapping_rows
 from domain.working_memory import Entry, ScratchpadEntryKind, Workspace
 from graph.database import Row, Runner, Transaction
 from graph.parameters import native
@@ -58,6 +59,7 @@ async def count(
     )
 
 
+@mapping_rows()
 def _entry(row: Row) -> Entry:
     return Entry(
         text=row["text"],

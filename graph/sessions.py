@@ -10,7 +10,7 @@ from domain.filters import MemoryFilter
 from domain.memories import Memory, position_at
 from domain.scopes import Scope, View
 from domain.sessions import CloseReason, Session, SessionSettings, SessionState, SessionTerms
-from domain.torn_reads import repeated_if_torn
+from domain.torn_reads import mapping_rows, repeated_if_torn
 from graph import workspaces
 from graph.batches import Step, settled
 from graph.database import Database, Row, Runner
@@ -168,6 +168,7 @@ def _sessions(rows: list[Row]) -> list[Session]:
     return [_session(row) for row in rows if row["session"]]
 
 
+@mapping_rows()
 def _session(row: Row) -> Session:
     stored = row["session"]
     written_at = native(stored["writtenAt"])

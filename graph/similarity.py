@@ -7,6 +7,7 @@ from domain.analysis import Vector
 from domain.consolidation import ConsolidationSettings
 from domain.entities import Entity
 from domain.scopes import Scope, View
+from domain.torn_reads import mapping_rows
 from graph.database import Database, Row
 from graph.entities import entity_from
 from graph.parameters import seen_by
@@ -72,5 +73,6 @@ async def similar(
     return {row["id"]: (_scored(row["items"]), row["count"]) for row in rows}
 
 
+@mapping_rows()
 def _scored(pairs: list[tuple[Row, float]]) -> Scored:
     return [(entity_from(entity), similarity) for entity, similarity in pairs]

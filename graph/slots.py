@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from domain.erasure_list import Target, erasure_of
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from domain.working_memory import Slot, Task, Workspace, check_version
 from graph import workspaces
 from graph.database import Database, Row, Runner, Transaction
@@ -97,6 +98,7 @@ async def drop_expired(locked: LockedScope, skip: int, limit: int) -> int:
     return len(row["ids"])
 
 
+@mapping_rows()
 def _slot(row: Row) -> Slot:
     version, value = row["versioned"]
     return Slot(

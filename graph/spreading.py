@@ -7,6 +7,7 @@ from typing import NamedTuple
 from domain.activation import EdgeType, NodeKind
 from domain.scopes import Scope, View
 from domain.spreading import Link, Node
+from domain.torn_reads import mapping_rows
 from graph.associations import curve_from
 from graph.database import Database, Row
 from graph.parameters import seen_by
@@ -47,22 +48,26 @@ async def links_from(
         at=at,
         now=now,
     )
-    return [
-        Link(
-            Node(NodeKind(kind), key),
-            Node(NodeKind(other_kind), other),
-            EdgeType(type),
-            curve_from(edge).at(now) if edge else 1.0,
-            degree,
-        )
-        for kind, key, other_kind, other, type, degree, edge in row["links"]
-    ]
+    with mapping_rows():
+        return [
+            Link(
+                Node(NodeKind(kind), key),
+                Node(NodeKind(other_kind), other),
+                EdgeType(type),
+                curve_from(edge).at(now) if edge else 1.0,
+                degree,
+            )
+            for kind, key, other_kind, other, type, degree, edge in row["links"]
+        ]
 
 
 async def labels(database: Database, view: View, nodes: Collection[Node]) -> dict[Node, Label]:
     (row,) = await database.run("label_nodes", **seen_by(view), **_by_kind(nodes))
-    found = {key: Label(id, Scope.from_key(scope), text) for key, id, scope, text in row["labels"]}
-    return {node: found[node.key] for node in nodes if node.key in found}
+    with mapping_rows():
+        found = {
+            key: Label(id, Scope.from_key(scope), text) for key, id, scope, text in row["labels"]
+        }
+        return {node: found[node.key] for node in nodes if node.key in found}
 
 
 def _by_kind(nodes: Collection[Node]) -> Row:

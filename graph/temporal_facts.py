@@ -6,6 +6,7 @@ from typing import Any
 from domain.dates import DateSpan, TemporalFactType
 from domain.facts import TemporalFact, TemporalQuery
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from graph import lucene
 from graph.database import Database, Row
 from graph.parameters import LAST, UNLIMITED, seen_by, uids_in
@@ -42,6 +43,7 @@ def _matching(view: View, query: TemporalQuery, now: datetime) -> dict[str, Any]
     }
 
 
+@mapping_rows()
 def _temporal_fact(row: Row) -> TemporalFact:
     return TemporalFact(
         id=row["id"],

@@ -6,6 +6,7 @@ from datetime import datetime
 from domain.filters import MemoryFilter, facets_of_state
 from domain.memories import Memory
 from domain.scopes import View
+from domain.torn_reads import mapping_rows
 from domain.vitals import MemoryTier, Vitals
 from graph.database import Database, Row
 from graph.parameters import matching, seen_by, uid
@@ -74,9 +75,13 @@ async def statistics(
 ) -> tuple[dict[MemoryTier, int], int, int]:
     """The memories in each tier, those archived, and those pinned."""
     rows = await database.run("tier_statistics", **seen_by(view), now=now)
-    tiers = dict.fromkeys(MemoryTier, 0) | {MemoryTier(row["tier"]): row["count"] for row in rows}
-    return tiers, sum(row["archived"] for row in rows), sum(row["pinned"] for row in rows)
+    with mapping_rows():
+        tiers = dict.fromkeys(MemoryTier, 0) | {
+            MemoryTier(row["tier"]): row["count"] for row in rows
+        }
+        return tiers, sum(row["archived"] for row in rows), sum(row["pinned"] for row in rows)
 
 
+@mapping_rows()
 def _by_id(rows: list[Row]) -> dict[str, Vitals]:
     return {id: VITALS.validate_json(vitals) for id, vitals in rows[0]["found"]}

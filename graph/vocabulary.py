@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from domain.claims import FactType
 from domain.predicates import Predicate
 from domain.scopes import Scope
+from domain.torn_reads import mapping_rows
 from domain.vocabulary import EntityPattern, Vocabulary
 from graph.database import Row, Runner
 from graph.parameters import uid
@@ -21,6 +22,7 @@ def at_lock(locked: LockedScope) -> Vocabulary:
     return _vocabulary(locked.opening["terms"])
 
 
+@mapping_rows()
 def _vocabulary(terms: Sequence[Row]) -> Vocabulary:
     return Vocabulary(
         [EntityPattern(t["name"], t["type"]) for t in terms if t["kind"] == "pattern"],

@@ -32,10 +32,7 @@ from graphql_api.variables import list_lengths
 _TOP_LEVEL_COST = 500
 _DEFAULT_PAGE = 20
 _PAGE_ARGUMENTS = ("first", "limit")
-_LISTS_OF_A_PAGE = (
-    *("nodes", "edges", "hits", "memories", "links", "steps", "sources"),
-    *("successFactors", "failureFactors", "patterns", "anomalies", "insights"),
-)
+_BOUNDED_LISTS = {"supersededBy": MOST_SUCCESSORS}
 
 
 class Meter:
@@ -89,12 +86,12 @@ class Meter:
                 # Introspection nests deeply, and has a validation rule of its own.
                 deeper = 2 if name in ("ofType", "__schema") else level + 1
                 size = self._page_size(node, field)
-                inner = self._cost(node.selection_set, child, deeper, size or 1)
-                listed = name in _LISTS_OF_A_PAGE and size is None
-                # A bare list that takes a size, or ids, is its own page.
-                bare = field and is_list_type(get_nullable_type(field.type))
-                size = MOST_SUCCESSORS if name == "supersededBy" else size
-                cost += (page if listed else (bare and size) or 1) * (1 + inner)
+                if field and is_list_type(get_nullable_type(field.type)):
+                    # A list that takes no size, or ids, is its parent's page.
+                    items, size = size or _BOUNDED_LISTS.get(name, page), 1
+                else:
+                    items = 1
+                cost += items * (1 + self._cost(node.selection_set, child, deeper, size or 1))
         return cost
 
     def _flattened(

@@ -87,6 +87,8 @@ class Guard(SchemaExtension):
             ticket.count(self._top_level_fields(caller.limits))
             operation.context = Context(caller)
             if operation.operation_type is OperationType.MUTATION:
+                # Keys and tenants are written under no scope's lock.
+                caller.database.check_takes_writes()
                 ticket.will_write()
                 yield
             else:

@@ -16,7 +16,6 @@ from domain.keys import Key
 from domain.limits import Limits
 from domain.rates import Rates
 from domain.traffic import Traffic, current_tenant
-from graph.failures import index_not_ready
 
 _LONGEST_RETRY_AFTER = 30
 _WEIGHT_OF_A_STAY = 0.1
@@ -90,8 +89,6 @@ class Admission:
         )
         self.rates = Rates()
         self.traffic = Traffic()
-        self.takes_writes = True
-        """False while a constraint is known not to hold."""
 
     @asynccontextmanager
     async def checking(self, credential: object) -> AsyncIterator[None]:
@@ -150,8 +147,6 @@ class Ticket:
             self._calls = calls
 
     def will_write(self) -> None:
-        if not self._admission.takes_writes:
-            raise index_not_ready()
         self._writes = True
         self.renew()
 

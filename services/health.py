@@ -12,4 +12,4 @@ async def is_ready(resources: Resources) -> bool:
         health = await index_health(resources.database)
     except (Unavailable, SetupError):
         return False
-    return uniqueness_holds(health) and resources.admission.takes_writes
+    return uniqueness_holds(health) and resources.database.takes_writes

@@ -28,7 +28,7 @@ class IndexKeeper:
         if state.format != migrations.FORMAT:
             return
         health = await indexes.health(database, state)
-        self._resources.admission.takes_writes = uniqueness_holds(health)
+        database.takes_writes = uniqueness_holds(health)
         before, self._broken = self._broken, broken_among(health)
         if not self._broken:
             self._pause, self._next_try = _FIRST_PAUSE, clock()

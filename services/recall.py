@@ -69,11 +69,11 @@ async def recall(
     found = {}
     if page:
         found = await inquiry.timed("reading", inquiry.search.read([e.match for e in page]), len)
-    id = None
-    if tracked_in:
-        id = await feedback.track(caller, tracked_in, inquiry.question.text, list(found))
     if announce and caller.resources.live.listening(inquiry.search.view.scope):
         await trace.publish(caller, query, reasons)
+    id = None
+    if tracked_in:  # Last, since a torn read before it would repeat it.
+        id = await feedback.track(caller, tracked_in, inquiry.question.text, list(found))
     embedded = (await inquiry.meaning).vector is not None
     return Recalled(
         id=id,

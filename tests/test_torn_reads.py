@@ -5,17 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from domain.torn_reads import TornRead
 from graph import entities, facts, memories, sessions
 from services import remember
 
 
-def failing_once(monkeypatch, module, name):
+def failing_once(monkeypatch, module, name, error=TornRead):
     real, calls = getattr(module, name), []
 
     async def torn(*arguments, **named):
         calls.append(name)
         if len(calls) == 1:
-            raise KeyError("text")
+            raise error
         return await real(*arguments, **named)
 
     monkeypatch.setattr(module, name, torn)
@@ -28,7 +29,20 @@ def test_a_read_is_repeated(api, monkeypatch):
     assert (api.texts(), len(calls)) == (["The kettle is blue"], 2)
 
 
-def test_a_mutation_is_not(api, monkeypatch, refused):
+def test_a_bug_is_not_taken_for_one(api, monkeypatch, refused):
+    calls = failing_once(monkeypatch, memories, "in_order", KeyError)
+    with refused("INTERNAL"):
+        api.texts()
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize("conversion", [memories.memory_from, entities.entity_from])
+def test_a_node_without_properties_is_a_torn_read(conversion):
+    with pytest.raises(TornRead):
+        conversion({})
+
+
+def test_a_mutation_is_not_repeated(api, monkeypatch, refused):
     calls = failing_once(monkeypatch, remember, "settle")
     with refused("INTERNAL"):
         api.remember("The kettle is blue")
@@ -52,7 +66,7 @@ def test_what_a_mutation_looks_up_first_is_read_again(
     text = "Ana lives in Porto"
     api.remember({"id": "m", "text": text, "session": "s"})
     known = {"TEXT": text, "ENTITY": api.entities("id")[0]["id"], "FACT": api.facts("id")[0]["id"]}
-    real, tears = getattr(module, conversion), [KeyError("uid")]
+    real, tears = getattr(module, conversion), [TornRead()]
 
     def torn_once(*row):
         if tears:
