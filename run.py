@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sets up `.venv` beside this file, then runs a command in it. Needs only Python 3.11 or later.
+"""Sets up `.venv` beside this file, then runs a command in it. Needs only Python.
 
 python3 run.py serve [--demo ...]    or any other `synaptome` command
 python3 run.py test [pytest's arguments]
@@ -8,6 +8,7 @@ python3 run.py lint
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -20,8 +21,30 @@ BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 CONSTRAINTS = ROOT / "constraints.txt"
 REQUIREMENTS = (ROOT / "pyproject.toml", ROOT / "client" / "pyproject.toml", CONSTRAINTS)
-USUAL_TESTS = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder", "-m", "not slow")
+USUAL_TESTS = ("--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder")
+OLDEST_PYTHON, NEWEST_PYTHON, OLDEST_MACOS = (3, 11), (3, 14), 14
+SUPPORTED = (
+    "It runs with Python 3.11 to 3.14, on Linux with glibc (x86-64 or ARM), macOS 14 or later on "
+    "Apple silicon, and Windows on x86-64. Elsewhere, use Docker: see docs/deployment.md."
+)
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+
+
+def unsupported() -> "str | None":
+    """What is wrong with this machine, if anything."""
+    machine, macos = platform.machine().lower(), platform.mac_ver()[0]
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        return f"Python {platform.python_version()}"
+    if sys.platform == "darwin" and machine != "arm64":
+        return "An Intel Mac, or a Python that was built for one,"
+    if sys.platform == "darwin" and int(macos.partition(".")[0] or OLDEST_MACOS) < OLDEST_MACOS:
+        return f"macOS {macos}"
+    if sys.platform == "linux" and platform.libc_ver()[0] != "glibc":
+        return "A Linux without glibc"
+    is_known = machine in ("x86_64", "amd64") or (
+        os.name != "nt" and machine in ("arm64", "aarch64")
+    )
+    return None if is_known else f"This processor ({machine})"
 
 
 def set_up(development: bool) -> None:
@@ -32,6 +55,8 @@ def set_up(development: bool) -> None:
     installed = stamp.read_text() if stamp.exists() else ""
     if installed.startswith(wanted) and (installed.endswith("dev") or not development):
         return
+    if lacking := unsupported():
+        sys.exit(f"{lacking} has no builds of the libraries that Synaptome needs. {SUPPORTED}")
     print("Installing into .venv; the first time takes a few minutes.", file=sys.stderr)
     if not shutil.which("uv", path=BIN):
         _create_environment()
@@ -65,8 +90,6 @@ def _require(command: list[str]) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Synaptome needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     name, *arguments = sys.argv[1:] or ["--help"]
     # uv installs no bytecode, so with this set every start would compile every library again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -76,7 +99,8 @@ def main() -> None:
         sys.exit(not all(results))
     if name == "test":
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *(arguments or USUAL_TESTS)]
+        quick = () if os.environ.get("SLOW_TESTS") else ("-m", "not slow")
+        command = [str(PYTHON), "-m", "pytest", *(arguments or (*USUAL_TESTS, *quick))]
     else:
         command = [str(BIN / "synaptome"), name, *arguments]
     if os.name == "nt":

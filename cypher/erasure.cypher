@@ -36,8 +36,10 @@ RETURN assertion.uid AS uid, assertion.caption AS text,
 // name: read_texts
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid, scope: $scope})
-RETURN m.id AS id, [m.text, m.kind, m.details] AS content,
-       [(m)<-[:OF]-(revision:Revision) | [revision.number, [revision.text, revision.kind, revision.details]]] AS revisions;
+RETURN m.id AS id, [n IN [m] + [(m)<-[:OF]-(revision:Revision) | revision] | n {
+  .number, .text, .kind, .details, .speaker, .tags, .metadata, .givenEntities, .reason, .changedBy,
+  .session, .externalId, .agentId, .runId
+}] AS contents;
 
 // name: drop_revisions
 FOREACH (entry IN $erasures | CREATE (erasure:Erasure) SET erasure = entry)
@@ -178,16 +180,18 @@ CALL () {
 }
 WITH n LIMIT $limit
 WITH collect(n) AS nodes
-WITH nodes, COLLECT {
+WITH nodes, [n IN nodes WHERE n:Memory|Assertion|Cue|Session|Slot|Entry | [
+  labels(n)[0], [name IN $names | CASE WHEN n:Cue OR name <> 'text' THEN n[name] END]
+]] AS doomed, COLLECT {
   UNWIND nodes AS n
   MATCH (n)<-[:ASSOCIATED|RATES|RETURNED]-(other:Cue|Reputation|Receipt|TrackRecord)
   WHERE other.scope <> $scope
   RETURN DISTINCT other
 } AS others
 FOREACH (n IN nodes | FOREACH (part IN [(n)<-[:OF]-(part) | part] | DETACH DELETE part) DETACH DELETE n)
-WITH nodes, others
+WITH nodes, doomed, others
 FOREACH (other IN [other IN others WHERE NOT EXISTS { (other)--() }] | DELETE other)
-RETURN size(nodes) AS dropped;
+RETURN size(nodes) AS dropped, doomed;
 
 // name: end_wipe
 MATCH (scope:Scope {key: $scope})

@@ -74,3 +74,8 @@ RETURN COLLECT {
   MATCH (n:Event) USING INDEX SEEK n:Event(scope, customNumber)
   WHERE n.scope = $scope AND n.customNumber > 0 RETURN n.number
 } AS events;
+
+// name: first_erasure_since
+// One of keys has no place, and leaves no text behind.
+MATCH (erasure:Erasure) WHERE erasure.at >= $since AND erasure.place IS NOT NULL
+RETURN erasure.at AS at ORDER BY erasure.at LIMIT 1;

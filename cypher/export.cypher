@@ -48,6 +48,7 @@ WITH page, reduce(taken = [0, 0], m IN page | CASE WHEN taken[1] < $characters
 UNWIND page[..count] AS m
 RETURN m.position AS after, CASE WHEN m.expiresAt IS NULL OR m.expiresAt > $now THEN m {
   .* /* as read */, .updatedAt, .reading, .given, .repeats, .llmReading, .retractions,
+  .importKey, .recordOrigin,
   passages: COLLECT {
     MATCH (m)<-[:OF]-(p:Passage) WHERE $vectors AND p.sketch IS NOT NULL
     RETURN [p.start, size(p.text), p.sketch] ORDER BY p.start

@@ -1,6 +1,6 @@
 // An import's id is the `importId` of the memories and assertions that it created, in its scope or
 // below, and of the revisions that hold what it replaced. A memory's `importKey` is the fingerprint
-// of the record that it was last imported from.
+// of the record that it was last imported from, and its `recordOrigin` is that record's place.
 //
 // What else an export brought has the `importId` too, until a caller sets it anew: rules, verdicts,
 // sessions and working memory. Those have no index by it, so the import counts its `otherRecords`.
@@ -46,10 +46,29 @@ RETURN memories,
          MATCH (import:Import {id: $id}) WHERE import.scope = $scope RETURN import.otherRecords
        }), 0) AS other_records;
 
-// name: known_import_keys
-UNWIND $keys AS key
-MATCH (:Memory {importKey: key, scope: $scope})
-RETURN collect(key) AS keys;
+// name: import_occupants
+// Only a namesake of unknown origin is compared by its words.
+CALL () {
+  UNWIND $keys AS key
+  MATCH (m:Memory {importKey: key, scope: $scope}) RETURN m
+  UNION
+  UNWIND $origins AS origin
+  MATCH (m:Memory {recordOrigin: origin, scope: $scope}) RETURN m
+  UNION
+  UNWIND $externalUids AS uid
+  MATCH (m:Memory {externalUid: uid}) RETURN m
+}
+WITH m WHERE m.scope = $scope
+RETURN collect({
+  uid: m.uid, name: m.externalId, key: m.importKey, origin: m.recordOrigin, at: m.position,
+  imported: coalesce(m.importKey, m.importId) IS NOT NULL,
+  text: CASE WHEN m.recordOrigin IS NULL AND NOT coalesce(m.importKey, '') IN $keys THEN m.text ELSE '' END
+}) AS found;
+
+// name: claim_imported_memories
+UNWIND $rows AS row
+MATCH (m:Memory {uid: row[0], scope: $scope})
+SET m.recordOrigin = row[1];
 
 // name: known_assertions
 UNWIND $uids AS uid
@@ -59,7 +78,7 @@ RETURN collect(uid) AS uids;
 // name: mark_imported_memories
 UNWIND $memories AS row
 MATCH (m:Memory {uid: row.uid, scope: $scope})
-SET m.importKey = row.key, m.importId = CASE WHEN row.replaced IS NULL THEN $id ELSE m.importId END
+SET m.importKey = row.key, m.recordOrigin = row.origin, m.importId = CASE WHEN row.replaced IS NULL THEN $id ELSE m.importId END
 WITH m, row
 MATCH (m)<-[:OF]-(revision:Revision)
 WHERE revision.number >= row.replaced

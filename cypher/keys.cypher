@@ -25,7 +25,7 @@ RETURN key {.*} AS key, COLLECT {
   USING INDEX SEEK listener:Listener(tenant)
   WHERE listener.replica <> $replica AND listener.until > $now
   RETURN DISTINCT listener.scope
-} AS heard;
+} AS heard, EXISTS { MATCH (tenant:Tenant {id: key.tenant}) WHERE tenant.calendars } AS calendars;
 
 // name: key_by_id
 MATCH (key:Key {tenant: $tenant, id: $id})

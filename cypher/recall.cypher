@@ -41,7 +41,7 @@ WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree
 CALL (scope, span) {
   MATCH (m:Memory)
   USING INDEX SEEK m:Memory(scope, position)
-  WHERE m.scope = scope.key AND m.position > span[0] AND m.position < span[2]
+  WHERE m.scope = scope.key AND m.position > span[3] AND m.position < span[2]
   RETURN m ORDER BY m.scope, m.position LIMIT $limit
   UNION
   MATCH (t:TemporalFact)

@@ -66,7 +66,7 @@ CALL (uid) {
 WITH source WHERE source.scope = $scope
 RETURN collect(source {
   .uid, .position, .at, .offset, .learnedAt, .expiresAt, .speaker, .reading, .given, .authority,
-  .retractions, .counted, .repeats, .llmReading,
+  .retractions, .counted, .repeats, .llmReading, asserted: source:Assertion,
   speakers: head([(source)-[:IN]->(session) | session.speakers]),
   entities: [(source)-[:MENTIONS]->(entity) | entity.id],
   replaced: [(source)-[link:SUPERSEDED_BY]->(later) | link {

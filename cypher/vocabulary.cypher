@@ -20,3 +20,15 @@ RETURN count(*) AS dropped;
 UNWIND $uids AS uid
 MATCH (m:Memory {uid: uid, scope: $scope})
 SET m.retryAt = $now;
+
+// name: read_calendars
+MATCH (scope:Scope) WHERE scope.key IN $scopes AND coalesce(scope.zone, scope.dateOrder) IS NOT NULL
+RETURN scope.zone AS zone, scope.dateOrder AS order ORDER BY scope.key;
+
+// name: write_calendar
+// Until a tenant has set one, its calls don't look for any.
+MATCH (scope:Scope {key: $scope})
+SET scope.zone = $zone, scope.dateOrder = $order
+WITH scope
+MATCH (tenant:Tenant {id: $tenant}) WHERE tenant.calendars IS NULL
+SET tenant.calendars = true;

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from domain.calendars import DateOrder
 from domain.readings import Reading
 from domain.roles import Voice
 
@@ -50,6 +51,7 @@ class Said(NamedTuple):
     """In ISO form, since equal instants in different offsets fall on different days."""
     handling: Handling = Handling.PROSE
     voice: Voice = Voice.PERSON
+    date_order: DateOrder | None = None
 
 
 @dataclass(frozen=True)

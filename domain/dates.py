@@ -29,6 +29,8 @@ class DateMention:
     span: DateSpan
     text: str
     offset: int
+    doubtful: bool = False
+    """One of the readings of a date in figures, whose order is unknown."""
 
 
 class TemporalFactType(Enum):

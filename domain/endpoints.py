@@ -17,8 +17,16 @@ class EndpointAway(EndpointError):
         self.retry_after = retry_after
 
 
+class EndpointFailed(EndpointAway):
+    """It answered 500, which some servers do for one text that is too long."""
+
+
 class BadReply(EndpointError):
     """This request was refused, or its answer is of no use."""
+
+
+class Refused(BadReply):
+    """The endpoint won't take this request, though it takes others."""
 
 
 class EndpointSettings(Section):

@@ -20,6 +20,10 @@ class ErasureSettings(Section):
         le=36_500,
         description="How long the list of erasures keeps an entry. Keep no backup for longer.",
     )
+    rewrite: bool = Field(
+        True,
+        description="Whether a server clears erased text from its local Neo4j's files by itself.",
+    )
 
 
 class Target(Enum):
@@ -39,6 +43,7 @@ class Target(Enum):
     DESCRIPTION = "description"
     SLOT = "slot"
     ENTRY = "entry"
+    CREDENTIAL = "credential"
 
     def mark(self, scope: Scope, *identity: object) -> str:
         """The scope's key has the tenant's random id, so the list alone confirms no guess."""

@@ -24,6 +24,7 @@ class ImportRecord:
     draft: Draft
     fingerprint: str
     uri: str | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Intake:
     added: int
     revised: int
     unchanged: int
+    erased: int = 0
 
 
 @dataclass(frozen=True)

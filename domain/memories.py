@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from domain.analysis import Handling, Said
+from domain.calendars import Calendar, DateOrder
 from domain.checks import check_fraction, check_metadata, check_name, check_names, check_text
 from domain.dates import DateSpan
 from domain.digests import digest
@@ -70,10 +71,13 @@ class Content:
     details: Details | None = None
     indexed: bool = True
     author: Author = Author.CALLER
+    date_order: DateOrder | None = None
+    """In which its dates in figures are written, if that is known."""
 
     @property
     def said(self) -> Said:
-        return Said(self.speaker, self.text, self.at.isoformat(), self.handling, self.voice)
+        at = self.at.isoformat()
+        return Said(self.speaker, self.text, at, self.handling, self.voice, self.date_order)
 
     @property
     def voice(self) -> Voice:
@@ -179,6 +183,8 @@ class Draft:
 
     content: Content
     dated: bool
+    localised: bool = False
+    """Whether the offset of `content.at` is a calendar's, and not what the caller gave."""
     id: str | None = None
     external_id: str | None = None
     parent_id: str | None = None
@@ -197,10 +203,19 @@ class Draft:
         check_names(self.replaces, f"{where}.replaces", limits)
 
     def over(self, stored: Content) -> Content:
-        """This draft as the successor of `stored`. The same words keep their time."""
-        if self.dated or self.content.text != stored.text:
-            return self.content
-        return replace(self.content, at=stored.at)
+        """This draft as the successor of `stored`. The same words keep their time and order."""
+        content = self.content
+        if content.text != stored.text:
+            return content
+        same_time = not self.dated or (self.localised and content.at == stored.at)
+        at = stored.at if same_time else content.at
+        return replace(content, at=at, date_order=stored.date_order)
+
+    def under(self, calendar: Calendar) -> "Draft":
+        given = self.content.at
+        at = calendar.meant_by(given) if self.dated else calendar.local(given)
+        content = replace(self.content, at=at, date_order=calendar.order_in(self.content.text))
+        return replace(self, content=content, localised=at is not given)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from domain.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
+from domain.calendars import DateOrder
+from domain.claims import Claim
 from domain.dates import DateSpan
 from domain.digests import digest
+from domain.entities import Mention
 from domain.readings import Reading
 from domain.traffic import paced_in_thread
 from extraction.changes.judge import ChangeJudge, weights_digest
@@ -18,9 +21,10 @@ from extraction.embedder import Embedder
 from extraction.lane import Lane
 from extraction.parser import Parser, Piece, pieces_of
 from extraction.passages import split_passages, stretches_of
+from extraction.redaction import blanked
 from extraction.reranker import Reranker
 from extraction.terms import terms_of
-from extraction.validators import Validator, vetted
+from extraction.validators import Extracted, Validator, vetted
 
 _CACHED_QUERIES = 256
 _QUERY_DATES = 4
@@ -54,7 +58,9 @@ class Analyser:
         self.parser = parser
         self.reranker = reranker
         self.judge = judge
-        self.fingerprint = digest(parser.identity.fingerprint, judge and weights_digest())[:12]
+        self.fingerprint = digest(parser.identity.fingerprint, redacts, judge and weights_digest())[
+            :12
+        ]
         """Of all that reads a text. A store is read again when this changes."""
         self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
         self._embedding = Lane("embedder", embedder.concurrency, embedder.local)
@@ -77,6 +83,10 @@ class Analyser:
             **({"judge": self.judge.lane} if self.judge else {}),
         }
         return {name: lane.depth for name, lane in lanes.items()}
+
+    def readable(self, text: str) -> str:
+        """What any model may read of a stored text, which may be older than redaction."""
+        return blanked(text) if self.redacts else text
 
     async def outline(self, said: Sequence[Said], known: Known = NOTHING_KNOWN) -> list[Analysis]:
         """What needs no model: enough to find it by keyword, and what is `known` already."""
@@ -130,10 +140,13 @@ class Analyser:
             log.warning("The embedder failed on a query (%s)", type(error).__name__)
             return None
 
-    async def dates_of_query(self, text: str, at: datetime) -> list[DateSpan]:
+    async def dates_of_query(
+        self, text: str, at: datetime, order: DateOrder | None
+    ) -> list[DateSpan]:
         """Ahead of bulk work. None are found when the parser is down."""
         try:
-            return (await self._parsing.urgent(lambda: self.parser.dates(text, at)))[:_QUERY_DATES]
+            found = await self._parsing.urgent(lambda: self.parser.dates(text, at, order))
+            return found[:_QUERY_DATES]
         except Exception as error:
             self.failures["parser"] += 1
             log.warning("The parser failed on a query (%s)", type(error).__name__)
@@ -145,7 +158,8 @@ class Analyser:
 
     def _parse(self, pieces: Sequence[Piece]) -> list[Reading]:
         readings = zip(pieces, self.parser.parse(pieces), strict=True)
-        return [vetted(reading, piece.text, self.validators) for piece, reading in readings]
+        validators = [*self.validators, _names_no_marker]
+        return [vetted(reading, piece.text, validators) for piece, reading in readings]
 
     async def _split_all(self, said: Sequence[Said]) -> list[_Split]:
         if sum(len(each.text) + 100 for each in said) <= _INLINE:
@@ -153,9 +167,10 @@ class Analyser:
         return await asyncio.to_thread(lambda: list(map(self._split, paced_in_thread(said))))
 
     def _split(self, said: Said) -> _Split:
-        speaker, text, _, handling, _ = said
+        speaker, text, handling = said.speaker, said.text, said.handling
         if handling is Handling.UNINDEXED:
             return _Split(said, [], {})
+        text = self.readable(text)
 
         def fits(piece: str) -> bool:
             return self.embedder.fits(_attributed(speaker, piece))
@@ -173,7 +188,12 @@ class Analyser:
         ]
         if not handling.parsed:
             return _Split(said, passages, {})
-        return _Split(said, passages, pieces_of(said, stretches))
+        return _Split(said, passages, pieces_of(said._replace(text=text), stretches))
+
+
+def _names_no_marker(item: Extracted, _: str) -> bool:
+    named = item.object if isinstance(item, Claim) else item
+    return not (isinstance(named, Mention) and "REDACTED" in named.name)
 
 
 def _attributed(speaker: str | None, text: str) -> str:
@@ -197,7 +217,7 @@ def _filled(
     vectors: Mapping[tuple[str | None, str], Vector],
     readings: Mapping[int, Reading],
 ) -> Analysis:
-    speaker, text, _, handling, _ = split.said
+    speaker, text, handling = split.said.speaker, split.said.text, split.said.handling
     passages = [replace(each, vector=vectors.get((speaker, each.text))) for each in split.passages]
     reading = Reading.joined([readings[start] for start in sorted(readings)])
     if not handling.states:

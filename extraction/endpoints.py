@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from domain.endpoints import BadReply, EndpointAway, EndpointSettings
+from domain.endpoints import BadReply, EndpointAway, EndpointFailed, EndpointSettings, Refused
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -72,13 +72,14 @@ def parsed(shape: type[Shape], json: str | bytes) -> Shape:
 def _check_status(response: httpx.Response) -> None:
     status = response.status_code
     if status in _REFUSALS_OF_ONE_REQUEST:
-        raise BadReply(f"it answered {status}")
+        raise Refused(f"it answered {status}")
     if not response.is_success:
-        wait = _seconds_in(response.headers.get("Retry-After", ""))
-        raise EndpointAway(f"it answered {status}", min(wait, _LONGEST_RETRY_AFTER))
+        wait = seconds_in(response.headers.get("Retry-After", ""))
+        kind = EndpointFailed if status == httpx.codes.INTERNAL_SERVER_ERROR else EndpointAway
+        raise kind(f"it answered {status}", min(wait, _LONGEST_RETRY_AFTER))
 
 
-def _seconds_in(retry_after: str) -> float:
+def seconds_in(retry_after: str) -> float:
     if retry_after.isascii() and retry_after.isdigit():
         return float(retry_after)
     with suppress(ValueError, OverflowError):

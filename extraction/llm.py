@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import httpx
 from pydantic import BaseModel, Field
 
+from domain.endpoints import BadReply
 from domain.llm import LlmSettings
 from extraction.endpoints import client_options, parsed, post
 
@@ -40,8 +41,20 @@ class Prompt:
         return "\n".join(f"{who}: {text}" if who else text for who, text in self.texts)
 
 
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+
+
 class _Message(BaseModel):
-    content: str
+    content: str | list[_Part | str]
+
+    @property
+    def text(self) -> str:
+        """Parts of other types hold the model's reasoning."""
+        parts = [self.content] if isinstance(self.content, str) else self.content
+        said = (p for p in parts if isinstance(p, str) or p.type in ("text", "output_text"))
+        return "".join(each if isinstance(each, str) else each.text for each in said)
 
 
 class _Choice(BaseModel):
@@ -61,5 +74,7 @@ async def complete(client: httpx.AsyncClient, settings: LlmSettings, prompt: Pro
     # No option is sent: each is refused by some model.
     body = {"model": settings.model, "messages": prompt.messages}
     reply = await post(client, "chat/completions", body, settings.reply_bytes)
-    answer = parsed(_Completion, reply).choices[0].message.content.rpartition("</think>")[2]
-    return answer[answer.find("{") : answer.rfind("}") + 1]
+    answer = parsed(_Completion, reply).choices[0].message.text.rpartition("</think>")[2]
+    if not (found := answer[answer.find("{") : answer.rfind("}") + 1]).startswith("{"):
+        raise BadReply("its answer holds no JSON object")
+    return found

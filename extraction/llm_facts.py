@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field, OnErrorOmit, StringConstraints
 
 from domain.claims import Claim, FactType
 from domain.entities import Mention
@@ -33,7 +33,7 @@ TASK = (
 _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 
 
-class _Fact(BaseModel):
+class _Fact(BaseModel, coerce_numbers_to_str=True):
     subject: _Phrase
     predicate: _Phrase
     object: _Phrase
@@ -41,7 +41,7 @@ class _Fact(BaseModel):
 
 
 class _Facts(BaseModel):
-    facts: list[_Fact] = Field(max_length=5 * _MOST_FACTS)
+    facts: list[OnErrorOmit[_Fact]] = Field(max_length=5 * _MOST_FACTS)
 
 
 def further_claims(answer: str, speaker: str | None, text: str, read: Reading) -> Reading:

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from domain.analysis import Said
+from domain.calendars import DateOrder
 from domain.dates import DateSpan
 from domain.digests import digest
 from domain.readings import Reading
@@ -17,6 +18,7 @@ from domain.roles import Voice, voice_of
 from extraction.borrowed import borrowed_ranges
 from extraction.claims.finder import claims_in
 from extraction.dates.finder import dates_in
+from extraction.entities.common_words import is_common
 from extraction.entities.finder import mentions_in
 from extraction.identity import identify
 from extraction.occurrences.finder import occurrences_in
@@ -37,12 +39,13 @@ class Piece(NamedTuple):
     at: datetime
     borrowed: Sequence[tuple[int, int]]
     voice: Voice
+    date_order: DateOrder | None = None
 
     @property
     def key(self) -> str:
         """All that its reading depends on, but for the time."""
         inside = [(max(low, -1), min(high, len(self.text) + 1)) for low, high in self.borrowed]
-        return digest(self.text, self.speaker, inside, self.voice.value)
+        return digest(self.text, self.speaker, inside, self.voice.value, self.date_order)
 
 
 def pieces_of(said: Said, stretches: Sequence[Stretch]) -> dict[int, Piece]:
@@ -61,7 +64,7 @@ def pieces_of(said: Said, stretches: Sequence[Stretch]) -> dict[int, Piece]:
         while last < len(ranges) and ranges[last][0] < start + len(passage):
             last += 1
         borrowed = [(low - start, high - start) for low, high in ranges[first:last]]
-        pieces[start] = Piece(passage, said.speaker, at, borrowed, said.voice)
+        pieces[start] = Piece(passage, said.speaker, at, borrowed, said.voice, said.date_order)
     return pieces
 
 
@@ -78,17 +81,31 @@ class Parser:
             docs = self.nlp.pipe(piece.text for piece in pieces)
             return [_read(Utterance(doc, *p[1:])) for doc, p in zip(docs, pieces, strict=True)]
 
-    def dates(self, text: str, at: datetime) -> list[DateSpan]:
+    def dates(self, text: str, at: datetime, order: DateOrder | None = None) -> list[DateSpan]:
         """Those of a short text, and nothing else."""
         with self.nlp.memory_zone():
             doc = self.nlp(text)
-            found = dates_in(Utterance(doc, None, at, ())) if _is_parsed_english(doc) else []
+            utterance = Utterance(doc, None, at, date_order=order)
+            found = dates_in(utterance) if _is_parsed_english(doc) else []
             return [each.span for each in found]
 
-    def read(self, text: str, speaker: str | None, at: datetime) -> Reading:
+    def is_word(self, word: str) -> bool:
+        """Whether a dictionary has it in lower case, as it has "rose" and "mark"."""
+        if is_common(word):
+            return True
+        lemmatizer = self.nlp.get_pipe("lemmatizer") if self.nlp.has_pipe("lemmatizer") else None
+        lookups = getattr(lemmatizer, "lookups", None)
+        if not (lookups and lookups.has_table("lemma_index")):
+            return True
+        return any(word in words for words in lookups.get_table("lemma_index").values())
+
+    def read(
+        self, text: str, speaker: str | None, at: datetime, order: DateOrder | None = None
+    ) -> Reading:
         """A whole memory, on the calling thread."""
         pieces = pieces_of(
-            Said(speaker, text, at.isoformat(), voice=voice_of(speaker)), [Stretch(0, text)]
+            Said(speaker, text, at.isoformat(), voice=voice_of(speaker), date_order=order),
+            [Stretch(0, text)],
         )
         return Reading.joined(self.parse(list(pieces.values())))
 
@@ -98,11 +115,12 @@ def _read(utterance: Utterance) -> Reading:
     reading = Reading(mentions=tuple(mentions_in(utterance)))
     if _is_parsed_english(doc):
         dates = dates_in(utterance)
+        certain = [each for each in dates if not each.doubtful]
         reading = replace(
             reading,
             dates=tuple(dates),
-            claims=tuple(claims_in(utterance, dates)),
-            occurrences=tuple(occurrences_in(utterance, dates)),
+            claims=tuple(claims_in(utterance, certain)),
+            occurrences=tuple(occurrences_in(utterance, certain)),
         )
     return in_voice(reading, utterance.speaker, utterance.voice)
 

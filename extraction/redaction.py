@@ -1,36 +1,37 @@
 """Takes credentials out of a text. RE2 keeps every search linear."""
 
 import re
+from collections.abc import Callable
 from itertools import chain, repeat
+from typing import Any
 
 import re2
 
+from domain.digests import digest
+from extraction.credential_formats import replace_tokens
+
 REDACTED = "[REDACTED]"
 
+_WORTH_A_LOOK = re2.compile(
+    r"(?i)pass[wp]|pwd|secret|token|credential|key|bearer|authorization|curl|mysql|://|[\w.:-]{15}"
+)
+_WELL_FORMED = re.compile(r"[^\ud800-\udfff]+")
+_SHORTEST_TOKEN = 12
+_MOST_BLANKED = 200
+"""Each takes a pass over the text."""
 _PRIVATE_KEY = re2.compile(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     # A block that was cut off ends with its last line of Base64.
     r"(?:(?:[^-]|-[^-])*-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"|(?:(?:\s|\\n)*[A-Za-z0-9+/=]{16,})*)"
 )
-_FORMATS = (
-    r"sk-[A-Za-z0-9_-]*[A-Za-z0-9]{20}[A-Za-z0-9_-]*",  # OpenAI
-    r"sk-(?:ant|proj|svcacct|admin)-[A-Za-z0-9_-]{20,}",  # Anthropic, OpenAI
-    r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",  # Stripe
-    r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}",
-    r"gl(?:pat|rt|dt)-[\w-]{20,}",  # GitLab
-    r"xox[abeprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}",  # Slack
-    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
-    r"AIza[\w-]{35,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",  # Google
-    r"(?:hf|npm|gsk|r8|shpat|shpss|dop_v1|lin_api)_[A-Za-z0-9]{30,}|xai-[A-Za-z0-9]{40,}",
-    r"pypi-AgE[\w-]{30,}",
-    r"SG\.[\w-]{16,}\.[\w-]{16,}",  # SendGrid
-    r"\d{8,10}:AA[\w-]{33,}",  # Telegram
-    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",  # JSON Web Token
-)
-_WELL_KNOWN = re2.compile(rf"\b(?:{'|'.join(_FORMATS)})")
 # In each of these, the first group stays and the second is the secret.
 _WEBHOOK = re2.compile(r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)([\w/-]{20,})")
+_SIGNATURE = re2.compile(r"([?&](?:sig|X-(?:Amz|Goog)-Signature)=)([\w%+/=-]{32,})")
+_IN_COMMAND = re2.compile(
+    r"(\bcurl\b[^\n]*? (?:-u|--user)[ =][\"']?[^\s:]+:|\bmysql\w*\b[^\n]*? -p|--password )"
+    r"([^\s\"'-][^\s\"']{5,})"
+)
 _IN_URL = re2.compile(r"(://[^\s:/@\[\]]*:)([^\s/?#\"'<>]+)@")
 _AUTHORIZATION = re2.compile(
     r"(?i)(\bbearer[ \t]+|\bauthorization[\"']?[ \t]*[:=][ \t]*[\"']?(?:basic|token)[ \t]+)"
@@ -46,42 +47,103 @@ _VALUE = re.compile(
     r"""(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote)).){1,4096}+)(?P=quote)"""
     r"""|(?P<bare>(?:(?![&;,][A-Za-z_]{1,40}=)[^\s"'`]){1,4096}+)"""
 )
+_HOUSEHOLD = re.compile(
+    r"(?i)\b(?:wi-?fi|wlan|wireless|hotspot|guest|door|gate|lock|safe|alarm|garage|locker|zoom"
+    r"|meeting|club|game)\b[^\n.=]{0,24}\Z"
+)
+"""Before "password", these make it one that people tell each other, and want to be told."""
+_AFTER_HOUSEHOLD = 40
 _MOST_NAMES_IN_A_VALUE = 16
 """Each name starts a value of its own, so a text of nothing else would be read over and over."""
 _REFERENCE = re2.compile(
     r"(?i)[$%]\{?[a-z_]+\}?%?|[<{\[].*[>}\]]|[*x.•]+|your[_ -].*|[\w.]+[(\[].*|\w+://.*|[/~]\w*/.*"
-    r"|[a-z_]+(?:\.[a-z_]+)+"
+    r"|[a-z_]+(?:\.[a-z_]+)+|\{[a-z_]+\}.*"
 )
+_VARIABLE = re2.compile(r"(?:[a-z]+_)*(?:password|secret|token|key)(?:_[a-z]+)*|lambda")
 _TERM = re2.compile(
     r"(?i)\d+-?[a-z]{1,10}|[\d.:/-]{1,10}|(?:sha|aes|rsa|[hre]s)-?\d+|argon2\w*|base64\S*"
 )
 
 
-def redact(text: str) -> str:
-    """Replaces each credential with `[REDACTED]`. Doing so again changes nothing."""
+def redact(text: str, found: list[str] | None = None) -> str:
+    """Replaces each credential with `[REDACTED]`, and adds it to `found`.
+
+    Doing so again changes nothing.
+    """
+    found = [] if found is None else found
     # RE2 reads UTF-8, which has no lone surrogates, so it gets what lies between them.
-    return re.sub(r"[^\ud800-\udfff]+", lambda match: _redacted(match[0]), text)
+    return _WELL_FORMED.sub(lambda match: _redacted(match[0], found), text)
 
 
-def _redacted(text: str) -> str:
-    text = _WELL_KNOWN.sub(REDACTED, _PRIVATE_KEY.sub(REDACTED, text))
-    text = _WEBHOOK.sub(lambda match: match[1] + REDACTED, text)
-    text = _IN_URL.sub(lambda match: f"{match[1]}{_unless_reference(match[2])}@", text)
-    text = _AUTHORIZATION.sub(lambda match: match[1] + _if_random(match[2]), text)
-    return _without_assigned(text)
+def blanked(text: str) -> str:
+    """Without its credentials, and with every other character in its place."""
+    found: list[str] = []
+    redact(text, found)
+    for secret in sorted(set(found), key=len, reverse=True)[:_MOST_BLANKED]:
+        marker = REDACTED if len(secret) >= len(REDACTED) else ""
+        text = text.replace(secret, marker.ljust(len(secret)))
+    return text if len(found) <= _MOST_BLANKED else redact(text).ljust(len(text))[: len(text)]
 
 
-def _unless_reference(value: str) -> str:
-    return value if value[0] in "$%<{[*" and _REFERENCE.fullmatch(value) else REDACTED
+def pseudonym(name: str, found: list[str]) -> str:
+    """For what names something: a token becomes the same word each time, and no other's."""
+
+    def stand_in(match: Any) -> str:
+        found.append(match[0])
+        return f"REDACTED-{digest(match[0])[:12]}"
+
+    def without(part: re.Match[str]) -> str:
+        return replace_tokens(_without_url_passwords(part[0], found), stand_in)
+
+    return _WELL_FORMED.sub(without, name) if len(name) >= _SHORTEST_TOKEN else name
 
 
-def _if_random(value: str) -> str:
+def _redacted(text: str, found: list[str]) -> str:
+    if not _WORTH_A_LOOK.search(text):
+        return text
+
+    def taken(secret: str) -> str:
+        found.append(secret)
+        return REDACTED
+
+    def second_group(pattern: Any, is_secret: Callable[[str], bool]) -> str:
+        return str(pattern.sub(lambda m: m[1] + taken(m[2]) if is_secret(m[2]) else m[0], text))
+
+    text = _PRIVATE_KEY.sub(lambda match: taken(match[0]), text)
+    text = _without_url_passwords(text, found)
+    text = replace_tokens(text, lambda match: taken(match[0]))
+    text = second_group(_WEBHOOK, bool)
+    text = second_group(_SIGNATURE, bool)
+    text = second_group(_AUTHORIZATION, _is_random)
+    text = second_group(_IN_COMMAND, lambda value: _is_mixed(value) and _is_literal(value))
+    return _without_assigned(text, taken)
+
+
+def _without_url_passwords(text: str, found: list[str]) -> str:
+    def without(match: Any) -> str:
+        if match[2][0] in "$%<{[*" and not _is_literal(match[2]):
+            return str(match[0])
+        found.append(match[2])
+        return f"{match[1]}{REDACTED}@"
+
+    return str(_IN_URL.sub(without, text)) if "://" in text else text
+
+
+def _is_literal(value: str) -> bool:
+    return "REDACTED" not in value and not _REFERENCE.fullmatch(value)
+
+
+def _is_mixed(value: str) -> bool:
+    return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+
+
+def _is_random(value: str) -> bool:
     """In "bearer authentication" no token follows."""
     is_word = value[1:].islower() or value.isupper()
-    return value if is_word and not any(map(str.isdigit, value)) else REDACTED
+    return _is_literal(value) and (not is_word or any(map(str.isdigit, value)))
 
 
-def _without_assigned(text: str) -> str:
+def _without_assigned(text: str, taken: Callable[[str], str]) -> str:
     kept, position = [], 0
     names = list(_SECRET_NAME.finditer(text))
     bounds = chain((name.start() for name in names[_MOST_NAMES_IN_A_VALUE:]), repeat(len(text)))
@@ -90,18 +152,31 @@ def _without_assigned(text: str) -> str:
             continue
         quote = match["quote"] or ""
         value = match["quoted"] if quote else match["bare"].rstrip(".,;:)}")
-        if len(value) < 6 or REDACTED in value or _REFERENCE.fullmatch(value):
+        if len(value) < 6 or not _is_literal(value) or _is_code(value, name[0], match):
+            continue
+        before = text[max(0, name.start() - _AFTER_HOUSEHOLD) : name.start()]
+        if name[0].lower().startswith("pass") and _HOUSEHOLD.search(before):
             continue
         if _looks_secret(value, name[0], quote) and not _SECRET_NAME.match(value):
             start = name.end() + len(quote)
-            kept += [text[position:start], REDACTED]
+            kept += [text[position:start], taken(value)]
             position = start + len(value)
     return "".join([*kept, text[position:]])
 
 
+def _is_code(value: str, name: str, match: re.Match[str]) -> bool:
+    """A variable that is passed on, or a constant that only names a kind of token."""
+    if match["quote"]:
+        return not name.lower().startswith("pass") and bool(_VARIABLE.fullmatch(value))
+    is_argument = value.isidentifier() and "=" in name and match["bare"].endswith((",", ")"))
+    return (
+        name.islower() and not _is_mixed(value) and bool(is_argument or _VARIABLE.fullmatch(value))
+    )
+
+
 def _looks_secret(value: str, name: str, quote: str) -> bool:
     """The looser the wording that introduces a value, the more it must look like a secret."""
-    is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    is_mixed = _is_mixed(value)
     is_password = name.lower().startswith(("pass", "pwd"))
     operator = name.rstrip()[-1]
     if operator not in "=:>":
@@ -113,5 +188,5 @@ def _looks_secret(value: str, name: str, quote: str) -> bool:
         return is_password or is_mixed or len(value) >= 12
     if is_password and (value.isdigit() or any(mark in "!@#$%^&" for mark in value[:-1])):
         return True
-    is_jumbled = len(value) >= 20 and not value[1:].islower() and not value.isupper()
+    is_jumbled = len(value) >= 20 and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.8
     return (is_mixed and not _TERM.fullmatch(value)) or is_jumbled

@@ -12,13 +12,15 @@ from pydantic import BaseModel, Field
 
 from domain.analysis import Vector
 from domain.batching import batches
-from domain.endpoints import BadReply, EndpointAway
+from domain.endpoints import BadReply, EndpointAway, EndpointFailed, Refused
 from extraction.endpoints import client_options, parsed, post_blocking
 from extraction.settings import EmbedderSettings
 
 _MOST_DIMENSIONS = 4_096
 """Of a vector index in Neo4j."""
 _BYTES_PER_VECTOR = 64 * _MOST_DIMENSIONS
+_PROBE = "Are you there?"
+_SHORTEST_SPLIT = 100
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +68,27 @@ class RemoteEncoder:
         return np.asarray(vectors / lengths, dtype=np.float32)
 
     def _batch(self, texts: Sequence[str]) -> list[list[float]]:
+        try:
+            return self._post(texts)
+        except (EndpointFailed, Refused) as error:
+            self._post([_PROBE])  # If this fails too, it isn't the texts' fault.
+            return self._in_parts(texts, error)
+
+    def _in_parts(self, texts: Sequence[str], refusal: Exception) -> list[list[float]]:
+        """A text that is refused alone is taken to be too long, and gets the mean of its halves."""
+        if len(texts) > 1:
+            return self._batch(texts[: len(texts) // 2]) + self._batch(texts[len(texts) // 2 :])
+        (text,) = texts
+        if len(text) < _SHORTEST_SPLIT:
+            raise BadReply(str(refusal))
+        middle = len(text) // 2
+        cut = max(text.rfind(" ", middle // 2, middle), 0) or middle
+        halves = [row for half in (text[:cut], text[cut:]) for row in self._batch([half])]
+        if len(halves[0]) != len(halves[1]):
+            raise BadReply("its vectors differ in size")
+        return [np.mean(halves, axis=0).tolist()]
+
+    def _post(self, texts: Sequence[str]) -> list[list[float]]:
         body = {"model": self._settings.model, "input": list(texts)}
         reply = post_blocking(self._client, "embeddings", body, _BYTES_PER_VECTOR * len(texts))
         data = parsed(_Embeddings, reply).data
@@ -79,7 +102,7 @@ class RemoteEncoder:
             time.sleep(max(self._settings.retry_seconds, failure.retry_after))
             try:
                 with suppress(BadReply):
-                    self.request(["Are you there?"])
+                    self.request([_PROBE])
                 break
             except EndpointAway as error:
                 failure = error

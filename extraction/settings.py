@@ -47,5 +47,5 @@ class ExtractionSettings(Section):
         True, description="Whether a model marks statements that later ones make out of date."
     )
     redact_credentials: bool = Field(
-        False, description="Replace API keys, tokens and passwords before anything is stored."
+        True, description="Replace API keys, tokens and passwords before anything is stored."
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from domain.calendars import DateOrder
 from domain.roles import Voice
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Utterance:
     borrowed: Sequence[tuple[int, int]] = ()
     """Ranges of characters in `doc` that are quoted, pasted or fenced."""
     voice: Voice = Voice.PERSON
+    date_order: DateOrder | None = None
 
     def is_borrowed(self, token: "Token") -> bool:
         return any(start <= token.idx < end for start, end in self.borrowed)

@@ -11,7 +11,9 @@ from domain.json_values import texts_in
 from domain.kinds import MemoryKind, details_from_json
 from domain.memories import Memory
 from domain.scopes import Scope, View
-from graph.database import Database
+from domain.torn_reads import mapping_rows, repeated_if_torn
+from graph import tombstones
+from graph.database import Database, Row
 from graph.erasure_list import entries, entries_in, properties_of
 from graph.parameters import matching, seen_by, uid
 from graph.records import memory_uid
@@ -21,7 +23,7 @@ from graph.scopes import LockedScope
 
 @dataclass(frozen=True)
 class Texts:
-    """A memory's text and those in its details, and the same of its revisions by number."""
+    """All the words that a caller gave with a memory, and the same of its revisions by number."""
 
     id: str
     own: list[str]
@@ -62,17 +64,28 @@ async def select(
     return dict(row["memories"]), set(row["hidden"])
 
 
+@repeated_if_torn
 async def texts(database: Database, scope: Scope, ids: Sequence[str]) -> list[Texts]:
     uids = [uid(scope.tenant, id) for id in ids]
     rows = await database.run("read_texts", scope=scope.key, uids=uids)
-    return [
-        Texts(row["id"], _texts(*row["content"]), {n: _texts(*old) for n, old in row["revisions"]})
-        for row in rows
-    ]
+    with mapping_rows():
+        return [
+            Texts(id, _texts(own), {each["number"]: _texts(each) for each in revisions})
+            for id, (own, *revisions) in ((row["id"], row["contents"]) for row in rows)
+        ]
 
 
-def _texts(text: str, kind: str, details: str | None) -> list[str]:
-    return [text, *_given(details_from_json(MemoryKind(kind), json.loads(details or "null")))]
+def _texts(content: Row) -> list[str]:
+    details = details_from_json(
+        MemoryKind(content["kind"]), json.loads(content["details"] or "null")
+    )
+    words = [content[name] for name in ("text", "speaker", "tags", "reason", "changedBy")]
+    entities = [name for name, _ in json.loads(content["givenEntities"] or "[]")]
+    # A pattern for numbers must not take a memory for the digits in an id that a program made.
+    names = [content[name] or "" for name in ("session", "externalId", "agentId", "runId")]
+    names = [name for name in names if name and not any(map(str.isdigit, name))]
+    metadata = json.loads(content["metadata"] or "null")
+    return [*texts_in([words, entities, names, metadata]), *_given(details)]
 
 
 def _given(value: object) -> Iterator[str]:
@@ -136,7 +149,9 @@ async def unfinished_wipes(database: Database) -> list[Scope]:
 
 async def wipe_some(locked: LockedScope, limit: int) -> bool:
     """True once nothing is left, not even the scope's own node."""
-    if (await locked.run("wipe_some", limit=limit))[0]["dropped"] == limit:
+    (row,) = await locked.run("wipe_some", limit=limit, names=tombstones.MARKED_BY)
+    await tombstones.add(locked, tombstones.marks_in(row["doomed"]))
+    if row["dropped"] == limit:
         return False
     await locked.run("end_wipe")
     return True
@@ -152,4 +167,5 @@ async def drop_keys(database: Database, view: View, now: datetime, of_tenant: bo
 
 
 async def drop_tenant(database: Database, tenant: str) -> None:
+    await tombstones.drop_of_tenant(database, tenant)
     await database.run("drop_tenant", tenant=tenant)

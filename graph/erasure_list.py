@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.erasure_list import Erasure, Target, erasure_of
 from domain.scopes import Scope
 from graph.database import Database, Row, Runner, Transaction
-from graph.parameters import native, to_utc
+from graph.parameters import DAWN, native, to_utc
 from graph.scopes import LockedScope
 
 _AT_ONCE = 1_000
@@ -64,6 +64,11 @@ async def every(transaction: Transaction) -> AsyncIterator[Erasure]:
 
 async def any_before(database: Database, before: datetime) -> bool:
     return bool(await database.run("any_old_erasure", before=before))
+
+
+async def first_since(database: Database, since: datetime | None) -> datetime | None:
+    rows = await database.run("first_erasure_since", since=to_utc(since) or DAWN)
+    return native(rows[0]["at"]) if rows else None
 
 
 async def drop_before(database: Database, before: datetime) -> None:

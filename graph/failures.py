@@ -7,6 +7,12 @@ from neo4j import exceptions
 from domain.errors import Conflict, SetupError, Unavailable
 
 _DISCONNECTED = (exceptions.ServiceUnavailable, exceptions.SessionExpired, OSError)
+_NEVER_CONNECTED = (
+    "Couldn't connect to",
+    "Unable to retrieve routing",
+    "Failed to obtain connection",
+)
+"""The driver has no class for these, only the start of their messages."""
 _LOST_RACES = ("DeadlockDetected", "EntityNotFound", "Outdated", "ConstraintsChanged", "NotALeader")
 _STORAGE_FAILURES = ("DatabaseUnavailable", "ReadOnly", "DatabaseError.Transaction.")
 
@@ -36,7 +42,11 @@ def may_pass(error: BaseException) -> bool:
 
 def was_refused(error: BaseException) -> bool:
     """Whether a commit that ended in this error surely changed nothing."""
-    return lost_a_race(error) or isinstance(error, exceptions.ClientError)
+    refused = isinstance(
+        error, exceptions.ClientError | exceptions.ConnectionAcquisitionTimeoutError
+    )
+    unsent = isinstance(error, _DISCONNECTED) and str(error).startswith(_NEVER_CONNECTED)
+    return lost_a_race(error) or refused or unsent
 
 
 def suggested_outage(error: BaseException) -> Outage | None:

@@ -1,19 +1,24 @@
 """Imports, and the marks that they leave on what they store."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from domain.erasure_list import Target
 from domain.imports import Import, ImportCounts, ImportedRule, Replaced
-from domain.memories import Revision
+from domain.memories import Revision, moment_of
+from domain.placing import Arriving, Occupant
 from domain.scopes import Scope, View
-from domain.torn_reads import mapping_rows
+from domain.torn_reads import mapping_rows, repeated_if_torn
 from domain.writes import Write
 from graph import workspaces
 from graph.database import Database, Row, Runner
 from graph.erasure_list import entries_in
 from graph.parameters import LAST, native, seen_by, uid
-from graph.records import memory_uid, revision_from
+from graph.records import memory_uid, revision_from, scoped_uid
 from graph.scopes import LockedScope
+
+_NAMES = 4
+"""Of a record's possible names, those that are looked up."""
 
 Item = tuple[str, str | None]
 """A verdict, a session or a part of a working memory: its node's id, and its workspace's uid."""
@@ -51,9 +56,23 @@ async def counts(database: Database, record: Import) -> ImportCounts:
     return ImportCounts(**row)
 
 
-async def known_keys(database: Database, scope: Scope, keys: Sequence[str]) -> set[str]:
-    (row,) = await database.run("known_import_keys", scope=scope.key, keys=keys)
-    return set(row["keys"])
+@repeated_if_torn
+async def occupants(runner: Runner, scope: Scope, records: Sequence[Arriving]) -> list[Occupant]:
+    (row,) = await runner.run(
+        "import_occupants",
+        scope=scope.key,
+        keys=[each.key for each in records],
+        origins=[each.origin for each in records],
+        externalUids=[
+            scoped_uid(scope, n) for each in records for n in islice(each.names(), _NAMES)
+        ],
+    )
+    with mapping_rows():
+        return [Occupant(**each | {"at": moment_of(each["at"])}) for each in row["found"]]
+
+
+async def claim(locked: LockedScope, origins: Mapping[str, str]) -> None:
+    await locked.run("claim_imported_memories", rows=list(map(list, origins.items())))
 
 
 async def known_assertions(locked: LockedScope, uids: Sequence[str]) -> set[str]:
@@ -62,15 +81,20 @@ async def known_assertions(locked: LockedScope, uids: Sequence[str]) -> set[str]
 
 
 async def mark_memories(
-    locked: LockedScope, id: str, write: Write, keys: Mapping[str, str]
+    locked: LockedScope, id: str, write: Write, records: Sequence[Arriving]
 ) -> None:
-    """`keys` are by the memories' ids."""
+    """`records` are in the order of the write's results."""
     replaced = {memory.id: memory.revision for memory in write.before.values()}
-    rows = [
-        {"uid": memory_uid(memory), "key": keys[memory.id], "replaced": replaced.get(memory.id)}
-        for memory in write.results
-    ]
-    await locked.run("mark_imported_memories", id=id, memories=rows)
+    rows = {
+        memory.id: {
+            "uid": memory_uid(memory),
+            "key": record.key,
+            "origin": record.origin,
+            "replaced": replaced.get(memory.id),
+        }
+        for memory, record in zip(write.results, records, strict=True)
+    }
+    await locked.run("mark_imported_memories", id=id, memories=list(rows.values()))
 
 
 async def mark_assertions(locked: LockedScope, id: str, uids: Sequence[str]) -> None:

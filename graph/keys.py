@@ -50,10 +50,10 @@ async def create_key(database: Database, key: Key, hash: str) -> None:
 
 async def key_by_hash(
     database: Database, hash: str, replica: str, now: datetime
-) -> tuple[Key | None, list[str]]:
-    """Also the keys of its tenant's scopes that have a listener on another replica."""
+) -> tuple[Key | None, list[str], bool]:
+    """Also its tenant's scopes with a listener elsewhere, and whether any has a calendar."""
     rows = await database.run("key_by_hash", hash=hash, replica=replica, now=now)
-    return _only(rows), rows[0]["heard"] if rows else []
+    return (_only(rows), rows[0]["heard"], rows[0]["calendars"]) if rows else (None, [], False)
 
 
 async def key_by_id(database: Database, tenant: str, id: str) -> Key | None:

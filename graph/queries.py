@@ -16,7 +16,7 @@ MEMORY_PROPERTIES = (
     *("uid", "id", "scope", "externalId", "arrival", "revision", "position", "retryAt", "unjudged"),
     *("dates", "vitals", "text", "kind", "offset", "speaker", "session", "tags", "metadata"),
     *("expiresAt", "agentId", "runId", "givenImportance", "givenSalience", "givenDecayRate"),
-    *("givenType", "givenEntities", "details", "unindexed", "author"),
+    *("givenType", "givenEntities", "details", "unindexed", "author", "dateOrder"),
 )
 """What `memory_from` needs. Queries that must be quick fetch these, in place of `_AS_READ`."""
 

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -119,12 +119,13 @@ class Search:
         rows = await self.database.run("matching_memories", **self._matching, named=True)
         return list(rows[0]["uids"])
 
-    async def by_dates(self, spans: Sequence[DateSpan], limit: int) -> list[str]:
-        """Uids, unfiltered."""
+    async def by_dates(self, spans: Sequence[DateSpan], offset: timedelta, limit: int) -> list[str]:
+        """Uids, unfiltered. The days are those at this `offset` from UTC."""
 
         def bounds(span: DateSpan) -> list[str]:
             after = span.end + min(timedelta(days=TOLD_WITHIN_DAYS), date.max - span.end)
-            return [day.isoformat() for day in (span.start, span.end, after)]
+            dawn = datetime.combine(max(span.start, date(2, 1, 1)), time()) - offset
+            return [each.isoformat() for each in (span.start, span.end, after, dawn)]
 
         (row,) = await self.database.run(
             "memories_then", **seen_by(self.view), spans=list(map(bounds, spans)), limit=limit

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta, timezone
 
 from pydantic import TypeAdapter
 
+from domain.calendars import DateOrder
 from domain.cards import PARTS, Tag, pack
 from domain.dates import DateSpan
 from domain.digests import digest
@@ -157,6 +158,7 @@ def _content_properties(content: Content) -> Row:
         "givenEntities": json.dumps(content.entities) if content.entities else None,
         "details": details and json.dumps(details, ensure_ascii=False),
         "unindexed": not content.indexed or None,
+        "dateOrder": content.date_order and content.date_order.value,
         "author": None if content.author is Author.CALLER else content.author.value,
     }
 
@@ -169,6 +171,7 @@ def _content_from(properties: Row, at: datetime) -> Content:
         details=details_from_json(kind, json.loads(properties.get("details") or "null")),
         indexed=not properties.get("unindexed"),
         author=Author(properties.get("author") or Author.CALLER),
+        date_order=DateOrder(order) if (order := properties.get("dateOrder")) else None,
         at=at.astimezone(timezone(timedelta(seconds=properties["offset"]))),
         speaker=properties.get("speaker"),
         session=properties.get("session"),

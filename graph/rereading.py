@@ -52,3 +52,21 @@ async def write(
 async def progress(database: Database, view: View, fingerprint: str) -> Progress:
     (row,) = await database.run("rereading_progress", **seen_by(view), fingerprint=fingerprint)
     return Progress(**row)
+
+
+async def unchecked_assertions(
+    database: Database, limit: int, passed: Collection[Scope] = ()
+) -> dict[Scope, list[str]]:
+    keys = [scope.key for scope in passed]
+    rows = await database.run("unchecked_assertions", passed=keys, limit=limit)
+    return {Scope.from_key(row["scope"]): row["uids"] for row in rows}
+
+
+async def mark_checked(locked: LockedScope, assertions: Sequence[str]) -> None:
+    await locked.run("mark_assertions_checked", uids=assertions)
+
+
+async def read_again_without_credentials(locked: LockedScope, memories: Sequence[Memory]) -> None:
+    """Makes them pending, so that their passages are made anew too."""
+    if uids := list(map(memory_uid, memories)):
+        await locked.run("read_again_without_credentials", uids=uids, now=locked.now)

@@ -41,6 +41,7 @@ class StoredSource:
     speakers: list[str]
     groups: list[str]
     entities: list[str]
+    asserted: bool
 
 
 @dataclass(frozen=True)
@@ -116,13 +117,17 @@ async def write_assertion(
     await locked.run("write_assertion", assertion={**assertion, "keyId": key_id})
 
 
+def caption_of(assertion: Reading) -> str:
+    (claim,) = assertion.claims
+    return f"{claim.subject.name} {claim.predicate} {claim.object.name}"
+
+
 def assertion_properties(
     uid: str, reading: Reading, authority: Authority | None, at: datetime, arrival: int
 ) -> Row:
-    (claim,) = reading.claims
     return {
         "uid": uid,
-        "caption": f"{claim.subject.name} {claim.predicate} {claim.object.name}",
+        "caption": caption_of(reading),
         "reading": READING.dump_json(reading, exclude_defaults=True).decode(),
         "authority": AUTHORITY.dump_json(authority).decode() if authority else None,
         "position": f"{position_at(at)} {arrival:012d} {uid[:8]}",
@@ -263,5 +268,10 @@ def _stored(row: Row) -> StoredSource:
         upheld=tuple(sorted(row["upheld"])),
     )
     return StoredSource(
-        source, row["speaker"], row["speakers"] or [], row["groups"], row["entities"]
+        source,
+        row["speaker"],
+        row["speakers"] or [],
+        row["groups"],
+        row["entities"],
+        row["asserted"],
     )

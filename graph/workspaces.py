@@ -9,6 +9,7 @@ from domain.erasure_list import Erasure, Target, place_of
 from domain.json_values import texts_in
 from domain.scopes import Scope
 from domain.working_memory import Workspace
+from graph import tombstones
 from graph.database import Database, Row, Runner, Transaction
 from graph.erasure_list import note
 from graph.parameters import DAWN, native
@@ -100,6 +101,11 @@ async def texts(runner: Runner, scope: Scope, ids: Sequence[str]) -> dict[str, l
 async def erase_items(locked: LockedScope, ids: Sequence[str]) -> None:
     listed = [mark for each in (await marks(locked, ids)).values() for mark in each]
     await note(locked.transaction, Erasure(locked.now, place_of(locked.scope), listed))
+    rows = await locked.run("read_working_items", ids=ids)
+    held = (row for row in rows if row["label"] in ("Slot", "Entry"))
+    await tombstones.add(
+        locked, (m for r in held for m in tombstones.marks_of(r["label"], r["item"]))
+    )
     await locked.run("erase_working_items", ids=ids)
 
 

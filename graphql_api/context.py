@@ -14,7 +14,13 @@ T = TypeVar("T")
 class Context:
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
+        self.redacted_before = 0
+        """The length of the redactor's list when the current mutation began."""
         self._loaders: dict[tuple[object, ...], DataLoader[str, Any]] = {}
+
+    @property
+    def redacted(self) -> int:
+        return self.caller.redactor.count(self.redacted_before)
 
     def renew(self) -> None:
         """Between a subscription's items, so that nothing piles up or carries over."""

@@ -66,7 +66,7 @@ class Endpoint(GraphQL[Credentials, None]):
         if request.method == "GET":  # It can only fetch GraphiQL.
             return await self.run(request)
         # Before the body is read, so that one that waits its turn takes no memory.
-        async with admit(self._resources, request.headers.get("authorization")) as admitted:
+        async with admit(self._resources, request.headers) as admitted:
             return await self.run(request, Credentials(self._resources, *admitted))
 
     async def get_context(

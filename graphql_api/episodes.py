@@ -190,4 +190,6 @@ class EpisodeMutations:
         caller = info.context.caller
         now = caller.now
         recorded = await episodes.record(caller, scope, [each.draft(now) for each in given], wait)
-        return RememberResult(memories=[Memory.of(memory) for memory in recorded])
+        return RememberResult(
+            memories=[Memory.of(memory) for memory in recorded], redacted=info.context.redacted
+        )

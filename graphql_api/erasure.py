@@ -60,13 +60,15 @@ class ErasureMutations:
         pattern: Annotated[
             str | None,
             argument(
-                description="An RE2 expression found in the text. "
+                description="An RE2 expression found in the text, the speaker, the tags, "
+                "the metadata or a name without digits. "
                 "Where only earlier revisions have it, only those go. "
                 "Alone, it also searches working memory and callers' events."
             ),
         ] = None,
         entity: Annotated[
-            str | None, argument(description="Those that mention this entity, by any of its names.")
+            str | None,
+            argument(description="Those that hold any of this entity's names, in any case."),
         ] = None,
         everything: Annotated[
             bool,

@@ -40,9 +40,12 @@ class Credentials:
     connection_params: dict[str, Any] | None = None
 
     @property
+    def headers(self) -> dict[str, Any]:
+        return {name.lower(): value for name, value in (self.connection_params or {}).items()}
+
+    @property
     def authorization(self) -> object:
-        given = {name.lower(): value for name, value in (self.connection_params or {}).items()}
-        return given.get("authorization")
+        return self.headers.get("authorization")
 
     @asynccontextmanager
     async def admitted(self) -> AsyncIterator[tuple[Caller, Ticket]]:
@@ -50,7 +53,7 @@ class Credentials:
         if self.caller and self.ticket:
             yield self.caller, self.ticket
         else:
-            async with admit(self.resources, self.authorization) as admitted:
+            async with admit(self.resources, self.headers) as admitted:
                 yield admitted
 
 

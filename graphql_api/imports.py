@@ -28,12 +28,18 @@ class ImportRecordInput:
         "stays as it is, even if it has been edited since."
     )
     uri: str | None = field(default=None, description="Makes it the document at this URI.")
+    source: str | None = field(
+        default=None,
+        description="The file that it is from. With one, it revises only what came from there, and "
+        "gets another `externalId` or URI if its own is taken.",
+    )
 
     def arrival(self, now: datetime) -> domain.ImportRecord:
-        return domain.ImportRecord(self.memory.draft(now), self.fingerprint, self.uri)
+        return domain.ImportRecord(self.memory.draft(now), self.fingerprint, self.uri, self.source)
 
 
 Records = Annotated[list[ImportRecordInput], argument(description="In the file's order.")]
+RestoreErased = Annotated[bool, argument(description="True brings back what was erased.")]
 
 
 @strawberry.type(description="What became of the records of one call.")
@@ -41,6 +47,8 @@ class ImportResult:
     added: int = field(description="Those that are new.")
     revised: int = field(description="Those that changed a stored memory.")
     unchanged: int = field(description="Those that were there already.")
+    erased: int = field(description="Those that were erased earlier, and stay so.")
+    redacted: int = field(description="The different credentials that were taken out.")
 
 
 @strawberry.type(description="What is left of an import's work.")
@@ -114,11 +122,16 @@ class ImportQueries:
 
     @resolver("What `importMemories` would do with these records.")
     async def preview_import(
-        self, info: Info, records: Records, scope: ScopePath = None
+        self,
+        info: Info,
+        records: Records,
+        scope: ScopePath = None,
+        restore_erased: RestoreErased = False,
     ) -> ImportResult:
         caller = info.context.caller
         arrivals = [each.arrival(caller.now) for each in records]
-        return ImportResult(**vars(await imports.preview(caller, scope, arrivals)))
+        intake = await imports.preview(caller, scope, arrivals, restore_erased)
+        return ImportResult(**vars(intake), redacted=info.context.redacted)
 
 
 @strawberry.type
@@ -139,10 +152,12 @@ class ImportMutations:
         id: ImportId,
         records: Records,
         wait: Wait = True,
+        restore_erased: RestoreErased = False,
     ) -> ImportResult:
         caller = info.context.caller
         arrivals = [each.arrival(caller.now) for each in records]
-        return ImportResult(**vars(await imports.add_memories(caller, id, arrivals, wait)))
+        intake = await imports.add_memories(caller, id, arrivals, wait, restore_erased)
+        return ImportResult(**vars(intake), redacted=info.context.redacted)
 
     @resolver(
         "States the facts that no import has stated. One without `validTo` counts as said at "
@@ -153,9 +168,11 @@ class ImportMutations:
         info: Info,
         id: ImportId,
         facts: Annotated[list[FactInput], argument(description="What the file holds to be so.")],
+        restore_erased: RestoreErased = False,
     ) -> ImportResult:
         statements = [Statement(**vars(fact)) for fact in facts]
-        return ImportResult(**vars(await imports.add_facts(info.context.caller, id, statements)))
+        intake = await imports.add_facts(info.context.caller, id, statements, restore_erased)
+        return ImportResult(**vars(intake), redacted=info.context.redacted)
 
     @resolver(
         "Erases for good what an import created, and puts back what it revised, unless that has "

@@ -99,7 +99,7 @@ def _content_fields(content: domain.Content) -> dict[str, Any]:
     shown = {
         name: value
         for name, value in vars(content).items()
-        if name not in ("entities", "type", "details")
+        if name not in ("date_order", "entities", "type", "details")
     }
     return shown | {"tags": list(content.tags), "content": content}
 

@@ -36,7 +36,7 @@ class EntityInput:
 
 @strawberry.input(description="A memory to store.")
 class MemoryInput:
-    text: str = field(description="It is kept exactly as given.")
+    text: str = field(description="It is kept as given, but for any credential.")
     kind: MemoryKind | None = field(
         default=None, description="Default: MESSAGE with a speaker, session or role, else NOTE."
     )
@@ -55,7 +55,7 @@ class MemoryInput:
     at: datetime | None = field(
         default=None,
         description="When it was said (default: now). Relative dates resolve against it, "
-        "in its own offset.",
+        "in its own offset, or in the calendar's zone if that is UTC.",
     )
     id: ID | None = field(
         default=None,
@@ -171,6 +171,7 @@ def change_of(given: ChangeInput | None) -> Change:
 @strawberry.type(description="What was stored.")
 class RememberResult:
     memories: list[Memory] = field(description="One for each input, in order.")
+    redacted: int = field(description="The different credentials that were taken out of them.")
 
 
 @strawberry.type
@@ -186,7 +187,7 @@ class RememberMutations:
         caller = info.context.caller
         now = caller.now
         stored = await remember.remember(caller, scope, [m.draft(now) for m in memories], wait)
-        return RememberResult(memories=[Memory.of(memory) for memory in stored])
+        return RememberResult(memories=list(map(Memory.of, stored)), redacted=info.context.redacted)
 
     @resolver("Changes a memory, and keeps what it said before as a revision.")
     async def update_memory(

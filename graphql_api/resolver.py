@@ -1,4 +1,4 @@
-"""Strawberry's `field` as a decorator that keeps the method's type, and repeats a torn read."""
+"""Strawberry's `field` as a decorator that keeps the method's type, and wraps what is awaited."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import strawberry
 
 from domain.torn_reads import repeated_if_torn
+from graphql_api.admitted_arguments import admitted
 
 Method = TypeVar("Method", bound=Callable[..., object])
 
@@ -32,6 +33,10 @@ def _repeating(method: Callable[..., Awaitable[object]]) -> Callable[..., Awaita
     async def resolve(*parent: object, **arguments: Any) -> object:
         info = arguments.get("info")
         only_reads = info and info.path.typename != "Mutation"
+        if info and not only_reads:
+            info.context.redacted_before = len(info.context.caller.redactor.found)
+        if info and len(arguments) > 1:
+            arguments = await admitted(info.context.caller, arguments)
         return await (repeating if only_reads else method)(*parent, **arguments)
 
     return resolve

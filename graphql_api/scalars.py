@@ -7,13 +7,14 @@ import strawberry
 from strawberry.types.enum import StrawberryEnumDefinition
 from strawberry.types.scalar import ScalarDefinition
 
+from domain.calendars import UNZONED
 from domain.errors import InvalidInput
 
 
 def _parse_moment(value: object) -> datetime:
     try:
         moment = datetime.fromisoformat(value.upper())  # type: ignore[attr-defined]
-        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=UNZONED)
         moment.astimezone(UTC)
     except (AttributeError, ValueError, OverflowError):
         raise InvalidInput("Expected a time such as 2025-03-01T09:30:00+01:00") from None
@@ -25,7 +26,7 @@ def _parse_moment(value: object) -> datetime:
 SCALARS: dict[object, ScalarDefinition] = {
     datetime: strawberry.scalar(
         name="DateTime",
-        description="RFC 3339. Without an offset, UTC.",
+        description="RFC 3339. Without an offset, it is in the calendar's time zone, or else UTC.",
         serialize=datetime.isoformat,
         parse_value=_parse_moment,
     )

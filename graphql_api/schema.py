@@ -37,6 +37,7 @@ from graphql_api.procedures import ProcedureMutations, ProcedureQueries
 from graphql_api.profiles import ProfileQueries
 from graphql_api.prompt_context import PromptContextQueries
 from graphql_api.recall import RecallQueries
+from graphql_api.redaction import Redacting
 from graphql_api.reflection import ReflectionQueries
 from graphql_api.remember import RememberMutations
 from graphql_api.retention import RetentionMutations, RetentionQueries
@@ -132,7 +133,7 @@ schema = _Schema(
     Query,
     Mutation,
     Subscription,
-    extensions=[Observer, Guard, Bookmarked],
+    extensions=[Observer, Guard, Bookmarked, Redacting],
     execution_context_class=ForgetfulExecutor,
     config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -171,7 +171,9 @@ class SessionMutations:
         caller = info.context.caller
         now = caller.now
         stored = await messages.add(caller, scope, [t.draft(session, now) for t in turns], wait)
-        return RememberResult(memories=[Memory.of(memory) for memory in stored])
+        return RememberResult(
+            memories=[Memory.of(memory) for memory in stored], redacted=info.context.redacted
+        )
 
     @resolver("Closes it, summarises it, and makes an episode of its task. Safe to repeat.")
     async def close_session(

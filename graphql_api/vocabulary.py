@@ -1,16 +1,18 @@
-"""Entity patterns and predicates."""
+"""Entity patterns, predicates and calendars."""
 
 from typing import Annotated
 
 import strawberry
 from strawberry import argument, field
 
-from domain import predicates
+from domain import calendars, predicates
 from domain import vocabulary as domain
+from domain.calendars import DateOrder
 from domain.claims import FactType
 from graphql_api.arguments import ScopePath
 from graphql_api.context import Info
 from graphql_api.resolver import resolver
+from graphql_api.scalars import expose
 from services import vocabulary
 
 Pattern = Annotated[str, argument(description="An RE2 expression, such as `TICKET-\\d+`.")]
@@ -39,12 +41,32 @@ class Predicate:
         )
 
 
+expose(
+    DateOrder,
+    "The order of a date in figures, such as 4/5/27.",
+    DMY="Day, month, year.",
+    MDY="Month, day, year.",
+    YMD="Year, month, day.",
+)
+
+
+@strawberry.type(description="What a scope, or its nearest ancestor, has set.")
+class Calendar:
+    time_zone: str | None = field(description="Such as Europe/Lisbon or +05:30.")
+    date_order: DateOrder | None = field(description="Without one, 4/5/27 gets both readings.")
+
+    @staticmethod
+    def of(calendar: calendars.Calendar) -> "Calendar":
+        return Calendar(time_zone=calendar.zone, date_order=calendar.date_order)
+
+
 @strawberry.type(
     description="What is in force in a scope: its own, its ancestors' and the built-in."
 )
 class Vocabulary:
     patterns: list[EntityPattern] = field(description="The entity patterns.")
     predicates: list[Predicate] = field(description="The predicates, by name.")
+    calendar: Calendar = field(description="How days are counted, and dates are written.")
 
 
 @strawberry.type(description="What a change of patterns set in motion.")
@@ -54,17 +76,34 @@ class EntityPatternResult:
 
 @strawberry.type
 class VocabularyQueries:
-    @resolver("A scope's entity patterns and predicates.")
+    @resolver("A scope's entity patterns, predicates and calendar.")
     async def vocabulary(self, info: Info, scope: ScopePath = None) -> Vocabulary:
         terms = await vocabulary.read(info.context.caller, scope)
         return Vocabulary(
             patterns=[EntityPattern(**vars(each)) for each in terms.patterns],
             predicates=[Predicate.of(each) for each in vocabulary.predicates_of(terms)],
+            calendar=Calendar.of(await vocabulary.calendar(info.context.caller, scope)),
         )
 
 
 @strawberry.type
 class VocabularyMutations:
+    @resolver(
+        "Sets the calendar for what is said and asked from now on, in a scope and below it. A "
+        "call's own headers X-Synaptome-Time-Zone and X-Synaptome-Date-Order outrank it."
+    )
+    async def set_calendar(
+        self,
+        info: Info,
+        time_zone: Annotated[
+            str | None, argument(description="Such as Europe/Lisbon. Null inherits it.")
+        ] = None,
+        date_order: Annotated[DateOrder | None, argument(description="Null inherits it.")] = None,
+        scope: ScopePath = None,
+    ) -> Calendar:
+        caller = info.context.caller
+        return Calendar.of(await vocabulary.set_calendar(caller, scope, time_zone, date_order))
+
     @resolver("Makes what a pattern matches an entity, in a scope and below it.")
     async def add_entity_pattern(
         self,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
@@ -17,11 +17,14 @@ from services import jobs
 from services.index_keeper import IndexKeeper
 from services.resources import Resources
 
+Pause = Callable[[], AbstractAsyncContextManager[None]]
+
 _FAREWELL_SECONDS = 5
 
 
 @asynccontextmanager
-async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterator[None]:
+async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterator[Pause]:
+    """Yields what stops the jobs for a while."""
     scheduler = AsyncIOScheduler(job_defaults={"coalesce": True, "misfire_grace_time": None})
     running: set[asyncio.Task[object]] = set()
 
@@ -45,9 +48,24 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
         scheduler.add_job(attempt, trigger, args=[work], name=name, **first)
     often = IntervalTrigger(seconds=settings.pending_seconds)
     scheduler.add_job(attempt, often, args=[IndexKeeper(resources).look], name="indexes")
+
+    @asynccontextmanager
+    async def paused() -> AsyncIterator[None]:
+        scheduler.pause()
+        try:
+            await asyncio.sleep(0)  # So that one that was just submitted is among those running.
+            for task in running:
+                task.cancel()
+            if running:
+                await asyncio.wait(running)
+            yield
+        finally:
+            if settings.enabled and scheduler.running:
+                scheduler.resume()
+
     scheduler.start(paused=not settings.enabled)
     try:
-        yield
+        yield paused
     finally:
         scheduler.shutdown(wait=False)
         await asyncio.sleep(0)  # The shutdown, which cancels running jobs, is a callback.

@@ -7,7 +7,7 @@ so the bounds here are theirs too.
 import asyncio
 import math
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 
 from domain.clock import Clock
@@ -89,6 +89,29 @@ class Admission:
         )
         self.rates = Rates()
         self.traffic = Traffic()
+        self.last_write = clock()
+        self.before_write: Callable[[], None] | None = None
+        """Is told of each write as it begins, and may refuse it."""
+        self._writers = 0
+        self._no_writers = asyncio.Event()
+        self._no_writers.set()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        if self.before_write:
+            self.before_write()
+        self._writers += 1
+        self._no_writers.clear()
+        try:
+            yield
+        finally:
+            self._writers -= 1
+            self.last_write = self.clock()
+            if not self._writers:
+                self._no_writers.set()
+
+    async def writes_ended(self) -> None:
+        await self._no_writers.wait()
 
     @asynccontextmanager
     async def checking(self, credential: object) -> AsyncIterator[None]:
@@ -147,6 +170,8 @@ class Ticket:
             self._calls = calls
 
     def will_write(self) -> None:
+        if not self._writes:
+            self._held.enter_context(self._admission.writing())
         self._writes = True
         self.renew()
 

@@ -167,9 +167,7 @@ def reading_of(
     check_fraction(statement.confidence, "confidence")
     subject, thing = (
         Mention(key_of(name), name, UNKNOWN_TYPE)
-        for name in (
-            caller.redacted(each.strip()) for each in (statement.subject, statement.object)
-        )
+        for name in (statement.subject.strip(), statement.object.strip())
     )
     known = terms.predicate(terms.name_of(statement.predicate))
     claim = Claim(
@@ -180,7 +178,8 @@ def reading_of(
         negated=statement.negated,
         confidence=statement.confidence,
     )
-    return Reading(mentions=(thing,) if names_object else (), claims=(claim,))
+    reading = Reading(mentions=(thing,) if names_object else (), claims=(claim,))
+    return caller.redactor.assertion(reading)
 
 
 def _statement_of(fact: Fact) -> Statement:

@@ -20,7 +20,7 @@ async def create(
 ) -> Checkpoint:
     workspace = workspaces.writable(caller, path, session)
     check_name(name, "name", caller.limits)
-    name = name and caller.redacted(name)
+    name = name and caller.redactor.text(name)
 
     async def copy(transaction: Transaction) -> Checkpoint:
         now = caller.now
@@ -47,7 +47,7 @@ async def restore(
     workspace = workspaces.writable(caller, path, session)
     check_name(id, "id", caller.limits)
     check_name(name, "name", caller.limits)
-    name = name and caller.redacted(name)
+    name = name and caller.redactor.text(name)
 
     async def copy_back(transaction: Transaction) -> Checkpoint:
         found = await checkpoints.latest(transaction, workspace, id=id, name=name)

@@ -16,6 +16,7 @@ from domain.vocabulary import Vocabulary
 from extraction.cards import card_of
 from extraction.changes.selection import may_have_statements
 from extraction.names import key_of
+from extraction.redaction import blanked
 from graph import changes, documents, judging, remember, sources, vocabulary
 from graph.batches import Step, settled
 from graph.names import StoredNames
@@ -124,6 +125,6 @@ async def given_in(content: Content, terms: Vocabulary) -> tuple[Mention, ...]:
     matched = []
     if terms.patterns and content.handling.parsed:
         # Many patterns, or one that is slow to match, would hold up every tenant's requests.
-        matched = await asyncio.to_thread(terms.matches_in, content.text)
+        matched = await asyncio.to_thread(terms.matches_in, blanked(content.text))
     named = (*matched, *content.entities)
     return tuple({key_of(n): Mention(key_of(n), n.strip(), type) for n, type in named}.values())

@@ -35,6 +35,7 @@ async def write(
     wait: bool = True,
 ) -> Entry:
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
+    draft = draft.under(await caller.calendar_in(scope))
     draft, name = as_document(caller, uri, draft, markdown), external_id(uri)
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
@@ -90,12 +91,10 @@ async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool
 
 def as_document(caller: Caller, uri: str, draft: Draft, markdown: bool | None = None) -> Draft:
     """Checked, without credentials, and named after its URI."""
-    uri = parse_uri(uri, caller.limits)
+    uri = parse_uri(caller.redactor.name(uri), caller.limits)
     details = Document(uri=uri, markdown=looks_like_markdown(uri) if markdown is None else markdown)
     content = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)
     draft = admitted(caller, replace(draft, content=content, external_id=None), "document")
-    if draft.content.details != details:
-        raise InvalidInput("uri seems to hold a credential, which this server doesn't store")
     return replace(draft, external_id=external_id(uri))
 
 

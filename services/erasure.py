@@ -1,20 +1,22 @@
 """Erasing for good what a caller selects, with all that was derived from it."""
 
 import asyncio
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from domain.batching import batches
 from domain.erasure import Erased, Selection
 from domain.erasure_list import Target
 from domain.errors import InvalidInput
 from domain.scopes import Reach, Scope, View
+from domain.tombstones import of_revision
 from domain.vocabulary import compile_pattern
+from extraction.name_search import searching_for
 from extraction.names import key_of
 from extraction.questions import phrases_in
-from graph import entities, erasure, erasure_list, feedback
+from graph import entities, erasure, erasure_list, feedback, tombstones
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from services import working_memory
@@ -39,6 +41,22 @@ class Doomed:
     """The cues and tracked recalls that have the words."""
 
 
+@dataclass
+class _Words:
+    """What a selection's pattern and entity ask of a text."""
+
+    pattern: Callable[[str], object] | None = None
+    name: Callable[[str], object] | None = None
+    entities: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)
+    mentioning: Container[str] = ()
+    """The memories in which the parser found the entity."""
+
+    def are_in(self, texts: Sequence[str], mentions: bool) -> bool:
+        named = not self.name or mentions or any(map(self.name, texts))
+        return named and (not self.pattern or any(map(self.pattern, texts)))
+
+
 async def erase(
     caller: Caller,
     path: str | None,
@@ -60,7 +78,7 @@ async def erase(
         if words:
             # First, so that no episode is formed from it after the memories were searched.
             erased.working += await working_memory.erase_matching(caller, scope, words, dry_run)
-        doomed = await select(database, scope, selection, caller.now)
+        doomed = await select(caller.resources, scope, selection)
         count = len(doomed.memories.keys() - doomed.hidden)
         if everything and not dry_run:
             await wipe(database, scope, caller.resources.clock)
@@ -77,60 +95,69 @@ async def erase(
     return erased
 
 
-async def select(database: Database, scope: Scope, selection: Selection, now: datetime) -> Doomed:
-    filter, named, keys = selection.filter, None, set[str]()
+async def select(resources: Resources, scope: Scope, selection: Selection) -> Doomed:
+    database, now, filter = resources.database, resources.clock(), selection.filter
     if selection.older_than_days is not None:
         cutoff = now - timedelta(days=selection.older_than_days)
         filter = replace(filter, before=min(cutoff, filter.before or cutoff))
+    candidates = partial(
+        erasure.select,
+        database,
+        scope,
+        now,
+        filter=filter,
+        ids=selection.ids,
+        importance_below=selection.importance_below,
+    )
+    doomed, words = Doomed(*await candidates()), _Words()
+    if selection.pattern:
+        words.pattern = compile_pattern(selection.pattern).search
     if selection.entity:
         # As of the beginning of time, so that what has expired is found too.
         found = await entities.named(
             database, View(scope), [key_of(selection.entity)], now.replace(1, 1, 1)
         )
-        named = [entity.id for entity in found]
         names = [name for entity in found for name in (entity.name, *entity.aliases)]
-        keys = set(map(key_of, [selection.entity, *names]))
-    doomed = Doomed(
-        *await erasure.select(
-            database,
-            scope,
-            now,
-            filter=filter,
-            ids=selection.ids,
-            entities=named,
-            importance_below=selection.importance_below,
-        )
-    )
-    pattern = compile_pattern(selection.pattern) if selection.pattern else None
-    if pattern:
-        doomed = await _matching(database, scope, doomed, pattern)
+        words.name = searching_for(selection.entity, names, resources.analyser.parser.is_word)
+        words.entities = {entity.id for entity in found}
+        words.keys = set(map(key_of, [selection.entity, *names]))
+        words.mentioning = (await candidates(entities=list(words.entities)))[0]
+    if not (words.pattern or words.name):
+        return await _with_all_assertions(database, scope, doomed, selection)
+    doomed = await _matching(database, scope, doomed, words)
     # An assertion has words and entities, but nothing else that a selection could name.
     if replace(selection, pattern=None, entity=None) == Selection():
         doomed.assertions = [
-            assertion.uid
-            for assertion in await erasure.assertions(database, scope)
-            if (named is None or set(named) & set(assertion.entities))
-            and (pattern is None or pattern.search(assertion.text))
+            each.uid
+            for each in await erasure.assertions(database, scope)
+            if words.are_in([each.text], not words.entities.isdisjoint(each.entities))
         ]
-        if pattern or keys:
-            doomed.questions = [
-                id
-                for id, text in (await feedback.questions(database, scope)).items()
-                if (not keys or keys.intersection(phrases_in(text)))
-                and (pattern is None or pattern.search(text))
-            ]
+        doomed.questions = [
+            id
+            for id, text in (await feedback.questions(database, scope)).items()
+            if words.are_in([text], not words.keys.isdisjoint(phrases_in(text)))
+        ]
     return doomed
 
 
-async def _matching(database: Database, scope: Scope, candidates: Doomed, pattern: Any) -> Doomed:
+async def _with_all_assertions(
+    database: Database, scope: Scope, doomed: Doomed, selection: Selection
+) -> Doomed:
+    if selection == Selection():
+        doomed.assertions = [each.uid for each in await erasure.assertions(database, scope)]
+    return doomed
+
+
+async def _matching(database: Database, scope: Scope, candidates: Doomed, words: _Words) -> Doomed:
     doomed = Doomed(hidden=candidates.hidden)
 
     def sift(batch: list[erasure.Texts]) -> None:
         for each in batch:
-            if any(map(pattern.search, each.own)):
+            mentions = each.id in words.mentioning
+            if words.are_in(each.own, mentions):
                 doomed.memories[each.id] = len(each.revisions)
             else:
-                matches = (n for n, old in each.revisions.items() if any(map(pattern.search, old)))
+                matches = (n for n, old in each.revisions.items() if words.are_in(old, mentions))
                 doomed.revisions += [(each.id, number) for number in matches]
 
     for ids in batches(list(candidates.memories)):
@@ -140,6 +167,8 @@ async def _matching(database: Database, scope: Scope, candidates: Doomed, patter
 
 async def erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
     async def erase_the_rest(locked: LockedScope) -> None:
+        await tombstones.bury(locked, doomed.assertions, doomed.questions)
+        await tombstones.add(locked, (of_revision(*each) for each in doomed.revisions))
         await erasure.drop_revisions(locked, doomed.revisions)
         await feedback.drop_questions(locked, doomed.questions)
         await erasure_list.note_in(locked, Target.QUESTION, doomed.questions)

@@ -17,7 +17,6 @@ from domain.vocabulary import compile_pattern
 from graph import erasure_list, events
 from graph.database import Database
 from graph.scopes import LockedScope
-from services.redaction import redacted_data
 from services.resources import Caller
 from services.subscribers import Reader
 from services.sweep import Sweep
@@ -72,7 +71,7 @@ async def log_event(caller: Caller, path: str | None, name: str, data: object) -
     scope = caller.writing(path)
     check_name(name, "name", caller.limits)
     check_metadata(data, "data", caller.limits)
-    name, data = caller.redacted(name), redacted_data(caller, data)
+    name, data = caller.redactor.text(name), caller.redactor.data(data)
     append = partial(events.append_custom, id=str(uuid.uuid4()), name=name, data=data)
     return await caller.write(scope, append)
 

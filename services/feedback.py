@@ -49,7 +49,7 @@ async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned
     given = await _with_tracked_recall(caller, scope, feedback)
     asked = None
     if given.query and given.verdict is not Verdict.NEUTRAL:
-        inquiry = Inquiry(caller, replace(view, subtree=False), caller.redacted(given.query))
+        inquiry = Inquiry(caller, replace(view, subtree=False), caller.redactor.text(given.query))
         asked = _Query(inquiry.question, await inquiry.meaning)
 
     async def apply(locked: LockedScope) -> Learned:
@@ -72,8 +72,9 @@ async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned
 async def track(caller: Caller, scope: Scope, question: str, memories: Sequence[str]) -> str:
     """Keeps a recall for feedback, and returns its id. `memories` are uids."""
     id, until = secrets.token_hex(16), caller.now + DAY * caller.tuning.feedback.tracked_days
-    text = caller.redacted(question)
-    await caller.write(scope, lambda locked: stored.track(locked, id, text, memories, until))
+    text = caller.redactor.text(question)
+    with caller.resources.admission.writing():
+        await caller.write(scope, lambda locked: stored.track(locked, id, text, memories, until))
     return id
 
 

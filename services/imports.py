@@ -2,30 +2,74 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import attrgetter
 
+from domain.calendars import Calendar
 from domain.checks import check_name
 from domain.digests import digest
+from domain.documents import Document, external_id
 from domain.errors import Conflict, InvalidInput, NotFound
 from domain.imports import Import, ImportCounts, ImportRecord, Intake
 from domain.memories import Change, Draft, Memory, position_at
 from domain.paging import Page, Window
+from domain.placing import Arriving, Places
 from domain.scopes import Reach, Scope
 from domain.sources import Authority
+from domain.tombstones import of_assertion, of_record
 from domain.traffic import give_way, paced_in_thread
 from domain.writes import Write
-from graph import events, imports, memories, sources, vocabulary
+from graph import events, imports, memories, sources, tombstones, vocabulary
 from graph.database import Runner
 from graph.scopes import LockedScope
+from graph.sources import caption_of
 from services.assertions import Statement, reading_of
 from services.commits import Request
 from services.documents import as_document
 from services.knowledge import reconcile
 from services.remember import admitted, settle
 from services.resources import Caller
+
+_TRIES = 5
+
+
+class _Overtaken(Exception):
+    """Another write took a name that a record was to get."""
+
+
+@dataclass
+class _Batch:
+    """The records of one call, each with its place."""
+
+    size: int
+    taken: Collection[str | None]
+    """The names that stored memories had when the places were chosen."""
+    claimed: Mapping[str, str]
+    fresh: list[tuple[Arriving, Draft]] = field(default_factory=list)
+    erased: int = 0
+    restored: set[str] = field(default_factory=set)
+    """The marks of what was erased, and is asked back."""
+
+    def request(self, caller: Caller, scope: Scope) -> Request:
+        own = {draft.external_id for record, draft in self.fresh if record.source}
+
+        def plan(known: Sequence[Memory], arrivals: int) -> Write:
+            if any(m.external_id in own and m.external_id not in self.taken for m in known):
+                raise _Overtaken
+            write = caller.planning(scope, known, arrivals)
+            for _, draft in self.fresh:
+                write.remember(draft, "memory")
+            return write
+
+        ids = [draft.id for _, draft in self.fresh if draft.id]
+        return Request(plan, ids, [draft.external_id or "" for _, draft in self.fresh])
+
+    def intake(self, write: Write) -> Intake:
+        added, revised = len(write.changed.keys() - write.before.keys()), len(write.revisions)
+        return Intake(added, revised, self.size - added - revised - self.erased, self.erased)
 
 
 async def begin(caller: Caller, path: str | None, source: str) -> Import:
@@ -35,7 +79,7 @@ async def begin(caller: Caller, path: str | None, source: str) -> Import:
     async def create(locked: LockedScope) -> Import:
         id = secrets.token_hex(8)
         position = f"{position_at(locked.now)} {locked.arrivals:012d} {id}"
-        record = Import(id, scope, caller.redacted(source), locked.now, position)
+        record = Import(id, scope, caller.redactor.text(source), locked.now, position)
         await imports.create(locked, record)
         return record
 
@@ -69,34 +113,50 @@ async def counts(caller: Caller, record: Import) -> ImportCounts:
     return await imports.counts(caller.database, record)
 
 
-async def preview(caller: Caller, path: str | None, records: Sequence[ImportRecord]) -> Intake:
+async def preview(
+    caller: Caller, path: str | None, records: Sequence[ImportRecord], restore_erased: bool
+) -> Intake:
     scope = caller.reading(path, Reach.SCOPE).scope
-    fresh = await _new_drafts(caller, scope, records)
-    return _intake(await _plan(caller, scope, _request(caller, scope, fresh)), len(records))
+    batch = await _placed(caller, scope, records, restore_erased)
+    return batch.intake(await _plan(caller, scope, batch.request(caller, scope)))
 
 
 async def add_memories(
-    caller: Caller, id: str, records: Sequence[ImportRecord], wait: bool
+    caller: Caller, id: str, records: Sequence[ImportRecord], wait: bool, restore_erased: bool
 ) -> Intake:
     scope = (await _in_progress(caller, id, caller.database)).scope
+    for _ in range(_TRIES):
+        with caller.resources.admission.traffic.bulk(scope.tenant):
+            batch = await _placed(caller, scope, records, restore_erased)
+        with suppress(_Overtaken):
+            return await _store(caller, id, scope, batch, wait)
+    raise Conflict("Other writes keep taking these records' ids")
+
+
+async def _store(caller: Caller, id: str, scope: Scope, batch: _Batch, wait: bool) -> Intake:
     with caller.resources.admission.traffic.bulk(scope.tenant):
-        fresh = await _new_drafts(caller, scope, records)
-        request = _request(caller, scope, fresh)
+        request = batch.request(caller, scope)
         stored = await _plan(caller, scope, request)
         await give_way()
+    marked = False
 
     async def mark(locked: LockedScope, write: Write) -> None:
-        nonlocal stored
+        nonlocal stored, marked
         await _in_progress(caller, id, locked.transaction)
-        keys = {memory.id: key for memory, key in zip(write.results, fresh, strict=True)}
-        await imports.mark_memories(locked, id, write, keys)
-        stored = write
+        await imports.claim(locked, batch.claimed)
+        await imports.mark_memories(locked, id, write, [record for record, _ in batch.fresh])
+        await tombstones.lift(locked, batch.restored)
+        stored, marked = write, True
 
     await settle(caller, scope, replace(request, afterwards=mark), stored, wait=wait, shared=False)
-    return _intake(stored, len(records))
+    if not marked and (batch.claimed or batch.fresh):
+        await caller.write(scope, partial(mark, write=stored))
+    return batch.intake(stored)
 
 
-async def add_facts(caller: Caller, id: str, statements: Sequence[Statement]) -> Intake:
+async def add_facts(
+    caller: Caller, id: str, statements: Sequence[Statement], restore_erased: bool
+) -> Intake:
     scope = (await _in_progress(caller, id, caller.database)).scope
     caller.limits.check("list_items", len(statements), "The number of facts")
 
@@ -104,15 +164,23 @@ async def add_facts(caller: Caller, id: str, statements: Sequence[Statement]) ->
         await _in_progress(caller, id, locked.transaction)
         given = {locked.hash("imported", *map(str, vars(s).values())): s for s in statements}
         known = await imports.known_assertions(locked, list(given))
-        fresh = [uid for uid in given if uid not in known]
+        terms = vocabulary.at_lock(locked)
+        marks = {
+            uid: of_assertion(caption_of(reading_of(caller, statement, terms, True)))
+            for uid, statement in given.items()
+            if uid not in known
+        }
+        erased = await tombstones.among(locked.transaction, scope, marks.values())
+        fresh = [uid for uid, mark in marks.items() if restore_erased or mark not in erased]
+        await tombstones.lift(locked, erased if restore_erased else ())
         for index, uid in enumerate(fresh):
             await _write_statement(
                 caller, replace(locked, arrivals=locked.arrivals + index), uid, given[uid]
             )
         await imports.mark_assertions(locked, id, fresh)
-        happened = await reconcile(locked, caller.resources, vocabulary.at_lock(locked), fresh)
+        happened = await reconcile(locked, caller.resources, terms, fresh)
         await events.append(locked, happened)
-        return Intake(len(fresh), 0, len(statements) - len(fresh))
+        return Intake(len(fresh), 0, len(statements) - len(marks), len(marks) - len(fresh))
 
     with caller.resources.admission.traffic.bulk(scope.tenant):
         return await caller.write(scope, apply)
@@ -137,45 +205,59 @@ async def _in_progress(caller: Caller, id: str, runner: Runner) -> Import:
     return record
 
 
-async def _new_drafts(
-    caller: Caller, scope: Scope, records: Sequence[ImportRecord]
-) -> dict[str, Draft]:
-    """By their keys, the records that were never imported as they are now."""
+async def _placed(
+    caller: Caller, scope: Scope, records: Sequence[ImportRecord], restore_erased: bool
+) -> _Batch:
     caller.limits.check("batch_items", len(records), "The number of records")
-    drafts = await asyncio.to_thread(
-        lambda: {
-            digest(each.fingerprint): _draft(caller, each) for each in paced_in_thread(records)
-        }
+    calendar = await caller.calendar_in(scope)
+    given = await asyncio.to_thread(
+        lambda: [_arriving(caller, calendar, each) for each in paced_in_thread(records)]
     )
-    known = await imports.known_keys(caller.database, scope, list(drafts))
-    return {key: draft for key, draft in drafts.items() if key not in known}
+    arriving = [record for record, _ in given]
+    stored = await imports.occupants(caller.database, scope, arriving)
+    marks = (mark for each in arriving for mark in of_record(each.key, each.origin))
+    erased = await tombstones.among(caller.database, scope, marks)
+    places = Places(stored)
+    batch = _Batch(len(records), {each.name for each in stored}, places.claimed)
+    for record, draft in given:
+        if places.is_known(record):
+            continue
+        if (
+            own := erased.intersection(of_record(record.key, record.origin))
+        ) and not restore_erased:
+            batch.erased += 1
+        else:
+            batch.restored |= own
+            batch.fresh.append((record, _named(caller, draft, places.name_for(record))))
+    return batch
 
 
-def _draft(caller: Caller, record: ImportRecord) -> Draft:
+def _arriving(caller: Caller, calendar: Calendar, record: ImportRecord) -> tuple[Arriving, Draft]:
     check_name(record.fingerprint, "fingerprint", caller.limits)
-    name = record.draft.external_id or f"import:{digest(record.fingerprint)}"
-    draft = replace(record.draft, external_id=name, change=Change(by="import"))
+    check_name(record.source, "source", caller.limits)
+    key = digest(record.fingerprint)
+    name = record.draft.external_id or f"import:{key}"
+    draft = replace(record.draft.under(calendar), external_id=name, change=Change(by="import"))
     if record.uri is None:
-        return admitted(caller, draft, "memory")
-    return as_document(caller, record.uri, draft)
+        draft = admitted(caller, draft, "memory")
+    else:
+        draft = as_document(caller, record.uri, draft)
+    arriving = Arriving(
+        key=key,
+        name=draft.external_id or name,
+        source=record.source,
+        text=draft.content.text,
+        at=draft.content.at if draft.dated and record.uri is None else None,
+    )
+    return arriving, draft
 
 
-def _request(caller: Caller, scope: Scope, drafts: dict[str, Draft]) -> Request:
-    def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = caller.planning(scope, known, arrivals)
-        for draft in drafts.values():
-            write.remember(draft, "memory")
-        return write
-
-    ids = [draft.id for draft in drafts.values() if draft.id]
-    return Request(plan, ids, [each.external_id for each in drafts.values() if each.external_id])
+def _named(caller: Caller, draft: Draft, name: str) -> Draft:
+    if name == draft.external_id or not isinstance(draft.content.details, Document):
+        return replace(draft, external_id=name)
+    return as_document(caller, name.removeprefix(external_id("")), draft)
 
 
 async def _plan(caller: Caller, scope: Scope, request: Request) -> Write:
     known = await memories.preview(caller.database, scope, request.ids, request.external_ids)
     return request.plan(known, 0)
-
-
-def _intake(write: Write, records: int) -> Intake:
-    added, revised = len(write.changed.keys() - write.before.keys()), len(write.revisions)
-    return Intake(added, revised, records - added - revised)

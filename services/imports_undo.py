@@ -43,7 +43,8 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
     """Adds to `undone`, and returns how many items it found."""
     if found := await imports.memories_of(caller.database, record, size):
         for scope, ids in found.items():
-            undone.erased += await caller.write(scope, partial(erase_asked, caller.resources, ids))
+            erase = partial(erase_asked, caller.resources, ids, lasting=False)
+            undone.erased += await caller.write(scope, erase)
     elif found := await imports.assertions_of(caller.database, record, size):
         for scope, uids in found.items():
             await caller.write(scope, partial(erase_assertions, caller.resources, uids))

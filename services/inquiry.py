@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
@@ -58,7 +59,7 @@ class Inquiry:
         self.search = Search(
             caller.database, resources.slot, view, filter, now, options.as_of or now
         )
-        self.options, self.steps = options, list[Step]()
+        self._caller, self.options, self.steps = caller, options, list[Step]()
         self.question: Question = read_question(query)
         self._analyser, self._tuning = resources.analyser, caller.tuning
         self._resources, self._speakers = resources, resources.common_speakers
@@ -156,9 +157,13 @@ class Inquiry:
             return []
 
         async def find() -> list[str]:
-            spans = await self._analyser.dates_of_query(self.question.text, self.search.at)
+            calendar = await self._caller.calendar_in(self.search.view.scope)
+            as_of = self.options.as_of
+            at = calendar.meant_by(as_of) if as_of else calendar.local(self.search.at)
+            spans = await self._analyser.dates_of_query(self.question.text, at, calendar.date_order)
             self.question = replace(self.question, spans=spans)
-            return await self.search.by_dates(spans, _DATED) if spans else []
+            offset = at.utcoffset() or timedelta()
+            return await self.search.by_dates(spans, offset, _DATED) if spans else []
 
         return await self.timed("dates", find(), len)
 

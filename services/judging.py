@@ -103,7 +103,11 @@ class _Batch:
         """Returns the memories that were said before one that was judged already."""
         if not due:
             return []
-        found = await self._judge.match([each.memory.content for each in due])
+        readable = self._resources.analyser.readable
+        contents = await asyncio.to_thread(
+            lambda: [replace(e.memory.content, text=readable(e.memory.content.text)) for e in due]
+        )
+        found = await self._judge.match(contents)
         latest = ""
 
         async def write(locked: LockedScope) -> list[Happened]:

@@ -3,12 +3,14 @@
 import hashlib
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
+from typing import Any
 
+from domain.calendars import CALENDAR_HEADERS, Calendar
 from domain.checks import check_name
 from domain.errors import Forbidden, InvalidInput, NotFound, Unauthenticated
 from domain.keys import Grant, Key
@@ -30,7 +32,9 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     if not bearer:
         raise Unauthenticated("Send a key as `Authorization: Bearer syn_...`")
     live, now = resources.live, resources.clock()
-    key, heard = await keys.key_by_hash(resources.database, _hash(bearer[1]), live.replica, now)
+    key, heard, calendars = await keys.key_by_hash(
+        resources.database, _hash(bearer[1]), live.replica, now
+    )
     if key is None:
         raise Unauthenticated("This key is unknown")
     note_key(key)
@@ -39,16 +43,22 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     if key.grant.expires_at and key.grant.expires_at <= resources.clock():
         raise Unauthenticated("This key has expired")
     live.heard_elsewhere(key.tenant, heard)
-    return Caller(resources, key)
+    return Caller(resources, key, calendars=calendars)
 
 
 @asynccontextmanager
 async def admit(
-    resources: Resources, authorization: object
+    resources: Resources, headers: Mapping[str, Any]
 ) -> AsyncIterator[tuple[Caller, Ticket]]:
-    """The way in for every request: its key, its rate limit, its turn and its deadline."""
+    """The way in for every request: its key, its rate limit, its turn and its deadline.
+
+    `headers` have their names in lower case.
+    """
+    authorization = headers.get("authorization")
     async with resources.admission.checking(authorization):
         caller = await authenticate(resources, authorization)
+    asked = (str(headers.get(name.lower()) or "") for name in CALENDAR_HEADERS)
+    caller = replace(caller, calendar=Calendar.of(*asked))
     async with resources.admission.admitted(caller.key) as ticket:
         yield caller, ticket
 

@@ -7,6 +7,7 @@ that touches. So the result never depends on the order of writes, revisions and 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from domain.entities import Mention
 from domain.events import Happened
@@ -20,6 +21,7 @@ from graph.names import StoredNames
 from graph.scopes import LockedScope
 from graph.sources import Links, StoredSource, Told
 from services.names import recount, stored_entities
+from services.redaction import Redactor
 from services.resources import Resources
 from services.timelines import recompute_facts
 from services.wiring import Relinked, rewire
@@ -45,12 +47,13 @@ async def reconcile(
     """
     unread = {*changed, *removed} - {each.source.uid for each in read}
     stored = [*read, *await locked.alone(sources.read(unread))]
-    current = [_as_it_stands(each, each.source.uid in removed) for each in stored]
+    standing = partial(_as_it_stands, Redactor(resources.analyser.redacts))
+    current = [standing(each, each.source.uid in removed) for each in stored]
     counted = await recount(locked, current, set(blocks), read_names)
     entity_of = {key: name.entity for key, name in counted.by_key.items()}
     if others := set(await sources.using(locked, counted.moved)) - {each.uid for each in current}:
         stored += await locked.alone(sources.read(others))
-        current += [_as_it_stands(each, removed=False) for each in stored[len(current) :]]
+        current += [standing(each, removed=False) for each in stored[len(current) :]]
         entity_of = await stored_entities(locked, current) | entity_of
     namings, heirs = counted.entities()
 
@@ -71,10 +74,12 @@ async def reconcile(
     return written[found[facts]] + written[found[edges]]
 
 
-def _as_it_stands(stored: StoredSource, removed: bool) -> Source:
+def _as_it_stands(redactor: Redactor, stored: StoredSource, removed: bool) -> Source:
     """With its speaker, and whom "you" means. One that is removed says nothing."""
     if removed:
         return replace(stored.source, reading=Reading(), given=())
+    if stored.asserted:  # It may be older than redaction.
+        return replace(stored.source, reading=redactor.assertion(stored.source.reading))
     others = [name for name in stored.speakers if name != stored.speaker]
     party = others[0] if len(stored.speakers) == 2 and len(others) == 1 else None
     return replace(stored.source, speaker=_person(stored.speaker), party=_person(party))

@@ -131,14 +131,16 @@ class _Batch:
         memory, content = material.memory, material.memory.content
         if memory.expired(self._resources.clock()) or not (content.hidden or self._settings.facts):
             return None
+        readable = self._resources.analyser.readable
         if not content.hidden:
-            text = content.text[: self._settings.input_characters]
+            text = readable(content.text)[: self._settings.input_characters]
             return Prompt(llm_facts.TASK, [(content.speaker, text)])
         texts = material.sources
         if material.cut or not texts:
             details = content.details
             extract = details.overview if isinstance(details, Layers) else content.text
             texts = [*texts, (None, extract)]
+        texts = [(speaker, readable(text)) for speaker, text in texts]
         return Prompt(llm_prose.task_for(content, self._resources.tuning.summaries), texts)
 
     async def _accept_prose(self, material: Material, prompt: Prompt, answer: str) -> StoreAnswer:

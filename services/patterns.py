@@ -54,7 +54,8 @@ async def drop_unfounded(
     settings, kept = resources.tuning.consolidation, {}
     for each in await patterns.read(locked, uids, settings):
         if each.repeats:
-            found = sentences_in(each.uid, each.text, each.speaker, each.voice, each.reading, 0)
+            text = resources.analyser.readable(each.text)
+            found = sentences_in(each.uid, text, each.speaker, each.voice, each.reading, 0)
             texts = {sentence.text for sentence in found}
             kept[each.uid] = [claim for claim in each.repeats if claim.object.name in texts]
     if kept:
@@ -127,7 +128,7 @@ class _RepeatSearch:
     def _sentences_of(self, memory: Distillable) -> list[Sentence]:
         found = sentences_in(
             memory.uid,
-            memory.text,
+            self._resources.analyser.readable(memory.text),
             memory.speaker,
             memory.voice,
             memory.reading,

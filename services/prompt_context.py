@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from domain.checks import check_text
 from domain.errors import InvalidInput
@@ -12,7 +13,15 @@ from domain.filters import MemoryFilter
 from domain.kinds import MemoryKind
 from domain.memories import Memory
 from domain.predicates import built_in
-from domain.prompt_context import Known, PromptContext, Statement, most_sources
+from domain.prompt_context import (
+    Known,
+    Outdated,
+    Placed,
+    PromptContext,
+    Statement,
+    Superseded,
+    most_sources,
+)
 from domain.prompt_packing import MOST_CORRECTIONS, Packer
 from domain.questions import Question
 from domain.recall import Effort, Hit, RecallOptions
@@ -23,6 +32,7 @@ from extraction.terms import content_terms_of
 from graph import facts
 from graph.prompt_context import instructions_and_corrections, surroundings
 from services.recall import Recalled, recall
+from services.redaction import Redactor
 from services.resources import Caller
 
 _FACTS_READ = 12
@@ -65,8 +75,44 @@ async def context(
         known = [fact for fact in known if fact.answers]
     count = caller.resources.analyser.embedder.tokens.count
     shorten = partial(best_part, question.terms)
-    packer = Packer(view.scope.path, placed, max_tokens, limit, count, shorten)
-    return await asyncio.to_thread(packer.pack, standing, corrections, recalled.hits, known)
+
+    def pack() -> PromptContext:
+        shown = partial(_shown, Redactor(caller.redactor.enabled))
+        packer = Packer(view.scope.path, shown(placed), max_tokens, limit, count, shorten)
+        return packer.pack(standing, *map(shown, (corrections, recalled.hits, known)))
+
+    return await asyncio.to_thread(pack)
+
+
+def _shown(redactor: Redactor, value: Any) -> Any:
+    """Without the credentials that were stored before redaction was on."""
+    shown = partial(_shown, redactor)
+    match value:
+        case dict():
+            return {id: shown(each) for id, each in value.items()}
+        case list():
+            return list(map(shown, value))
+        case Hit():
+            return replace(value, excerpt=redactor.text(value.excerpt))
+        case Placed():
+            memory = replace(value.memory, content=redactor.content(value.memory.content))
+            lists = {
+                name: shown(getattr(value, name)) for name in ("replaced", "facts", "outdated")
+            }
+            return replace(value, memory=memory, **lists)
+        case Superseded():
+            return replace(
+                value, clauses=redactor.data(value.clauses), now=redactor.text(value.now)
+            )
+        case Known():
+            return replace(value, statement=shown(value.statement))
+        case Outdated():
+            return Outdated(shown(value.statement), shown(value.instead))
+        case Statement(subject, _, predicate, object):
+            return value._replace(
+                subject=redactor.text(subject), object=redactor.data(object, predicate)
+            )
+    return value
 
 
 def tokenizer(caller: Caller) -> str:

@@ -1,42 +1,87 @@
-"""Takes credentials out of what a caller gives, if the server is set to."""
+"""Takes credentials out of what a caller gives, and notes them so that a reply can count them."""
 
 from dataclasses import replace
+from typing import Any
 
+from domain.documents import Document
+from domain.entities import Mention
 from domain.kinds import details_from_json, details_to_json
 from domain.memories import Change, Content
-from extraction.redaction import redact
-from services.resources import Caller
+from domain.readings import Reading
+from extraction.names import key_of
+from extraction.redaction import pseudonym, redact
 
 
-def redacted(caller: Caller, content: Content, change: Change) -> tuple[Content, Change]:
-    if not caller.resources.analyser.redacts:
-        return content, change
-    details = _redacted_json(details_to_json(content.kind, content.details), "")
-    content = replace(
-        content,
-        text=redact(content.text),
-        tags=tuple(map(redact, content.tags)),
-        metadata=_redacted_json(content.metadata, ""),
-        details=details_from_json(content.kind, details),
-        entities=tuple(each._replace(name=redact(each.name)) for each in content.entities),
-    )
-    return content, replace(change, reason=change.reason and redact(change.reason))
+class Redactor:
+    """Of one operation. Unless it is `enabled`, it changes nothing."""
 
+    def __init__(self, enabled: bool) -> None:
+        self.enabled = enabled
+        self.found: list[str] = []
 
-def redacted_data(caller: Caller, data: object, key: str = "") -> object:
-    return _redacted_json(data, key) if caller.resources.analyser.redacts else data
+    def count(self, start: int = 0) -> int:
+        """The different credentials since `found` had this length."""
+        return len(set(self.found[start:]))
 
+    def text(self, text: str) -> str:
+        return redact(text, self.found) if self.enabled else text
 
-def _redacted_json(value: object, key: str) -> object:
-    if isinstance(value, dict):
-        return {redact(name): _redacted_json(child, name) for name, child in value.items()}
-    if isinstance(value, list):
-        return [_redacted_json(child, key) for child in value]
-    if not isinstance(value, str):
-        return value
-    # With its key, since only the key may give a password away.
-    prefix = f'{redact(key)}="'
-    both = redact(f'{prefix}{value}"')
-    return (
-        both[len(prefix) : -1] if both.startswith(prefix) and both.endswith('"') else redact(value)
-    )
+    def name(self, name: str) -> str:
+        return pseudonym(name, self.found) if self.enabled else name
+
+    def data(self, value: Any, key: str = "") -> Any:
+        """JSON. A value is read with its key, since only the key may give a password away."""
+        if not self.enabled:
+            return value
+        if isinstance(value, dict):
+            return {self.name(name): self.data(child, name) for name, child in value.items()}
+        if isinstance(value, list):
+            return [self.data(child, key) for child in value]
+        if not isinstance(value, str):
+            return value
+        prefix, value = f'{redact(key)}="', self.text(value)
+        both = self.text(f'{prefix}{value}"') if key else ""
+        return both[len(prefix) : -1] if both.startswith(prefix) and both.endswith('"') else value
+
+    def content(self, content: Content) -> Content:
+        if not self.enabled:
+            return content
+        if isinstance(details := content.details, Document):
+            details = replace(details, uri=self.name(details.uri))
+        else:
+            details = details_from_json(
+                content.kind, self.data(details_to_json(content.kind, details))
+            )
+        names: dict[str, Any] = {
+            name: (given := getattr(content, name)) and self.name(given)
+            for name in ("speaker", "session", "agent_id", "run_id")
+        }
+        return replace(
+            content,
+            text=self.text(content.text),
+            tags=tuple(self.text(self.name(tag)) for tag in content.tags),
+            metadata=self.data(content.metadata),
+            details=details,
+            entities=tuple(e for e in content.entities if "REDACTED" not in self.text(e.name)),
+            **names,
+        )
+
+    def change(self, change: Change) -> Change:
+        return replace(change, reason=change.reason and self.text(change.reason))
+
+    def assertion(self, reading: Reading) -> Reading:
+        """An object is read with its predicate, which may be "password"."""
+        names = {m.name: self.text(m.name) for c in reading.claims for m in (c.subject, c.object)}
+        for claim in reading.claims:
+            label = f"{names[claim.subject.name]} {claim.predicate.replace('_', ' ')}"
+            names[claim.object.name] = self.data(claim.object.name, label)
+
+        def cleaned(mention: Mention) -> Mention:
+            name = names.get(mention.name, mention.name)
+            return mention if name == mention.name else Mention(key_of(name), name, mention.type)
+
+        claims = (
+            replace(c, subject=cleaned(c.subject), object=cleaned(c.object)) for c in reading.claims
+        )
+        mentions = (each for each in reading.mentions if cleaned(each) == each)
+        return replace(reading, mentions=tuple(mentions), claims=tuple(claims))

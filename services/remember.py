@@ -18,7 +18,6 @@ from services.commits import Request, commit
 from services.judging import judge_memories
 from services.memories import existing, standing
 from services.prompt_judging import MOST_WAITING
-from services.redaction import redacted
 from services.resources import Caller
 
 _SMALL = 10_000
@@ -39,9 +38,11 @@ async def remember(
     """`where` names a draft in an error, given its index."""
     scope = caller.writing(path)
     caller.limits.check("batch_items", len(drafts), "The number of memories")
+    calendar = await caller.calendar_in(scope)
 
     def admit() -> list[Draft]:
-        return [admitted(caller, draft, where.format(index)) for index, draft in enumerate(drafts)]
+        local = (draft.under(calendar) for draft in drafts)
+        return [admitted(caller, draft, where.format(index)) for index, draft in enumerate(local)]
 
     def plan(known: Sequence[Memory], arrivals: int) -> Write:
         write = caller.planning(scope, known, arrivals)
@@ -64,7 +65,7 @@ async def remember(
 def admitted(caller: Caller, draft: Draft, where: str) -> Draft:
     """Checked, and without credentials."""
     draft.check(where, caller.limits)
-    content, change = redacted(caller, draft.content, draft.change)
+    content, change = caller.redactor.content(draft.content), caller.redactor.change(draft.change)
     return replace(draft, content=content, change=change)
 
 
@@ -83,14 +84,19 @@ async def update(
         kinds = {content.kind, memory.content.kind}
         if len(kinds) > 1 and kinds != SPOKEN:
             content = replace(content, details=None)
+        if "at" in patch:
+            content = replace(content, at=calendar.meant_by(content.at))
+        if content.text != memory.content.text:
+            order = calendar.order_in(content.text) or content.date_order
+            content = replace(content, date_order=order)
         content.check("patch", caller.limits)
         write = caller.planning(scope, [memory], arrivals)
-        write.revise(id, *redacted(caller, content, change))
+        write.revise(id, caller.redactor.content(content), caller.redactor.change(change))
         return write
 
     stored = await existing(caller, caller.database, id)
     scope = caller.writing(stored.scope.path)
-    request = Request(plan, [id])
+    calendar, request = await caller.calendar_in(scope), Request(plan, [id])
     return (await settle(caller, scope, request, plan([stored], 0), wait=True, shared=False))[0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from domain.events import EventType, Happened
 from domain.kinds import Author
 from domain.scopes import View
-from graph import changes, erasure, events, generated, memories, sources, vocabulary
+from graph import changes, erasure, events, generated, memories, sources, tombstones, vocabulary
 from graph.records import memory_uid
 from graph.scopes import LockedScope
 from services import folders
@@ -22,8 +22,12 @@ async def erase_memories(
     only_expired: bool = False,
     *,
     asked: bool = False,
+    lasting: bool = False,
 ) -> list[Happened]:
-    """Jobs keep replacing what they made, so that is listed only if a caller `asked` it to go."""
+    """Jobs keep replacing what they made, so that is listed only if a caller `asked` it to go.
+
+    No import brings back what a `lasting` erasure took.
+    """
     view = View(locked.scope)
     found = await memories.by_ids(locked.transaction, view, ids)
     found = [memory for memory in found if memory.expired(locked.now) or not only_expired]
@@ -33,6 +37,7 @@ async def erase_memories(
     made = await generated.dependents(locked, [memory.id for memory in found])
     found += await memories.by_ids(locked.transaction, view, list(made))
     uids = [memory_uid(memory) for memory in found]
+    await tombstones.bury(locked, uids if lasting else [])
     await erasure.unplace(locked, found)
     addressing = await locked.alone(sources.update_parties(locked, [], found))
     terms = vocabulary.at_lock(locked)
@@ -45,9 +50,11 @@ async def erase_memories(
     return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + happened
 
 
-async def erase_asked(resources: Resources, ids: Sequence[str], locked: LockedScope) -> int:
+async def erase_asked(
+    resources: Resources, ids: Sequence[str], locked: LockedScope, lasting: bool = True
+) -> int:
     """Logs its own events, as do those below. Returns how many memories went."""
-    happened = await erase_memories(resources, ids, locked, asked=True)
+    happened = await erase_memories(resources, ids, locked, asked=True, lasting=lasting)
     await events.append(locked, happened)
     return sum(type is EventType.ERASED for type, _ in happened)
 

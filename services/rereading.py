@@ -3,8 +3,10 @@
 It replaces only readings. Passages, vectors and all that callers said or taught stay as they are.
 """
 
+import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -29,16 +31,16 @@ log = logging.getLogger(__name__)
 
 
 async def any_due(resources: Resources) -> bool:
-    return bool(await rereading.due(resources.database, resources.extractor, 1))
+    return bool(await _due(resources, 1, ()))
 
 
 async def reread_all(resources: Resources) -> str | None:
     """A scope that fails waits for the next run. Returns the kind of the last such error."""
     failed: dict[Scope, str] = {}
-    while due := await rereading.due(resources.database, resources.extractor, _BATCH, failed):
-        for scope, ids in due.items():
+    while due := await _due(resources, _BATCH, failed):
+        for scope, work in due.items():
             try:
-                await reread(resources, scope, ids)
+                await work()
             except Exception as error:
                 # Only the type, because a message may quote a memory.
                 failed[scope] = kind = type(error).__name__
@@ -47,9 +49,32 @@ async def reread_all(resources: Resources) -> str | None:
     return next(reversed(failed.values()), None)
 
 
+async def _due(
+    resources: Resources, limit: int, passed: Collection[Scope]
+) -> dict[Scope, Callable[[], Awaitable[None]]]:
+    if found := await rereading.due(resources.database, resources.extractor, limit, passed):
+        return {scope: partial(reread, resources, scope, ids) for scope, ids in found.items()}
+    found = await rereading.unchecked_assertions(resources.database, limit, passed)
+    return {scope: partial(_check, resources, scope, uids) for scope, uids in found.items()}
+
+
+async def _check(resources: Resources, scope: Scope, assertions: Sequence[str]) -> None:
+    async def check(locked: LockedScope) -> list[Happened]:
+        await rereading.mark_checked(locked, assertions)
+        terms = vocabulary.at_lock(locked)
+        return await reconcile(locked, resources, terms, assertions, learns=False)
+
+    await Sweep(resources, scope, resources.clock(), dry=False).commit(check)
+
+
 async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None:
     found = await memories.by_ids(resources.database, View(scope), ids)
     analyses = await _parse(resources, list({memory.content.said for memory in found}))
+    with_credentials = await asyncio.to_thread(
+        lambda: {
+            each.text for each in analyses if resources.analyser.readable(each.text) != each.text
+        }
+    )
 
     async def replace(locked: LockedScope) -> list[Happened]:
         current = await memories.by_ids(locked.transaction, View(scope), ids)
@@ -62,7 +87,9 @@ async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None
         carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in read]
         differing = await rereading.write(locked, resources.extractor, carded)
         await documents.keep_readings(locked, read)
-        changed = [memory for memory in current if memory.id in differing]
+        leaking = [memory for memory in current if memory.content.text in with_credentials]
+        await rereading.read_again_without_credentials(locked, leaking)
+        changed = [memory for memory in current if memory.id in differing or memory in leaking]
         states = await to_judge(resources, [m for m, _ in read if not m.vitals.archived_at])
         await locked.alone(judging.queue(locked, states, new=()))
         terms = vocabulary.at_lock(locked)

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
+from domain.calendars import Calendar
 from domain.clock import Clock
 from domain.errors import InvalidInput
 from domain.keys import Key
@@ -17,8 +19,7 @@ from domain.scopes import Reach, Scope, View
 from domain.tuning import Tuning
 from domain.writes import Write
 from extraction.analyser import Analyser
-from extraction.redaction import redact
-from graph import indexes, migrations, rereading, store
+from graph import calendars, indexes, migrations, rereading, store
 from graph.database import Database
 from graph.scopes import LockedScope, write_scope
 from services.admission import Admission
@@ -28,6 +29,7 @@ from services.grouping import Groups
 from services.live import Live
 from services.metrics import Metrics
 from services.prompt_judging import PromptJudging
+from services.redaction import Redactor
 
 T = TypeVar("T")
 
@@ -114,6 +116,10 @@ class Caller:
 
     resources: Resources
     key: Key
+    calendar: Calendar = field(default_factory=Calendar)
+    """What the call itself says."""
+    calendars: bool = True
+    """False if its tenant is known to have set none."""
 
     @property
     def database(self) -> Database:
@@ -148,11 +154,19 @@ class Caller:
             raise InvalidInput(f"{what} never reaches an ancestor; reach must be SCOPE or SUBTREE")
         return self.reading(path, reach)
 
+    async def calendar_in(self, scope: Scope) -> Calendar:
+        stored = await calendars.in_force(self.database, scope) if self.calendars else Calendar()
+        return self.calendar.over(stored)
+
+    async def calendar_at(self, path: str | None) -> Calendar:
+        return await self.calendar_in(self.reading(path, Reach.SCOPE).scope)
+
     def window(self, listing: str, first: int, after: str | None) -> Window:
         return Window.of(listing, first, after, self.limits)
 
-    def redacted(self, text: str) -> str:
-        return redact(text) if self.resources.analyser.redacts else text
+    @cached_property
+    def redactor(self) -> Redactor:
+        return Redactor(self.resources.analyser.redacts)
 
     def planning(self, scope: Scope, known: Sequence[Memory], arrivals: int) -> Write:
         return Write(scope, known, arrivals, self.key.id, self.now, self.tuning.memories)

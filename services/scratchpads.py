@@ -13,7 +13,6 @@ from graph import scratchpads
 from graph.database import Transaction
 from graph.workspaces import mark_changed, under_lock
 from services import workspaces
-from services.redaction import redacted_data
 from services.resources import Caller
 
 
@@ -25,7 +24,7 @@ async def append(
     for index, entry in enumerate(entries):
         entry.check(f"entries[{index}]", caller.limits)
     entries = [
-        replace(each, text=caller.redacted(each.text), data=redacted_data(caller, each.data))
+        replace(each, text=caller.redactor.text(each.text), data=caller.redactor.data(each.data))
         for each in entries
     ]
 

@@ -19,7 +19,6 @@ from domain.working_memory import Workspace
 from graph import erasure_list, events, sessions, workspaces
 from graph.scopes import LockedScope
 from services import erasure, summaries, task_episodes, working_memory
-from services.redaction import redacted_data
 from services.resources import Caller, Resources
 from services.sweep import Sweep
 from services.workspaces import readable, writable
@@ -50,8 +49,8 @@ async def open_session(
     """Also changes the terms of one that is open."""
     scope = writable(caller, path, name).scope
     terms.check(caller.limits)
-    title, metadata = terms.title, redacted_data(caller, terms.metadata)
-    terms = replace(terms, title=title and caller.redacted(title), metadata=metadata)
+    title, metadata = terms.title, caller.redactor.data(terms.metadata)
+    terms = replace(terms, title=title and caller.redactor.text(title), metadata=metadata)
     chosen = name or str(uuid.uuid4())
 
     async def work(locked: LockedScope) -> Session:

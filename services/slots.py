@@ -13,7 +13,6 @@ from graph.database import Transaction
 from graph.scopes import LockedScope
 from graph.workspaces import under_lock
 from services import workspaces
-from services.redaction import redacted_data
 from services.resources import Caller, Resources
 from services.sweep import Sweep
 
@@ -42,7 +41,7 @@ async def put(
     check_expected(if_version)
     expires_at = caller.tuning.slots.expiry(ttl_seconds, expires, now)
     slot = Slot(
-        key=key, value=redacted_data(caller, value, key), updated_at=now, expires_at=expires_at
+        key=key, value=caller.redactor.data(value, key), updated_at=now, expires_at=expires_at
     )
     write = partial(slots.write, workspace=workspace, slot=slot, if_version=if_version)
     stored = await write(caller.database)

@@ -19,7 +19,6 @@ from graph.scopes import LockedScope
 from services import recall, summaries
 from services.commits import store_writes
 from services.memories import list_memories
-from services.redaction import redacted
 from services.resources import Caller
 
 _KINDS = (MemoryKind.SUMMARY,)
@@ -83,7 +82,7 @@ async def store_own(
     limits.check("batch_items", len(covers), "The number of summary.covers")
     for index, id in enumerate(covers):
         check_name(id, f"summary.covers[{index}]", limits)
-    content, _ = redacted(caller, content, draft.change)
+    content = caller.redactor.content(content)
     (analysis,) = await caller.resources.analyser.analyse([content.said])
 
     async def apply(locked: LockedScope) -> Memory:

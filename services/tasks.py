@@ -12,7 +12,6 @@ from graph import slots
 from graph.database import Transaction
 from graph.workspaces import mark_changed
 from services import workspaces
-from services.redaction import redacted_data
 from services.resources import Caller
 
 
@@ -41,15 +40,15 @@ async def put(
         if goal is None:
             raise InvalidInput("task.goal is needed to start a task, and can't be cleared")
         check_text(goal, "task.goal", caller.limits, "query_characters")
-        if old is None or caller.redacted(goal) != old.goal:
+        if old is None or caller.redactor.text(goal) != old.goal:
             first = last_entry if old else 0
             old = Task(id=str(uuid.uuid4()), goal=goal, started_at=now, after_entry=first)
         task = replace(old, **given)
         task.check(caller.limits)
         task = replace(
             task,
-            goal=caller.redacted(goal),
-            state=redacted_data(caller, task.state),
+            goal=caller.redactor.text(goal),
+            state=caller.redactor.data(task.state),
             ended_at=(old.ended_at or now) if task.outcome else None,
         )
         return await slots.write_task(transaction, workspace, task, now)

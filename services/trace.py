@@ -124,5 +124,5 @@ async def publish(caller: Caller, query: str, reasons: Reasons) -> None:
         for node in labels
         if (via := lit[node].via) and via.source in labels
     ]
-    activation = Activation(caller.redacted(query), view.scope, caller.now, nodes, edges)
+    activation = Activation(caller.redactor.text(query), view.scope, caller.now, nodes, edges)
     caller.resources.live.publish(activation)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from domain.batching import batches
+from domain.calendars import Calendar, DateOrder
 from domain.checks import check_name, check_names
 from domain.claims import FactType
 from domain.erasure import Selection
@@ -12,7 +13,7 @@ from domain.errors import InvalidInput, NotFound
 from domain.predicates import BUILT_IN, Predicate
 from domain.scopes import Reach, Scope, View
 from domain.vocabulary import EntityPattern, Vocabulary, compile_pattern, predicate_key
-from graph import erasure, events, sources, vocabulary
+from graph import calendars, erasure, events, sources, vocabulary
 from graph.scopes import LockedScope
 from services.erasure import select
 from services.knowledge import reconcile
@@ -110,8 +111,21 @@ async def _recompute(caller: Caller, uids: Sequence[str], locked: LockedScope) -
 async def _read_again(caller: Caller, scope: Scope, pattern: str) -> int:
     count = 0
     for each in await erasure.scopes_in(caller.database, View(scope, subtree=True)):
-        found = await select(caller.database, each, Selection(pattern=pattern), caller.now)
+        found = await select(caller.resources, each, Selection(pattern=pattern))
         count += len(found.memories)
         for batch in batches(list(found.memories)):
             await caller.write(each, partial(vocabulary.mark_pending, ids=batch))
     return count
+
+
+async def calendar(caller: Caller, path: str | None) -> Calendar:
+    return await calendars.in_force(caller.database, caller.reading(path, Reach.SCOPE).scope)
+
+
+async def set_calendar(
+    caller: Caller, path: str | None, zone: str | None, order: DateOrder | None
+) -> Calendar:
+    """Returns what is in force afterwards."""
+    own = Calendar.of(zone, order)
+    await caller.write(caller.writing(path), partial(calendars.write, calendar=own))
+    return await calendar(caller, path)

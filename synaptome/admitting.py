@@ -33,7 +33,7 @@ class Admitting(ABC):
             await send(message)
 
         try:
-            async with admit(self._resources, Headers(scope=scope).get("authorization")) as entry:
+            async with admit(self._resources, Headers(scope=scope)) as entry:
                 await self.serve(*entry, scope, receive, sending)
         except ClientDisconnect:
             pass

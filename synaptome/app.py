@@ -13,6 +13,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from domain.calendars import CALENDAR_HEADERS
 from domain.errors import Forbidden
 from graphql_api.endpoint import Endpoint
 from graphql_api.errors import refusal
@@ -60,7 +61,13 @@ def create_app(resources: Resources, settings: Settings) -> Starlette:
                 CORSMiddleware,
                 allow_origins=origins,
                 allow_methods=["GET", "POST"],
-                allow_headers=["authorization", "content-type", REQUEST_ID_HEADER, *MCP_HEADERS],
+                allow_headers=[
+                    "authorization",
+                    "content-type",
+                    REQUEST_ID_HEADER,
+                    *MCP_HEADERS,
+                    *CALENDAR_HEADERS,
+                ],
                 expose_headers=[REQUEST_ID_HEADER],
             ),
         ],

@@ -1,5 +1,6 @@
 """Reaches the Neo4j of a data folder: the one that is named, running, or yet to be started."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -20,12 +21,14 @@ from synaptome.local.supervisor import Supervisor
 from synaptome.settings import Settings
 
 _LOCAL_BOOT_SECONDS = 300
+_POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
 class Backend:
     database: Database
     browser_url: str | None = None
+    supervisor: Supervisor | None = None
 
 
 @asynccontextmanager
@@ -58,7 +61,7 @@ async def backend_for(settings: Settings, folder: DataFolder) -> AsyncIterator[B
         address = quote(f"bolt://neo4j@127.0.0.1:{bolt}", safe=":/@")
         async with connected(local, _LOCAL_BOOT_SECONDS) as database:
             supervisor.tend(database.watchdog, settings.neo4j.frozen_seconds)
-            yield Backend(database, f"http://127.0.0.1:{http}/browser/?dbms={address}")
+            yield Backend(database, f"http://127.0.0.1:{http}/browser/?dbms={address}", supervisor)
 
 
 def connection_of(running: Running) -> ConnectionSettings:
@@ -93,6 +96,8 @@ async def _reach(settings: Settings, stack: AsyncExitStack) -> Database:
                 raise
         else:
             return (await stack.enter_async_context(backend_for(settings, folder))).database
+    while folder.is_rewriting():  # noqa: ASYNC110 (it is another process's)
+        await asyncio.sleep(_POLL_SECONDS)
     patience = {"timeout_seconds": settings.neo4j.timeout_seconds}
     connection = connection_of(running).model_copy(update=patience)
     return await stack.enter_async_context(connected(connection, wait))

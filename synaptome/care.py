@@ -1,6 +1,5 @@
 """Backup, restore and vacuum, each on the database and the files that the settings lead to."""
 
-import shutil
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
@@ -10,19 +9,20 @@ from pathlib import Path
 from typing import IO
 
 from domain.clock import Clock
-from domain.errors import InvalidInput, SetupError
+from domain.errors import InvalidInput
 from extraction.analyser import Analyser
 from graph.database import Database
 from graph.migrations import migrate
-from services.backup import restoring, rewriting, taking
+from services import credentials
+from services.backup import restoring, taking
+from services.credentials import Finding
 from services.installation import Installation
 from services.vacuum import Purged, vacuum
 from synaptome.backend import backend_for, database_beside
 from synaptome.export import replacing
-from synaptome.local.folder import DataFolder, write_private
+from synaptome.local import rewriting
+from synaptome.local.folder import DataFolder
 from synaptome.settings import Settings
-
-_LONGEST_SECONDS = 7 * 86_400
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,7 @@ class Care:
 
     @property
     def settings(self) -> Settings:
-        """One query reads a whole scope, so the servers' limit on transactions doesn't apply."""
-        neo4j = self.given.neo4j.model_copy(update={"timeout_seconds": _LONGEST_SECONDS})
-        return self.given.model_copy(update={"neo4j": neo4j})
+        return rewriting.patient(self.given)
 
     async def backup(self, file: Path, pause_seconds: float) -> taking.Taken:
         with _writing(file) as out:
@@ -63,36 +61,38 @@ class Care:
         async with self._existing() as database:
             return await self._purge(database, archived, dry_run)
 
+    async def credentials(self, *, redact: bool) -> list[Finding]:
+        async with self._existing() as database:
+            found = await credentials.find(database)
+            if found and redact:
+                with self._installation(database) as installation:
+                    await credentials.redact(await installation.resources(), found)
+            return found
+
     async def rewrite(self, *, archived: bool) -> Rewritten:
         """Purges, and copies the rest into a new Neo4j, since the old one's files keep all text."""
         folder = self._local_folder()
         with folder.claimed():
-            before, fresh = _size(folder.neo4j_home), DataFolder(folder.rewrite)
+            before = rewriting.size_of(folder)
             try:
-                fresh.path.mkdir(mode=0o700)
-                purged = await self._build(folder, fresh, archived)
+                purged = await self._build(folder, archived)
                 folder.adopt_rewrite()
             finally:
                 folder.settle_rewrite()
-            return Rewritten(purged, before, _size(folder.neo4j_home))
+            return Rewritten(purged, before, rewriting.size_of(folder))
 
-    async def _build(self, folder: DataFolder, fresh: DataFolder, archived: bool) -> Purged:
-        file = fresh.path / "copy"
+    async def _build(self, folder: DataFolder, archived: bool) -> Purged:
         async with backend_for(self.settings, folder) as old:
             await migrate(old.database)
             purged = await self._purge(old.database, archived, dry_run=False)
-            with _writing(file) as out:
-                expected = await rewriting.copy_out(old.database, out, self.clock())
-        write_private(fresh.password_file, folder.neo4j_password())
-        # It has the ports, which bookmarks of Neo4j Browser need.
-        fresh.neo4j_home.mkdir(mode=0o700)
-        shutil.copytree(folder.neo4j_home / "conf", fresh.neo4j_home / "conf")
-        async with backend_for(self.settings, fresh) as new:
-            await migrate(new.database)
-            with self._installation(new.database) as installation:
-                await restoring.restore(installation, *restoring.check_files(file, None))
-            if await rewriting.fingerprint(new.database) != expected:
-                raise SetupError("The new store differs from the old one, which stays in use.")
+            now = self.clock()
+            expected = await rewriting.copy_out(old.database, folder, now)
+        with ExitStack() as stack:
+
+            def installation(database: Database) -> Installation:
+                return stack.enter_context(self._installation(database))
+
+            await rewriting.build(self.given, folder, expected, now, installation)
         return purged
 
     async def _purge(self, database: Database, archived: bool, dry_run: bool) -> Purged:
@@ -107,13 +107,7 @@ class Care:
                 "a new Neo4j, and delete the old one's files"
             )
         self._check_exists(folder)
-        if any(
-            p.is_symlink() or p.is_mount() for p in (folder.neo4j_home, folder.neo4j_home / "data")
-        ):
-            raise InvalidInput(
-                f"{folder.neo4j_home} has a link or a mount, which --rewrite can't replace. "
-                "Take a backup, and restore it into a new data folder"
-            )
+        rewriting.check_replaceable(folder)
         return folder
 
     @asynccontextmanager
@@ -154,7 +148,3 @@ def _writing(file: Path) -> Iterator[IO[bytes]]:
         raise InvalidInput(f"There is no folder {file.parent}")
     with replacing(file) as out:
         yield out
-
-
-def _size(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())

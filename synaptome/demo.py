@@ -7,6 +7,8 @@ from domain.kinds import MemoryKind
 from domain.lineage import MemoryType
 from domain.memories import Content, Draft
 from domain.reputation import Verdict
+from domain.scopes import Reach
+from graph.erasure import scopes_in
 from services.feedback import learn
 from services.remember import remember
 from services.resources import Caller
@@ -78,14 +80,19 @@ _PAST_QUESTIONS = {
 
 
 async def load_demo(caller: Caller) -> None:
-    """Loading it again changes nothing."""
-    started = caller.now
-    await remember(caller, DEMO_SCOPE.rpartition("/")[0], _policies(started))
-    stored = await remember(caller, DEMO_SCOPE, [*_turns(), *_log(), *_reminders(started)])
-    new = {memory.external_id: memory.id for memory in stored if memory.stored_at >= started}
-    for question, answers in _PAST_QUESTIONS.items():
-        if ids := [new[answer] for answer in answers if answer in new]:
-            verdict = Feedback(verdict=Verdict.HELPFUL, query=question, memory_ids=ids)
+    """A scope that is there stays as it is, with whatever was edited or erased in it."""
+
+    async def is_new(path: str) -> bool:
+        return not await scopes_in(caller.database, caller.reading(path, Reach.SCOPE))
+
+    if await is_new(parent := DEMO_SCOPE.rpartition("/")[0]):
+        await remember(caller, parent, _policies(caller.now))
+    if await is_new(DEMO_SCOPE):
+        stored = await remember(caller, DEMO_SCOPE, [*_turns(), *_log(), *_reminders(caller.now)])
+        ids = {memory.external_id: memory.id for memory in stored}
+        for question, answers in _PAST_QUESTIONS.items():
+            helpful = [ids[answer] for answer in answers]
+            verdict = Feedback(verdict=Verdict.HELPFUL, query=question, memory_ids=helpful)
             await learn(caller, DEMO_SCOPE, verdict)
 
 

@@ -3,8 +3,8 @@
 import asyncio
 import socket
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import uvicorn
 from starlette.responses import JSONResponse, Response
@@ -37,6 +37,23 @@ class DrainingServer(uvicorn.Server):
         )
         self._app = app
         self._in_flight = 0
+        self._open = asyncio.Event()
+        self._open.set()
+
+    @asynccontextmanager
+    async def holding_requests(self) -> AsyncIterator[None]:
+        """Those under way end first, and new ones wait."""
+        self._open.clear()
+        try:
+            await self._drain()
+            yield
+        finally:
+            self._open.set()
+
+    async def _drain(self) -> None:
+        deadline = time.monotonic() + _DRAIN_SECONDS
+        while self._in_flight and not self.force_exit and time.monotonic() < deadline:  # noqa: ASYNC110 (uvicorn's flags offer no event)
+            await asyncio.sleep(0.05)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -44,9 +61,8 @@ class DrainingServer(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        deadline = time.monotonic() + _DRAIN_SECONDS
-        while self._in_flight and not self.force_exit and time.monotonic() < deadline:  # noqa: ASYNC110 (uvicorn's flags offer no event)
-            await asyncio.sleep(0.05)
+        self._open.set()
+        await self._drain()
         # uvicorn would wait for a subscriber that has stopped reading to take what was sent.
         for connection in list(self.server_state.connections):
             is_socket = type(connection) is self.config.ws_protocol_class
@@ -58,6 +74,7 @@ class DrainingServer(uvicorn.Server):
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] == "/healthz":
             return await self._app(scope, receive, send)
+        await self._open.wait()
         if self.should_exit:
             return await _turned_away(scope["path"])(scope, receive, send)
         self._in_flight += 1

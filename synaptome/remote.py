@@ -3,19 +3,24 @@
 import json
 import os
 import random
+import time
+import warnings
 from collections.abc import Generator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from time import sleep
 from typing import Any
 
 import httpx
 
+from domain.calendars import CALENDAR_HEADERS, Calendar
 from domain.errors import SetupError, SynaptomeError, Unauthenticated, Unavailable
 from synaptome.local.folder import DataFolder
 from synaptome.settings_file import data_setting
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PAGE = 100
+_CHOSEN = ("TIME_ZONE", "DATE_ORDER")
 _PATIENCE_SECONDS = 10
 
 
@@ -60,12 +65,14 @@ class Remote:
 
     def __init__(self, url: str, key: str) -> None:
         self.url, self.key = url.rstrip("/").removesuffix("/graphql"), key
+        self.redacted = 0
+        """The credentials that the server has taken out of what was sent."""
         address = httpx.URL(self.url)
         # A proxy has another loopback, and no business with the key.
         self._proxied = address.host not in _LOOPBACK
         self.http = PatientClient(
             base_url=address,
-            headers={"Authorization": f"Bearer {key}"},
+            headers={"Authorization": f"Bearer {key}", **_calendar_headers()},
             timeout=httpx.Timeout(900, connect=5),
             trust_env=self._proxied,
             # Loading certificates is slow, and plain HTTP has none to check.
@@ -76,8 +83,16 @@ class Remote:
         return next(iter(self.fields(document, **variables).values()))
 
     def fields(self, document: str, /, **variables: object) -> dict[str, Any]:
+        data, redacted = self.execute(document, variables, {})
+        self.redacted += redacted
+        return data
+
+    def execute(
+        self, document: str, variables: Mapping[str, object], extensions: Mapping[str, object]
+    ) -> tuple[dict[str, Any], int]:
+        """The reply's data, and how many credentials were redacted."""
         # httpx's encoder fails on broken Unicode, which the server refuses by name.
-        body = json.dumps({"query": document, "variables": variables})
+        body = json.dumps({"query": document, "variables": variables, "extensions": extensions})
         try:
             response = self.http.post(
                 "/graphql", content=body, headers={"Content-Type": "application/json"}
@@ -88,7 +103,8 @@ class Remote:
             doubt = " The write may still have landed." * document.lstrip().startswith("mutation")
             raise Unavailable(f"No reply came from {self.url} ({error}).{doubt}") from error
         try:
-            return _data_of(response.json())
+            reply = response.json()
+            return _data_of(reply), (reply.get("extensions") or {}).get("redacted", 0)
         except (AttributeError, LookupError, TypeError, ValueError):
             raise Unavailable(
                 f"No Synaptome answers at {self.url}: the reply is HTTP {response.status_code}, "
@@ -140,6 +156,23 @@ class Remote:
         except (OSError, WebSocketException) as error:
             raise Unavailable(f"The connection to {self.url} ended: {error}") from error
         raise Unavailable(f"{self.url} closed the connection")
+
+
+def device_zone() -> str:
+    """This machine's time zone: its name, or else today's offset."""
+    import tzlocal
+
+    with suppress(LookupError, ValueError, OSError), warnings.catch_warnings(action="ignore"):
+        if name := tzlocal.get_localzone_name():
+            return name
+    return time.strftime("%z")
+
+
+def _calendar_headers() -> dict[str, str]:
+    zone, order = (os.environ.get(f"SYNAPTOME_{name}", "").strip() for name in _CHOSEN)
+    calendar = Calendar.of(zone, order, device_zone())
+    values = (calendar.zone, calendar.date_order, calendar.device_zone)
+    return {name: str(value) for name, value in zip(CALENDAR_HEADERS, values, strict=True) if value}
 
 
 def _data_of(reply: dict[str, Any]) -> dict[str, Any]:

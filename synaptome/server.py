@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _GIL_SECONDS = 0.001
+_POLL_SECONDS = 0.5
 
 
 def serve(settings: Settings, demo: bool) -> None:
@@ -92,16 +93,23 @@ class _Lifetime:
         # The models load while Neo4j boots.
         loading = in_background(self._load_models)
         fetching = in_background(prefetch_assets, self._settings.fetch)
+        listening = asyncio.create_task(self._await_stop_file(task))
         try:
             async with backend_for(self._settings, self._folder) as backend:
                 with contextlib.closing(await loading) as analyser:
                     await self._serve(backend, analyser)
         finally:
+            listening.cancel()
             loading.cancel()
             fetching.cancel()
             for export in psutil.Process().children():
                 with contextlib.suppress(psutil.NoSuchProcess):
                     export.terminate()
+
+    async def _await_stop_file(self, task: "asyncio.Task[None] | None") -> None:
+        while not self._folder.stop_file.exists():  # noqa: ASYNC110 (another process writes it)
+            await asyncio.sleep(_POLL_SECONDS)
+        self._stop(task)
 
     def _stop(self, task: "asyncio.Task[None] | None") -> None:
         if self._server:
@@ -124,6 +132,7 @@ class _Lifetime:
         from services.resources import open_resources
         from synaptome.app import create_app
         from synaptome.draining import DrainingServer
+        from synaptome.scrubber import Scrubber
         from synaptome.welcome import welcome
 
         # The models' objects stay for good, and a recall makes thousands that don't.
@@ -137,7 +146,7 @@ class _Lifetime:
         running = self._describe(backend)
         greeting = await welcome(resources, self._folder, running, self._demo)
         server = DrainingServer(create_app(resources, settings), settings.limits.body_bytes)
-        async with scheduled(resources, settings.jobs):
+        async with scheduled(resources, settings.jobs) as pause_jobs:
             _allow_reuse(self._listener)
             self._listener.listen()
             self._folder.announce(running)
@@ -145,12 +154,16 @@ class _Lifetime:
             self._server = server
             if analyser.judge:
                 analyser.judge.models.start()
-            planning = asyncio.create_task(plan_queries(resources))
+            beside = [asyncio.create_task(plan_queries(resources))]
+            if backend.supervisor and settings.erasures.rewrite and settings.jobs.enabled:
+                parts = (resources, backend.supervisor, pause_jobs, server.holding_requests)
+                beside.append(asyncio.create_task(Scrubber(settings, self._folder, *parts).watch()))
             try:
                 await server.serve([self._listener])
             finally:
-                planning.cancel()
-                await asyncio.wait([planning])
+                for task in beside:
+                    task.cancel()
+                await asyncio.wait(beside)
                 await resources.prompt_judging.stop()
 
     def _describe(self, backend: Backend) -> Running:

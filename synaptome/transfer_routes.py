@@ -70,9 +70,9 @@ async def _import(caller: Caller, ticket: Ticket, request: Request) -> Response:
         caller.limits.check("body_bytes", len(piece), f"The size of the lines from {int(first):,}")
     import_id, dry_run = given.get("import_id", ""), _flag(request, "dry_run", False)
     ticket.will_write()
-    path = given.get("scope")
+    path, restore = given.get("scope"), _flag(request, "restore_erased", False)
     with caller.resources.admission.traffic.bulk(caller.key.tenant):
-        counts = await load(caller, path, bytes(piece), int(first), import_id, dry_run)
+        counts = await load(caller, path, bytes(piece), int(first), import_id, dry_run, restore)
     return JSONResponse({"counts": counts})
 
 

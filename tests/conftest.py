@@ -20,11 +20,14 @@ settings.register_profile(
 settings.register_profile(
     "long", settings.get_profile("seeded"), derandomize=False, max_examples=2000
 )
+settings.register_profile("ci", settings.get_profile("seeded"), max_examples=200)
 settings.load_profile("seeded")
 
 SLOWEST = (
     "test_faults.py",
     "test_backup.py",
+    "test_upgrade.py",
+    "test_scrubbing.py",
     "test_serve.py",
     "test_embedders.py",
     "test_integrity.py",
@@ -134,7 +137,7 @@ def read():
     """The extractors alone, with the real pipeline and no Neo4j."""
     parser = load_parser()
 
-    def reading_of(text, speaker=None, at="2024-03-01T12:00:00+00:00"):
-        return parser.read(text, speaker, datetime.fromisoformat(at))
+    def reading_of(text, speaker=None, at="2024-03-01T12:00:00+00:00", order=None):
+        return parser.read(text, speaker, datetime.fromisoformat(at), order)
 
     return reading_of

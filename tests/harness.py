@@ -225,7 +225,7 @@ class LiveServer:
         loading = asyncio.create_task(
             asyncio.to_thread(load_analyser, settings.embedder, settings.extraction, settings.fetch)
         )
-        backend = await stack.enter_async_context(backend_for(settings, folder))
+        self.backend = backend = await stack.enter_async_context(backend_for(settings, folder))
         analyser = stack.enter_context(contextlib.closing(await loading))
         self.resources = await open_resources(
             backend.database, analyser, settings.limits, settings.tuning, self.clock

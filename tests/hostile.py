@@ -46,5 +46,5 @@ def forged(cursor):
 
 
 def examples(count):
-    """`count` in an ordinary run, and in proportion under `--hypothesis-profile=long`."""
+    """`count` in an ordinary run, and in proportion under the profiles `ci` and `long`."""
     return settings(max_examples=count * settings.default.max_examples // 100)

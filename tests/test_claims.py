@@ -3,12 +3,13 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.claims import FactType
 from domain.predicates import built_in
 from extraction.borrowed import borrowed_ranges
+from tests.hostile import examples
 
 
 @pytest.fixture
@@ -259,7 +260,7 @@ _WORDS = [
 ]
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(st.one_of(st.text(max_size=60), st.lists(st.sampled_from(_WORDS)).map(" ".join)))
 def test_any_text_is_read(read, text):
     for claim in read(text).claims:

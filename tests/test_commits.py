@@ -1,15 +1,19 @@
 """Writes that arrive together share a transaction, and still succeed or fail alone."""
 
 import asyncio
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
 
 import pytest
 
 from domain.errors import Unavailable
 from domain.scopes import Scope
 from graph.batches import plan_batches
-from graph.database import Transaction
+from graph.database import Database, Transaction
+from graph.failures import may_pass
 from graph.scopes import write_scope
+from graph.settings import ConnectionSettings
 from services.grouping import Groups
 from tests.harness import ApiError, eventually
 
@@ -147,3 +151,23 @@ def test_planning_ahead_writes_nothing(api, server):
     before = server.cypher(count)
     server.run(plan_batches(server.resources.database, server.resources.slot.number))
     assert server.cypher(count) == before
+
+
+def test_a_write_that_never_connected_is_not_in_doubt():
+    async def attempt(port):
+        settings = ConnectionSettings(uri=f"bolt://127.0.0.1:{port}", password="none")
+        async with aclosing(Database(settings)) as database:
+            await database._auto_commit_write("RETURN 1", {})
+
+    with socket.socket() as unheard, pytest.raises(Exception) as caught:
+        unheard.bind(("127.0.0.1", 0))
+        asyncio.run(attempt(unheard.getsockname()[1]))
+    assert may_pass(caught.value)
+
+
+def test_a_tracked_recall_is_a_write(api, server, monkeypatch, refused):
+    api.remember("The kettle is blue")
+    monkeypatch.setattr(server.resources.database, "takes_writes", False)
+    assert api.recalled("kettle")
+    with refused("UNAVAILABLE"):
+        api('{ recall(query: "kettle", track: true) { id } }')

@@ -3,11 +3,12 @@ import re
 import unicodedata
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from extraction.tokens import TokenCounter
 from tests.harness import said
+from tests.hostile import examples
 
 STRING = r'"(?:[^"\\]|\\.)*"'
 ELSEWHERE = rf"(?: in scope {STRING})?"
@@ -274,7 +275,7 @@ scopes = names.map(
 )
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(
     stored=st.lists(st.tuples(names, names, hostile), min_size=1, max_size=3),
     scope=scopes,

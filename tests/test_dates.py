@@ -2,8 +2,10 @@ import time
 from datetime import date, timedelta, timezone
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+
+from tests.hostile import examples
 
 WEDNESDAY = "2024-03-13T12:00:00+00:00"
 WORDS = """
@@ -30,7 +32,6 @@ def spans(reading):
         ("The lease began on June 3rd, 2021.", "2021-06-03", 1),
         ("She was born on the twelfth of May nineteen ninety four.", "1994-05-12", 1),
         ("The backup ran at 2023-11-05T04:30:00Z.", "2023-11-05", 1),
-        ("The invoice is dated 4/5/2023.", "2023-04-05", 1),
         ("The invoice is dated 25/4/2023.", "2023-04-25", 1),
         ("The invoice is dated 4.5.2023.", "2023-05-04", 1),
         ("The parcel came last night.", "2024-03-12", 1),
@@ -129,7 +130,7 @@ def test_lookalikes_are_not_dates(read, text):
     assert spans(read(text)) == []
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(text=PHRASES | st.text(max_size=40), at=TIMES)
 def test_no_text_or_time_raises(read, text, at):
     reading = read(text, at=at)

@@ -211,7 +211,7 @@ def test_a_rewrite_reads_only_what_changed(api, server, monkeypatch, uri, wait):
     assert len(embedded) == 1
 
 
-def test_an_import_takes_the_uris_that_a_write_takes(api, server, refused, monkeypatch):
+def test_an_import_takes_the_uris_that_a_write_takes(api, server):
     def add(uri):
         record = {"memory": {"text": "One"}, "fingerprint": uri[-9:], "uri": uri}
         document = """mutation ($id: ID!, $records: [ImportRecordInput!]!) {
@@ -220,6 +220,5 @@ def test_an_import_takes_the_uris_that_a_write_takes(api, server, refused, monke
 
     id = api('mutation { beginImport(source: "a") { id } }')["id"]
     assert add("resources/" + "x" * 502) == {"added": 1}
-    monkeypatch.setattr(server.resources.analyser, "redacts", True)
-    with refused("INVALID_INPUT", "credential"):
-        add("resources/ghp_" + "a1B2" * 9)
+    assert add("resources/ghp_" + "a1B2" * 9) == {"added": 1}
+    assert "a1b2" not in server.everything_of(api)

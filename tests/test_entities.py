@@ -121,8 +121,7 @@ def test_a_validator_is_loaded_by_entry_point_and_can_veto(api, server, tmp_path
     assert (api.facts(), api.entities(name="Bruno")) == (["Odile speaks Greek"], [])
 
 
-def test_credentials_are_redacted_before_anything_is_stored(api, server, monkeypatch):
-    monkeypatch.setattr(server.resources.analyser, "redacts", True)
+def test_credentials_are_redacted_before_anything_is_stored(api, server):
     token, password = "ghp_" + "a1B2c3D4e5F6" * 3, "hunter2-Zx9!qq"
     memory = {
         "text": f"Deploy with {token} today",

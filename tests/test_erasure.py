@@ -1,10 +1,13 @@
 import pytest
 
+from domain.keys import Grant, Key
 from domain.scopes import Scope
 from graph import erasure
 from graph.scopes import write_scope
 from services.expiry import erase_due
+from services.resources import Caller
 from services.wipes import erase_tenant
+from synaptome.demo import DEMO_SCOPE, load_demo
 from tests.harness import said
 from tests.test_experience import save, used
 
@@ -189,7 +192,7 @@ def test_erasing_a_scope_leaves_nothing_of_it(api, server):
     )
     filled = server.everything_of(api)
     unfilled = {row["label"] for row in indexed if f"['{row['label'].lower()}']" not in filled}
-    assert unfilled == {"Store", "Tenant", "Job", "Erasure"}, (
+    assert unfilled == {"Store", "Tenant", "Job", "Erasure", "Tombstone"}, (
         "a new label must be filled here, and erased with its scope"
     )
     assert api.erase("erased scopes", scope="users", reach="SUBTREE", everything=True) == {
@@ -234,3 +237,42 @@ def test_an_expired_memory_takes_its_facts_along(api, server, clock):
     server.run(erase_due(server.resources))
     assert api.facts() == ["Bruno lives_in Ghent"]
     assert "porto" not in server.everything_of(api)
+
+
+@pytest.mark.parametrize("how", [{"pattern": "(?i)Quillon"}, {"entity": "Quillon Varga"}])
+def test_a_name_is_found_in_any_field_and_any_case(api, server, how):
+    api.remember(
+        "Quillon Varga is my neighbour",
+        "i saw quillon varga at the bank",
+        {"text": "Good morning", "speaker": "Quillon Varga"},
+        {"text": "Rent is due", "tags": ["quillon-varga"]},
+        {"text": "A parcel came", "metadata": {"for": ["QUILLON VARGA"]}},
+        {"text": "Unread: Quillon Varga", "indexed": False},
+        "It stays",
+    )
+    assert (api.erase(**how), api.texts()) == (6, ["It stays"])
+    assert "quillon" not in server.everything_of(api)
+
+
+def test_a_lone_name_takes_neither_a_word_nor_a_namesake(api):
+    stay = ["Prices rose in May", "Odile Marsh rang", "Odile Brandt rang too"]
+    api.remember(*stay, "lunch with odile", {"text": "Hello", "speaker": "Rose"})
+    api.erase(entity="Rose")
+    api.erase(entity="Odile")
+    assert api.texts() == stay
+
+
+def test_a_pattern_for_digits_passes_over_ids(api):
+    api.remember({"text": "It stays", "session": "chat-2025", "externalId": "msg-4471"}, "PIN 4471")
+    assert (api.erase(pattern=r"\d{4}"), api.texts()) == (1, ["It stays"])
+
+
+def test_the_demo_is_not_loaded_over_what_was_done_to_it(api, server):
+    caller = Caller(server.resources, Key("demo", api.tenant, None, Grant(), server.clock()))
+    server.run(load_demo(caller))
+    first, second, *_ = api.memories("id", scope=DEMO_SCOPE)["nodes"]
+    api.update(first["id"], text="Edited")
+    api.erase(scope=DEMO_SCOPE, ids=[second["id"]])
+    before = api.texts(scope=DEMO_SCOPE)
+    server.run(load_demo(caller))
+    assert api.texts(scope=DEMO_SCOPE) == before

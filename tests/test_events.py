@@ -40,8 +40,7 @@ def test_a_callers_own_event(api):
     assert page(api)["pageInfo"]["endCursor"] == logged["cursor"]
 
 
-def test_a_callers_event_is_redacted(api, server, monkeypatch):
-    monkeypatch.setattr(server.resources.analyser, "redacts", True)
+def test_a_callers_event_is_redacted(api, server):
     log_event(api, "login", {"user": "ana", "password": "hunter2hunter2"})
     assert listed(api, "data")[0]["user"] == "ana"
     assert "hunter2" not in server.everything_of(api)

@@ -1,13 +1,18 @@
 import json
 import re
 import shlex
+from dataclasses import fields
 
 import pytest
 from typer.testing import CliRunner
 
 from domain.errors import SynaptomeError, Unavailable
+from domain.memories import Content
+from domain.scopes import Scope, View
 from domain.transfer.records import RECORDS
-from graph.queries import named_queries
+from graph import memories
+from graph.queries import MEMORY_PROPERTIES, named_queries, query_text
+from graph.records import memory_from, memory_uid
 from services.pending import finish_pending
 from services.transfer import export as exporting
 from synaptome.cli import app
@@ -24,7 +29,7 @@ from tests.transfers import (
 )
 
 EXPORTED = """Scope Term Policy Verdict Session Memory Revision Passage Assertion Cue Reputation
-    TrackRecord Workspace Checkpoint Slot Entry CHILD_OF DERIVED_FROM COVERS CAUSED RESOLVED_BY
+    TrackRecord Workspace Checkpoint Slot Entry Tombstone CHILD_OF DERIVED_FROM COVERS CAUSED RESOLVED_BY
     INFORMED TRIGGERED SUPERSEDED_BY MAYBE_SUPERSEDED_BY RELATED_TO REJECTED ASSOCIATED RATES OF"""
 DERIVED = "Statement Name Entity Fact TemporalFact Folder IN NEXT MENTIONS STATES ABOUT SIMILAR_TO"
 LEFT_BEHIND = "Store Tenant Key Erasure Job Import Event Listener Relay Receipt RETURNED Completion"
@@ -65,9 +70,10 @@ def test_a_subtree_moves_whole(api, server, clock, tmp_path, monkeypatch):
     assert [n["text"] for n in view(other, "new/home")["scratchpad"]["nodes"]] == ["counted"]
 
 
-def test_the_sample_of_version_1_opens_whole(api, clock, tmp_path):
+@pytest.mark.parametrize("sample", sorted(SAMPLE.parent.glob("*.jsonl")), ids=lambda f: f.stem)
+def test_the_sample_of_each_version_opens_whole(api, clock, tmp_path, sample):
     clock.advance(days=2, hours=1)
-    imported(api, None, SAMPLE)
+    imported(api, None, sample)
 
     def gist(file):
         machines_own = ("salt", "passages", "vector", "pending")
@@ -75,7 +81,7 @@ def test_the_sample_of_version_1_opens_whole(api, clock, tmp_path):
         # The order of edges, and of their ends, follows the salt.
         return sorted(json.dumps(r | {"entities": sorted(r.get("entities", []))}) for r in lines)
 
-    assert gist(exported(api, "shop", tmp_path / "again.jsonl")) == gist(SAMPLE)
+    assert gist(exported(api, "shop", tmp_path / "again.jsonl")) == gist(sample)
     assert {line["record"] for line in records(SAMPLE)} == set(RECORDS)
     assert api.facts(scope="shop", subject="Ana") == ["Ana lives_in Porto"]
     assert api.facts(scope="shop", subject="Bruno") == []
@@ -160,11 +166,50 @@ def test_the_manuals_samples_run(api, tmp_path, monkeypatch):
         result = CliRunner().invoke(app, command[1:], env=environment)
         assert "Exported 1 memory" in result.stderr
         assert records(tmp_path / command[-1])[-1]["text"] == "Ana lives in Porto"
-    result = CliRunner().invoke(app, ["export", "-"], env=environment)
-    assert "--reach subtree" in result.stderr and '"end"' in result.stdout
+    result = CliRunner().invoke(app, ["export", "-", "--scope", "shop/users/42"], env=environment)
+    assert '"end"' in result.stdout
 
 
 def test_the_manual_names_every_field():
     page = (ROOT / "docs/reference/export.md").read_text()
     names = {name for record, kind in RECORDS.items() for name in (record, *kind.model_fields)}
     assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_every_field_of_a_memory_comes_back_by_every_way(api, server, tmp_path):
+    given = {
+        "text": "The audit is on 4/5/2027", "role": "USER", "speaker": "Ana", "session": "s",
+        "at": "2025-03-01T09:30:00+01:00", "tags": ["t"], "metadata": {"a": 1}, "importance": 0.3,
+        "salience": 0.4, "decayRate": 0.2, "expiresAt": "2030-01-01T00:00:00Z", "agentId": "g",
+        "runId": "r", "type": "TASK", "entities": [{"name": "Kiln"}], "externalId": "e", "id": "m",
+    }  # fmt: skip
+    api.http.headers["X-Synaptome-Date-Order"] = "dmy"
+    api.remember(given, {"text": "Kept", "indexed": False, "id": "kept"})
+    other = server.new_tenant()
+    imported(other, None, exported(api, "", tmp_path / "all.jsonl"))
+
+    def stored(owner):
+        view = View(Scope(owner.tenant, ""))
+        found = server.run(memories.by_ids(server.resources.database, view, ["m", "kept"]))
+        return sorted(found, key=lambda memory: memory.id)
+
+    kept, full = stored(api)
+    assert [memory.content for memory in stored(other)] == [kept.content, full.content]
+    # So that a new field of `Content` can't be left out of this test.
+    at_default = {f.name for f in fields(Content) if getattr(full.content, f.name) == f.default}
+    assert at_default == {"indexed", "author"}
+
+    class Recording(dict):
+        def __getitem__(self, name):
+            asked.add(name)
+            return super().__getitem__(name)
+
+        def get(self, name):
+            return self[name] if name in self else asked.add(name)
+
+    asked = set()
+    (row,) = server.cypher("MATCH (m:Memory {uid: $uid}) RETURN m {.*} AS m", uid=memory_uid(full))
+    assert memory_from(Recording(row["m"])).content == full.content
+    assert asked - {"updatedAt"} <= set(MEMORY_PROPERTIES)
+    for query in ("read_hits", "export_memories"):
+        assert all(f".{name}" in query_text(query) for name in MEMORY_PROPERTIES)

@@ -1,12 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.errors import SynaptomeError
 from synaptome.importing import exports
 from tests.commands import as_json, point_at
+from tests.hostile import examples
 from tests.transfers import SAMPLE, exported, imported, mutate, records, written
 from tests.workspaces import call, get, note, put
 
@@ -129,7 +130,7 @@ def test_a_file_stays_inside_its_target(api, tmp_path):
 def test_undoing_leaves_only_what_callers_have_set(api, tmp_path):
     def kept():
         lines = records(exported(api, "shop", tmp_path / "x"))
-        return [each for each in lines if each["record"] not in ("scope", "workspace")]
+        return [each for each in lines if each["record"] not in ("scope", "workspace", "erased")]
 
     put(api, "own", 1, scope="shop")
     before, id = kept(), mutate(api, 'beginImport(source: "sample") { id }')["id"]
@@ -194,7 +195,7 @@ def test_no_odd_value_breaks_the_server(api):
     imported(api, "base", SAMPLE)
     header, lines = SAMPLE.read_text().partition("\n")[0], records(SAMPLE)
 
-    @settings(max_examples=60)
+    @examples(60)
     @given(st.randoms(use_true_random=False))
     def check(chance):
         kind = chance.choice(sorted({line["record"] for line in lines}))

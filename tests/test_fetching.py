@@ -2,10 +2,12 @@ import hashlib
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing.pool import ThreadPool
 
 import pytest
 
 from domain.errors import SetupError
+from synaptome.local import downloads
 from synaptome.local.cache import FetchSettings, ensure_entry
 from synaptome.local.downloads import Download, download_all
 from synaptome.local.jars import ensure_jars, jars_entry
@@ -63,3 +65,29 @@ def test_only_a_new_enough_java_is_used(tmp_path, monkeypatch, banner, usable):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("JAVA_HOME", raising=False)
     assert find_java(None, FetchSettings(cache=tmp_path)) == (java if usable else None)
+
+
+def test_a_fetch_waits_as_it_is_told_and_resumes(tmp_path, monkeypatch):
+    asked, pauses, busy = [], [], {"/b.jar"}
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(429 if self.path in busy else 200)
+            self.send_header("Retry-After", "7")
+            self.end_headers()
+            self.wfile.write(b"whole")
+
+    monkeypatch.setattr(downloads, "sleep", pauses.append)
+    monkeypatch.setattr(downloads, "ThreadPool", lambda _: ThreadPool(1))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url, sha256 = f"http://127.0.0.1:{server.server_port}", hashlib.sha256(b"whole").hexdigest()
+        parts = [Download(f"{url}/{name}.jar", sha256, 5) for name in "ab"]
+        fetch = partial(downloads.ensure_downloads, tmp_path / "entry", "parts", lambda: parts, "")
+        with pytest.raises(SetupError, match="429"):
+            fetch()
+        busy.clear()
+        assert sorted(path.name for path in fetch().iterdir()) == ["a.jar", "b.jar"]
+        server.shutdown()
+    assert (asked.count("/a.jar"), [pause for pause in pauses if pause]) == (1, [7, 7, 7])

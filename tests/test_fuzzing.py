@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 
 from domain import uris
 from domain.analysis import Handling
+from domain.calendars import DateOrder
 from domain.errors import InvalidInput, LimitExceeded
 from domain.limits import Limits
 from domain.paging import Window
@@ -32,7 +33,7 @@ from extraction.passages import stretches_of
 from extraction.questions import phrases_in, read_question
 from extraction.redaction import redact
 from extraction.terms import terms_of
-from synaptome.importing.options import DateOrder, Options
+from synaptome.importing.options import Options
 from synaptome.importing.run import opened
 from synaptome.importing.times import localised, parse_time
 from tests import hostile

@@ -32,8 +32,8 @@ def imported(api, monkeypatch, tmp_path):
     return run
 
 
-def tally(added=0, revised=0, unchanged=0):
-    return {"added": added, "revised": revised, "unchanged": unchanged}
+def tally(added=0, revised=0, unchanged=0, erased=0):
+    return {"added": added, "revised": revised, "unchanged": unchanged, "erased": erased}
 
 
 def test_every_format_is_done_at_once_repeats_nothing_and_is_undone(api, server, imported):
@@ -90,9 +90,8 @@ def test_row_numbers_and_repeated_ids_overwrite_nothing(api, imported):
 
 
 def test_undoing_puts_back_what_was_revised_unless_it_was_edited_since(api, server, imported):
-    _, edited = api.remember(
-        {"text": "Bruno lives in Ghent", "externalId": "a"}, {"text": "Tea", "externalId": "b"}
-    )
+    imported("a.csv", "id,text\na,Bruno lives in Ghent\nb,Tea\n")
+    _, edited = api.memories("id")["nodes"]
     one = imported("a.csv", "id,text\na,Bruno lives in Porto\nb,Coffee\n")
     two = imported("a.csv", "id,text\na,Bruno lives in Leeds\n")
     api.update(edited["id"], text="Cocoa")

@@ -6,16 +6,18 @@ import json
 import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from synaptome.importing import json_stream
 from synaptome.importing.options import Options
 from synaptome.importing.run import opened
 from tests.commands import command, printed
+from tests.hostile import examples
 
 SAMPLES = Path(__file__).parent / "imported"
 CSV, JSONL = ((SAMPLES / name).read_text("utf-8") for name in ("notes.csv", "notes.jsonl"))
@@ -253,7 +255,7 @@ VALUES = st.recursive(
 
 
 @given(st.lists(VALUES, max_size=5), st.integers(1, 20), st.sampled_from([None, 1]))
-@settings(max_examples=60)
+@examples(60)
 def test_where_a_chunk_ends_changes_nothing(values, chunk, indent):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_stream, "_CHUNK", chunk)
@@ -262,7 +264,7 @@ def test_where_a_chunk_ends_changes_nothing(values, chunk, indent):
 
 
 @given(st.sampled_from(sorted(SAMPLES.iterdir())), st.data())
-@settings(max_examples=100)
+@examples(100)
 def test_a_damaged_file_is_read_or_reported(tmp_path, sample, data):
     content = sample.read_bytes()
     start = data.draw(st.integers(0, len(content)))
@@ -271,3 +273,82 @@ def test_a_damaged_file_is_read_or_reported(tmp_path, sample, data):
     path.write_bytes(content[:start] + noise + content[start + data.draw(st.integers(0, 30)) :])
     with opened([path], Options()) as run:
         assert list(run.inputs()) or run.report.problems or run.report.left_out
+
+
+def report_of(*paths, **options):
+    with opened(paths, Options(**options)) as run:
+        texts = [each.value["memory"]["text"] for each in run.inputs()]
+    return texts, dict(run.report.left_out), [each.message for each in run.report.problems]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Call the council.\nAsk about the permit.\nThe form needs name, date, description, author",
+        "Fields: name, date, description, author\nThen send it off.\nIt takes a week, they say.",
+    ],
+)
+def test_prose_with_commas_is_no_table(saved, prose):
+    assert report_of(saved("notes.txt", prose)) == ([prose], {}, [])
+
+
+def test_every_line_of_a_table_is_accounted_for(saved):
+    table = "Spring diary\nKept by me\n```csv\ntext,date\nOne,2025-03-01\ntext,date\nTwo,2025-03-02\n```\n"
+    left_out = {
+        "lines above a table's header": 2,
+        "lines that open or close a code block": 2,
+        "repeated headers": 1,
+    }
+    assert report_of(saved("diary.csv", table)) == (["One", "Two"], left_out, [])
+
+
+def test_what_else_is_left_out_is_counted(saved):
+    saved("n/.git/config", "x")
+    saved("n/journal.md", "# Mine\n## 2025-03-01\nOne\n## 2025-03-02\n")
+    folder = saved("n/app.json", json.dumps({"notes": ["Two"], "drafts": ["Three"]})).parent
+    texts, left_out, _ = report_of(folder)
+    assert (texts, sum(left_out.values()), len(left_out)) == (["Two", "One"], 4, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,date\nA,{0}/03/04\nB,{0}/03/05\n"),
+        ("a.md", "# {0}/03/04\nA\n# {0}/03/05\nB\n"),
+    ],
+)
+def test_dates_that_may_start_with_the_year_ask_for_the_order(saved, name, content):
+    year = datetime.now(UTC).year - 1
+    file = saved(name, content.format(year % 100))
+    texts, _, (problem,) = report_of(file)
+    assert (texts, "dmy, mdy or ymd" in problem) == ([], True)
+    assert fields(file, "at", "--date-order", "ymd", "--timezone", "UTC")[0] == (
+        f"{year}-03-04T00:00:00+00:00",
+    )
+
+
+def mem0_page(rows, **paging):
+    results = [{"id": str(n), "memory": f"Row {n}", "userId": f"u{n % 2}"} for n in rows]
+    return {"results": results, **paging}
+
+
+def test_a_mem0_page_says_what_is_missing(saved):
+    page = saved("a.json", json.dumps(mem0_page(range(3), count=123, next="?page=2")))
+    texts, _, (problem,) = report_of(page)
+    assert (len(texts), "3 of 123" in problem) == (3, True)
+
+
+@pytest.mark.parametrize("joined", [json.dumps, lambda pages: "\n".join(map(json.dumps, pages))])
+def test_mem0s_pages_are_read_with_their_people(saved, joined):
+    pages = [mem0_page([0, 1], count=4, next="?page=2"), mem0_page([2, 3], count=4, next=None)]
+    pages[1]["results"][1]["replaced_by"] = "2"
+    file = saved("pages.json", joined(pages))
+    assert fields(file, "text speaker") == [("Row 0", "u0"), ("Row 1", "u1"), ("Row 2", "u0")]
+    assert report_of(file)[1:] == ({"memories that Mem0 had replaced or deleted": 1}, [])
+
+
+def test_chatgpt_keeps_the_words_of_a_link(saved):
+    text = "See \ue200url\ue202the permit page\ue202https://a.example/p\ue201 or \ue200url\ue202this\ue202turn0search1\ue201."
+    message = {"author": {"role": "assistant"}, "content": {"parts": [text]}}
+    file = saved("conversations.json", json.dumps([{"mapping": {"a": {"message": message}}}]))
+    assert fields(file, "text") == [("See the permit page (https://a.example/p) or this.",)]

@@ -3,9 +3,11 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+import run
 from tests.harness import Api
 from tests.processes import Serve, using
 
@@ -45,3 +47,21 @@ def test_an_installed_copy_serves(api, server, tmp_path, source):
         tmp_path / "data", program=[environment / "bin" / "synaptome"], **variables
     ) as served:
         assert Api(served.running.url, api.key).recalled("lighthouse") == ["The lighthouse is red"]
+
+
+@pytest.mark.parametrize(
+    ("python", "system", "machine", "macos", "named"),
+    [
+        ((3, 15), "linux", "x86_64", "", "Python"),
+        ((3, 12), "darwin", "x86_64", "15.1", "Intel"),
+        ((3, 12), "darwin", "arm64", "13.6", "macOS 13.6"),
+        ((3, 14), "darwin", "arm64", "14.0", None),
+    ],
+)
+def test_a_machine_without_builds_is_told_at_once(
+    monkeypatch, python, system, machine, macos, named
+):
+    monkeypatch.setattr(run, "sys", SimpleNamespace(version_info=python, platform=system))
+    monkeypatch.setattr(run.platform, "machine", lambda: machine)
+    monkeypatch.setattr(run.platform, "mac_ver", lambda: (macos,))
+    assert named in run.unsupported() if named else run.unsupported() is None

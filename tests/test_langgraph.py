@@ -58,7 +58,10 @@ def test_it_answers_as_the_in_memory_store_does(store):
         {"long": "z" * 300, "n": 3},
     ]:
         agree(lambda s, f=filter: sorted(plain(s.search((), filter=f)), key=str))
-    agree(lambda s: plain(s.search(("users", "ana"), filter={"in": {}}, limit=1, offset=1)))
+    # Its database stores give the newest first, and the one in memory the oldest.
+    ours, theirs = (plain(each.search(("users", "ana"), filter={"in": {}})) for each in stores)
+    assert ours == theirs[::-1]
+    assert plain(store.search(("users", "ana"), filter={"in": {}}, limit=1, offset=1)) == ours[1:2]
     agree(lambda s: s.search((), limit=0))
     for arguments in [
         {},

@@ -11,10 +11,15 @@ from domain.kinds import Author, MemoryKind
 from domain.layers import Layers
 from domain.llm import Backoff, LlmSettings
 from domain.memories import Content
+from domain.readings import Reading
 from domain.scopes import Scope, View
+from extraction.llm_facts import further_claims
 from graph import memories
 from graph.scopes import write_scope
 from services import generated, llm
+from synaptome import doctor
+from synaptome.doctor import Verdict
+from synaptome.settings import load_settings
 from tests.endpoint import Endpoint
 from tests.harness import START, eventually
 from tests.test_summaries import say, summaries, summarise
@@ -212,3 +217,24 @@ def test_layers_keep_their_identity_and_their_bounds(api, server, endpoint, conf
     assert rewritten.content == replace(
         content, text="A tandem", details=details, author=Author.LLM
     )
+
+
+def test_one_odd_fact_costs_no_other():
+    age = {"subject": "Tove", "predicate": "age", "object": 34}
+    reply = json.dumps({"facts": [age, {"subject": None}, "nonsense", RIDES]})
+    claims = further_claims(reply, "Tove", f"I am 34. {COMMUTE}", Reading()).claims
+    assert [claim.object.name for claim in claims] == ["34", "tandem"]
+
+
+@pytest.mark.parametrize(
+    ("content", "verdict"),
+    [
+        ([{"type": "thinking", "thinking": "{"}, {"type": "text", "text": "{}"}], Verdict.OK),
+        ("", Verdict.PROBLEM),
+        ([], Verdict.PROBLEM),
+    ],
+)
+def test_the_doctor_wants_an_answer_in_either_form(endpoint, content, verdict):
+    endpoint.behave = lambda _: {"choices": [{"message": {"content": content}}]}
+    settings = load_settings(llm={"url": endpoint.url, "model": "any"})
+    assert doctor._llm(settings)[0] is verdict

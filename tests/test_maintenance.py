@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.jobs import Cycle
@@ -9,6 +9,7 @@ from jobs.scheduler import run_if_due
 from jobs.settings import JobSettings
 from services import jobs, maintenance, upkeep
 from tests.harness import START, together
+from tests.hostile import examples
 
 TERMS = jobs.Terms(timedelta(seconds=30), runs_kept=3)
 NOTHING = {"edgesPruned": 0, "edgesPromoted": 0, "orphansCompensated": 0}
@@ -79,7 +80,7 @@ steps = st.tuples(
 )
 
 
-@settings(max_examples=3)
+@examples(3)
 @given(st.lists(steps, min_size=5, max_size=9))
 def test_jobs_run_hourly_once_or_twice_give_the_same_weights(server, history):
     api, clock, scopes = server.new_tenant(), server.clock, ("hourly", "once", "twice", "never")

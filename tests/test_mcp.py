@@ -106,7 +106,9 @@ def test_the_start_of_a_callers_id_names_nothing(agent, api):
 
 def test_facts_and_events(agent):
     agent("remember", text="Bruno lives in Ghent", at="2023-05-01")
-    (moved,) = ids_in(agent("remember", text="Bruno moved to Porto yesterday", at="2025-03-02"))
+    reply = agent("remember", text="Bruno moved to Porto yesterday", at="2025-03-02")
+    moved, _ = ids_in(reply)
+    assert "It supersedes these" in reply and reply.endswith('"Bruno lives in Ghent"')
     now = agent("get_facts", entity="Bruno")
     assert ('"Bruno lives in Porto"' in now, "Ghent" in now, ids_in(now)) == (True, False, [moved])
     assert "Porto" not in agent("get_facts", as_of="2024-01-01")

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.samples import load_parser
@@ -9,6 +9,7 @@ from domain.entities import YOU
 from extraction.entities.finder import mentions_in
 from extraction.entities.references import referent
 from extraction.utterance import Utterance
+from tests.hostile import examples
 
 NOW = datetime(2024, 3, 1, tzinfo=UTC)
 
@@ -156,7 +157,7 @@ def test_another_language_relies_on_its_own_pipeline(nlp):
 PIECES = ["Ana", "Dr.", "of", "'s", "she", "you", "I", "May", "Inc", "2", "a_b", "X" * 120, "```"]
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(st.lists(st.sampled_from([*PIECES, *'    \n"`*#-.,&']) | st.text(max_size=4), max_size=25))
 def test_any_text_gives_sound_mentions(nlp, pieces):
     text = "".join(pieces)

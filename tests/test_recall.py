@@ -1,8 +1,9 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from services.inquiry import POOL
+from tests.hostile import examples
 
 NOTES = [
     r"The CI/CD job for C++ lives in D:\build",
@@ -74,7 +75,7 @@ def test_the_right_note_comes_first(notes, query, best):
     assert notes.recalled(query)[0] == NOTES[best]
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(
     st.one_of(
         st.text(st.characters(codec="utf-8"), min_size=1),

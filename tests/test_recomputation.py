@@ -2,11 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.claims import FactType
 from domain.timeline import Evidence, timeline
+from tests.hostile import examples
 
 TEXTS = [
     "Mel lives in Ghent",
@@ -54,7 +55,7 @@ def knowledge(api, scope):
     return {name: sorted(items, key=str) for name, items in found.items()}
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(
     st.lists(
         st.one_of(st.lists(WRITE, min_size=1, max_size=3), WRITE.map(lambda w: [w]), NAMES),
@@ -112,7 +113,7 @@ def claims(draw):
     return found
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(claims(), st.randoms())
 def test_a_timeline_ignores_order_loses_nothing_and_holds_one_value_now(evidence, random):
     def summary(runs):

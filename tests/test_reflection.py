@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.reflection import PLANTED, in_process, simulated
@@ -6,6 +6,7 @@ from domain.attempts import Attempt
 from domain.episodes import Outcome
 from domain.findings import AnomalyKind
 from domain.reflection import reflect
+from tests.hostile import examples
 
 S, P, F = Outcome
 
@@ -40,7 +41,7 @@ def test_an_order_and_an_outlier_are_found():
     assert [(a.kind, a.evidence) for a in found.anomalies] == [(AnomalyKind.SLOW_EPISODE, ["30"])]
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.lists(st.tuples(st.sampled_from(Outcome), st.lists(st.sampled_from("abc"))), max_size=6))
 def test_a_tiny_sample_shows_nothing(episodes):
     assert not reflected(*((1, outcome, None, names) for outcome, names in episodes)).insights

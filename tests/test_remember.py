@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+
+from tests.hostile import examples
 
 EVERY_FIELD = {
     "text": "  Zoë's café\r\n\x00opens at 8 🥐 ",
@@ -197,7 +199,7 @@ def test_events_name_each_change_in_order(api):
     ]
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(
     st.lists(
         st.lists(

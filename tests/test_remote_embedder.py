@@ -2,13 +2,14 @@ from contextlib import closing
 
 import pytest
 
-from domain.endpoints import BadReply
+from domain.endpoints import BadReply, EndpointAway
 from domain.errors import SetupError
 from extraction.analyser import Analyser
 from extraction.embedder import Embedder
 from extraction.remote_embedder import RemoteEncoder
 from extraction.reranker import Reranker
 from extraction.settings import EmbedderSettings
+from extraction.tokens import TokenCounter
 from services.pending import finish_pending
 from synaptome.doctor import Verdict, _embedding_endpoint
 from synaptome.local.cache import FetchSettings
@@ -79,3 +80,28 @@ def test_an_unusable_reply_is_refused(vectors):
     reply = {"data": [{"embedding": vector} for vector in vectors]}
     with Endpoint(lambda _: reply) as endpoint, pytest.raises(BadReply):
         RemoteEncoder(EmbedderSettings(url=endpoint.url)).encode(["one", "two"])
+
+
+@pytest.mark.parametrize("status", [500, 400])
+def test_a_text_that_is_too_long_for_it_is_split_and_the_rest_go_on(endpoint, status):
+    embed, texts = (
+        endpoint.behave,
+        ["The kiln is cracked. " * 40, *(f"Note {n}" for n in range(15))],
+    )
+    endpoint.behave = lambda r: (status, {}) if max(map(len, r["input"])) > 300 else embed(r)
+    encoder = RemoteEncoder(EmbedderSettings(url=endpoint.url))
+    vectors = encoder.encode(texts)
+    assert len(vectors) == 16
+    assert (vectors @ encoder.encode(["a broken kiln"])[0]).argmax() == 0
+
+
+def test_a_500_for_everything_is_an_outage():
+    with Endpoint(lambda _: (500, {})) as endpoint, pytest.raises(EndpointAway):
+        RemoteEncoder(EmbedderSettings(url=endpoint.url)).request(["one", "two"])
+    assert len(endpoint.requests) == 2
+
+
+def test_tokens_are_counted_closely_without_a_tokenizer(server):
+    prose = "Tove adopted a cat on Friday, and she plans to visit her brother in Lisbon. " * 7
+    real = server.resources.analyser.embedder.tokens.count(prose)
+    assert real <= TokenCounter("none", None).count(prose) <= 1.5 * real

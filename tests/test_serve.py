@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from synaptome.settings import load_settings
-from tests.harness import Api
+from tests.harness import Api, eventually
 from tests.processes import Serve, cli
 
 
@@ -102,3 +102,11 @@ def test_an_absent_neo4j_is_named(tmp_path):
         flags = ("--data", tmp_path, "--port", 0, "--neo4j-uri", uri)
         result = cli("serve", *flags, SYNAPTOME_NEO4J_WAIT_SECONDS="0")
     assert (result.returncode, f"No Neo4j answers at {uri}" in result.stderr) == (1, True)
+
+
+def test_it_stops_with_its_neo4j_where_there_are_no_signals(served):
+    """Last, since it stops the server."""
+    neo4j = served.neo4j
+    served.folder.stop_file.touch()
+    eventually(lambda: not served.folder.in_use())
+    assert not neo4j.is_running()

@@ -121,7 +121,7 @@ def test_messages_in_order_with_their_parts(api, clock):
     assert roles("roles: [TOOL]")[:2] == (["TOOL"], 1)
     clock.advance(days=1)
     assert (standing(api)[2], roles("first: 5")[1]) == (2, 2)
-    assert api.erase(pattern="call_id|^assistant$|false") == 0
+    assert api.erase(pattern="call_id|^thinking$|false") == 0
     assert api.erase(pattern="Hmm") == 1
 
 

@@ -103,6 +103,7 @@ def test_the_user_has_the_profile_of_their_name(api, hello):
 def test_a_profile_is_in_whole_sentences(api):
     texts = [
         "I'm a retired Year 4 teacher.",
+        "I'm a retired nurse.",
         "I teach Year 4.",
         "I don't like cilantro.",
         "I don't have a car.",
@@ -114,7 +115,7 @@ def test_a_profile_is_in_whole_sentences(api):
     api.remember(*({"text": text, "speaker": "Margaret"} for text in texts))
     lines = api('{ profile(name: "Margaret") { markdown } }')["markdown"].splitlines()
     assert {line[2:] for line in lines if line.startswith("- ")} == {
-        "Margaret is a retired Year 4 teacher",
+        "Margaret is a retired nurse",
         "“I teach Year 4.”",
         "Margaret does not like cilantro",
         "Margaret does not have a car",

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.limits import Limits
@@ -15,6 +15,7 @@ from graph import erasure
 from graph.scopes import write_scope
 from services.expiry import any_due, erase_due
 from tests.harness import START, ApiError
+from tests.hostile import examples
 from tests.workspaces import call, get, listed, note, put
 
 JSON = st.recursive(
@@ -28,7 +29,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=20)
+@examples(20)
 @given(value=JSON.filter(lambda value: value is not None))
 def test_any_value_comes_back_exactly(api, value):
     put(api, "k", value)
@@ -255,8 +256,7 @@ def test_a_pattern_reaches_all_of_it(api, server):
     )
 
 
-def test_credentials_are_redacted(api, server, monkeypatch):
-    monkeypatch.setattr(server.resources.analyser, "redacts", True)
+def test_credentials_are_redacted(api, server):
     secret = {"password": "hunter2hunter2"}
     put(api, "password", secret["password"])
     call(api, "setTask", "id", task={"goal": "Log in", "state": secret})

@@ -3,12 +3,13 @@
 import json
 from pathlib import Path
 
+from domain.transfer.lines import VERSION
 from synaptome.export import export, replacing
 from synaptome.importing.exports import send_export
 from synaptome.remote import Remote
 from tests.harness import said, together
 
-SAMPLE = Path(__file__).parent / "exports" / "version-1.jsonl"
+SAMPLE = Path(__file__).parent / "exports" / f"version-{VERSION}.jsonl"
 METADATA = {"tool": {"args": [1, "a", None, {"k": True}]}, "empty": {}, "big": 2**64}
 QUESTIONS = ["Where does Ana live?", "Why did checkout fail?", "How do we ship?", "Who has a cat?"]
 
@@ -71,6 +72,8 @@ def _say(api):
         scope="shop",
     )
     api.remember(said("Ana likes figs", "2025-07-01"), scope="shop/ana")
+    api.remember({"text": "A slip of the pen", "id": "slip"}, scope="shop")
+    api.erase(scope="shop", ids=["slip"])
     api.update("one", text="noted again", change={"reason": "clearer"})
     mutate(
         api,

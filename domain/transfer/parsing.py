@@ -1,5 +1,6 @@
 """Reading the lines of an export as its header and its records."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -28,8 +29,8 @@ def parse_header(line: bytes) -> Header:
         raise _refusal(error, "header") from None
 
 
-def parse_record(line: bytes) -> Record:
-    value = _object_in(line)
+def parse_record(line: bytes, clean: Callable[[Any], Any] = dict) -> Record:
+    value = clean(_object_in(line))
     name = value.pop("record", None)
     if not (isinstance(name, str) and name in RECORDS):
         raise InvalidInput(f"There is no record called {name!r:.40}")

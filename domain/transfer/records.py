@@ -7,8 +7,9 @@ and raise the version with any addition.
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
+from domain.calendars import DateOrder, zone_named
 from domain.changes import Replacement
 from domain.claims import FactType
 from domain.entities import Mention
@@ -45,12 +46,18 @@ def _server_time(value: object) -> datetime:
     return moment
 
 
+def _zone(name: str) -> str:
+    zone_named(name)
+    return name
+
+
 Time = Annotated[datetime, PlainValidator(_time), PlainSerializer(datetime.isoformat)]
 ServerTime = Annotated[datetime, PlainValidator(_server_time), PlainSerializer(datetime.isoformat)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 Arrival = Annotated[int, Field(ge=0, lt=10**11)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Uuid = Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
 
 
@@ -99,6 +106,8 @@ class ScopeRecord(Record, record="scope"):
     salt: Uuid | None = None
     created_at: ServerTime | None = None
     tally: dict[Trait, tuple[Count, Count]] = {}
+    time_zone: Annotated[str, AfterValidator(_zone)] | None = None
+    date_order: DateOrder | None = None
 
 
 class PatternRecord(Record, record="pattern"):
@@ -163,6 +172,7 @@ class ContentRecord(Record):
     details: Any = None
     indexed: bool = True
     author: Author = Author.CALLER
+    date_order: DateOrder | None = None
 
 
 class VitalsPart(Part):
@@ -215,6 +225,9 @@ class MemoryRecord(ContentRecord, record="memory", counted_as="memories"):
     llm_reading: Reading | None = None
     retractions: tuple[Retraction, ...] = ()
     passages: tuple[Embedded, ...] = ()
+    import_key: Hash | None = None
+    origin: Hash | None = None
+    """With `import_key`: the record of a file that it came from, and that record's place."""
 
 
 class RevisionRecord(ContentRecord, record="revision"):
@@ -231,7 +244,7 @@ class RevisionRecord(ContentRecord, record="revision"):
 class AssertionRecord(Record, record="assertion"):
     """One with no `valid_from` only reinforces a fact."""
 
-    id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    id: Hash
     at: ServerTime
     arrival: Arrival
     reading: Reading
@@ -240,6 +253,10 @@ class AssertionRecord(Record, record="assertion"):
     authoritative: bool = False
     retractions: tuple[Retraction, ...] = ()
     key_id: str
+
+
+class ErasedRecord(Record, record="erased", counted_as="marksOfErasures"):
+    marks: Annotated[tuple[Hash, ...], Field(max_length=10_000)]
 
 
 class LinkRecord(Record, record="link"):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import regex
 
+from domain.calendars import DateOrder
 from extraction.dates.periods import Period, existing
 from extraction.dates.tense import Tense, tense_of_date
 from extraction.dates.words import step_of, year_of
@@ -32,6 +33,8 @@ class Context:
     text: str
     """That of `doc`, as `normalised` gives it."""
     today: date
+    order: DateOrder = DateOrder.MDY
+    """What is tried first for a date in figures."""
     inside: bool = False
     """Whether this is part of a longer expression, where "May" or "2020" needs no other cue."""
     pivot: tuple[date, Tense] | None = None

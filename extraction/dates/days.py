@@ -1,7 +1,9 @@
 """Expressions for one day."""
 
 from datetime import date
+from functools import partial
 
+from domain.calendars import DateOrder
 from extraction.dates.context import Context, Match
 from extraction.dates.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
 from extraction.dates.rules import Rules, SimpleReader
@@ -139,11 +141,25 @@ def _is_no_month(match: Match, context: Context) -> bool:
 def _day_in_figures(match: Match, context: Context) -> Period | None:
     if len(match["year"]) == 2 and context.counts_something(match):
         return None
-    month, day = int(match["a"]), int(match["b"])
-    dotted = match["mark"] == "." and match.start("year") > match.start("a")
-    if month > 12 or (dotted and day <= 12):
-        month, day = day, month
-    return one_day(date(context.year(match["year"]), month, day))
+    if context.order is DateOrder.YMD and len(match["year"]) == len(match["a"]) == 2:
+        return one_day(date(context.year(match["a"]), int(match["b"]), int(match["year"])))
+    year, year_leads = context.year(match["year"]), match.start("year") < match.start("a")
+    # With dots, the day comes first everywhere.
+    day_leads = not year_leads and (match["mark"] == "." or context.order is DateOrder.DMY)
+    readings = [date(year, *each) for each in _months_and_days(match, day_leads)]
+    fitting = [day for day in readings if _is_on_its_weekday(day, match)]
+    return next(map(one_day, fitting or readings), None)
+
+
+def _months_and_days(match: Match, day_leads: bool) -> list[tuple[int, int]]:
+    """The likelier first."""
+    first, second = int(match["a"]), int(match["b"])
+    both = [(second, first), (first, second)] if day_leads else [(first, second), (second, first)]
+    return [(month, day) for month, day in both if month <= 12]
+
+
+def _is_on_its_weekday(day: date, match: Match) -> bool:
+    return bool(match["weekday"]) and day.weekday() == weekday_of(match["weekday"])
 
 
 @rule(rf"(?P<year>(?:19|20)[0-9]{{2}})(?P<a>[01][0-9])(?P<b>[0-3][0-9]){_CLOCK}(?!-)")
@@ -167,17 +183,19 @@ def _day_in_figures_without_year(match: Match, context: Context) -> Period | Non
     month, day = int(match["a"]), int(match["b"])
     if not _is_cued_pair(match, context, month, day) or context.counts_something(match):
         return None
-    if month > 12:
-        month, day = day, month
+    if not (pairs := _months_and_days(match, context.order is DateOrder.DMY)):
+        return None
     if match["weekday"]:
         # In "next Friday 5/12", "next" goes with the weekday.
         years = range(context.today.year - 1, context.today.year + 2)
-        readings = existing(lambda year: one_day(date(year, month, day)), years)
-        fitting = [
-            each for each in readings if each.start.weekday() == weekday_of(match["weekday"])
-        ]
-        return context.choose(match, fitting) or context.choose(match, readings)
-    return context.yearly(match, lambda year: one_day(date(year, month, day)))
+        readings = [existing(partial(_day_in, pair), years) for pair in pairs]
+        fitting = [[e for e in found if _is_on_its_weekday(e.start, match)] for found in readings]
+        return context.choose(match, next(filter(None, fitting), readings[0]))
+    return context.yearly(match, partial(_day_in, pairs[0]))
+
+
+def _day_in(month_and_day: tuple[int, int], year: int) -> Period:
+    return one_day(date(year, *month_and_day))
 
 
 def _is_cued_pair(match: Match, context: Context, first: int, second: int) -> bool:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import regex
 
+from domain.calendars import DateOrder
 from domain.dates import DateMention, DateSpan
-from extraction.dates import compounds, days, holidays, named, relative
+from extraction.dates import compounds, days, holidays, named, orders, relative
 from extraction.dates.compounds import Modifier
 from extraction.dates.context import Context
 from extraction.dates.periods import NO_SUCH_DAY, Period
@@ -49,9 +50,18 @@ class _Candidates(NamedTuple):
 
 
 def dates_in(utterance: Utterance) -> list[DateMention]:
-    """In the order of the text."""
+    """In the order of the text. What may be read in several orders is given in each."""
+    if order := utterance.date_order or orders.shown_in(utterance.doc.text):
+        return _dates_in(utterance, order)
+    possible = orders.possible_in(utterance.doc.text, utterance.at.date())
+    readings = [_dates_in(utterance, each) for each in possible]
+    every = sorted({each: None for found in readings for each in found}, key=lambda m: m.offset)
+    return [replace(each, doubtful=any(each not in found for found in readings)) for each in every]
+
+
+def _dates_in(utterance: Utterance, order: DateOrder) -> list[DateMention]:
     text = utterance.doc.text
-    context = Context(utterance.doc, normalised(text), utterance.at.date())
+    context = Context(utterance.doc, normalised(text), utterance.at.date(), order)
     mentions: list[DateMention] = []
     stop = 0
     for start in _own_words(context.text, utterance):

@@ -16,6 +16,7 @@ from domain.scopes import Scope, View
 from domain.transfer.records import (
     AssertionRecord,
     Embedded,
+    ErasedRecord,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
@@ -30,7 +31,7 @@ from domain.transfer.records import (
     VerdictRecord,
     VitalsPart,
 )
-from graph import retention, vocabulary
+from graph import retention, tombstones, vocabulary
 from graph.changes import replacement_from
 from graph.database import Database, Row
 from graph.feedback import summed
@@ -87,6 +88,8 @@ async def scopes(export: Export) -> AsyncIterator[tuple[Scope, ScopeRecord]]:
             salt=row.get("salt"),
             created_at=native(row["createdAt"]),
             tally=dict(summed([row.get("verdicts", [])])),
+            time_zone=row.get("zone"),
+            date_order=row.get("dateOrder"),
         )
         yield scope, record
 
@@ -152,6 +155,11 @@ async def links(export: Export, scope: Scope) -> AsyncIterator[Record]:
             yield kind(**{name: link[name] for name in kind.model_fields if name in link})
 
 
+async def erased(export: Export, scope: Scope) -> AsyncIterator[Record]:
+    async for marks in tombstones.pages(export.database, scope):
+        yield ErasedRecord(marks=tuple(marks))
+
+
 async def _revisions(export: Export, scope: Scope, ids: list[str]) -> AsyncIterator[Record]:
     for id in ids:
         rows = export.items("export_revisions", scope, 0, _REVISIONS, uid=uid(scope.tenant, id))
@@ -180,6 +188,8 @@ def _memory(row: Row, salt: str | None) -> MemoryRecord:
         revision=memory.revision,
         vitals=VitalsPart(**{name: vitals[name] for name in VitalsPart.model_fields}),
         pending=memory.pending,
+        import_key=row["importKey"],
+        origin=row["recordOrigin"],
         reading=reading,
         given=MENTIONS.validate_json(row["given"] or "[]"),
         distilled=distilled,

@@ -72,6 +72,8 @@ async def complete_memories(
         {
             "uid": uid(locked.scope.tenant, id),
             "importId": import_id,
+            "importKey": record.import_key,
+            "recordOrigin": record.origin,
             "repeats": _stored(record.distilled),
             "llmReading": _stored(record.llm_reading),
             "retractions": _retractions(locked, record.retractions),

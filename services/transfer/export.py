@@ -57,6 +57,7 @@ async def _records(source: Export) -> AsyncIterator[Record]:
             stored.sources(source, current, heading.salt),
             stored.links(source, current),
             working_memory(source, current),
+            stored.erased(source, current),
         ):
             async for record in part:
                 yield record

@@ -20,6 +20,7 @@ class LoadJob:
     same_embedder: bool
     extractor: str
     """The fingerprint of what made its readings."""
+    restores_erased: bool
 
     def scope_at(self, path: str) -> Scope:
         return self.caller.writing("/".join(filter(None, (self.root.path, path))))

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 from domain.aliases import block_of
 from domain.batching import batches
+from domain.calendars import Calendar
 from domain.checks import check_name
 from domain.errors import InvalidInput, SynaptomeError
 from domain.jobs import Cycle
@@ -26,6 +28,7 @@ from domain.transfer.lines import trimmed
 from domain.transfer.parsing import parse_header, parse_record
 from domain.transfer.records import (
     AssertionRecord,
+    ErasedRecord,
     Header,
     LineageRecord,
     LinkRecord,
@@ -46,7 +49,7 @@ from domain.transfer.working_memory import (
     TaskRecord,
     WorkspaceRecord,
 )
-from graph import events, imports, jobs
+from graph import calendars, events, imports, jobs, tombstones
 from graph.scopes import LockedScope
 from graph.transfer import load as stored
 from graph.transfer import load_working_memory
@@ -54,8 +57,9 @@ from graph.vocabulary import at_lock
 from services.knowledge import reconcile
 from services.resources import Caller
 from services.transfer import load_learning, load_rules, load_sources
+from services.transfer.erased import without_erased
 from services.transfer.job import Loaded, LoadJob
-from services.transfer.redaction import admitted
+from services.transfer.redaction import admitted, without_tokens_in_names
 
 Loader = Callable[[LoadJob, Any, LockedScope], Awaitable[Loaded]]
 
@@ -75,7 +79,13 @@ _JOBS_WAIT = timedelta(minutes=1)
 
 
 async def load(
-    caller: Caller, path: str | None, piece: bytes, first: int, import_id: str, dry_run: bool
+    caller: Caller,
+    path: str | None,
+    piece: bytes,
+    first: int,
+    import_id: str,
+    dry_run: bool,
+    restore_erased: bool = False,
 ) -> Counter[str]:
     """A piece is the header, the scope line in force or a blank one, and lines from `first` on.
 
@@ -89,7 +99,8 @@ async def load(
         ours = caller.resources.slot.fingerprint
         same_embedder = header.embedder is not None and header.embedder.fingerprint == ours
         extractor = (header.extractor or "unknown")[:_LONGEST_FINGERPRINT]
-        job = LoadJob(caller, _root(caller, path, header), import_id, same_embedder, extractor)
+        root = _root(caller, path, header)
+    job = LoadJob(caller, root, import_id, same_embedder, extractor, restore_erased)
     numbered = await asyncio.to_thread(lambda: list(_records(job, lines, first - 1)))
     counts: Counter[str] = Counter()
     for (scope, _), group in groupby(numbered, lambda each: (each[1], type(each[2]))):
@@ -97,7 +108,7 @@ async def load(
         for some in batches(run, _AT_ONCE):
             with _errors_at(f"Lines {some[0][0]:,} to {some[-1][0]:,}"):
                 counts += await _load_group(job, scope, [each[2] for each in some], dry_run)
-    return counts
+    return counts + Counter(credentialsRedacted=caller.redactor.count())
 
 
 def _root(caller: Caller, path: str | None, header: Header) -> Scope:
@@ -119,14 +130,14 @@ def _errors_at(place: str) -> Iterator[None]:
 def _records(
     job: LoadJob, lines: Sequence[bytes], first: int
 ) -> Iterator[tuple[int, Scope, Record]]:
-    scope = None
+    scope, redactor = None, job.caller.redactor
     for number, line in enumerate(map(trimmed, lines), first):
         if not line:
             continue
         with _errors_at(f"Line {number:,}"):
-            record = parse_record(line)
+            record = parse_record(line, partial(without_tokens_in_names, redactor))
             check_record(record, job.caller.limits)
-            record = admitted(job.caller, record)
+            record = admitted(redactor, record)
             if isinstance(record, ScopeRecord):
                 scope = job.scope_at(record.path)
             if scope is None:
@@ -156,7 +167,8 @@ async def _load_group(
     if kind in (MemoryRecord, SlotRecord):
         live = [each for each in records if not (each.expires_at and each.expires_at <= now)]
         counts["expired"], records = len(records) - len(live), live
-    wanted = records
+    wanted = await without_erased(job, scope, records, dry_run)
+    counts["erasedEarlier"], records = len(records) - len(wanted), wanted
     if kind is MemoryRecord:
         new, notes = await load_sources.missing_memories(job.caller.database, scope, records)
         wanted, counts = list(new.values()), counts + notes
@@ -187,8 +199,16 @@ async def _write(job: LoadJob, scope: Scope, records: list[Any]) -> Loaded:
 
 
 async def _scopes(job: LoadJob, records: Sequence[ScopeRecord], locked: LockedScope) -> Loaded:
-    await stored.scope(locked, records[-1])
+    record = records[-1]
+    await stored.scope(locked, record)
+    calendar = Calendar(record.time_zone, record.date_order)
+    if calendar != Calendar() and not await calendars.own(locked.transaction, [locked.scope]):
+        await calendars.write(locked, calendar)
     return Loaded(0)
+
+
+async def _erased(job: LoadJob, records: Sequence[ErasedRecord], locked: LockedScope) -> Loaded:
+    return Loaded(sum([bool(await tombstones.add(locked, each.marks)) for each in records]))
 
 
 async def _verdicts(job: LoadJob, records: Sequence[VerdictRecord], locked: LockedScope) -> Loaded:
@@ -226,6 +246,7 @@ async def _entries(job: LoadJob, records: Sequence[EntryRecord], locked: LockedS
 
 _LOADERS: dict[type[Record], Loader] = {
     ScopeRecord: _scopes,
+    ErasedRecord: _erased,
     VerdictRecord: _verdicts,
     SessionRecord: _sessions,
     MemoryRecord: load_sources.memories,

@@ -32,6 +32,8 @@ from graph.transfer import existing, load
 from services import folders
 from services.derivation import given_in, to_judge
 from services.knowledge import reconcile
+from services.removal import erase_memories
+from services.transfer.erased import quoting_erased
 from services.transfer.job import Loaded, LoadJob
 
 L = TypeVar("L", LinkRecord, LineageRecord)
@@ -132,7 +134,10 @@ async def assertions(
 
 
 async def links(job: LoadJob, records: Sequence[LinkRecord], locked: LockedScope) -> Loaded:
-    return Loaded(await load.links(locked, await _with_stored_ends(locked, records)))
+    happened = await erase_memories(
+        job.caller.resources, await quoting_erased(locked, records), locked
+    )
+    return Loaded(await load.links(locked, await _with_stored_ends(locked, records)), happened)
 
 
 async def lineage(job: LoadJob, records: Sequence[LineageRecord], locked: LockedScope) -> Loaded:

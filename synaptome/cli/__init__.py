@@ -14,6 +14,7 @@ from synaptome.cli import (
     backup,
     browser,
     context,
+    credentials,
     erasure,
     export,
     graph,
@@ -53,7 +54,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         watch.watch,
         browser.browser,
     ],
-    CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum],
+    CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum, credentials.credentials],
     SERVER: [mcp.mcp, server_process.status, server_process.stop],
     "Check and mend": [integrity.verify, integrity.repair, integrity.reindex],
 }

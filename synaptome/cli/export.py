@@ -3,15 +3,18 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.errors import InvalidInput
+from domain.errors import InvalidInput, NotFound
 from synaptome.cli.exits import PIPE_CLOSED
 from synaptome.cli.options import Config, Data, DownwardReach, Here, ReachingDown, Scope, locate
 from synaptome.cli.output import discard_output, note
 from synaptome.wording import counted
+
+if TYPE_CHECKING:
+    from synaptome.remote import Remote
 
 _SCOPES = "query ($scope: String) { scopes(scope: $scope, first: 2) { nodes { path } } }"
 
@@ -32,6 +35,7 @@ def export(
 
     remote, scope = locate(scope, here, data, config)
     subtree = reach is DownwardReach.SUBTREE
+    _check_exists(remote, scope, subtree)
     try:
         with (
             nullcontext(sys.stdout.buffer) if str(file) == "-" else exporting.replacing(file) as out
@@ -48,3 +52,16 @@ def export(
     note(f"Exported {memories} and {counted(records, 'other record')}")
     if not subtree and len(remote(_SCOPES, scope=scope)["nodes"]) > counts["scope"]:
         note("The scopes below it were left out; --reach subtree takes them too")
+
+
+def _check_exists(remote: "Remote", scope: str | None, subtree: bool) -> None:
+    """Or a mistyped scope would replace a good export with an empty one."""
+    path = remote.pin() if scope is None else scope
+    found = [each["path"] for each in remote(_SCOPES, scope=scope)["nodes"]]
+    if not found:
+        raise NotFound(f"Nothing is stored in or below the scope {path!r}, so nothing was written")
+    if not subtree and path not in found:
+        raise NotFound(
+            f"Only the scopes below {path!r} hold anything, so nothing was written. "
+            "--reach subtree takes them"
+        )

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Callable
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
-from zoneinfo import ZoneInfo
 
 import typer
 
-from domain.errors import Unavailable
+from domain.calendars import ORDER_HEADER, ZONE_HEADER, Calendar, DateOrder, zone_named
+from domain.errors import InvalidInput, Unavailable
 from synaptome.cli.exits import FAILED
 from synaptome.cli.options import Config, Data, DryRun, Here, Json, Scope, locate
 from synaptome.cli.output import note, write
 from synaptome.importing import columns
-from synaptome.importing.options import DateOrder, Format, Options
+from synaptome.importing.options import Format, Options
 
 if TYPE_CHECKING:
     from synaptome.importing.run import Run
@@ -36,7 +36,10 @@ Paths = Annotated[
 ]
 Me = Annotated[str | None, _reading("Who the user is, and who 'I' is in a note.", metavar="NAME")]
 Zone = Annotated[
-    str | None, _reading("Where it was said, such as Europe/Lisbon. Default: UTC.", metavar="ZONE")
+    str | None,
+    _reading(
+        "Where it was said, such as Europe/Lisbon. Default: the scope's, or yours.", metavar="ZONE"
+    ),
 ]
 Order = Annotated[DateOrder | None, _reading("How to read a date such as 03/04/2025.")]
 Encoding = Annotated[str | None, _reading("Such as cp1250. Default: detected.")]
@@ -66,6 +69,9 @@ def import_files(
     date_order: Order = None,
     encoding: Encoding = None,
     column: Columns = None,
+    restore_erased: Annotated[
+        bool, typer.Option("--restore-erased", help="Bring back what you erased earlier.")
+    ] = False,
     wait: Wait = None,
     dry_run: DryRun = False,
     printing: Printing = False,
@@ -78,22 +84,32 @@ def import_files(
     """Import chats, notes, tables, other programs' memories, or an export."""
     from synaptome.cli import import_report
     from synaptome.importing.run import opened
+    from synaptome.remote import device_zone
 
     options = Options(
         format=format,
         me=(me or "").strip() or None,
         zone=_zone(timezone),
+        usual_zone=zone_named(Calendar.of(None, None, device_zone()).device_zone or "UTC"),
+        restore_erased=restore_erased,
         date_order=date_order,
         encoding=_encoding(encoding),
         columns=dict(map(_column, column or ())),
     )
+
+    def find() -> tuple["Remote", str | None]:
+        remote, path = locate(scope, here, data, config)
+        chosen = {ZONE_HEADER: timezone, ORDER_HEADER: date_order}
+        remote.http.headers.update({name: str(value) for name, value in chosen.items() if value})
+        return remote, path
+
     with opened(paths, options) as run:
         if printing:
             for record in run.inputs():
                 write(json.dumps(record.value, sort_keys=True))
             import_report.note_problems(run.report)
         else:
-            _send(run, lambda: locate(scope, here, data, config), dry_run, wait)
+            _send(run, find, dry_run, wait)
             import_report.show(run.report, dry_run, as_json)
     raise typer.Exit(FAILED if run.report.problems else 0)
 
@@ -133,17 +149,10 @@ def _store(
 
 
 def _zone(name: str | None) -> tzinfo | None:
-    if name is None:
-        return None
     try:
-        if name.startswith(("+", "-")):
-            return datetime.fromisoformat(f"2000-01-01T00:00{name}").tzinfo
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        advice = "write it like Europe/Lisbon or +05:30"
-        raise typer.BadParameter(
-            f"{name!r} is no time zone; {advice}", param_hint="--timezone"
-        ) from None
+        return None if name is None else zone_named(name)
+    except InvalidInput as error:
+        raise typer.BadParameter(str(error), param_hint="--timezone") from None
 
 
 def _encoding(name: str | None) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from synaptome.cli.import_progress import duration
 from synaptome.cli.output import inert, note, words_of, write, write_json
 from synaptome.importing.report import Report, Tally
-from synaptome.wording import counted
+from synaptome.wording import counted, redaction_note
 
 _MOST_REMARKS = 10
 
@@ -24,6 +24,7 @@ def show(report: Report, dry_run: bool, as_json: bool) -> None:
             "memories": asdict(report.memories),
             "facts": asdict(report.facts),
             "fromExport": report.from_export,
+            "redacted": report.redacted,
             "undated": report.undated,
             "pending": report.pending,
             "secondsLeft": report.seconds_left if report.pending else 0,
@@ -60,6 +61,10 @@ def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
     if report.facts != Tally():
         facts = f"{report.facts.added:,} found" if dry_run else _tallied(report.facts, False)
         yield f"Facts: {facts}."
+    if report.memories.erased or report.facts.erased or report.from_export["erasedEarlier"]:
+        yield "What was erased earlier stays erased. --restore-erased brings it back."
+    if report.redacted:
+        yield redaction_note(report.redacted)
     if report.undated and report.memories.added:
         yield f"Without a time, and so dated now: {report.undated:,}."
     if report.left_out:
@@ -76,7 +81,11 @@ def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
 
 def _tallied(tally: Tally, dry_run: bool) -> str:
     added, revised = ("to add", "to revise") if dry_run else ("added", "revised")
-    others = {revised: tally.revised, "already there": tally.unchanged}
+    others = {
+        revised: tally.revised,
+        "already there": tally.unchanged,
+        "erased earlier": tally.erased,
+    }
     return _listed({added: tally.added} | {name: n for name, n in others.items() if n})
 
 

@@ -9,10 +9,11 @@ from domain.errors import InvalidInput
 from synaptome.cli.options import Config, Data, Here, Json, Kind, Scope, given, locate, time_option
 from synaptome.cli.output import note, write, write_json
 from synaptome.cli.standard_input import text_of
+from synaptome.wording import redaction_note
 
 _REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!, $wait: Boolean!) {
   remember(scope: $scope, memories: $memories, wait: $wait) {
-    memories { id scope externalId revision at pending }
+    memories { id scope externalId revision at pending } redacted
   }
 }"""
 
@@ -59,6 +60,8 @@ def remember(
     remote, path = locate(scope, here, data, config)
     memories = [{"text": each, **shared} for each in _texts(text_of(text), lines)]
     stored = remote(_REMEMBER, scope=path, memories=memories, wait=wait)
+    if remote.redacted:
+        note(redaction_note(remote.redacted))
     if as_json:
         write_json(stored)
         return

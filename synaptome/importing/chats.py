@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from domain.digests import digest
 from domain.messages import Role
 from synaptome.importing.messages import text_of_content
-from synaptome.importing.records import Found, Json, LeftOut, MemoryRecord
+from synaptome.importing.records import Found, Json, LeftOut, MemoryRecord, is_random
 from synaptome.importing.times import Time, localised
 
 _ABANDONED = "messages on abandoned branches"
@@ -22,7 +22,13 @@ _SPOKEN = ("text", "multimodal_text")
 _CITATION = re.compile(
     r" ?(?:\ue200(?!entity)[^\ue200\ue201]*\ue201|【\d+(?::\d+)?†[^【】]*】)|[\ue203-\ue206]"
 )
-_NAMED = re.compile(r'\ue200entity\ue202\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
+_LINK = re.compile(
+    r"\ue200(?:url|link_title|video)\ue202([^\ue200-\ue202]*)"
+    r"(?:\ue202(https?://[^\ue200-\ue202]*))?[^\ue200\ue201]*\ue201"
+)
+_NAMED = re.compile(
+    r'\ue200(?:entity|product|product_entity)\ue202\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201'
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ class _GptMessage(BaseModel):
             return ""
         # A part that is an object is an image, or speech with its transcript.
         text = text_of_content(content.get("parts") or content.get("text"))
+        text = _LINK.sub(lambda link: f"{link[1]} ({link[2]})" if link[2] else link[1], text)
         return _CITATION.sub("", _NAMED.sub(r"\1", text)).strip()
 
 
@@ -166,4 +173,5 @@ def _memories(
             role=turn.role,
             session=session,
             more={"metadata": {"title": title} if title else None},
+            local=not (is_random(session) or is_random(turn.id)),
         )

@@ -31,11 +31,13 @@ def send_export(
     *,
     import_id: str,
     dry_run: bool,
+    restore_erased: bool = False,
     progress: Callable[[int], None],
 ) -> dict[str, int]:
     """Returns counts by name. `progress` is told how many of the file's bytes are done."""
     intact = _is_intact(file)
-    given = {"import_id": import_id} | ({} if scope is None else {"scope": scope})
+    given = {"import_id": import_id, "restore_erased": restore_erased}
+    given |= {} if scope is None else {"scope": scope}
 
     def send(checking: bool) -> dict[str, int]:
         counts: Counter[str] = Counter()

@@ -18,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, TextIO, cast
 
+from domain.digests import digest
 from synaptome.importing.encodings import SAMPLE_BYTES, encoding_of
 
 UNREADABLE = (OSError, EOFError, UnicodeError, zipfile.BadZipFile, zlib.error, RuntimeError)
@@ -42,10 +43,17 @@ class File:
     size: int
     saved_at: datetime
     open_bytes: Callable[[], IO[bytes]]
+    source: str
+    """Stands for where it is, so that a namesake elsewhere is another file."""
     on_disk: Path | None = None
     named: bool = False
     """Whether the person named this very file."""
     _latest: IO[bytes] | None = field(default=None, init=False)
+
+    @property
+    def is_hidden(self) -> bool:
+        inside = () if self.named else self.path.parts[1:]
+        return any(part.startswith(".") or part in _NOT_NOTES for part in inside)
 
     @property
     def suffix(self) -> str:
@@ -108,7 +116,7 @@ def files_at(path: Path, archives: ExitStack) -> list[File]:
     return [
         file
         for inside, each in sorted(places.items())
-        if _visible(inside) and each.is_file()
+        if each.is_file()
         for file in _unpacked(_on_disk(each, whole.name / inside), archives, _ARCHIVES_DEEP)
     ]
 
@@ -127,7 +135,15 @@ def without_companions(files: Sequence[File]) -> list[File]:
 def _on_disk(path: Path, name: PurePosixPath) -> File:
     status = path.stat()
     saved_at = datetime.fromtimestamp(int(status.st_mtime), UTC)
-    return File(name, str(path), status.st_size, saved_at, lambda: path.open("rb"), path)
+    return File(
+        name,
+        str(path),
+        status.st_size,
+        saved_at,
+        lambda: path.open("rb"),
+        digest(ascii(str(path.resolve()))),
+        path,
+    )
 
 
 def _piped(pipe: Path, copy: Path) -> File:
@@ -142,17 +158,13 @@ def _piped(pipe: Path, copy: Path) -> File:
         # Named by its content, or the next pipe's rows would revise this one's.
         name = f"piped-{hashlib.file_digest(kept, 'sha256').hexdigest()[:12]}{suffix}"
     file = _on_disk(copy, PurePosixPath(name))
-    file.label = "standard input" if is_standard else str(pipe)
+    file.label, file.source = "standard input" if is_standard else str(pipe), name
     return file
-
-
-def _visible(path: PurePosixPath) -> bool:
-    return not any(part.startswith(".") or part in _NOT_NOTES for part in path.parts)
 
 
 def _unpacked(file: File, archives: ExitStack, depth: int) -> Iterator[File]:
     """An archive that can't be opened comes back as it is."""
-    if file.path.suffix.lower() != ".zip" or not depth:
+    if file.path.suffix.lower() != ".zip" or not depth or file.is_hidden:
         yield file
         return
     try:
@@ -162,13 +174,14 @@ def _unpacked(file: File, archives: ExitStack, depth: int) -> Iterator[File]:
         return
     for member in sorted(archive.infolist(), key=lambda each: each.filename):
         inside = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
-        if not member.is_dir() and _visible(inside):
+        if not member.is_dir():
             packed = File(
                 path=file.path.stem / inside,
                 label=f"{file.label}/{inside}",
                 size=member.file_size,
                 saved_at=_zip_time(member) or file.saved_at,
                 open_bytes=partial(archive.open, member),
+                source=digest(file.source, ascii(str(inside))),
             )
             yield from _unpacked(packed, archives, depth - 1)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from synaptome.importing import columns, json_stream, tables
+from synaptome.importing import columns, json_stream, pages, tables
 from synaptome.importing.chats import read_chatgpt, read_claude
 from synaptome.importing.files import UNREADABLE, File
 from synaptome.importing.mcp_memory import read_mcp
@@ -49,6 +49,7 @@ class Reader:
     def __init__(self, file: File, options: Options) -> None:
         self.file, self._options = file, options
         self.format: Format | None = None
+        self._beside: list[Found] = []
         self._refusal: Found = LeftOut("files of other types")
         try:
             if file.suffix in _REFUSED and (file.named or file.suffix == ".zip"):
@@ -65,7 +66,10 @@ class Reader:
         if not self._options.encoding and not self._encoding.startswith("utf"):
             yield Remark(f"read as {self._encoding}; if accents look wrong, give --encoding")
         try:
+            ids.begin_file()
             yield from self._read(self.format, ids)
+            if self.format in (Format.JSONL, Format.MEM0, Format.OPENAI, *_ONE_BY_ONE):
+                yield from self._beside
         except UNREADABLE as error:
             yield _unreadable(error)
 
@@ -102,7 +106,7 @@ class Reader:
             yield Problem(header.line, f"--column names {missing[0]!r}, which is not in the header")
             return
 
-        def rows() -> Iterator[Item | Problem]:
+        def rows() -> Iterator[Item | Problem | LeftOut]:
             with self.file.text(self._encoding) as text:
                 yield from tables.read_table(text, header)
 
@@ -140,21 +144,25 @@ class Reader:
         if format in (None, Format.TEXT):
             # Excel's "Unicode Text" is a table in a .txt file.
             header = tables.find_header(head, self._options.columns)
-            return Format.CSV if header and len(header.fields) > 1 else Format.TEXT
+            return Format.CSV if header and tables.is_table(head, header) else Format.TEXT
         return format or Format.TEXT
 
     def _items(self) -> Iterator[Item | Problem]:
         by_lines = json_stream.is_line_by_line(self._head)
         with self.file.text(self._encoding) as text:
-            yield from json_stream.by_lines(text) if by_lines else json_stream.by_structure(text)
+            read = json_stream.by_lines if by_lines else json_stream.by_structure
+            yield from pages.unpaged(read(text))
 
     def _records(self) -> Iterator[Item | Problem]:
-        """Without what a document says about itself."""
-        return (
-            item
-            for item in self._items()
-            if isinstance(item, Problem) or item.under != OUTSIDE_LISTS
-        )
+        """Without what a document says about itself, which is accounted for apart."""
+        self._beside, records = [], 0
+        for item in self._items():
+            if isinstance(item, Item) and item.under == OUTSIDE_LISTS:
+                self._beside += pages.account_of(item, records)
+                records = 0
+            else:
+                records += isinstance(item, Item) and item.under != "relations"
+                yield item
 
 
 def _format_of(item: Item) -> Format | None:
@@ -173,7 +181,15 @@ def _format_of(item: Item) -> Format | None:
         return Format.MIF
     if item.under == "memories" and value.keys() >= {"memory_type", "content"}:
         return Format.MIF
-    if "memory" in value and value.keys() & {"hash", "user_id", "agent_id", "run_id"}:
+    if "memory" in value and value.keys() & {
+        "hash",
+        "user_id",
+        "agent_id",
+        "run_id",
+        "userId",
+        "agentId",
+        "runId",
+    }:
         return Format.MEM0
     flat = is_message(value) and "content" in value and "session" not in columns.assign(value, {})
     return Format.OPENAI if flat or isinstance(value.get("messages"), list) else None

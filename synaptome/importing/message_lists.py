@@ -20,6 +20,7 @@ from synaptome.importing.records import (
     MemoryRecord,
     Problem,
     found_or_problem,
+    is_random,
 )
 from synaptome.importing.times import parse_time
 
@@ -152,4 +153,5 @@ class _Thread:
             speaker=message.name or None if role is Role.USER else None,
             role=role,
             session=self._session,
+            local=not is_random(self._session),
         )

@@ -19,6 +19,7 @@ from synaptome.importing.records import (
     Problem,
     entity,
     found_or_problem,
+    is_random,
     predicate_words,
 )
 from synaptome.importing.times import Time
@@ -91,7 +92,7 @@ def read_mif(items: Items) -> Iterator[Found]:
                 yield Problem(0, f"this is MIF {version}, and only version 2 can be imported")
                 return
     for item in items():
-        if isinstance(item, Problem):
+        if not isinstance(item, Item):
             yield item
         elif item.under == "relationships":
             yield from found_or_problem(item.line, _relationship, item.value, names)
@@ -130,6 +131,7 @@ def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryReco
         at=record.created_at,
         session=source.session_id or None,
         more=more,
+        local=not is_random(record.id),
     )
 
 
@@ -156,6 +158,7 @@ def _described(line: int, value: object) -> Iterator[Found]:
         external_id=f"entity:{named.id}",
         at=named.created_at,
         more={"entities": [entity(named.name, next(iter(named.types or ()), ""))]},
+        local=not is_random(named.id),
     )
 
 

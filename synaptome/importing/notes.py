@@ -10,10 +10,10 @@ from typing import TextIO
 import yaml
 from markdown_it import MarkdownIt
 
+from domain.calendars import DateOrder
 from domain.digests import digest
 from synaptome.importing import columns, times
 from synaptome.importing.files import File
-from synaptome.importing.options import DateOrder
 from synaptome.importing.records import (
     Found,
     Json,
@@ -73,7 +73,13 @@ class _Note:
     def read(self, line: int, text: str, markdown: bool) -> Iterator[Found]:
         lines = text.split("\n")
         headings = _headings(text) if markdown else {}
-        order = self._order or times.survey(headings.items()).order
+        order = self._order
+        if not order:
+            order, _, doubtful = times.survey(headings.items())
+            if doubtful and not order:
+                error = times.AmbiguousDate(str(doubtful[1]))
+                yield Problem(line + doubtful[0], f"{error}. Nothing of this file was imported")
+                return
         days: dict[int, datetime] = {}
         for index, heading in headings.items():
             try:
@@ -88,6 +94,10 @@ class _Note:
         preamble = lines[: min(days)]
         if any(each.strip() and not each.startswith("#") for each in preamble):
             yield self._document(line, "\n".join(preamble), None)
+        else:
+            yield LeftOut(
+                "headings above a journal's entries", sum(map(bool, map(str.strip, preamble)))
+            )
         yield from self._journal(line, lines, days)
 
     def _document(self, line: int, text: str, headed: datetime | None) -> Found:
@@ -104,11 +114,10 @@ class _Note:
             speaker=self._speaker,
             uri=f"resources/{self._path}",
             more=self._more,
+            local=True,
         )
 
-    def _journal(
-        self, line: int, lines: list[str], days: dict[int, datetime]
-    ) -> Iterator[MemoryRecord]:
+    def _journal(self, line: int, lines: list[str], days: dict[int, datetime]) -> Iterator[Found]:
         equal: Counter[datetime] = Counter()
         for start, end in pairwise([*days, len(lines)]):
             heading, body = lines[start], "\n".join(lines[start + 1 : end]).strip()
@@ -124,7 +133,10 @@ class _Note:
                     at=at,
                     speaker=self._speaker,
                     more=self._more | {"kind": "NOTE"},
+                    local=True,
                 )
+            else:
+                yield LeftOut("journal entries without a text")
 
 
 def _time(value: object, order: DateOrder | None) -> datetime | None:

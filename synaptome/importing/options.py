@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from enum import StrEnum
 
+from domain.calendars import DateOrder
+
 
 class Format(StrEnum):
     CHATGPT = "chatgpt"
@@ -20,17 +22,14 @@ class Format(StrEnum):
     SYNAPTOME = "synaptome"
 
 
-class DateOrder(StrEnum):
-    DMY = "dmy"
-    MDY = "mdy"
-    YMD = "ymd"
-
-
 @dataclass(frozen=True, kw_only=True)
 class Options:
     format: Format | None = None
     me: str | None = None
     zone: tzinfo | None = None
+    usual_zone: tzinfo | None = None
+    """The scope's or this machine's. Unlike `zone`, it is no part of what a record is known by."""
+    restore_erased: bool = False
     date_order: DateOrder | None = None
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -23,6 +23,10 @@ OUTSIDE_LISTS = "."
 """What is left of a JSON document without its lists of records is an item under this."""
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
+_RANDOM = re.compile(
+    r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+    r"|(?<![a-z0-9])(?=(?:[a-z]*[0-9]+[a-z]){2})[a-z0-9]{16}"
+)
 _ENTITY_TYPES = {"LOCATION": "PLACE", "UNKNOWN": UNKNOWN_TYPE, "": UNKNOWN_TYPE}
 
 
@@ -52,14 +56,16 @@ class MemoryRecord:
     uri: str | None = None
     more: Json = field(default_factory=dict)
     """Other fields of MemoryInput."""
+    local: bool = False
+    """Whether another file may use its external id or its URI for something else."""
 
     def as_input(self, options: Options) -> Json:
         speaker = self.speaker
         mine = speaker.casefold() in {*USERS, "me"} if speaker else self.role in (None, Role.USER)
-        at = _stamp(self.at, options)
+        zone = options.zone or options.usual_zone
         memory = _given(
             text=self.text,
-            at=at or _stamp(self.saved_at, options),
+            at=_stamp(self.at or self.saved_at, zone),
             kind=None if speaker or self.role or self.session else "NOTE",
             speaker=options.me if mine and options.me else speaker,
             role=self.role and self.role.name,
@@ -67,7 +73,7 @@ class MemoryRecord:
             externalId=self.external_id,
         ) | _given(**self.more)
         said = (memory.get(name) for name in ("text", "speaker", "session"))
-        fingerprint = digest(self.identity, at, *said)
+        fingerprint = digest(self.identity, _stamp(self.at, options.zone), *said)
         return _given(memory=memory, fingerprint=fingerprint, uri=self.uri)
 
 
@@ -87,8 +93,8 @@ class FactRecord:
             predicate=self.predicate,
             object=self.object,
             confidence=self.confidence,
-            validFrom=_stamp(self.since, options),
-            validTo=_stamp(self.until, options),
+            validFrom=_stamp(self.since, options.zone),
+            validTo=_stamp(self.until, options.zone),
         )
 
 
@@ -115,8 +121,18 @@ class Remark:
     message: str
 
 
-Found = MemoryRecord | FactRecord | Problem | LeftOut | Remark
-Items = Callable[[], Iterable[Item | Problem]]
+@dataclass(frozen=True)
+class Page:
+    """One of an API's, with so many records out of a `total`."""
+
+    line: int
+    records: int
+    total: int | None
+    has_next: bool
+
+
+Found = MemoryRecord | FactRecord | Problem | LeftOut | Remark | Page
+Items = Callable[[], Iterable[Item | Problem | LeftOut]]
 """Reads the file from its start at each call."""
 
 
@@ -134,6 +150,11 @@ def found_or_problem(
         yield Problem(line, str(error))
 
 
+def is_random(id: object) -> bool:
+    """Whether no other program or table would make the same id, as with a UUID."""
+    return bool(_RANDOM.search(str(id)))
+
+
 def entity(name: str, type: str) -> Json:
     type = type.strip().upper()
     return {"name": name, "type": _ENTITY_TYPES.get(type, type)}
@@ -144,8 +165,8 @@ def predicate_words(identifier: str) -> str:
     return re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", identifier).strip().lower()
 
 
-def _stamp(moment: datetime | None, options: Options) -> str | None:
-    return localised(moment, options.zone).isoformat() if moment else None
+def _stamp(moment: datetime | None, zone: tzinfo | None) -> str | None:
+    return localised(moment, zone).isoformat() if moment else None
 
 
 def _given(**fields: object) -> Json:

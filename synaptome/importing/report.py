@@ -9,11 +9,13 @@ class Tally:
     added: int = 0
     revised: int = 0
     unchanged: int = 0
+    erased: int = 0
 
-    def add(self, added: int, revised: int = 0, unchanged: int = 0) -> None:
+    def add(self, added: int, revised: int = 0, unchanged: int = 0, erased: int = 0) -> None:
         self.added += added
         self.revised += revised
         self.unchanged += unchanged
+        self.erased += erased
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Report:
     memories: Tally = field(default_factory=Tally)
     facts: Tally = field(default_factory=Tally)
     from_export: Counter[str] = field(default_factory=Counter)
+    redacted: int = 0
     undated: int = 0
     pending: int = 0
     seconds_left: int | None = None

@@ -21,6 +21,7 @@ from synaptome.importing.records import (
     Problem,
     Remark,
     found_or_problem,
+    is_random,
 )
 
 _NO_VALUE = {"", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none"}
@@ -31,10 +32,16 @@ class RowIds:
     """Keeps apart the rows of one import that have the same id and other content."""
 
     def __init__(self) -> None:
-        self._first: dict[str, str] = {}
+        self._random: dict[str, str] = {}
+        self._local: dict[str, str] = {}
 
     def unique(self, id: str, content: str) -> str:
-        return id if self._first.setdefault(id, content) == content else f"{id}#{content[:12]}"
+        first = self._random if is_random(id) else self._local
+        return id if first.setdefault(id, content) == content else f"{id}#{content[:12]}"
+
+    def begin_file(self) -> None:
+        """The server keeps the other ids of two files apart."""
+        self._local = {}
 
 
 def read_rows(items: Items, name: str, options: Options, ids: RowIds) -> Iterator[Found]:
@@ -49,7 +56,7 @@ def read_rows(items: Items, name: str, options: Options, ids: RowIds) -> Iterato
         if doubtful:
             yield Remark(f"dates are read in the order {reader.order}, as line {shown_at} shows")
     for item in items():
-        if isinstance(item, Problem):
+        if not isinstance(item, Item):
             yield item
         else:
             yield from found_or_problem(item.line, reader.read, item.value)
@@ -62,7 +69,7 @@ class _Reader:
         self._equal: Counter[str] = Counter()
         self._layout: tuple[tuple[str, ...], dict[str, str]] = ((), {})
 
-    def times(self, items: Iterable[Item | Problem]) -> Iterator[tuple[int, object]]:
+    def times(self, items: Iterable[object]) -> Iterator[tuple[int, object]]:
         for item in items:
             if isinstance(item, Item) and isinstance(item.value, dict):
                 names = self._names(item.value)
@@ -94,6 +101,7 @@ class _Reader:
             role=role,
             session=session,
             more=more,
+            local=not (at if external_id.startswith("row:") else is_random(identity)),
         )
 
     def _names(self, row: Mapping[str, Any]) -> dict[str, str]:

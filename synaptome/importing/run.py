@@ -1,15 +1,18 @@
 """One import, from the files to the server."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from domain.calendars import ZONE_HEADER, zone_named
 from domain.errors import InvalidInput
 from synaptome.importing.exports import send_export
 from synaptome.importing.files import File, files_at, without_companions
 from synaptome.importing.formats import Reader
 from synaptome.importing.options import Format, Options
-from synaptome.importing.records import Found, LeftOut, MemoryRecord, Problem, Remark
+from synaptome.importing.records import Found, LeftOut, MemoryRecord, Page, Problem, Remark
 from synaptome.importing.report import FileProblem, Report
 from synaptome.importing.rows import RowIds
 from synaptome.importing.sending import Input, Sender
@@ -21,6 +24,7 @@ _BEGIN = """mutation ($scope: String, $source: String!) {
     beginImport(scope: $scope, source: $source) { id } }"""
 _COUNTS = """query ($id: ID!) {
     importById(id: $id) { counts { memories assertions revisions otherRecords } } }"""
+_ZONE = "query ($scope: String) { vocabulary(scope: $scope) { calendar { timeZone } } }"
 _DROP = "mutation ($id: ID!) { undoImport(id: $id) { done } }"
 
 
@@ -29,6 +33,7 @@ class Run:
         self.report, self.size = Report(), sum(file.size for file in files)
         self._files, self._source, self._options = files, source, options
         self._ids = RowIds()
+        self._pages: list[tuple[str, Page]] = []
 
     def inputs(self) -> Iterator[Input]:
         """All that the files hold. It needs no server."""
@@ -48,9 +53,12 @@ class Run:
     ) -> None:
         """With `wait`, the models read a small import at once. `progress` takes bytes."""
         remote.http.patience_seconds = _PATIENCE_SECONDS
+        chosen = remote.http.headers.get(ZONE_HEADER)
+        if zone := chosen or remote(_ZONE, scope=scope)["calendar"]["timeZone"]:
+            self._options = replace(self._options, usual_zone=zone_named(zone))
         if not dry_run:
             self.report.id = remote(_BEGIN, scope=scope, source=self._source)["id"]
-        sender, done = Sender(remote, scope, self.report, wait), 0
+        sender, done = Sender(remote, scope, self.report, wait, self._options.restore_erased), 0
         try:
             for reader in self._readers():
                 file = reader.file
@@ -77,25 +85,42 @@ class Run:
             yield reader
         if not self.report.formats and not self.report.problems:
             raise InvalidInput(f"{self._source} holds no JSON, CSV, Markdown or text file")
+        self._check_pages()
+
+    def _check_pages(self) -> None:
+        """All of one listing's pages name the same total, and its last has no next."""
+        by_total: dict[int | None, list[tuple[str, Page]]] = defaultdict(list)
+        for file, page in self._pages:
+            by_total[page.total].append((file, page))
+        for total, pages in by_total.items():
+            found, (file, last) = sum(page.records for _, page in pages), pages[-1]
+            if found < total if total is not None else all(page.has_next for _, page in pages):
+                share = f"{found:,} of {total:,}" if total else f"only the first {found:,}"
+                message = f"pages are missing: {share} records are here. Import the others too"
+                self.report.problems.append(FileProblem(file, last.line, message))
 
     def _inputs_of(self, reader: Reader) -> Iterator[Input]:
         for found in reader.read(self._ids):
-            if record := self._take(reader.file.label, found):
+            if record := self._take(reader.file, found):
                 yield record
 
-    def _take(self, file: str, found: Found) -> Input | None:
-        report = self.report
+    def _take(self, source: File, found: Found) -> Input | None:
+        report, file = self.report, source.label
         if isinstance(found, Problem):
             report.problems.append(FileProblem(file, found.line or None, found.message))
         elif isinstance(found, LeftOut):
             report.left_out.update({found.what: found.count} if found.count else {})
         elif isinstance(found, Remark):
             report.remarks.append(f"{file}: {found.message}")
+        elif isinstance(found, Page):
+            self._pages.append((file, found))
         else:
+            local = isinstance(found, MemoryRecord) and found.local
             try:
-                record = Input(file, found.line, found.as_input(self._options))
+                value = found.as_input(self._options)
+                record = Input(file, found.line, value, source.source if local else None)
             except (ValueError, RecursionError) as error:
-                return self._take(file, Problem(found.line, str(error)))
+                return self._take(source, Problem(found.line, str(error)))
             report.undated += isinstance(found, MemoryRecord) and not (found.at or found.saved_at)
             return record
         return None
@@ -106,8 +131,15 @@ class Run:
         id = self.report.id
         with file.unpacked() as path:
             counts = send_export(
-                remote, scope, path, import_id=id or "none", dry_run=not id, progress=progress
+                remote,
+                scope,
+                path,
+                import_id=id or "none",
+                dry_run=not id,
+                restore_erased=self._options.restore_erased,
+                progress=progress,
             )
+        self.report.redacted += counts.pop("credentialsRedacted", 0)
         self.report.from_export.update(counts)
 
     def _drop_if_empty(self, remote: Remote) -> None:
@@ -120,10 +152,13 @@ class Run:
 @contextmanager
 def opened(paths: Sequence[Path], options: Options) -> Iterator[Run]:
     with ExitStack() as archives:
-        found = [file for path in paths for file in files_at(path, archives)]
+        every = [file for path in paths for file in files_at(path, archives)]
+        found = [file for file in every if not file.is_hidden]
         files = without_companions(found)
         source = ", ".join(path.resolve().name or "/" for path in paths)[:_LONGEST_SOURCE]
         run = Run(files, source.encode(errors="replace").decode(), options)
         if len(files) < len(found):
             run.report.left_out["files beside the conversations"] = len(found) - len(files)
+        if len(found) < len(every):
+            run.report.left_out["hidden files"] = len(every) - len(found)
         yield run

@@ -1,6 +1,7 @@
 """Sends records to a server in batches, and finds those that it refuses."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from synaptome.importing.records import Json
@@ -12,13 +13,14 @@ _SMALL = (1_000, 500_000)
 _BATCH = (100, 100_000)
 """Small, since the server reads a request in one piece, while other tenants' queries wait."""
 _BAD_RECORD = ("INVALID_INPUT", "LIMIT_EXCEEDED", "CONFLICT")
-_TALLY = "{ added revised unchanged }"
-_STORE_MEMORIES = f"""mutation ($id: ID!, $items: [ImportRecordInput!]!, $wait: Boolean!) {{
-    importMemories(id: $id, records: $items, wait: $wait) {_TALLY} }}"""
-_PREVIEW = f"""query ($scope: String, $items: [ImportRecordInput!]!) {{
-    previewImport(scope: $scope, records: $items) {_TALLY} }}"""
-_STORE_FACTS = f"""mutation ($id: ID!, $items: [FactInput!]!) {{
-    importFacts(id: $id, facts: $items) {_TALLY} }}"""
+_TALLY = "{ added revised unchanged erased redacted }"
+_STORE_MEMORIES = f"""mutation ($id: ID!, $items: [ImportRecordInput!]!, $wait: Boolean!,
+        $restore: Boolean!) {{
+    importMemories(id: $id, records: $items, wait: $wait, restoreErased: $restore) {_TALLY} }}"""
+_PREVIEW = f"""query ($scope: String, $items: [ImportRecordInput!]!, $restore: Boolean!) {{
+    previewImport(scope: $scope, records: $items, restoreErased: $restore) {_TALLY} }}"""
+_STORE_FACTS = f"""mutation ($id: ID!, $items: [FactInput!]!, $restore: Boolean!) {{
+    importFacts(id: $id, facts: $items, restoreErased: $restore) {_TALLY} }}"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Input:
     file: str
     line: int
     value: Json
+    source: str | None = None
 
     @property
     def is_memory(self) -> bool:
@@ -41,8 +44,11 @@ class Input:
 class Sender:
     """Without an id in the report, it only previews."""
 
-    def __init__(self, remote: Remote, scope: str | None, report: Report, wait: bool) -> None:
-        self._remote, self._scope, self._report, self._wait = remote, scope, report, wait
+    def __init__(
+        self, remote: Remote, scope: str | None, report: Report, wait: bool, restore_erased: bool
+    ) -> None:
+        self._remote = partial(remote, restore=restore_erased)
+        self._scope, self._report, self._wait = scope, report, wait
         self._held: list[Input] = []
         self._size = 0
 
@@ -65,7 +71,9 @@ class Sender:
     def _send(self, inputs: list[Input], tally: Tally) -> None:
         """Halves what is refused, until only the bad records are left."""
         try:
-            tally.add(**self._post(inputs))
+            counts = self._post(inputs)
+            self._report.redacted += counts.pop("redacted", 0)
+            tally.add(**counts)
         except Refused as refusal:
             if refusal.code not in _BAD_RECORD:
                 raise
@@ -78,7 +86,8 @@ class Sender:
                 )
 
     def _post(self, inputs: list[Input]) -> Any:
-        id, items = self._report.id, [each.value for each in inputs]
+        id = self._report.id
+        items = [each.value | ({"source": each.source} if each.source else {}) for each in inputs]
         if not inputs[0].is_memory:
             return self._remote(_STORE_FACTS, id=id, items=items) if id else {"added": len(items)}
         if id:

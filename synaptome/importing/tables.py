@@ -10,12 +10,15 @@ from itertools import islice
 from operator import attrgetter
 
 from synaptome.importing import columns
-from synaptome.importing.records import Item, Problem
+from synaptome.importing.records import Item, LeftOut, Problem
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _FENCE = re.compile(r"```\w*\s*")
 _ROWS_ABOVE_HEADER = 30
+_ROWS_SAMPLED = 20
+_TITLE_LINES = 3
+_NAME_WORDS = 3
 _LONGEST_CELL = 2**24
 
 
@@ -46,12 +49,34 @@ def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
     return replace(best, separator=_NO_SEPARATOR) if alone else best
 
 
-def read_table(lines: Iterable[str], header: Header) -> Iterator[Item | Problem]:
+def is_table(head: str, header: Header) -> bool:
+    """For a file that doesn't say so by its name. A sentence with commas may look like a header."""
+    lines = (f"{line}\n" for line in head.split("\n"))
+    below = (row for row in _rows(lines, header.separator) if row.line > header.line)
+    rows = [row for row in islice(below, _ROWS_SAMPLED) if not _is_fence(row)]
+    least = 2 if header.separator == "\t" else len(header.names)
+    fitting = [
+        row
+        for row in rows
+        if isinstance(row, Item)
+        and len(row.value) >= least
+        and not any(map(str.strip, row.value[len(header.names) :]))
+    ]
+    terse = header.separator == "\t" or all(len(n.split()) <= _NAME_WORDS for n in header.names)
+    enough = 2 * len(fitting) > len(rows) and len(fitting) >= header.line - 1 - _TITLE_LINES
+    return len(header.fields) > 1 and terse and enough
+
+
+def read_table(lines: Iterable[str], header: Header) -> Iterator[Item | Problem | LeftOut]:
     width = len(header.names)
     for row in _rows(lines, header.separator):
-        if row.line <= header.line:
+        if row.line == header.line:
             continue
-        if isinstance(row, Problem):
+        if _is_fence(row):
+            yield LeftOut("lines that open or close a code block")
+        elif row.line < header.line:
+            yield LeftOut("lines above a table's header")
+        elif isinstance(row, Problem):
             yield row
         elif any(map(str.strip, row.value[width:])):
             advice = f"put quotes around a text that holds {header.separator!r}"
@@ -59,6 +84,12 @@ def read_table(lines: Iterable[str], header: Header) -> Iterator[Item | Problem]
         elif _distinct(row.value) != header.names:
             cells = [*row.value, *[""] * width]
             yield Item(row.line, dict(zip(header.names, cells, strict=False)))
+        else:
+            yield LeftOut("repeated headers")
+
+
+def _is_fence(row: Item | Problem) -> bool:
+    return isinstance(row, Item) and len(row.value) == 1 and bool(_FENCE.fullmatch(row.value[0]))
 
 
 def _likelier(earlier: Header, later: Header) -> Header:
@@ -111,7 +142,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Item | Problem]:
                 yield Problem(taken[0][0], "a quote is not closed, or one in a text is not doubled")
                 continue
             cells = _loosely(taken[0][1], separator)
-        if any(map(str.strip, cells)) and not _FENCE.fullmatch(taken[0][1]):
+        if any(map(str.strip, cells)):
             yield Item(taken[0][0], cells)
 
 

@@ -9,8 +9,8 @@ from typing import Annotated, NamedTuple
 from dateutil import parser
 from pydantic import BeforeValidator
 
+from domain.calendars import DateOrder
 from domain.unicode_forms import normalised
-from synaptome.importing.options import DateOrder
 
 _LONGEST_TIME = 200
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
@@ -31,10 +31,12 @@ _ZONE_HOURS = {
 
 class AmbiguousDate(ValueError):
     def __init__(self, value: str) -> None:
-        super().__init__(
-            f"the date {value!r} is ambiguous: the day or the month may come first. "
-            "Say which with --date-order dmy or --date-order mdy"
-        )
+        cause = "the day or the month may come first. "
+        cause += "Say which with --date-order dmy or --date-order mdy"
+        if (short := _short_date(value)) and len(short[4]) == 2:
+            cause = "the day, the month or the year may come first. "
+            cause += "Say which with --date-order dmy, mdy or ymd"
+        super().__init__(f"the date {value!r} is ambiguous: {cause}")
 
 
 def parse_time(value: object, order: DateOrder | None = None) -> datetime:
@@ -71,14 +73,51 @@ def survey(values: Iterable[tuple[int, object]]) -> Survey:
     """Each value comes with its line."""
     shown: dict[DateOrder, int] = {}
     doubtful = None
+    year_first = _YearFirst()
     for line, value in values:
         if short := _short_date(value):
+            year_first.consider(line, value, short)
             first, second = int(short[1]), int(short[3])
             if min(first, second) <= 12 < max(first, second) <= 31:
                 shown.setdefault(DateOrder.DMY if first > 12 else DateOrder.MDY, line)
             elif not doubtful and _is_ambiguous(value):
                 doubtful = line, value
+    if year_first.is_likely:
+        return Survey(None, 0, year_first.first)
     return Survey(*shown.popitem(), doubtful) if len(shown) == 1 else Survey(None, 0, doubtful)
+
+
+class _YearFirst:
+    """Whether dates such as 25/03/04 may all start with the year, and are then no further off."""
+
+    def __init__(self) -> None:
+        self.first: tuple[int, object] | None = None
+        self._possible, self._distances = True, (0, 0)
+        self._year = datetime.now(UTC).year
+
+    def consider(self, line: int, value: object, short: re.Match[str]) -> None:
+        try:
+            leading = datetime.fromisoformat(_spelled_out(short, DateOrder.YMD)).year
+        except ValueError:
+            leading = None
+        if leading is None or len(short[1]) != 2 or len(short[4]) != 2:
+            self._possible = False
+            return
+        self.first = self.first or (line, value)
+        one, other = self._distances
+        trailing = _full_year(int(short[4]))
+        self._distances = (
+            max(one, abs(leading - self._year)),
+            max(other, abs(trailing - self._year)),
+        )
+
+    @property
+    def is_likely(self) -> bool:
+        return self._possible and self._distances[0] < self._distances[1]
+
+
+def _full_year(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year < 70 else 1900)
 
 
 def _is_ambiguous(value: object) -> bool:
@@ -132,9 +171,7 @@ def _spelled_out(short: re.Match[str], order: DateOrder | None) -> str:
         day, year = year, day
     elif order is DateOrder.MDY or (order is None and month > 12):
         day, month = month, day
-    if year < 100:
-        year += 2000 if year < 70 else 1900
-    return datetime(year, month, day, tzinfo=UTC).date().isoformat()
+    return datetime(_full_year(year), month, day, tzinfo=UTC).date().isoformat()
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:

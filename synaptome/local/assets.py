@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 from domain.digests import digest
 from domain.errors import SetupError
-from synaptome.local.cache import FetchSettings, ensure_entry
-from synaptome.local.downloads import Download, download_all
+from synaptome.local.cache import FetchSettings
+from synaptome.local.downloads import Download, ensure_downloads
 
 log = logging.getLogger(__name__)
 
@@ -96,10 +96,8 @@ def prefetch_assets(settings: FetchSettings) -> None:
 
 def _ensure_webjars(settings: FetchSettings) -> Path:
     remedy = "Check the network, or set SYNAPTOME_FETCH_MAVEN_MIRROR."
-    return ensure_entry(
-        assets_entry(settings),
-        lambda into: download_all("the explorer's libraries", _downloads(settings), into, remedy),
-    )
+    what = "the explorer's libraries"
+    return ensure_downloads(assets_entry(settings), what, lambda: _downloads(settings), remedy)
 
 
 def _downloads(settings: FetchSettings) -> list[Download]:

@@ -50,10 +50,14 @@ def stop_server(folder: DataFolder) -> bool:
                 f"{folder.path} is in use, but not by a server that this user can stop."
             )
         return False
-    with contextlib.suppress(psutil.NoSuchProcess):
-        process.terminate()
     deadline = time.monotonic() + _STOP_SECONDS
+    # On Windows that would kill it outright, and leave its Neo4j running.
+    if os.name != "nt":
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.terminate()
     while _works_in(folder, process):
+        if os.name == "nt":
+            folder.stop_file.touch()  # Again, since a server that is starting clears it.
         if time.monotonic() > deadline:
             raise SetupError(f"The server (process {process.pid}) has not stopped yet.")
         time.sleep(_POLL_SECONDS)

@@ -36,11 +36,14 @@ class DataFolder:
         self.path = path.expanduser().resolve()
         self.neo4j_home = self.path / "neo4j"
         self.rewrite = self.path / "neo4j-rewrite"
-        """A data folder of its own, where `vacuum --rewrite` builds the next Neo4j home."""
+        """A data folder of its own, where a rewrite builds the next Neo4j home."""
+        self.stop_file = self.path / "stop"
+        """Asks the server to stop, where there are no signals."""
         self.key_file = self.path / "api-key"
         self.password_file = self.path / "neo4j-password"
         self._running_file = self.path / "server.json"
         self._lock_file = self.path / "server.lock"
+        self._rewriting_file = self.path / "rewrite.lock"
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -60,6 +63,7 @@ class DataFolder:
             raise SetupError(f"Can't use {self.path} as the data folder: {error}") from error
         try:
             self._running_file.unlink(missing_ok=True)
+            self.stop_file.unlink(missing_ok=True)
             self.settle_rewrite()
             yield
         finally:
@@ -68,9 +72,11 @@ class DataFolder:
 
     def adopt_rewrite(self) -> None:
         """The first rename decides: `settle_rewrite` goes back before it, and on after it."""
-        self.neo4j_home.rename(self.rewrite / "replaced")
-        _sync(self.rewrite, self.path)
-        self.settle_rewrite()
+        try:
+            self.neo4j_home.rename(self.rewrite / "replaced")
+            _sync(self.rewrite, self.path)
+        finally:
+            self.settle_rewrite()
 
     def settle_rewrite(self) -> None:
         """Leaves one Neo4j home, wherever a rewrite stopped."""
@@ -81,16 +87,19 @@ class DataFolder:
             shutil.rmtree(self.rewrite)
 
     def in_use(self) -> bool:
-        if not self._lock_file.exists():
-            return False
-        try:
-            with FileLock(self._lock_file, timeout=0):
-                return False
-        except Timeout:
-            return True
+        return _is_locked(self._lock_file)
 
     def announce(self, running: Running) -> None:
         write_private(self._running_file, json.dumps(asdict(running), indent=2))
+
+    @contextmanager
+    def rewriting(self) -> Iterator[None]:
+        """Commands that would write straight to Neo4j wait meanwhile."""
+        with FileLock(self._rewriting_file):
+            yield
+
+    def is_rewriting(self) -> bool:
+        return _is_locked(self._rewriting_file)
 
     def running(self) -> Running | None:
         try:
@@ -103,6 +112,16 @@ class DataFolder:
         if not self.password_file.exists():
             write_private(self.password_file, secrets.token_hex(24))
         return self.password_file.read_text().strip()
+
+
+def _is_locked(file: Path) -> bool:
+    if not file.exists():
+        return False
+    try:
+        with FileLock(file, timeout=0):
+            return False
+    except Timeout:
+        return True
 
 
 def write_private(path: Path, text: str) -> None:

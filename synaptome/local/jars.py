@@ -4,8 +4,8 @@ from importlib import resources
 from pathlib import Path
 
 from domain.digests import digest
-from synaptome.local.cache import FetchSettings, ensure_entry
-from synaptome.local.downloads import Download, download_all
+from synaptome.local.cache import FetchSettings
+from synaptome.local.downloads import Download, ensure_downloads
 
 
 def pinned_jars(settings: FetchSettings) -> list[Download]:
@@ -21,10 +21,7 @@ def jars_entry(settings: FetchSettings) -> Path:
 
 def ensure_jars(settings: FetchSettings) -> Path:
     remedy = "Check the network, or set SYNAPTOME_FETCH_MAVEN_MIRROR."
-    return ensure_entry(
-        jars_entry(settings),
-        lambda into: download_all("Neo4j", pinned_jars(settings), into, remedy),
-    )
+    return ensure_downloads(jars_entry(settings), "Neo4j", lambda: pinned_jars(settings), remedy)
 
 
 def _pins() -> list[list[str]]:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 import psutil
 
@@ -37,7 +38,7 @@ class Supervisor:
         """Yields the Bolt and HTTP ports once Neo4j answers."""
         if not self._home.stopped.exists():
             await asyncio.to_thread(self._stop_leftovers)
-        ports = await asyncio.to_thread(self._home.prepare)
+        self._ports = ports = await asyncio.to_thread(self._home.prepare)
         self._home.stopped.unlink(missing_ok=True)
         self._spawn()
         try:
@@ -54,7 +55,21 @@ class Supervisor:
     def tend(self, watchdog: Watchdog, frozen_seconds: float) -> None:
         """From now on, restarts a Neo4j that dies, stays frozen, or has given up on its disk."""
         watchdog.is_busy = self._busy_meter()
-        self._tending = asyncio.create_task(self._keep_running(watchdog, frozen_seconds))
+        self._keep = partial(self._keep_running, watchdog, frozen_seconds)
+        self._tending = asyncio.create_task(self._keep())
+
+    async def restart(self, meanwhile: Callable[[], None]) -> None:
+        """Calls `meanwhile` while no Neo4j runs, and boots one whatever came of that."""
+        assert self._tending
+        self._tending.cancel()
+        await asyncio.to_thread(_stop, self._process)
+        try:
+            meanwhile()
+        finally:
+            self._home.stopped.unlink(missing_ok=True)
+            self._spawn()
+            self._tending = asyncio.create_task(self._keep())
+        await self._await_port(self._ports[0])
 
     def _spawn(self) -> None:
         # From the main thread: Linux signals the child when the spawning *thread* ends.

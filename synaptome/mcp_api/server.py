@@ -15,6 +15,7 @@ from synaptome.mcp_api.recall import GetContext, Recall
 from synaptome.mcp_api.stats import GetMemoryStats
 from synaptome.mcp_api.tool import Api, Tool
 from synaptome.mcp_api.working_memory import GetWorkingMemory, SetWorkingMemory
+from synaptome.wording import redaction_note
 
 _INSTRUCTIONS = """\
 Synaptome is your long-term memory. It lasts across conversations, and each project has its own.
@@ -63,7 +64,9 @@ def create_server(reach: Callable[[], Awaitable[Api]]) -> Server[object]:
             raise MCPError(types.INVALID_PARAMS, f"No such tool. The tools: {', '.join(TOOLS)}")
         try:
             tool = TOOLS[call.name].given(call.arguments or {})
-            return _result(await tool.run(await reach()), is_error=False)
+            reply = await tool.run(api := await reach())
+            notes = [redaction_note(api.redacted)] if api.redacted else []
+            return _result("\n".join([reply, *notes]), is_error=False)
         except SynaptomeError as error:
             return _result(f"{error.code}: {error}", is_error=True)
         except SetupError as error:

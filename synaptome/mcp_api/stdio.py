@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from mcp import stdio_server
 
@@ -34,15 +33,11 @@ async def serve(
         remote = target if isinstance(target, Remote) else await target.find()
         if scope is None:
             scope = await in_background(choose_scope, remote)
-        return Api(partial(_execute, remote), scope)
+        return Api(lambda *request: in_background(remote.execute, *request), scope)
 
     server = create_server(reach)
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
-
-
-async def _execute(remote: Remote, document: str, variables: dict[str, Any]) -> Any:
-    return await in_background(remote, document, **variables)
 
 
 class _LocalServer:

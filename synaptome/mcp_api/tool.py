@@ -26,15 +26,23 @@ DESTROYS = ToolAnnotations(
 )
 
 
-@dataclass(frozen=True)
-class Api:
-    """GraphQL with one key, in one scope. Calling it returns the operation's only field."""
+Execute = Callable[[str, dict[str, Any], dict[str, Any]], Awaitable[tuple[dict[str, Any], int]]]
+"""Takes a document, variables and extensions. Returns the data, and how much was redacted."""
 
-    execute: Callable[[str, dict[str, Any]], Awaitable[Any]]
+
+@dataclass
+class Api:
+    """GraphQL for one tool call, in one scope. Calling it returns the operation's only field."""
+
+    execute: Execute
     scope: str
+    redacted: int = 0
 
     async def __call__(self, document: str, /, **variables: object) -> Any:
-        return await self.execute(document, {"scope": self.scope, **variables})
+        variables = {"scope": self.scope, **variables}
+        data, redacted = await self.execute(document, variables, {"redact": True})
+        self.redacted += redacted
+        return next(iter(data.values()))
 
 
 class _PlainSchema(GenerateJsonSchema):

@@ -32,9 +32,11 @@ def manager_for(
     )
 
 
-async def _execute(credentials: Credentials, document: str, variables: dict[str, Any]) -> Any:
-    result = await schema.execute(document, variables, credentials)
+async def _execute(
+    credentials: Credentials, document: str, variables: dict[str, Any], extensions: dict[str, Any]
+) -> tuple[dict[str, Any], int]:
+    result = await schema.execute(document, variables, credentials, operation_extensions=extensions)
     if result.errors:
         raise Refused(dict(result.errors[0].formatted))
     assert result.data
-    return next(iter(result.data.values()))
+    return result.data, (result.extensions or {}).get("redacted", 0)

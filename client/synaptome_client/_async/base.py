@@ -10,6 +10,8 @@ from synaptome_client._address import find
 from synaptome_client._async.pages import AsyncPages
 from synaptome_client._async.subscription import AsyncSubscription
 from synaptome_client._async.transport import AsyncTransport
+from synaptome_client._calendar import chosen_calendar
+from synaptome_client._generated.enums import DateOrder
 from synaptome_client._requests import Request
 
 T = TypeVar("T")
@@ -46,6 +48,17 @@ class AsyncBase:
         """A client with other defaults, on the same connections. Scopes are absolute."""
         other = copy.copy(self)
         other._defaults = {"scope": self.scope if scope is None else scope, "session": session}
+        return other
+
+    def with_calendar(
+        self, time_zone: str | None = None, date_order: DateOrder | None = None
+    ) -> Self:
+        """A client for a person with this calendar. It outranks the scope's and this machine's."""
+        other = copy.copy(self)
+        other._transport = copy.copy(self._transport)
+        other._transport.calendar = self._transport.calendar | chosen_calendar(
+            time_zone, date_order
+        )
         return other
 
     def since(self, bookmark: str) -> Self:

@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 
 from synaptome_client._address import Address
+from synaptome_client._calendar import usual_calendar
 from synaptome_client._requests import Request, as_json
 from synaptome_client._retries import Setback, made_repeatable, outcome_of, pause, setback_of
 from synaptome_client.errors import OutcomeUnknown
@@ -16,6 +17,7 @@ class AsyncTransport:
     def __init__(self, address: Address, timeout: float | None, retries: int) -> None:
         self.address, self.retries = address, retries
         self.extensions: dict[str, str] = {}
+        self.calendar = usual_calendar()
         self._http = httpx.AsyncClient(
             headers={"Authorization": address.authorization, "Content-Type": "application/json"},
             timeout=httpx.Timeout(timeout, connect=5),
@@ -52,7 +54,9 @@ class AsyncTransport:
 
     async def _try(self, body: bytes) -> dict[str, Any] | Setback:
         try:
-            response = await self._http.post(self.address.endpoint, content=body)
+            response = await self._http.post(
+                self.address.endpoint, content=body, headers=self.calendar
+            )
         except httpx.RequestError as failure:
             return setback_of(failure)
         return outcome_of(response)

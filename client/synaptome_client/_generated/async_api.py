@@ -13,6 +13,7 @@ from synaptome_client._async.pages import AsyncPages
 from synaptome_client._async.subscription import AsyncSubscription
 from synaptome_client._generated.enums import (
     AssociationKind,
+    DateOrder,
     Effort,
     EntryType,
     FactType,
@@ -52,6 +53,7 @@ from synaptome_client._generated.inputs import (
 from synaptome_client._generated.results import (
     Activation,
     Association,
+    Calendar,
     Checkpoint,
     Community,
     ConsolidationReport,
@@ -382,7 +384,11 @@ class AsyncApi(AsyncBase):
         return await self._call("query memory", Memory | None, locals())
 
     async def preview_import(
-        self, records: Sequence[ImportRecordInput], *, scope: str | None = None
+        self,
+        records: Sequence[ImportRecordInput],
+        *,
+        scope: str | None = None,
+        restore_erased: bool = False,
     ) -> ImportResult:
         """What `importMemories` would do with these records."""
         return await self._call("query previewImport", ImportResult, locals())
@@ -640,7 +646,7 @@ class AsyncApi(AsyncBase):
         return await self._call("query verify", VerificationReport, locals())
 
     async def vocabulary(self, *, scope: str | None = None) -> Vocabulary:
-        """A scope's entity patterns and predicates."""
+        """A scope's entity patterns, predicates and calendar."""
         return await self._call("query vocabulary", Vocabulary, locals())
 
     async def add_entity_pattern(
@@ -847,13 +853,20 @@ class AsyncApi(AsyncBase):
         once."""
         return await self._call("mutation feedback", FeedbackResult, locals())
 
-    async def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportResult:
+    async def import_facts(
+        self, id: str, facts: Sequence[FactInput], *, restore_erased: bool = False
+    ) -> ImportResult:
         """States the facts that no import has stated. One without `validTo` counts as said at
         `validFrom`, and later news can close it."""
         return await self._call("mutation importFacts", ImportResult, locals())
 
     async def import_memories(
-        self, id: str, records: Sequence[ImportRecordInput], *, wait: bool = True
+        self,
+        id: str,
+        records: Sequence[ImportRecordInput],
+        *,
+        wait: bool = True,
+        restore_erased: bool = False,
     ) -> ImportResult:
         """Stores the records that are new or changed, all or none. A repeat is safe."""
         return await self._call("mutation importMemories", ImportResult, locals())
@@ -1023,6 +1036,17 @@ class AsyncApi(AsyncBase):
             SessionSummary,
             locals() | {"summary": {"session": session, "text": text, **fields}},
         )
+
+    async def set_calendar(
+        self,
+        *,
+        time_zone: str | None = None,
+        date_order: DateOrder | None = None,
+        scope: str | None = None,
+    ) -> Calendar:
+        """Sets the calendar for what is said and asked from now on, in a scope and below it. A
+        call's own headers X-Synaptome-Time-Zone and X-Synaptome-Date-Order outrank it."""
+        return await self._call("mutation setCalendar", Calendar, locals())
 
     async def set_parent(
         self, id: str, *, parent_id: str | None = None, include: Sequence[str] = ()

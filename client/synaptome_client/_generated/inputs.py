@@ -124,6 +124,7 @@ class ImportRecordInput(TypedDict, total=False):
     memory: Required[MemoryInput]
     fingerprint: Required[str]
     uri: str | None
+    source: str | None
 
 
 class KeyInput(TypedDict, total=False):

@@ -13,6 +13,7 @@ from synaptome_client._generated.enums import (
     Author,
     ChangeType,
     CloseReason,
+    DateOrder,
     EdgeType,
     EntryType,
     EpisodePatternKind,
@@ -136,6 +137,13 @@ class AssociationGroup(Result):
     potentiation: Potentiation
     count: int
     mean_weight: float
+
+
+class Calendar(Result):
+    """What a scope, or its nearest ancestor, has set."""
+
+    time_zone: str | None
+    date_order: DateOrder | None
 
 
 class Changes(Result):
@@ -556,6 +564,8 @@ class ImportResult(Result):
     added: int
     revised: int
     unchanged: int
+    erased: int
+    redacted: int
 
 
 class Index(Result):
@@ -888,6 +898,7 @@ class RememberResult(Listing["Memory"]):
 
     _items = "memories"
     memories: list[Memory]
+    redacted: int
 
 
 class Reputation(Result):
@@ -1158,3 +1169,4 @@ class Vocabulary(Result):
 
     patterns: list[EntityPattern]
     predicates: list[Predicate]
+    calendar: Calendar

@@ -119,7 +119,7 @@ class SynaptomeStore(BaseStore):
                 break
             after = hits.page_info.end_cursor
         listed = self.client.memories(
-            scope=scope, reach="SUBTREE", filter=filter, order="OLDEST_FIRST", page_size=size
+            scope=scope, reach="SUBTREE", filter=filter, order="NEWEST_FIRST", page_size=size
         )
         yield from ((memory, None) for memory in listed if memory.id not in seen)
 

@@ -17,7 +17,11 @@ export async function request(query, variables = {}) {
   if (!/^[!-~]+$/.test(session.key)) throw new ApiError("That is not a key.", "UNAUTHENTICATED");
   const reply = await fetch(ENDPOINT, {
     method: "POST",
-    headers: { Authorization: `Bearer ${session.key}`, "Content-Type": "application/json" },
+    headers: {
+      Authorization: `Bearer ${session.key}`,
+      "Content-Type": "application/json",
+      "X-Synaptome-Device-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone,
+    },
     body: JSON.stringify({ query, variables }),
   }).catch(() => {
     throw new ApiError("The server can't be reached.", "UNAVAILABLE");

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 from synaptome_client._generated.enums import (
     AssociationKind,
+    DateOrder,
     Effort,
     EntryType,
     FactType,
@@ -49,6 +50,7 @@ from synaptome_client._generated.inputs import (
 from synaptome_client._generated.results import (
     Activation,
     Association,
+    Calendar,
     Checkpoint,
     Community,
     ConsolidationReport,
@@ -380,7 +382,11 @@ class Api(Base):
         return self._call("query memory", Memory | None, locals())
 
     def preview_import(
-        self, records: Sequence[ImportRecordInput], *, scope: str | None = None
+        self,
+        records: Sequence[ImportRecordInput],
+        *,
+        scope: str | None = None,
+        restore_erased: bool = False,
     ) -> ImportResult:
         """What `importMemories` would do with these records."""
         return self._call("query previewImport", ImportResult, locals())
@@ -634,7 +640,7 @@ class Api(Base):
         return self._call("query verify", VerificationReport, locals())
 
     def vocabulary(self, *, scope: str | None = None) -> Vocabulary:
-        """A scope's entity patterns and predicates."""
+        """A scope's entity patterns, predicates and calendar."""
         return self._call("query vocabulary", Vocabulary, locals())
 
     def add_entity_pattern(
@@ -837,13 +843,20 @@ class Api(Base):
         once."""
         return self._call("mutation feedback", FeedbackResult, locals())
 
-    def import_facts(self, id: str, facts: Sequence[FactInput]) -> ImportResult:
+    def import_facts(
+        self, id: str, facts: Sequence[FactInput], *, restore_erased: bool = False
+    ) -> ImportResult:
         """States the facts that no import has stated. One without `validTo` counts as said at
         `validFrom`, and later news can close it."""
         return self._call("mutation importFacts", ImportResult, locals())
 
     def import_memories(
-        self, id: str, records: Sequence[ImportRecordInput], *, wait: bool = True
+        self,
+        id: str,
+        records: Sequence[ImportRecordInput],
+        *,
+        wait: bool = True,
+        restore_erased: bool = False,
     ) -> ImportResult:
         """Stores the records that are new or changed, all or none. A repeat is safe."""
         return self._call("mutation importMemories", ImportResult, locals())
@@ -1009,6 +1022,17 @@ class Api(Base):
             SessionSummary,
             locals() | {"summary": {"session": session, "text": text, **fields}},
         )
+
+    def set_calendar(
+        self,
+        *,
+        time_zone: str | None = None,
+        date_order: DateOrder | None = None,
+        scope: str | None = None,
+    ) -> Calendar:
+        """Sets the calendar for what is said and asked from now on, in a scope and below it. A
+        call's own headers X-Synaptome-Time-Zone and X-Synaptome-Date-Order outrank it."""
+        return self._call("mutation setCalendar", Calendar, locals())
 
     def set_parent(
         self, id: str, *, parent_id: str | None = None, include: Sequence[str] = ()

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from typing import Any, Self, TypeVar
 
 from synaptome_client._address import find
+from synaptome_client._calendar import chosen_calendar
+from synaptome_client._generated.enums import DateOrder
 from synaptome_client._generated.sync.pages import Pages
 from synaptome_client._generated.sync.subscription import Subscription
 from synaptome_client._generated.sync.transport import Transport
@@ -47,6 +49,17 @@ class Base:
         """A client with other defaults, on the same connections. Scopes are absolute."""
         other = copy.copy(self)
         other._defaults = {"scope": self.scope if scope is None else scope, "session": session}
+        return other
+
+    def with_calendar(
+        self, time_zone: str | None = None, date_order: DateOrder | None = None
+    ) -> Self:
+        """A client for a person with this calendar. It outranks the scope's and this machine's."""
+        other = copy.copy(self)
+        other._transport = copy.copy(self._transport)
+        other._transport.calendar = self._transport.calendar | chosen_calendar(
+            time_zone, date_order
+        )
         return other
 
     def since(self, bookmark: str) -> Self:

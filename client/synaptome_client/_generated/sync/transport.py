@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 
 from synaptome_client._address import Address
+from synaptome_client._calendar import usual_calendar
 from synaptome_client._requests import Request, as_json
 from synaptome_client._retries import Setback, made_repeatable, outcome_of, pause, setback_of
 from synaptome_client.errors import OutcomeUnknown
@@ -17,6 +18,7 @@ class Transport:
     def __init__(self, address: Address, timeout: float | None, retries: int) -> None:
         self.address, self.retries = address, retries
         self.extensions: dict[str, str] = {}
+        self.calendar = usual_calendar()
         self._http = httpx.Client(
             headers={"Authorization": address.authorization, "Content-Type": "application/json"},
             timeout=httpx.Timeout(timeout, connect=5),
@@ -53,7 +55,7 @@ class Transport:
 
     def _try(self, body: bytes) -> dict[str, Any] | Setback:
         try:
-            response = self._http.post(self.address.endpoint, content=body)
+            response = self._http.post(self.address.endpoint, content=body, headers=self.calendar)
         except httpx.RequestError as failure:
             return setback_of(failure)
         return outcome_of(response)
