@@ -127,6 +127,7 @@ def test_a_server_that_is_away_fails_commands_but_not_a_hook(api, tmp_path, monk
 
 def test_a_closed_pipe_and_ctrl_c_end_it_quietly(api, server, monkeypatch):
     point_at(monkeypatch, api)
+    api.remember("There is something to export")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     for arguments in (["stats"], ["export", "-"]):
         with subprocess.Popen([*PROGRAM, *arguments], **pipes) as cut:
