@@ -10,9 +10,9 @@ from pathlib import Path
 
 from benchmarks.conversations import Turn, read_conversations
 from benchmarks.inside import SetClock, fresh_caller, store
-from domain.jobs import Cycle
-from domain.scopes import Reach
-from services import jobs, maintenance
+from domain.core.scopes import Reach
+from domain.operations.jobs import Cycle
+from services.operations import jobs, maintenance
 
 _TERMS = jobs.Terms(timedelta(minutes=10), runs_kept=1)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.samples import LABELS, load_parser, read_turn, split_turns
-from domain.digests import digest
-from domain.entities import YOU, Mention
-from extraction.names import key_of
+from domain.core.digests import digest
+from domain.knowledge.entities import YOU, Mention
+from extraction.text.names import key_of
 
 _SEED = 2
 

@@ -13,16 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inside import RememberingAnalyser, caller_beside
-from domain.analysis import Analysis, Handling, Passage, Said, Vector
-from domain.claims import Claim, FactType
-from domain.entities import Mention
-from domain.episodes import Action, Episode, Outcome
-from domain.kinds import MemoryKind
-from domain.memories import Content, Draft
-from domain.procedures import Procedure
-from domain.readings import Reading
-from extraction.names import key_of
-from services import remember
+from domain.knowledge.claims import Claim, FactType
+from domain.knowledge.entities import Mention
+from domain.knowledge.readings import Reading
+from domain.memories.analysis import Analysis, Handling, Passage, Said, Vector
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import Content, Draft
+from domain.tasks.episodes import Action, Episode, Outcome, Procedure
+from extraction.text.names import key_of
+from services.memories import remember
 from services.resources import Caller
 
 _VERBS = ("deploy", "refund", "migrate", "review", "restart", "index", "export", "audit")

@@ -20,8 +20,8 @@ from pydantic import BaseModel
 
 from benchmarks.reporting import print_heading, print_row
 from benchmarks.samples import LABELS, load_parser, read_turn, split_turns
-from domain.claims import Claim
-from domain.digests import digest
+from domain.core.digests import digest
+from domain.knowledge.claims import Claim
 from extraction.parser import Parser
 
 

@@ -18,18 +18,17 @@ from benchmarks.conversations import Conversation, Question, read_conversations
 from benchmarks.inside import SetClock, fresh_caller, store
 from benchmarks.reporting import print_heading, print_row
 from benchmarks.samples import LABELS
-from domain.digests import digest
-from domain.feedback import Feedback
-from domain.filters import MemoryFilter
-from domain.ranking import Ranking
-from domain.recall import RecallOptions
-from domain.reputation import Verdict
-from domain.scopes import Reach
-from domain.signals import Fit
-from graph.parameters import id_in
-from services.feedback import learn
-from services.inquiry import POOL
-from services.recall import inquire
+from domain.core.digests import digest
+from domain.core.scopes import Reach
+from domain.learning.feedback import Feedback, Verdict
+from domain.memories.filters import MemoryFilter
+from domain.recall.ranking import Ranking
+from domain.recall.recall import RecallOptions
+from domain.recall.signals import Fit
+from graph.core.parameters import id_in
+from services.learning.feedback import learn
+from services.recall.candidates import POOL
+from services.recall.recall import inquire
 from services.resources import Caller
 
 _REWORDED = json.loads((LABELS / "reworded-locomo.json").read_text())

@@ -1,4 +1,4 @@
-"""Fits the weights in `domain/ranking.py`, and judges them on conversations left out.
+"""Fits the weights in `domain/recall/ranking.py`, and judges them on conversations left out.
 
 Usage: python benchmarks/fit_ranker.py DATA DATA...
 Questions put to the other files' conversations are the unrelated ones.
@@ -20,17 +20,17 @@ from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import add_store_option, load, scope_of, serving
 from benchmarks.inside import caller_beside
 from benchmarks.reporting import print_heading, print_row
-from domain.filters import MemoryFilter
-from domain.pool import Described, Numbers, Pool
-from domain.prompt_context import MIN_SCORE
-from domain.ranking import CONFIDENCE, WEIGHTS, routed
-from domain.recall import RecallOptions
-from domain.scopes import Reach
-from domain.signals import Fit, query_signals, signals
-from graph import memories
-from graph.records import memory_uid
-from services.inquiry import POOL
-from services.recall import inquire
+from domain.core.scopes import Reach
+from domain.memories.filters import MemoryFilter
+from domain.recall.context import MIN_SCORE
+from domain.recall.pool import Described, Numbers, Pool
+from domain.recall.ranking import CONFIDENCE, WEIGHTS, routed
+from domain.recall.recall import RecallOptions
+from domain.recall.signals import Fit, query_signals, signals
+from graph.memories import memories
+from graph.memories.records import memory_uid
+from services.recall.candidates import POOL
+from services.recall.recall import inquire
 from services.resources import Caller
 
 _SHRINKAGE = 0.001

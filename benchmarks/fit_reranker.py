@@ -1,4 +1,4 @@
-"""Fits `RERANKER_WEIGHT` in `domain/ranking.py`, and judges it on conversations left out.
+"""Fits `RERANKER_WEIGHT` in `domain/recall/ranking.py`, and judges it on conversations left out.
 
 Usage: python benchmarks/fit_reranker.py DATA... [--every N]
 """
@@ -14,9 +14,9 @@ from scipy.special import log_softmax
 
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
-from domain.pool import Numbers
-from domain.ranking import RERANKER_WEIGHT
-from services.recall import RERANKED
+from domain.recall.pool import Numbers
+from domain.recall.ranking import RERANKER_WEIGHT
+from services.recall.recall import RERANKED
 
 _RECALL = """query ($scope: String, $query: String!, $limit: Int!) {
   recall(scope: $scope, query: $query, limit: $limit, effort: THOROUGH) {

@@ -16,8 +16,8 @@ from benchmarks.conversations import Turn, read_conversations
 from benchmarks.harness import BATCH, Api, remember, serving
 from benchmarks.large_stores import COPIED, SCOPE, one_scope, turns_of
 from benchmarks.recall_speed import RECALL
-from synaptome.backend import backend_for
 from synaptome.local.folder import DataFolder
+from synaptome.operations.backend import backend_for
 from synaptome.settings import load_settings
 
 _STARTS, _SINGLE_WRITES, _BULK_WRITES = 5, 300, 2_000

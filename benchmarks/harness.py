@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from benchmarks.conversations import Conversation, Turn
-from domain.digests import digest
+from domain.core.digests import digest
 from synaptome.local.folder import DataFolder
 
 BATCH = 100

@@ -8,16 +8,17 @@ from datetime import datetime
 from pathlib import Path
 
 from benchmarks.conversations import Turn
-from domain.analysis import Analysis, Said
-from domain.clock import Clock, system_clock
-from domain.keys import Grant
-from domain.memories import Content, Draft, Memory, default_kind
+from domain.core.clock import Clock, system_clock
+from domain.core.keys import Grant
+from domain.memories.analysis import Analysis, Said
+from domain.memories.memories import Content, Draft, Memory, default_kind
 from extraction.analyser import Analyser
-from services import keys, remember
+from services.core import keys
+from services.memories import remember
 from services.resources import Caller, open_resources
-from synaptome.backend import backend_for, database_beside
 from synaptome.local.folder import DataFolder
 from synaptome.local.models import load_analyser
+from synaptome.operations.backend import backend_for, database_beside
 from synaptome.settings import load_settings
 
 _BATCH = 100

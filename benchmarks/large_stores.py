@@ -16,12 +16,14 @@ import numpy as np
 from benchmarks.conversations import Conversation, Turn
 from benchmarks.harness import serving
 from benchmarks.inside import RememberingAnalyser, SetClock, caller_beside, draft_of
-from domain.analysis import Analysis, Passage, Said
-from domain.jobs import Cycle
-from domain.readings import Reading
-from domain.scopes import Reach
-from graph import jobs, scopes
-from services import maintenance, remember
+from domain.core.scopes import Reach
+from domain.knowledge.readings import Reading
+from domain.memories.analysis import Analysis, Passage, Said
+from domain.operations.jobs import Cycle
+from graph.memories.memories import count_scopes, list_scopes
+from graph.operations import jobs
+from services.memories import remember
+from services.operations import maintenance
 from services.resources import Caller
 
 KEPT = Path(__file__).parent.parent / ".benchmarks"
@@ -68,7 +70,7 @@ def turns_of(conversations: Sequence[Conversation]) -> list[Turn]:
 def one_scope(turns: Sequence[Turn], memories: int) -> Path:
     async def fill(caller: Caller) -> None:
         view = caller.reading(SCOPE, Reach.SCOPE)
-        found = await scopes.list_scopes(caller.database, view, None, 1, caller.now)
+        found = await list_scopes(caller.database, view, None, 1, caller.now)
         for copy in range(sum(s.memory_count for s in found) // COPIED, memories // COPIED):
             await _write(caller, SCOPE, turns[:COPIED], copy)
             _progress((copy + 1) * COPIED, memories)
@@ -81,7 +83,7 @@ def many_scopes(turns: Sequence[Turn], count: int) -> Path:
 
     async def fill(caller: Caller) -> None:
         await _write(caller, SCOPE, turns[:_SMALL_SCOPE], 0)
-        others = await scopes.count_scopes(caller.database, caller.reading("users", Reach.SUBTREE))
+        others = await count_scopes(caller.database, caller.reading("users", Reach.SUBTREE))
         numbers = iter(range(max(0, others - _WRITERS), count - 1))
 
         async def writer() -> None:

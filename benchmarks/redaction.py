@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.conversations import read_conversations
-from extraction.redaction import redact
+from extraction.text.redaction import redact
 
 _SOURCE = (".py", ".js", ".ts", ".go", ".java", ".c", ".h", ".rs", ".md", ".toml", ".yml")
 

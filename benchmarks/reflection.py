@@ -13,10 +13,10 @@ from functools import partial
 from benchmarks.harness import Api, add_store_option, serving
 from benchmarks.operations import record_episodes
 from benchmarks.reporting import print_heading, print_row
-from domain.attempts import Attempt
-from domain.episodes import Outcome
-from domain.experience import ExperienceSettings
-from domain.reflection import reflect
+from domain.tasks.attempts import Attempt
+from domain.tasks.episodes import Outcome
+from domain.tasks.experience import ExperienceSettings
+from domain.tasks.reflection import reflect
 
 PLANTED = "tool_0"
 _ACTIONS = [f"tool_{number}" for number in range(12)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.conversations import Turn, read_conversations
-from domain.readings import Reading
+from domain.knowledge.readings import Reading
 from extraction.parser import Parser
 from synaptome.local.models import ensure_pipeline, hub_cache
 from synaptome.settings import load_settings

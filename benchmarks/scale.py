@@ -21,9 +21,9 @@ from benchmarks.harness import Api, serving
 from benchmarks.inside import SetClock, caller_beside
 from benchmarks.large_stores import COPIED, SCOPE, many_scopes, one_scope, turns_of
 from benchmarks.recall_speed import RECALL
-from domain.clock import system_clock
-from domain.jobs import Cycle
-from services import maintenance
+from domain.core.clock import system_clock
+from domain.operations.jobs import Cycle
+from services.operations import maintenance
 from services.resources import Resources
 
 _WARM_UP_ROUNDS, _ROUNDS, _CALLS = 12, 12, 25

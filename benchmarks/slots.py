@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.harness import add_store_option, serving
 from benchmarks.operations import erase_scope
 from benchmarks.reporting import print_heading, print_row, timed
-from synaptome.backend import connection_of
 from synaptome.local.folder import DataFolder
+from synaptome.operations.backend import connection_of
 from synaptome.settings import load_settings
 
 GET = "query ($scope: String, $key: String!) { slot(scope: $scope, key: $key) { value } }"

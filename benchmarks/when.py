@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
 from benchmarks.reporting import print_heading, print_row
-from domain.dates import DateSpan
+from domain.knowledge.dates import DateSpan
 
 _WEEK = 7
 _FIRST_FACT = """query ($scope: String, $query: String!) {

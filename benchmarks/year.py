@@ -15,14 +15,16 @@ from matplotlib.figure import Figure
 
 from benchmarks.inside import SetClock, fresh_caller
 from benchmarks.reporting import print_heading, print_row
-from domain.associations import AssociationKind
-from domain.feedback import Feedback
-from domain.jobs import Cycle
-from domain.kinds import MemoryKind
-from domain.memories import Content, Draft, GivenEntity
-from domain.reputation import Verdict
-from domain.scopes import Reach
-from services import associations, feedback, maintenance, recall, remember
+from domain.core.scopes import Reach
+from domain.learning.associations import AssociationKind
+from domain.learning.feedback import Feedback, Verdict
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import Content, Draft, GivenEntity
+from domain.operations.jobs import Cycle
+from services.learning import associations, feedback
+from services.memories import remember
+from services.operations import maintenance
+from services.recall import recall
 from services.resources import Caller
 
 _DAYS = 365

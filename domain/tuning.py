@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-from domain.consolidation import ConsolidationSettings
-from domain.erasure_list import ErasureSettings
-from domain.events import EventSettings
-from domain.experience import ExperienceSettings
-from domain.hebbian import EdgeSettings
-from domain.integrity import VerifySettings
-from domain.layers import LayerSettings
-from domain.llm import LlmSettings
-from domain.reputation import FeedbackSettings
-from domain.sessions import SessionSettings
-from domain.spreading import SpreadingSettings
-from domain.summaries import SummarySettings
-from domain.vitals import MemorySettings
-from domain.working_memory import WorkingMemorySettings
+from domain.documents.layers import LayerSettings
+from domain.documents.sessions import SessionSettings
+from domain.documents.summaries import SummarySettings
+from domain.erasure.marks import ErasureSettings
+from domain.events.events import EventSettings
+from domain.knowledge.consolidation import ConsolidationSettings
+from domain.knowledge.llm import LlmSettings
+from domain.learning.feedback import FeedbackSettings
+from domain.learning.hebbian import EdgeSettings
+from domain.memories.vitals import MemorySettings
+from domain.operations.integrity import VerifySettings
+from domain.recall.spreading import SpreadingSettings
+from domain.tasks.experience import ExperienceSettings
+from domain.tasks.working_memory import WorkingMemorySettings
 
 
 @dataclass(frozen=True)

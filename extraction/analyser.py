@@ -8,22 +8,22 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from domain.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
-from domain.calendars import DateOrder
-from domain.claims import Claim
-from domain.dates import DateSpan
-from domain.digests import digest
-from domain.entities import Mention
-from domain.readings import Reading
-from domain.traffic import paced_in_thread
+from domain.core.calendars import DateOrder
+from domain.core.digests import digest
+from domain.core.throttling import paced_in_thread
+from domain.knowledge.claims import Claim
+from domain.knowledge.dates import DateSpan
+from domain.knowledge.entities import Mention
+from domain.knowledge.readings import Reading
+from domain.memories.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
 from extraction.changes.judge import ChangeJudge, weights_digest
-from extraction.embedder import Embedder
-from extraction.lane import Lane
+from extraction.models.embedder import Embedder
+from extraction.models.reranker import Reranker
+from extraction.models.worker import Lane
 from extraction.parser import Parser, Piece, pieces_of
-from extraction.passages import split_passages, stretches_of
-from extraction.redaction import blanked
-from extraction.reranker import Reranker
-from extraction.terms import terms_of
+from extraction.text.passages import split_passages, stretches_of
+from extraction.text.redaction import blanked
+from extraction.text.terms import terms_of
 from extraction.validators import Extracted, Validator, vetted
 
 _CACHED_QUERIES = 256

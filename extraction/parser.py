@@ -9,26 +9,38 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from domain.analysis import Said
-from domain.calendars import DateOrder
-from domain.dates import DateSpan
-from domain.digests import digest
-from domain.readings import Reading
-from domain.roles import Voice, voice_of
-from extraction.borrowed import borrowed_ranges
+from domain.core.calendars import DateOrder
+from domain.core.digests import digest
+from domain.knowledge.dates import DateSpan
+from domain.knowledge.readings import Reading
+from domain.memories.analysis import ExtractorIdentity, Said
+from domain.memories.messages import Voice, voice_of
 from extraction.claims.finder import claims_in
 from extraction.dates.finder import dates_in
 from extraction.entities.common_words import is_common
-from extraction.entities.finder import mentions_in
-from extraction.identity import identify
+from extraction.entities.concepts import mentions_in
 from extraction.occurrences.finder import occurrences_in
-from extraction.passages import Stretch, split_passages
-from extraction.utterance import Utterance
-from extraction.voices import in_voice
+from extraction.text.passages import Stretch, split_passages
+from extraction.text.quoted import borrowed_ranges
+from extraction.text.utterance import Utterance
+from extraction.validators import in_voice
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+
+
+RULES = 2
+"""Raise it in a release whose rules read a text differently, and stores are read again."""
+
+
+def identify(nlp: "Language") -> ExtractorIdentity:
+    """The files' sizes count, since a folder is often trained again under the same version."""
+    name = "{lang}_{name}-{version}".format_map(nlp.meta)
+    files = nlp.path.rglob("*") if nlp.path else ()
+    sizes = sorted(f.stat().st_size for f in files if f.is_file() and f.suffix != ".pyc")
+    # Short, since every memory keeps it.
+    return ExtractorIdentity(name, RULES, digest(name, sizes, RULES)[:12])
 
 
 class Piece(NamedTuple):

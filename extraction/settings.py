@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, FilePath
 
-from domain.endpoints import EndpointSettings
-from domain.settings import Section
+from domain.core.endpoints import EndpointSettings
+from domain.core.settings import Section
 
 
 class EmbedderSettings(EndpointSettings):

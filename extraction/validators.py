@@ -1,19 +1,42 @@
-"""Plug-ins that can veto what was extracted."""
+"""What vetoes a reading: the voice that spoke it, and plug-ins."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.metadata import entry_points
 
-from domain.claims import Claim
-from domain.dates import DateMention, Occurrence
-from domain.entities import Mention
-from domain.errors import SetupError
-from domain.readings import Reading
+from domain.core.errors import SetupError
+from domain.knowledge.claims import Claim
+from domain.knowledge.dates import DateMention, Occurrence
+from domain.knowledge.entities import YOU, Mention
+from domain.knowledge.readings import Reading
+from domain.memories.messages import USERS, Voice
+from extraction.entities.references import speaker_named
 
 ENTRY_POINT_GROUP = "synaptome.validators"
 
 Extracted = Mention | DateMention | Claim | Occurrence
 Validator = Callable[[Extracted, str], bool]
 """Given an item and the passage that it came from, says whether to keep it."""
+
+
+def in_voice(reading: Reading, speaker: str | None, voice: Voice) -> Reading:
+    """An assistant has no life to tell of, and a document's "I", "we" and "you" are nobody here."""
+    if voice is Voice.PERSON:
+        return reading
+    present = {speaker_named(speaker).key, YOU.key, *USERS}
+    claims = tuple(
+        replace(claim, hearsay=True)
+        for claim in reading.claims
+        if present.isdisjoint((claim.subject.key, claim.object.key))
+    )
+    if voice is Voice.MACHINE:
+        present = {YOU.key, *USERS}
+    occurrences = tuple(
+        replace(each, participants=tuple(p for p in each.participants if p.key not in present))
+        for each in reading.occurrences
+    )
+    mentions = tuple(m for m in reading.mentions if voice is Voice.MACHINE or m.key not in present)
+    return replace(reading, mentions=mentions, claims=claims, occurrences=occurrences)
 
 
 def installed_validators() -> list[Validator]:

@@ -10,6 +10,9 @@ from graphql import (
     FragmentDefinitionNode,
     FragmentSpreadNode,
     GraphQLField,
+    GraphQLInputObjectType,
+    GraphQLList,
+    GraphQLNonNull,
     GraphQLSchema,
     InlineFragmentNode,
     IntValueNode,
@@ -20,19 +23,45 @@ from graphql import (
     VariableNode,
     get_named_type,
     get_nullable_type,
+    is_leaf_type,
     is_list_type,
+    type_from_ast,
     value_from_ast_untyped,
 )
 
-from domain.changes import MOST_SUCCESSORS
-from domain.limits import Limits
-from domain.prompt_context import most_sources
-from graphql_api.variables import list_lengths
+from domain.core.limits import Limits
+from domain.knowledge.changes import MOST_SUCCESSORS
+from domain.recall.context import most_sources
 
 _TOP_LEVEL_COST = 500
 _DEFAULT_PAGE = 20
 _PAGE_ARGUMENTS = ("first", "limit")
 _BOUNDED_LISTS = {"supersededBy": MOST_SUCCESSORS}
+
+
+def list_lengths(
+    schema: GraphQLSchema, operation: OperationDefinitionNode, variables: Mapping[str, Any]
+) -> Iterator[int]:
+    """Each comes before its list is read, so the caller can stop at a long one."""
+    for definition in operation.variable_definitions or ():
+        value = variables.get(definition.variable.name.value)
+        if isinstance(value, list | dict):
+            yield from _lengths(type_from_ast(schema, definition.type), value)
+
+
+def _lengths(kind: object, value: object) -> Iterator[int]:
+    if isinstance(kind, GraphQLNonNull):
+        kind = kind.of_type
+    if isinstance(kind, GraphQLList):
+        items = value if isinstance(value, list) else [value]
+        yield len(items)
+        if not is_leaf_type(get_named_type(kind)):
+            for item in items:
+                yield from _lengths(kind.of_type, item)
+    elif isinstance(kind, GraphQLInputObjectType) and isinstance(value, dict):
+        for name, field in kind.fields.items():
+            if isinstance(inner := value.get(name), list | dict):
+                yield from _lengths(field.type, inner)
 
 
 class Meter:

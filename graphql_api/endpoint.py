@@ -15,7 +15,7 @@ from strawberry.http import GraphQLHTTPResponse
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types import ExecutionResult
 
-from domain.errors import (
+from domain.core.errors import (
     InvalidInput,
     SetupError,
     SynaptomeError,
@@ -23,11 +23,11 @@ from domain.errors import (
     Unauthenticated,
     Unavailable,
 )
-from graphql_api.errors import refusal
+from graphql_api.core.errors import refusal
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
 from graphql_api.sockets import SocketHandler
-from services.keys import admit, authenticate
+from services.core.keys import admit, authenticate
 from services.resources import Resources
 
 

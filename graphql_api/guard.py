@@ -18,12 +18,12 @@ from graphql import (
 from strawberry.extensions import SchemaExtension
 from strawberry.types.graphql import OperationType
 
-from domain.errors import InvalidInput, LimitExceeded
-from domain.limits import Limits
-from graphql_api.context import Context
+from domain.core.errors import InvalidInput, LimitExceeded
+from domain.core.limits import Limits
+from graphql_api.core.context import Context
 from graphql_api.cost import Meter
-from services.admission import Ticket
-from services.keys import admit
+from services.core.admission import Ticket
+from services.core.keys import admit
 from services.resources import Caller, Resources
 
 # Longer documents have their data inline, so they never come again.

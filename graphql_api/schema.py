@@ -5,50 +5,52 @@ from graphql import GraphQLError
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
-from graphql_api.activation import ActivationSubscriptions
-from graphql_api.assertions import AssertionMutations
-from graphql_api.associations import AssociationQueries
-from graphql_api.bookmarks import Bookmarked, BookmarkMutations
-from graphql_api.checkpoints import CheckpointMutations, CheckpointQueries
-from graphql_api.communities import CommunityQueries
-from graphql_api.documents import DocumentMutations
-from graphql_api.embedding import EmbeddingQueries
-from graphql_api.entities import EntityMutations, EntityQueries
-from graphql_api.entries import EntryQueries
-from graphql_api.episode_summary import EpisodeSummaryQueries
-from graphql_api.episodes import EpisodeMutations, EpisodeQueries
-from graphql_api.erasure import ErasureMutations
-from graphql_api.errors import classify
-from graphql_api.event_reports import EventReportQueries
-from graphql_api.events import EventMutations, EventQueries, EventSubscriptions
-from graphql_api.executor import ForgetfulExecutor
-from graphql_api.facts import FactQueries
-from graphql_api.feedback import FeedbackMutations
+from graphql_api.core.errors import classify
+from graphql_api.core.keys import KeyMutations, KeyQueries
+from graphql_api.core.scalars import SCALARS
+from graphql_api.documents.documents import DocumentMutations, EntryQueries, LayerQueries
+from graphql_api.documents.sessions import SessionMutations, SessionQueries
+from graphql_api.documents.summaries import SummaryMutations, SummaryQueries
+from graphql_api.erasure.erasure import ErasureMutations
+from graphql_api.erasure.retention import RetentionMutations, RetentionQueries
+from graphql_api.events.activation import ActivationSubscriptions
+from graphql_api.events.events import EventMutations, EventQueries, EventSubscriptions
+from graphql_api.events.reports import EventReportQueries
+from graphql_api.extensions import (
+    Bookmarked,
+    BookmarkMutations,
+    ForgetfulExecutor,
+    Observer,
+    Redacting,
+)
 from graphql_api.guard import Guard
-from graphql_api.imports import ImportMutations, ImportQueries
-from graphql_api.integrity import IntegrityMutations, IntegrityQueries
-from graphql_api.keys import KeyMutations, KeyQueries
-from graphql_api.layers import LayerQueries
-from graphql_api.lineage import LineageMutations, LineageQueries
-from graphql_api.maintenance import MaintenanceMutations, MaintenanceQueries
-from graphql_api.memories import MemoryQueries
-from graphql_api.observer import Observer
-from graphql_api.procedures import ProcedureMutations, ProcedureQueries
-from graphql_api.profiles import ProfileQueries
-from graphql_api.prompt_context import PromptContextQueries
-from graphql_api.recall import RecallQueries
-from graphql_api.redaction import Redacting
-from graphql_api.reflection import ReflectionQueries
-from graphql_api.remember import RememberMutations
-from graphql_api.retention import RetentionMutations, RetentionQueries
-from graphql_api.scalars import SCALARS
-from graphql_api.scopes import ScopeQueries
-from graphql_api.sessions import SessionMutations, SessionQueries
-from graphql_api.slots import SlotMutations, SlotQueries
-from graphql_api.summaries import SummaryMutations, SummaryQueries
-from graphql_api.temporal_facts import TemporalFactQueries
-from graphql_api.vocabulary import VocabularyMutations, VocabularyQueries
-from graphql_api.working_memory import WorkingMemoryMutations, WorkingMemoryQueries
+from graphql_api.knowledge.assertions import AssertionMutations
+from graphql_api.knowledge.entities import CommunityQueries, EntityMutations, EntityQueries
+from graphql_api.knowledge.facts import FactQueries
+from graphql_api.knowledge.lineage import LineageMutations, LineageQueries
+from graphql_api.knowledge.temporal_facts import ProfileQueries, TemporalFactQueries
+from graphql_api.knowledge.vocabulary import VocabularyMutations, VocabularyQueries
+from graphql_api.learning.associations import AssociationQueries
+from graphql_api.learning.feedback import FeedbackMutations
+from graphql_api.memories.memories import MemoryQueries, ScopeQueries
+from graphql_api.memories.models import EmbeddingQueries
+from graphql_api.memories.remember import RememberMutations
+from graphql_api.operations.integrity import IntegrityMutations, IntegrityQueries
+from graphql_api.operations.maintenance import MaintenanceMutations, MaintenanceQueries
+from graphql_api.recall.context import PromptContextQueries
+from graphql_api.recall.recall import RecallQueries
+from graphql_api.tasks.episode_summary import EpisodeSummaryQueries
+from graphql_api.tasks.episodes import EpisodeMutations, EpisodeQueries
+from graphql_api.tasks.procedures import ProcedureMutations, ProcedureQueries
+from graphql_api.tasks.reflection import ReflectionQueries
+from graphql_api.tasks.slots import (
+    CheckpointMutations,
+    CheckpointQueries,
+    SlotMutations,
+    SlotQueries,
+)
+from graphql_api.tasks.working_memory import WorkingMemoryMutations, WorkingMemoryQueries
+from graphql_api.transfer.imports import ImportMutations, ImportQueries
 
 
 @strawberry.type(description="Reading. The tenant comes from the key.")

@@ -12,9 +12,9 @@ from strawberry.subscriptions.protocols.graphql_transport_ws.handlers import (
     Operation,
 )
 
-from domain.errors import LimitExceeded
-from graphql_api.context import Info
-from graphql_api.errors import extensions_of
+from domain.core.errors import LimitExceeded
+from graphql_api.core.context import Info
+from graphql_api.core.errors import extensions_of
 from graphql_api.guard import Credentials
 
 Item = TypeVar("Item")

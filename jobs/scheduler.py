@@ -11,10 +11,10 @@ from apscheduler.triggers.combining import OrTrigger
 from apscheduler.triggers.cron import CronTrigger
 from apscheduler.triggers.interval import IntervalTrigger
 
-from domain.errors import Unavailable
+from domain.core.errors import Unavailable
 from jobs.settings import JobSettings
-from services import jobs
-from services.index_keeper import IndexKeeper
+from services.operations import jobs
+from services.operations.health import IndexKeeper
 from services.resources import Resources
 
 Pause = Callable[[], AbstractAsyncContextManager[None]]

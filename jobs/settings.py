@@ -4,7 +4,7 @@ from datetime import time
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from domain.settings import Section
+from domain.core.settings import Section
 
 
 class JobSettings(Section):

@@ -15,9 +15,9 @@ import typer.main
 from pydantic import BaseModel
 
 import synaptome_client
-from synaptome.app import create_app
 from synaptome.cli import app
-from synaptome.cli.exits import STATUSES
+from synaptome.cli.output import STATUSES
+from synaptome.http.app import create_app
 from synaptome.mcp_api.server import TOOLS
 from synaptome.settings import Settings
 from synaptome_client import errors, langgraph, types

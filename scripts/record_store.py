@@ -11,7 +11,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from synaptome.care import Care
+from synaptome.operations.commands import Care
 from synaptome.settings import load_settings
 
 # Assembled here, so that no scanner takes it for real.
@@ -27,7 +27,7 @@ FILES = {
 
 def record(into: Path, scratch: Path) -> None:
     harness, transfers, commands = (
-        import_module(f"tests.{name}") for name in ("harness", "transfers", "commands")
+        import_module(f"tests.support.{name}") for name in ("harness", "transfers", "commands")
     )
     # What is stored must be as a release with no redaction left it.
     settings = load_settings(data=scratch / "data", extraction={"redact_credentials": False})

@@ -11,9 +11,9 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 from scripts.chromium import FLAGS, MISSING, find_chromium
-from synaptome.demo import DEMO_QUESTION, DEMO_SCOPE
 from synaptome.local.folder import DataFolder
 from synaptome.settings import load_settings
+from synaptome.welcome import DEMO_QUESTION, DEMO_SCOPE
 
 PICTURE = Path(__file__).parent.parent / "docs" / "images" / "explorer.png"
 _AS_OF = datetime(2025, 9, 1, tzinfo=UTC)

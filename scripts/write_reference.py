@@ -9,10 +9,10 @@ from typing import Any
 import typer.main
 from pydantic import BaseModel, SecretStr
 
-from domain.errors import SynaptomeError
+from domain.core.errors import SynaptomeError
 from graphql_api.schema import schema
 from synaptome.cli import app
-from synaptome.cli.exits import FAILED, STATUSES
+from synaptome.cli.output import FAILED, STATUSES
 from synaptome.settings import Settings
 
 ROOT = Path(__file__).parent.parent

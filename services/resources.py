@@ -7,29 +7,31 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
-from domain.calendars import Calendar
-from domain.clock import Clock
-from domain.errors import InvalidInput
-from domain.keys import Key
-from domain.limits import Limits
-from domain.llm import Backoff
-from domain.memories import Memory, position_at
-from domain.paging import Window
-from domain.scopes import Reach, Scope, View
+from domain.core.calendars import Calendar
+from domain.core.clock import Clock
+from domain.core.errors import InvalidInput
+from domain.core.keys import Key
+from domain.core.limits import Limits
+from domain.core.paging import Window
+from domain.core.scopes import Reach, Scope, View
+from domain.knowledge.llm import Backoff
+from domain.memories.memories import Memory, position_at
+from domain.memories.writes import Write
 from domain.tuning import Tuning
-from domain.writes import Write
 from extraction.analyser import Analyser
-from graph import calendars, indexes, migrations, rereading, store
-from graph.database import Database
-from graph.scopes import LockedScope, write_scope
-from services.admission import Admission
-from services.bookmarks import Bookmarks
-from services.common_speakers import CommonSpeakers
-from services.grouping import Groups
-from services.live import Live
-from services.metrics import Metrics
-from services.prompt_judging import PromptJudging
-from services.redaction import Redactor
+from graph.core.database import Database
+from graph.core.transactions import LockedScope, write_scope
+from graph.knowledge import vocabulary
+from graph.memories import rereading, store
+from graph.operations import indexes, migrations
+from services.core.admission import Admission
+from services.core.bookmarks import Bookmarks
+from services.core.metrics import Metrics
+from services.events.hub import Live
+from services.knowledge.judging_queue import PromptJudging
+from services.memories.group_commit import Groups
+from services.memories.redaction import Redactor
+from services.recall.common_speakers import CommonSpeakers
 
 T = TypeVar("T")
 
@@ -155,7 +157,7 @@ class Caller:
         return self.reading(path, reach)
 
     async def calendar_in(self, scope: Scope) -> Calendar:
-        stored = await calendars.in_force(self.database, scope) if self.calendars else Calendar()
+        stored = await vocabulary.in_force(self.database, scope) if self.calendars else Calendar()
         return self.calendar.over(stored)
 
     async def calendar_at(self, path: str | None) -> Calendar:

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import httpx
 
-from domain.errors import Unavailable
+from domain.core.errors import Unavailable
 from domain.transfer.lines import Checksum
 from synaptome.remote import Refused, Remote
 

@@ -9,8 +9,8 @@ import warnings
 from datetime import UTC, datetime
 from typing import Any
 
-from domain.tracebacks import traceback_of
-from services.request_context import current_request
+from domain.core.tracebacks import traceback_of
+from services.core.request_context import current_request
 from synaptome.settings import Settings
 
 _OWN_PACKAGES = ("synaptome", "graphql_api", "jobs", "services", "graph", "extraction")

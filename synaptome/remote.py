@@ -13,8 +13,8 @@ from typing import Any
 
 import httpx
 
-from domain.calendars import CALENDAR_HEADERS, Calendar
-from domain.errors import SetupError, SynaptomeError, Unauthenticated, Unavailable
+from domain.core.calendars import CALENDAR_HEADERS, Calendar
+from domain.core.errors import SetupError, SynaptomeError, Unauthenticated, Unavailable
 from synaptome.local.folder import DataFolder
 from synaptome.settings_file import data_setting
 

@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING
 import psutil
 import uvicorn
 
-from domain.clock import system_clock
-from domain.errors import SetupError
-from synaptome.backend import Backend, backend_for
+from domain.core.clock import system_clock
+from domain.core.errors import SetupError
 from synaptome.local.assets import prefetch_assets
 from synaptome.local.background import in_background
 from synaptome.local.detached import note_process
 from synaptome.local.folder import DataFolder, Running
 from synaptome.logs import set_up_logging
+from synaptome.operations.backend import Backend, backend_for
 from synaptome.settings import Settings
 
 if TYPE_CHECKING:
     from extraction.analyser import Analyser
-    from synaptome.draining import DrainingServer
+    from synaptome.http.draining import DrainingServer
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _GIL_SECONDS = 0.001
@@ -122,17 +122,17 @@ class _Lifetime:
     def _load_models(self) -> "Analyser":
         from synaptome.local.models import load_analyser
 
-        importlib.import_module("synaptome.app")  # Slow too, so it shares the wait for Neo4j.
+        importlib.import_module("synaptome.http.app")  # Slow too, so it shares the wait for Neo4j.
         settings = self._settings
         return load_analyser(settings.embedder, settings.extraction, settings.fetch)
 
     async def _serve(self, backend: Backend, analyser: "Analyser") -> None:
         from jobs.scheduler import scheduled
-        from services.query_plans import plan_queries
+        from services.operations.health import plan_queries
         from services.resources import open_resources
-        from synaptome.app import create_app
-        from synaptome.draining import DrainingServer
-        from synaptome.scrubber import Scrubber
+        from synaptome.http.app import create_app
+        from synaptome.http.draining import DrainingServer
+        from synaptome.operations.scrubber import Scrubber
         from synaptome.welcome import welcome
 
         # The models' objects stay for good, and a recall makes thousands that don't.

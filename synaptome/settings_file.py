@@ -7,7 +7,7 @@ from typing import Any
 
 import platformdirs
 
-from domain.errors import SetupError
+from domain.core.errors import SetupError
 
 
 def read_settings_file(file: Path | None) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.samples import load_parser
 from synaptome.settings import load_settings
-from tests.harness import START, ApiError, LiveServer
-from tests.sockets import Replica
+from tests.support.harness import START, ApiError, LiveServer
+from tests.support.sockets import Replica
 
 settings.register_profile(
     "seeded",

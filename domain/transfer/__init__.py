@@ -1,1 +1,1 @@
-"""The export format: its lines, its records, and reading them."""
+"""Imports, exports and backups."""

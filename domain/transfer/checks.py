@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 
-from domain.checks import check_metadata, check_name, check_names, check_text
-from domain.documents import Document, external_id
-from domain.entities import YOU, Mention
-from domain.errors import InvalidInput
-from domain.kinds import MemoryKind
-from domain.limits import Limits
-from domain.memories import GENERATED_PREFIX, Change, Content
-from domain.readings import Reading
-from domain.sessions import SessionTerms
+from domain.core.checks import check_metadata, check_name, check_names, check_text
+from domain.core.errors import InvalidInput
+from domain.core.limits import Limits
+from domain.documents.documents import Document, external_id
+from domain.documents.sessions import SessionTerms
+from domain.knowledge.entities import YOU, Mention
+from domain.knowledge.readings import Reading
+from domain.knowledge.vocabulary import compile_pattern
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import GENERATED_PREFIX, Change, Content
+from domain.tasks.working_memory import Entry
 from domain.transfer.learning import AssociationRecord, CueRecord
 from domain.transfer.parsing import content_of
 from domain.transfer.records import (
     AssertionRecord,
+    CheckpointRecord,
+    EntryRecord,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
@@ -24,17 +28,11 @@ from domain.transfer.records import (
     Record,
     RevisionRecord,
     SessionRecord,
-    VerdictRecord,
-)
-from domain.transfer.working_memory import (
-    CheckpointRecord,
-    EntryRecord,
     SlotRecord,
     TaskRecord,
+    VerdictRecord,
     WorkingRecord,
 )
-from domain.vocabulary import compile_pattern
-from domain.working_memory import Entry
 
 _LONGEST_KEY = 1_000
 """Well within what Neo4j indexes."""

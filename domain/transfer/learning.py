@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from domain.hebbian import EdgeTier, Potentiation
+from domain.learning.hebbian import EdgeTier, Potentiation
 from domain.transfer.records import Count, Part, Record, ServerTime
 
 

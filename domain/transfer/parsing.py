@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from domain.errors import InvalidInput
-from domain.kinds import details_from_json
-from domain.memories import Content, GivenEntity
+from domain.core.errors import InvalidInput
+from domain.memories.kinds import details_from_json
+from domain.memories.memories import Content, GivenEntity
 from domain.transfer.lines import FORMAT, VERSION
 from domain.transfer.records import RECORDS, ContentRecord, Header, Record
 

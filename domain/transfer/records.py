@@ -9,19 +9,21 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
-from domain.calendars import DateOrder, zone_named
-from domain.changes import Replacement
-from domain.claims import FactType
-from domain.entities import Mention
-from domain.hebbian import EdgeTier
-from domain.kinds import Author, MemoryKind
-from domain.lineage import LinkStatus, MemoryType, Relation
-from domain.memories import ChangeType
-from domain.readings import Reading
-from domain.reputation import Trait
-from domain.retention import Rules
-from domain.sessions import CloseReason, SessionState
-from domain.vitals import MemoryTier
+from domain.core.calendars import DateOrder, zone_named
+from domain.documents.sessions import CloseReason, SessionState
+from domain.erasure.retention import Rules
+from domain.knowledge.changes import Replacement
+from domain.knowledge.claims import FactType
+from domain.knowledge.entities import Mention
+from domain.knowledge.lineage import LinkStatus, MemoryType, Relation
+from domain.knowledge.readings import Reading
+from domain.learning.feedback import Trait
+from domain.learning.hebbian import EdgeTier
+from domain.memories.kinds import Author, MemoryKind
+from domain.memories.memories import ChangeType
+from domain.memories.vitals import MemoryTier
+from domain.tasks.episodes import Outcome
+from domain.tasks.working_memory import ScratchpadEntryKind
 
 # Decay and due times are reckoned from a server's times, and must not leave the calendar.
 _SERVER_YEARS = range(1970, 8000)
@@ -275,3 +277,64 @@ class LineageRecord(Record, record="lineage", counted_as="causalLinks"):
     replacement: Replacement | None = None
     faint: bool = False
     """Too faint a sign of a change to mark anything."""
+
+
+class WorkingRecord(Record):
+    """With no `session` it is the scope's own."""
+
+    session: str | None = None
+
+
+class WorkspaceRecord(WorkingRecord, record="workspace"):
+    written_at: ServerTime
+    last_version: Count = 0
+    last_entry: Count = 0
+    last_checkpoint: Count = 0
+    changed: bool = False
+    """Since an episode was last formed from it."""
+
+
+class CheckpointRecord(WorkingRecord, record="checkpoint"):
+    id: Uuid
+    name: str | None = None
+    number: Number
+    created_at: ServerTime
+    slots: Count
+    entries: Count
+
+
+class HeldRecord(WorkingRecord):
+    """With a `checkpoint` it is that one's copy."""
+
+    checkpoint: Uuid | None = None
+
+
+class SlotRecord(HeldRecord, record="slot"):
+    key: str
+    value: Any
+    version: Number
+    updated_at: ServerTime
+    expires_at: ServerTime | None = None
+
+
+class TaskRecord(HeldRecord, record="task"):
+    id: str
+    goal: str
+    type: str | None = None
+    state: Any = None
+    outcome: Outcome | None = None
+    tokens: Count | None = None
+    started_at: ServerTime
+    ended_at: ServerTime | None = None
+    after_entry: Count = 0
+    version: Number
+    updated_at: ServerTime
+
+
+class EntryRecord(HeldRecord, record="entry", counted_as="scratchpadEntries"):
+    number: Number
+    kind: ScratchpadEntryKind
+    text: str
+    data: Any = None
+    id: str | None = None
+    at: ServerTime

@@ -9,14 +9,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from domain.changes import MARKING, Matched, Statement
-from domain.digests import digest
-from domain.memories import Content, moment_of
+from domain.core.digests import digest
+from domain.knowledge.changes import MARKING, Matched, Statement
+from domain.memories.memories import Content, moment_of
 from extraction.changes.models import WEIGHTS, Models, Pair
 from extraction.changes.selection import matched, statements_in
 from extraction.changes.speakers import as_read, may_replace
-from extraction.lane import Lane
-from extraction.lazy_model import LazyModel
+from extraction.models.loading import LazyModel
+from extraction.models.worker import Lane
 
 T = TypeVar("T")
 

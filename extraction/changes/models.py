@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from domain.analysis import Vector
-from extraction.model_files import TOKENIZER, open_session, read_tokenizer
+from domain.memories.analysis import Vector
+from extraction.models.loading import TOKENIZER, open_session, read_tokenizer
 
 WEIGHTS = Path(__file__).with_name("weights")
 MOST_TOKENS = 128

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.changes import MARKING, Replacement, claim_key, without
-from domain.claims import Claim
-from domain.wording import first_person, third_person
+from domain.knowledge.changes import MARKING, Replacement, claim_key, without
+from domain.knowledge.claims import Claim
+from domain.knowledge.facts import first_person, third_person
 from extraction.changes.judge import ChangeJudge, Scored
+from extraction.changes.selection import Span, split_clauses
 from extraction.changes.speakers import as_read
-from extraction.changes.statements import Span, split_clauses
 from extraction.entities.references import speaker_named
-from extraction.terms import content_terms_of
+from extraction.text.terms import content_terms_of
 
 _LIKELY = 0.4
 """For a part of a statement that is known to be out of date."""

@@ -1,17 +1,40 @@
-"""Chooses the statements of a memory that the judge sees."""
+"""Splits a memory into statements, and chooses those that the judge sees."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from domain.analysis import Vector
-from domain.changes import Matched
-from domain.kinds import MemoryKind
-from domain.memories import Content
-from domain.roles import Voice
+from domain.knowledge.changes import Matched
+from domain.memories.analysis import Vector
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import Content
+from domain.memories.messages import Voice
 from extraction.changes.small_talk import shipped_weights, substance
-from extraction.changes.statements import Span, split_statements
-from extraction.entities.language import is_english_text
-from extraction.terms import content_terms_of
+from extraction.entities.zones import is_english_text
+from extraction.text.passages import split_passages
+from extraction.text.quoted import own_ranges
+from extraction.text.terms import content_terms_of
+
+_LONGEST = 300
+_LONGEST_JOINED = 240
+_FEW_TERMS = 2
+_WRAPPED_LINE = 60
+_BREAK = re.compile(
+    r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|vs))(?<!\bMrs)(?<!\bProf)(?<!\be\.g)(?<!\bi\.e)"
+    r"[.!?…]{1,9}['\"”’)]{0,3}(?=\s)|\n"
+)
+_BULLET = re.compile(r"\s*(?:(?:[-*•]|\d\d?[.)])\s+)?")
+_LEANING = re.compile(
+    r"\b(?:it|its|he|she|they|him|her|his|their|them|ones?|there|instead|so far)\b"
+    r"|^\W*(?:that|this|those|these|now|so|but|then|make that)\b",
+    re.IGNORECASE,
+)
+_CLAUSE = re.compile(
+    r"; |, (?:and |but |while )?(?=(?:I|we|my|our|he|she|they|the|it|always|never)\b)"
+    r"|,? (?:and|but) ",
+    re.IGNORECASE,
+)
 
 MOST_STATEMENTS = 200
 LEAST_SUBSTANCE = 0.1
@@ -20,6 +43,69 @@ _CHARACTERS_FOR_EACH = 600
 _LEAST_OF_A_LONG_TEXT = 3
 _QUICKLY_SPLIT = 2_000
 _MEANT_TO_LAST = (MemoryKind.INSTRUCTION, MemoryKind.CORRECTION)
+
+
+class Span(NamedTuple):
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def split_statements(text: str, speaker: str | None = None) -> Iterator[Span]:
+    """Without what is quoted, pasted or fenced."""
+    for start, end in own_ranges(text, speaker):
+        last = None
+        for sentence in _sentences(text, start, end):
+            if last and _leans(sentence, last, text):
+                last = Span(last.start, text[last.start : sentence.end])
+                continue
+            if last:
+                yield last
+            last = sentence
+        if last:
+            yield last
+
+
+def split_clauses(statement: Span) -> list[Span]:
+    """The parts that may go out of date apart. "Salt and pepper" stays whole."""
+    text, clauses = statement.text, []
+    for sentence in _sentences(text, 0, len(text)):
+        start = sentence.start
+        for joint in _CLAUSE.finditer(text, start, sentence.end):
+            sides = text[start : joint.start()], text[joint.end() : sentence.end]
+            if all(len(side.split()) > _FEW_TERMS for side in sides):
+                clauses.append(Span(statement.start + start, sides[0]))
+                start = joint.end()
+        clauses.append(Span(statement.start + start, text[start : sentence.end]))
+    return clauses
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
+    for stop in [*(m.end() for m in _BREAK.finditer(text, start, end) if not _wraps(m)), end]:
+        bullet = _BULLET.match(text, start, stop)
+        start = bullet.end() if bullet else start
+        for offset, piece in split_passages(text[start:stop], lambda p: len(p) <= _LONGEST):
+            yield Span(start + offset, piece)
+        start = stop
+
+
+def _wraps(found: re.Match[str]) -> bool:
+    """A long line that goes on in lower case was only wrapped."""
+    text, at = found.string, found.start()
+    line = text[max(0, at - _WRAPPED_LINE) : at]
+    is_long = len(line) == _WRAPPED_LINE and "\n" not in line
+    return found[0] == "\n" and is_long and text[at + 1 : at + 2].islower()
+
+
+def _leans(sentence: Span, last: Span, text: str) -> bool:
+    if sentence.end - last.start > _LONGEST_JOINED or "\n" in text[last.end : sentence.start]:
+        return False
+    fewest = min(len(content_terms_of(each.text)) for each in (sentence, last))
+    is_personal = all(re.match(r"(?:I|We|My|Our)\b", each.text) for each in (sentence, last))
+    return bool(_LEANING.search(sentence.text)) or (fewest <= _FEW_TERMS and not is_personal)
 
 
 def statements_in(content: Content) -> list[Span]:

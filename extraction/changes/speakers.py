@@ -3,8 +3,8 @@
 import re
 from typing import Protocol
 
-from domain.roles import DEFAULT_SPEAKER, USERS, Voice
-from extraction.names import key_of
+from domain.memories.messages import DEFAULT_SPEAKER, USERS, Voice
+from extraction.text.names import key_of
 
 ANOTHER_SPEAKER = "Someone else: "
 _ONESELF = re.compile(r"\b(?:I|i(?= |['’])|[Ii]m|[Ii]ve|[Mm]y|[Mm]e|[Mm]ine|[Mm]yself)\b")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.claims import Claim, FactType
-from domain.entities import YOU
+from domain.knowledge.claims import Claim, FactType
+from domain.knowledge.entities import YOU
 from extraction.claims.stance import Stance
 from extraction.entities.proper_names import find_names
 from extraction.entities.references import referent
-from extraction.utterance import Utterance, cached
+from extraction.text.utterance import Utterance, cached
 
 if TYPE_CHECKING:
     from spacy.tokens import Span

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from domain.entities import Mention
+from domain.knowledge.entities import Mention
 from extraction.claims.phrases import Phrase, Phrases, one_word
 from extraction.claims.verb_forms import (
     Tense,
@@ -15,8 +15,7 @@ from extraction.claims.verb_forms import (
 )
 from extraction.claims.words import HABITUAL
 from extraction.entities.references import speaker_of
-from extraction.syntax import children
-from extraction.word_sets import words
+from extraction.text.words import children, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from domain.claims import Claim
-from domain.predicates import built_in
-from domain.wording import is_well_worded
+from domain.knowledge.claims import Claim, built_in
+from domain.knowledge.facts import is_well_worded
 from extraction.claims.words import PEOPLE, PETS
 
 if TYPE_CHECKING:

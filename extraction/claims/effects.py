@@ -13,7 +13,7 @@ from extraction.claims.pronouns import topic_of
 from extraction.claims.verb_forms import Tense, is_negated, subject_word_of, tense_of
 from extraction.claims.words import PASTIMES, PEOPLE, PETS
 from extraction.entities.references import speaker_of
-from extraction.word_sets import words
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

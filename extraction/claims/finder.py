@@ -1,14 +1,15 @@
-"""The lasting facts that a text states. A wrong fact is worse than none, so doubt gives none."""
+"""The lasting facts that a text states, and since when. A wrong fact is worse than a missed one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from domain.claims import Claim, FactType
-from domain.dates import DateMention
-from domain.entities import YOU, Mention
-from domain.predicates import built_in
-from domain.roles import Voice
+from domain.knowledge.claims import Claim, FactType, built_in
+from domain.knowledge.dates import DateMention, DateSpan
+from domain.knowledge.entities import YOU, Mention
+from domain.memories.messages import Voice
 from extraction.claims.aliases import other_names
 from extraction.claims.clauses import Clause, clauses_of
 from extraction.claims.context import is_meant, worded
@@ -21,26 +22,70 @@ from extraction.claims.objects import object_of
 from extraction.claims.phrases import Phrases, mention_of
 from extraction.claims.presupposed import presupposed_by, tools
 from extraction.claims.procedures import instructions, methods
-from extraction.claims.sentences import is_in_outline, sentences_of
 from extraction.claims.short_notes import note_clauses
 from extraction.claims.stance import Stance, is_given
-from extraction.claims.validity import with_validity
 from extraction.claims.verb_forms import Tense, is_negated, tense_of
 from extraction.claims.verbs import findings_of
 from extraction.claims.words import PROFESSIONS
-from extraction.names import key_of
-from extraction.syntax import is_verbal
-from extraction.utterance import Utterance
-from extraction.word_sets import words
+from extraction.text.names import key_of
+from extraction.text.utterance import Utterance
+from extraction.text.words import is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
+
+
+_OUTLINE = re.compile(r"\s*(?:#|[-*•] |\d+[.)] |\*\*|\|)")
+_LONGEST_SENTENCE = 250
+
+_STATES = ("live", "work", "reside", "be based", "be employed", "be married")
 
 _BUILT_IN_CONFIDENCE, _OPEN_CONFIDENCE, _SECOND_HAND_CONFIDENCE = 0.85, 0.7, 0.6
 _SAID_OF_YOU = words("lives_in works_at married_to allergic_to speaks")
 _SAID_OF_US = _SAID_OF_YOU - {"married_to"} | words("""
     uses has likes depends_on plays practices prefers values member_of volunteers_at watches
 """)
+
+
+def sentences_of(utterance: Utterance) -> Iterator["Span"]:
+    """The parser's sentences, mended where a break would lose an "if" or a "?", or join a list."""
+    doc, text, start = utterance.doc, utterance.doc.text, 0
+    for token in doc:
+        is_closed = token.is_space or (token.is_punct and token.text not in (",", "-"))
+        ends_block = "\n" in token.text and (
+            "\n\n" in token.text or _OUTLINE.match(text, token.idx + len(token))
+        )
+        if token.i == len(doc) - 1 or ends_block or (is_closed and token.is_sent_end):
+            if token.i - start < _LONGEST_SENTENCE:
+                yield doc[start : token.i + 1]
+            start = token.i + 1
+
+
+def is_in_outline(sentence: "Span") -> bool:
+    text = sentence.doc.text
+    return bool(_OUTLINE.match(text, text.rfind("\n", 0, sentence.start_char + 1) + 1))
+
+
+def with_validity(claim: Claim, clause: Clause, dates: Sequence[DateMention]) -> Claim:
+    doc = clause.verb.doc
+    lead = max(clause.verb.sent.start, clause.subject_word.left_edge.i - 6)
+    if any(is_verbal(token) for token in doc[lead : clause.subject_word.i]):
+        lead = clause.subject_word.i
+    start, end = doc[lead].idx, doc[clause.end - 1].idx
+    is_change = clause.tense in Tense.PAST | Tense.PERFECT | Tense.LASTING | Tense.FORMER
+    for date in (date for date in dates if start <= date.offset <= end):
+        before = doc.text[max(0, date.offset - 8) : date.offset].split()[-1:]
+        cues = {word.lower() for word in (*before, *date.text.split()[:1])}
+        if cues & {"since", "from"}:
+            claim = replace(claim, since=date.span)
+            if claim.ended and " to " in date.text:
+                last_day = DateSpan(date.span.end - timedelta(days=1), date.span.end)
+                claim = replace(claim, until=last_day)
+        elif claim.ended and (cues & {"until", "till", "to"} or clause.lemma not in _STATES):
+            claim = replace(claim, until=date.span)
+        elif is_change and not cues & {"until", "till", "for", "by"} and claim.since is None:
+            claim = replace(claim, since=date.span)
+    return claim
 
 
 def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from domain.claims import FactType
-from domain.entities import Mention
+from domain.knowledge.claims import FactType
+from domain.knowledge.entities import Mention
 from extraction.claims.phrases import Phrase
 
 

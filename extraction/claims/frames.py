@@ -31,7 +31,7 @@ from extraction.claims.words import (
     SOFTWARE,
     VENTURES,
 )
-from extraction.word_sets import words
+from extraction.text.words import words
 
 Test = Callable[[Phrase], bool]
 

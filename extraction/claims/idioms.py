@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.entities import YOU
+from domain.knowledge.entities import YOU
 from extraction.claims.effects import predicate_of_effect
 from extraction.claims.findings import Finding, Stated
 from extraction.claims.phrases import Phrase, Phrases, one_word
 from extraction.claims.words import PASTIMES, PETS, VAGUE, VENTURES
 from extraction.entities.references import speaker_of
-from extraction.word_sets import words
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.claims import FactType
-from domain.entities import YOU, Mention
+from domain.knowledge.claims import FactType
+from domain.knowledge.entities import YOU, Mention
 from extraction.claims.findings import Finding, Stated
 from extraction.claims.nouns import attached_to
 from extraction.claims.phrases import Phrases, one_word, with_compounds
 from extraction.claims.verb_forms import Tense, is_negated, subject_word_of, tense_of
 from extraction.claims.words import GROUPS, PASTIMES, PETS, UNREAL_TIES, VENTURES
 from extraction.entities.references import speaker_of
-from extraction.syntax import children
-from extraction.word_sets import words
+from extraction.text.words import children, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

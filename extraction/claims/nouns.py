@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.claims import FactType
+from domain.knowledge.claims import FactType
 from extraction.claims.clauses import Clause, prepositional
 from extraction.claims.findings import Finding, Stated
 from extraction.claims.object_kinds import is_employer, is_name, is_place
@@ -22,8 +22,7 @@ from extraction.claims.words import (
     WORKPLACES,
 )
 from extraction.entities.references import referent
-from extraction.syntax import children
-from extraction.word_sets import words
+from extraction.text.words import children, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

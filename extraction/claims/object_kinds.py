@@ -15,7 +15,7 @@ from extraction.claims.words import (
     VAGUE,
     WORKPLACES,
 )
-from extraction.word_sets import words
+from extraction.text.words import words
 
 PLACES = words("GPE LOC FAC")
 _NOT_NAMES = words("DATE TIME MONEY CARDINAL ORDINAL PERCENT QUANTITY")

@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from domain.entities import Mention
+from domain.knowledge.entities import Mention
 from extraction.claims.phrases import ARTICLES, POINTERS, Phrase, mention_of
 from extraction.claims.words import DOING_VERBS, PASTIMES, PEOPLE, PETS, VAGUE
-from extraction.syntax import children, is_verbal
-from extraction.utterance import Utterance
-from extraction.word_sets import words
+from extraction.text.utterance import Utterance
+from extraction.text.words import children, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

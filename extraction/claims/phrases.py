@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from domain.dates import DateMention
-from domain.entities import YOU, Mention
+from domain.knowledge.dates import DateMention
+from domain.knowledge.entities import YOU, Mention
 from extraction.claims.pronouns import topic_of
 from extraction.claims.words import CALENDAR, PEOPLE, PETS, TIME_WORDS, VAGUE
 from extraction.entities.references import referent, speaker_of
-from extraction.names import key_of
-from extraction.syntax import children, is_verbal
-from extraction.utterance import Utterance
-from extraction.word_sets import words
+from extraction.text.names import key_of
+from extraction.text.utterance import Utterance
+from extraction.text.words import children, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.entities import YOU
+from domain.knowledge.entities import YOU
 from extraction.claims.findings import Finding, Stated
 from extraction.claims.nouns import attached_to, relationship
 from extraction.claims.object_kinds import is_name
@@ -21,13 +21,12 @@ from extraction.claims.words import (
     UNREAL_TIES,
 )
 from extraction.entities.references import referent
-from extraction.syntax import children, is_verbal
-from extraction.word_sets import words
+from extraction.text.words import children, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-    from domain.entities import Mention
+    from domain.knowledge.entities import Mention
 
 _PREDICATES = {
     ("love", "for"): "likes",

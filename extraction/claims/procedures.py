@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from domain.claims import Claim, FactType
+from domain.knowledge.claims import Claim, FactType
 from extraction.claims.nouns import snake_case
 from extraction.claims.phrases import Phrases, mention_of
 from extraction.entities.references import speaker_of
-from extraction.word_sets import words
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span

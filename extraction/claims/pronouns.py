@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from extraction.claims.words import PASTIMES, PEOPLE, PETS, VAGUE
-from extraction.word_sets import words
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from domain.entities import Mention
+from domain.knowledge.entities import Mention
 from extraction.claims.clauses import Clause, Slot, is_habitual
 from extraction.claims.phrases import Phrase, Phrases, is_identifier, mention_of
 from extraction.claims.verb_forms import Tense
@@ -26,7 +26,7 @@ from extraction.claims.words import (
     VAGUE,
 )
 from extraction.entities.references import referent
-from extraction.word_sets import words
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

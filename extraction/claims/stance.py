@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING
 
 from extraction.claims.words import ATTITUDES, FACTIVES, HEDGES
-from extraction.syntax import ancestry
-from extraction.word_sets import words
+from extraction.text.words import ancestry, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

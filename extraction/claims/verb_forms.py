@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from enum import Flag, auto
 from typing import TYPE_CHECKING
 
-from extraction.syntax import children
-from extraction.word_sets import words
+from extraction.text.words import children, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from domain.claims import FactType
+from domain.knowledge.claims import FactType
 from extraction.claims.clauses import Clause
 from extraction.claims.findings import Finding
 from extraction.claims.frames import framed_by
 from extraction.claims.phrases import Phrase, one_word
 from extraction.claims.verb_forms import Tense
 from extraction.claims.words import DOING_VERBS, PASSING_VERBS, PASTIMES
-from extraction.syntax import children
-from extraction.word_sets import words
+from extraction.text.words import children, words
 
 _BRIEFLY = re.compile(
     r"\b(?:today|tonight|tomorrow|soon|next \w+day|(?:this|next) (?:week|morning|evening)"

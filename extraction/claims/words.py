@@ -1,6 +1,6 @@
 """The classes of words that the rules for facts go by. Nouns and verbs are lemmas."""
 
-from extraction.word_sets import words
+from extraction.text.words import words
 
 SPOUSES = words("wife husband spouse")
 PEOPLE = SPOUSES | words("""

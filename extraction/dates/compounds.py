@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from extraction.dates.context import Context, Match
+from extraction.dates.context import Context, Match, Rules, SimpleReader
 from extraction.dates.periods import (
     DAY,
     Period,
@@ -16,7 +16,6 @@ from extraction.dates.periods import (
     third_of,
     weekday_in_week,
 )
-from extraction.dates.rules import Rules, SimpleReader
 from extraction.dates.words import WEEKDAYS, month_of, number_of, unit_of, weekday_of
 
 Modifier = Callable[[Match, Period, Context], Period | None]

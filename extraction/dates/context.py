@@ -1,20 +1,21 @@
-"""What a date expression is read against: its neighbouring words, the day and the tense."""
+"""What a date expression is read against, and the tables of patterns that read one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 import regex
 
-from domain.calendars import DateOrder
+from domain.core.calendars import DateOrder
 from extraction.dates.periods import Period, existing
 from extraction.dates.tense import Tense, tense_of_date
-from extraction.dates.words import step_of, year_of
-from extraction.word_sets import words
+from extraction.dates.words import pattern_of, step_of, year_of
+from extraction.text.words import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
+
 
 Match: TypeAlias = "regex.Match[str]"
 _NEARBY_CHARACTERS = 40
@@ -25,6 +26,8 @@ _MEASURES = words("""
 """)
 # The nearest leap day can be eight years off.
 _YEARS_AROUND = (range(-2, 3), range(-8, 9))
+
+_Reader = TypeVar("_Reader")
 
 
 @dataclass(frozen=True)
@@ -113,3 +116,22 @@ class Context:
 
 def _distance(period: Period, day: date) -> int:
     return max((period.start - day).days, (day - period.end).days + 1, 0)
+
+
+class Rules(Generic[_Reader]):
+    """Patterns, each with the function that reads it. Of equally long matches the first wins."""
+
+    def __init__(self) -> None:
+        self.all: list[tuple[regex.Pattern[str], _Reader]] = []
+
+    def __call__(self, *sources: str) -> Callable[[_Reader], _Reader]:
+        def add(reader: _Reader) -> _Reader:
+            # No match ends inside a word or a number.
+            ending = r"(?![^\W_]|(?<=[0-9])[.:/][0-9]|(?<=[0-9]),[0-9]{3}\b)"
+            self.all += [(pattern_of(f"(?:{source}){ending}"), reader) for source in sources]
+            return reader
+
+        return add
+
+
+SimpleReader: TypeAlias = Callable[[Match, Context], Period | None]

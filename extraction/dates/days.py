@@ -3,14 +3,12 @@
 from datetime import date
 from functools import partial
 
-from domain.calendars import DateOrder
-from extraction.dates.context import Context, Match
+from domain.core.calendars import DateOrder
+from extraction.dates.context import Context, Match, Rules, SimpleReader
 from extraction.dates.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
-from extraction.dates.rules import Rules, SimpleReader
 from extraction.dates.tense import Tense
 from extraction.dates.words import WEEKDAYS, month_of, number_of, step_of, weekday_of
-from extraction.syntax import is_verbal
-from extraction.word_sets import words
+from extraction.text.words import is_verbal, words
 
 rule: Rules[SimpleReader] = Rules()
 

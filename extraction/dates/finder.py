@@ -1,23 +1,29 @@
 """The dates in a text. At each word the longest expression wins, and nesting is bounded."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
-from domain.calendars import DateOrder
-from domain.dates import DateMention, DateSpan
-from extraction.dates import compounds, days, holidays, named, orders, relative
+from domain.core.calendars import DateOrder
+from domain.knowledge.dates import DateMention, DateSpan
+from extraction.dates import compounds, days, holidays, named, relative
 from extraction.dates.compounds import Modifier
-from extraction.dates.context import Context
+from extraction.dates.context import Context, SimpleReader
 from extraction.dates.periods import NO_SUCH_DAY, Period
-from extraction.dates.rules import SimpleReader
 from extraction.dates.tense import RESCHEDULING, Tense
 from extraction.dates.words import normalised, pattern_of
-from extraction.utterance import Utterance
+from extraction.text.utterance import Utterance
+
+_PAIR = re.compile(r"(?<!\d)\d\d? ?[-/\\] ?\d\d?(?!\d)")
+_WHOLE = re.compile(r"(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:19|20)\d\d(?![\d/-])")
+_ALL_SHORT = re.compile(r"(?<![\d/-])(\d\d)([/-])\d\d?\2(\d\d)(?![\d/-])")
+_NEAR_YEARS, _FAR_YEARS = 3, 6
 
 # Of equally long matches, the earlier module's wins.
 _MODULES = (holidays, days, relative, named, compounds)
@@ -39,6 +45,28 @@ _MOVED = pattern_of(
 )
 
 
+def shown_in(text: str) -> DateOrder | None:
+    """The one in which its dates must be, as 25/12/2026 shows."""
+    pairs = [(int(found[1]), int(found[3])) for found in _WHOLE.finditer(text)]
+    shown = {
+        DateOrder.DMY if first > 12 else DateOrder.MDY
+        for first, second in pairs
+        if min(first, second) <= 12 < max(first, second) <= 31
+    }
+    return shown.pop() if len(shown) == 1 else None
+
+
+def possible_in(text: str, today: date) -> list[DateOrder]:
+    if not _PAIR.search(text):
+        return [DateOrder.MDY]
+    year = today.year % 100
+    year_may_lead = any(
+        abs(int(found[1]) - year) <= _NEAR_YEARS and abs(int(found[3]) - year) >= _FAR_YEARS
+        for found in _ALL_SHORT.finditer(text)
+    )
+    return [DateOrder.MDY, DateOrder.DMY, *[DateOrder.YMD] * year_may_lead]
+
+
 class _Found(NamedTuple):
     period: Period
     stop: int
@@ -51,9 +79,9 @@ class _Candidates(NamedTuple):
 
 def dates_in(utterance: Utterance) -> list[DateMention]:
     """In the order of the text. What may be read in several orders is given in each."""
-    if order := utterance.date_order or orders.shown_in(utterance.doc.text):
+    if order := utterance.date_order or shown_in(utterance.doc.text):
         return _dates_in(utterance, order)
-    possible = orders.possible_in(utterance.doc.text, utterance.at.date())
+    possible = possible_in(utterance.doc.text, utterance.at.date())
     readings = [_dates_in(utterance, each) for each in possible]
     every = sorted({each: None for found in readings for each in found}, key=lambda m: m.offset)
     return [replace(each, doubtful=any(each not in found for found in readings)) for each in every]

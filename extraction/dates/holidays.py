@@ -5,9 +5,8 @@ from datetime import date, timedelta
 
 from dateutil.easter import easter
 
-from extraction.dates.context import Context, Match
+from extraction.dates.context import Context, Match, Rules, SimpleReader
 from extraction.dates.periods import DAY, Period, around, months_from, nth_weekday, one_day
-from extraction.dates.rules import Rules, SimpleReader
 from extraction.dates.words import WEEKDAYS
 
 rule: Rules[SimpleReader] = Rules()

@@ -2,14 +2,13 @@
 
 from datetime import date
 
-from extraction.dates.context import Context, Match
+from extraction.dates.context import Context, Match, Rules, SimpleReader
 from extraction.dates.periods import (
     Period,
     around,
     months_from,
     whole_year,
 )
-from extraction.dates.rules import Rules, SimpleReader
 from extraction.dates.tense import Tense
 from extraction.dates.words import (
     MONTHS,
@@ -19,8 +18,7 @@ from extraction.dates.words import (
     pattern_of,
     step_of,
 )
-from extraction.syntax import is_verbal
-from extraction.word_sets import words
+from extraction.text.words import is_verbal, words
 
 rule: Rules[SimpleReader] = Rules()
 

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from extraction.dates.context import Context, Match
+from extraction.dates.context import Context, Match, Rules, SimpleReader
 from extraction.dates.periods import (
     DAY,
     SATURDAY,
@@ -12,7 +12,6 @@ from extraction.dates.periods import (
     one_day,
     shifted,
 )
-from extraction.dates.rules import Rules, SimpleReader
 from extraction.dates.tense import Tense
 from extraction.dates.words import (
     is_rough,

@@ -3,8 +3,7 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from extraction.syntax import ancestry, auxiliaries_of, ends_block, is_verbal
-from extraction.word_sets import words
+from extraction.text.words import ancestry, auxiliaries_of, ends_block, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

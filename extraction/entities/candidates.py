@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import regex
 
-from domain.aliases import is_first_name
+from domain.knowledge.aliases import is_first_name
 from extraction.entities import cues
 from extraction.entities.common_words import is_common, is_verb
 from extraction.entities.runs import Word
 from extraction.entities.zones import Zone
-from extraction.names import LEGAL_SUFFIXES
+from extraction.text.names import LEGAL_SUFFIXES
 
 _LABELS = {
     "PERSON": "PERSON PER PS PRS PERSNAME",

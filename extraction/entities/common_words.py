@@ -5,8 +5,8 @@ They are matched by stem, so one form of each is enough.
 
 from functools import cache
 
-from extraction.terms import STOP_WORDS, terms_of
-from extraction.word_sets import words
+from extraction.text.terms import STOP_WORDS, terms_of
+from extraction.text.words import words
 
 INTERJECTIONS = words("""
     hey heya hiya hi hello yo bye goodbye dear thanks thank thx cheers congrats congratulations wow

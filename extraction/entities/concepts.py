@@ -1,20 +1,21 @@
-"""The noun phrases worth remembering: compounds such as "pottery class" in somebody's life."""
+"""The entities of a parsed text: its names, and the noun phrases worth remembering."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from domain.knowledge.entities import Mention
 from extraction.entities import cues
 from extraction.entities.common_words import FUNCTION_WORDS, INTERJECTIONS
-from extraction.entities.language import is_english
 from extraction.entities.proper_names import find_names
+from extraction.entities.references import referent
 from extraction.entities.spans import Named, named
-from extraction.entities.zones import Zone, zones_of
-from extraction.syntax import is_verbal
-from extraction.utterance import Utterance, cached
-from extraction.word_sets import words
+from extraction.entities.zones import Zone, is_english, zones_of
+from extraction.text.utterance import Utterance, cached
+from extraction.text.words import is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
+
 
 _VAGUE_HEADS = words("""
     thing stuff way lot bit kind sort type part idea point time day week month year hour minute
@@ -118,3 +119,13 @@ def _is_owned(head: "Token", names: set[int]) -> bool:
         if token.dep_ == "ROOT":
             return token.tag_ in ("VBD", "VBN")
     return False
+
+
+def mentions_in(utterance: Utterance) -> list[Mention]:
+    """Names, identifiers, the speaker and YOU in the text's order, then noun phrases. Each once."""
+    referents = (referent(token, utterance) for token in utterance.doc)
+    first: dict[str, Mention] = {}
+    for mention in (*referents, *(each.mention for each in concepts_in(utterance))):
+        if mention:
+            first.setdefault(mention.key, mention)
+    return list(first.values())

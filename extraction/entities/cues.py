@@ -1,6 +1,6 @@
 """Words that tell what kind of thing a name stands for, or that it is none."""
 
-from extraction.word_sets import words
+from extraction.text.words import words
 
 TITLES = words("mr mrs ms mx miss dr prof professor sir dame aunt auntie uncle coach")
 MEN = words("""

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
-from domain.aliases import is_first_name
+from domain.knowledge.aliases import is_first_name
 from extraction.entities import cues
 from extraction.entities.common_words import FUNCTION_WORDS, INTERJECTIONS, is_common, is_verb
 from extraction.entities.zones import Zone
-from extraction.names import LEGAL_SUFFIXES
+from extraction.text.names import LEGAL_SUFFIXES
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

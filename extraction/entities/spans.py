@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from domain.entities import Mention
-from extraction.names import key_of
+from domain.knowledge.entities import Mention
+from extraction.text.names import key_of
 
 _LONGEST_NAME = 100
 

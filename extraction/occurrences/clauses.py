@@ -4,8 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from extraction.syntax import ancestry, auxiliaries_of, ends_block, is_verbal
-from extraction.word_sets import words
+from extraction.text.words import ancestry, auxiliaries_of, ends_block, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
-from domain.dates import DateMention, DateSpan, Occurrence, TemporalFactType
-from domain.entities import YOU, Mention
-from domain.roles import Voice
+from domain.knowledge.dates import DateMention, DateSpan, Occurrence, TemporalFactType
+from domain.knowledge.entities import YOU, Mention
+from domain.memories.messages import Voice
 from extraction.dates.periods import DAY, NO_SUCH_DAY
 from extraction.dates.relative import at_distance
 from extraction.dates.tense import Tense, tense_at
@@ -15,9 +15,8 @@ from extraction.dates.words import normalised, pattern_of
 from extraction.entities.references import referent, speaker_of
 from extraction.occurrences.clauses import Clause, asserted_clauses
 from extraction.occurrences.kinds import dated_kind, undated_kind
-from extraction.syntax import auxiliaries_of, is_verbal
-from extraction.utterance import Utterance
-from extraction.word_sets import words
+from extraction.text.utterance import Utterance
+from extraction.text.words import auxiliaries_of, is_verbal, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -3,12 +3,11 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
-from domain.dates import DateSpan, TemporalFactType
+from domain.knowledge.dates import DateSpan, TemporalFactType
 from extraction.dates.tense import Tense, tense_at
 from extraction.dates.words import WEEKDAYS
 from extraction.occurrences.clauses import DOUBTING, Clause
-from extraction.syntax import auxiliaries_of
-from extraction.word_sets import words
+from extraction.text.words import auxiliaries_of, words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

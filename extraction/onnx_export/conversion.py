@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from extraction.model_files import ONNX_MODEL, TOKENIZER
+from extraction.models.loading import ONNX_MODEL, TOKENIZER
 
 _LONGEST_ERROR = 300
 

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from extraction.embedder import Manifest, OnnxEncoder, usual_prefixes
-from extraction.model_files import MANIFEST
+from extraction.models.embedder import Manifest, OnnxEncoder, usual_prefixes
+from extraction.models.loading import MANIFEST
 from extraction.onnx_export.conversion import (
     attempt_export,
     convert,

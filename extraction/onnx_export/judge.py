@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from extraction.changes.models import JUDGE, MATCHER, MOST_TOKENS, Model, OnnxModel, tokens_of
 from extraction.changes.networks import JudgeNetwork, MatcherNetwork
-from extraction.model_files import TOKENIZER
+from extraction.models.loading import TOKENIZER
 from extraction.onnx_export.conversion import convert, run_exporter, verify_downloads
 
 _PROBES = [

@@ -7,14 +7,14 @@ import numpy as np
 import torch
 from sentence_transformers import CrossEncoder
 
-from extraction.model_files import MANIFEST
+from extraction.models.loading import MANIFEST
+from extraction.models.reranker import OnnxScorer, RerankerManifest
 from extraction.onnx_export.conversion import (
     attempt_export,
     convert,
     run_exporter,
     verify_downloads,
 )
-from extraction.reranker import OnnxScorer, RerankerManifest
 
 _QUERY = "Where does Zoë live?"
 _PROBES = [

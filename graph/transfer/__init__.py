@@ -1,1 +1,1 @@
-"""Reading scopes as the records of an export, and storing such records."""
+"""Imports, exports and backups."""

@@ -4,12 +4,12 @@ import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from domain.digests import digest
-from domain.scopes import Scope
-from graph.database import Runner
-from graph.parameters import uid
-from graph.records import scoped_uid
-from graph.scopes import LockedScope
+from domain.core.digests import digest
+from domain.core.scopes import Scope
+from graph.core.database import Runner
+from graph.core.parameters import uid
+from graph.core.transactions import LockedScope
+from graph.memories.records import scoped_uid
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Reading a scope as the records of an export, a page at a time: its sources and their links."""
+"""Reading a scope as the records of an export, a page at a time."""
 
 import json
 from base64 import b64encode
@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from domain.digests import digest
-from domain.errors import Unavailable
-from domain.kinds import details_to_json
-from domain.memories import Content, Revision
-from domain.readings import Reading
-from domain.scopes import Scope, View
+from domain.core.digests import digest
+from domain.core.errors import Unavailable
+from domain.core.scopes import Scope, View
+from domain.knowledge.readings import Reading
+from domain.memories.kinds import details_to_json
+from domain.memories.memories import Content, Revision
+from domain.tasks.working_memory import Workspace
 from domain.transfer.records import (
     AssertionRecord,
+    CheckpointRecord,
     Embedded,
+    EntryRecord,
     ErasedRecord,
     LineageRecord,
     LinkRecord,
@@ -28,21 +31,29 @@ from domain.transfer.records import (
     RevisionRecord,
     ScopeRecord,
     SessionRecord,
+    SlotRecord,
+    TaskRecord,
     VerdictRecord,
     VitalsPart,
+    WorkspaceRecord,
 )
-from graph import retention, tombstones, vocabulary
-from graph.changes import replacement_from
-from graph.database import Database, Row
-from graph.feedback import summed
-from graph.parameters import native, seen_by, uid
-from graph.records import memory_from, revision_from
-from graph.sources import AUTHORITY, MENTIONS, READING
+from graph.core.database import Database, Row
+from graph.core.parameters import native, seen_by, uid
+from graph.erasure import retention, tombstones
+from graph.knowledge import vocabulary
+from graph.knowledge.changes import replacement_from
+from graph.knowledge.sources import AUTHORITY, MENTIONS, READING
+from graph.learning.feedback import summed
+from graph.memories.records import memory_from, revision_from
+from graph.tasks.workspaces import workspace_uid
 
 _PAGE = 200
 _PAGE_CHARACTERS = 1_000_000
 _REVISIONS = 10
 _LINKED = 1_000
+
+_ITEMS_PAGE = 50
+"""Each may hold `limits.slot_bytes`."""
 
 
 @dataclass(frozen=True)
@@ -246,3 +257,47 @@ def _retractions(
         for s, p, o, negated in signed
         if (at := times.get(digest(salt, s, p, o, negated)))
     )
+
+
+async def working_memory(export: Export, scope: Scope) -> AsyncIterator[Record]:
+    own = workspace_uid(Workspace(scope, None))
+    async for workspace in export.items("export_workspaces", scope, own=own):
+        session, uid = workspace["session"], workspace["uid"]
+        yield WorkspaceRecord(
+            session=session,
+            written_at=native(workspace["writtenAt"]),
+            last_version=workspace["version"],
+            last_entry=workspace["entries"],
+            last_checkpoint=workspace["checkpoints"],
+            changed=workspace.get("changed", False),
+        )
+        async for record in _held(export, scope, uid, session=session):
+            yield record
+        async for row in export.items("export_checkpoints", scope, 0, holder=uid):
+            yield CheckpointRecord(
+                session=session,
+                created_at=native(row["createdAt"]),
+                **{name: row.get(name) for name in ("id", "name", "number", "slots", "entries")},
+            )
+            async for record in _held(
+                export, scope, row["id"], session=session, checkpoint=row["id"]
+            ):
+                yield record
+
+
+async def _held(export: Export, scope: Scope, holder: str, **place: Any) -> AsyncIterator[Record]:
+    async for row in export.items("export_slots", scope, "", _ITEMS_PAGE, holder=holder):
+        version, value = int(row["versioned"][0]), json.loads(row["versioned"][1])
+        common = place | {"version": version, "updated_at": native(row["updatedAt"])}
+        if row["key"]:
+            expires_at = native(row.get("expiresAt"))
+            yield SlotRecord(key=row["key"], value=value, expires_at=expires_at, **common)
+        else:
+            yield TaskRecord(**value, **common)
+    async for row in export.items("export_entries", scope, 0, _ITEMS_PAGE, holder=holder):
+        yield EntryRecord(
+            data=json.loads(row["data"]),
+            at=native(row["at"]),
+            **{name: row.get(name) for name in ("number", "kind", "text", "id")},
+            **place,
+        )

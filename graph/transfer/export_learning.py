@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 
 import numpy as np
 
-from domain.associations import AssociationKind
-from domain.scopes import Scope
+from domain.core.scopes import Scope
+from domain.learning.associations import AssociationKind
 from domain.transfer.learning import (
     Activation,
     Answer,
@@ -18,10 +18,10 @@ from domain.transfer.learning import (
     ReputationRecord,
 )
 from domain.transfer.records import Record
-from graph.associations import edge_from
-from graph.database import Row
-from graph.feedback import REPUTATION
-from graph.parameters import id_in
+from graph.core.database import Row
+from graph.core.parameters import id_in
+from graph.learning.associations import edge_from
+from graph.learning.feedback import REPUTATION
 from graph.transfer.export import Export
 
 _CUES = 50

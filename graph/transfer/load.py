@@ -1,35 +1,47 @@
-"""Storing the records of an export. Each function adds what the scope lacks, and counts it."""
+"""Storing the records of an export. Each function adds what the scope lacks."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, timedelta
+from typing import Any
 
-from domain.lineage import LinkStatus, Relation
-from domain.memories import Revision, position_at
-from domain.readings import Reading
-from domain.reputation import Reputation, Trait
-from domain.scopes import Scope
-from domain.sessions import SessionSettings, SessionState
-from domain.sources import Authority
+from domain.core.scopes import Scope
+from domain.documents.sessions import SessionSettings, SessionState
+from domain.knowledge.lineage import LinkStatus, Relation
+from domain.knowledge.readings import Reading
+from domain.knowledge.sources import Authority
+from domain.learning.feedback import Reputation, Trait
+from domain.memories.memories import Revision, position_at
+from domain.tasks.working_memory import Workspace
 from domain.transfer.learning import OutcomesRecord, ReputationRecord
 from domain.transfer.records import (
     AssertionRecord,
+    CheckpointRecord,
+    EntryRecord,
+    HeldRecord,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
     Retraction,
     ScopeRecord,
     SessionRecord,
+    SlotRecord,
+    TaskRecord,
     VerdictRecord,
+    WorkingRecord,
+    WorkspaceRecord,
 )
-from graph.changes import replacement_properties
-from graph.database import Row
-from graph.feedback import reputation_properties
-from graph.parameters import uid
-from graph.records import revision_properties, scoped_uid
-from graph.scopes import LockedScope
-from graph.sources import READING, assertion_properties
+from graph.core.database import Row
+from graph.core.parameters import uid
+from graph.core.transactions import LockedScope
+from graph.knowledge.changes import replacement_properties
+from graph.knowledge.sources import READING, assertion_properties
+from graph.learning.feedback import reputation_properties
+from graph.memories.records import revision_properties, scoped_uid
+from graph.tasks.workspaces import lock, workspace_uid
 from graph.transfer.existing import loaded_assertion_uid
+
+_NOT_OF_THE_TASK = {"session", "checkpoint", "version", "updated_at"}
 
 
 async def scope(locked: LockedScope, record: ScopeRecord) -> None:
@@ -212,4 +224,84 @@ def _session(scope: Scope, record: SessionRecord, settings: SessionSettings) -> 
         "closedAt": record.closed_at,
         "closeReason": record.close_reason.value if record.close_reason else None,
         "archivedAt": record.archived_at,
+    }
+
+
+async def workspaces(locked: LockedScope, records: Sequence[WorkspaceRecord]) -> int:
+    rows = [
+        {
+            "uid": _workspace(locked, each),
+            "own": each.session is None,
+            "writtenAt": each.written_at,
+            "version": each.last_version,
+            "entries": each.last_entry,
+            "checkpoints": each.last_checkpoint,
+            "changed": each.changed or None,
+        }
+        for each in records
+    ]
+    return await add_rows(locked, "load_workspaces", rows, "uid")
+
+
+async def checkpoints(
+    locked: LockedScope, records: Sequence[CheckpointRecord], import_id: str
+) -> int:
+    rows = [
+        each.model_dump(include={"id", "name", "number", "slots", "entries"})
+        | dict.fromkeys(("workspace", "holder"), _workspace(locked, each))
+        | {"caption": f"checkpoint {each.number}", "createdAt": each.created_at}
+        | {"importId": import_id}
+        for each in records
+    ]
+    await lock(locked.transaction, {_workspace(locked, each) for each in records})
+    return await add_rows(locked, "load_checkpoints", rows, "holder", "number")
+
+
+async def slots(
+    locked: LockedScope, records: Sequence[SlotRecord | TaskRecord], import_id: str
+) -> int:
+    rows = [_place(locked, each, import_id) | _slot(each) for each in records]
+    return await add_rows(locked, "load_slots", await _with_holders(locked, rows), "holder", "key")
+
+
+async def entries(locked: LockedScope, records: Sequence[EntryRecord], import_id: str) -> int:
+    rows = [
+        _place(locked, each, import_id)
+        | each.model_dump(mode="json", include={"number", "kind", "text", "id"})
+        | {"data": json.dumps(each.data, ensure_ascii=False), "at": each.at}
+        for each in records
+    ]
+    return await add_rows(
+        locked, "load_entries", await _with_holders(locked, rows), "holder", "number"
+    )
+
+
+async def _with_holders(locked: LockedScope, rows: Sequence[Row]) -> list[Row]:
+    """Locks their workspaces, and returns those whose workspace or checkpoint is there."""
+    uids = list({row["workspace"] for row in rows})
+    await lock(locked.transaction, uids)
+    holders = dict((await locked.run("existing_holders", workspaces=uids))[0]["found"])
+    return [row for row in rows if row["holder"] in holders.get(row["workspace"], ())]
+
+
+def _workspace(locked: LockedScope, record: WorkingRecord) -> str:
+    return workspace_uid(Workspace(locked.scope, record.session))
+
+
+def _place(locked: LockedScope, record: HeldRecord, import_id: str) -> dict[str, Any]:
+    workspace = _workspace(locked, record)
+    return {"workspace": workspace, "holder": record.checkpoint or workspace, "importId": import_id}
+
+
+def _slot(record: SlotRecord | TaskRecord) -> dict[str, Any]:
+    if isinstance(record, SlotRecord):
+        key, value, expires_at = record.key, record.value, record.expires_at
+    else:
+        key, value, expires_at = "", record.model_dump(mode="json", exclude=_NOT_OF_THE_TASK), None
+    return {
+        "key": key,
+        "caption": key or "task",
+        "versioned": [str(record.version), json.dumps(value, ensure_ascii=False)],
+        "updatedAt": record.updated_at,
+        "expiresAt": expires_at,
     }

@@ -1,1 +1,1 @@
-"""Moving scopes: exporting them, and loading an export."""
+"""Imports, exports and backups."""

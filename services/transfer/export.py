@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator
 
-from domain.errors import InvalidInput
-from domain.scopes import Reach
+from domain.core.errors import InvalidInput
+from domain.core.scopes import Reach
 from domain.transfer.lines import FORMAT, VERSION, Checksum, line_of
 from domain.transfer.records import Embedder, Header, Record
 from graph.transfer import export as stored
-from graph.transfer.export import Export
+from graph.transfer.export import Export, working_memory
 from graph.transfer.export_learning import learning
-from graph.transfer.export_working_memory import working_memory
 from services.resources import Caller
 
 _CHUNK_BYTES = 2**17

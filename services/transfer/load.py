@@ -9,13 +9,14 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from domain.aliases import block_of
-from domain.batching import batches
-from domain.calendars import Calendar
-from domain.checks import check_name
-from domain.errors import InvalidInput, SynaptomeError
-from domain.jobs import Cycle
-from domain.scopes import Scope
+from domain.core.calendars import Calendar
+from domain.core.checks import check_name
+from domain.core.errors import InvalidInput, SynaptomeError
+from domain.core.paging import batches
+from domain.core.scopes import Scope
+from domain.knowledge.aliases import block_of
+from domain.knowledge.vocabulary import EntityPattern, predicate_key
+from domain.operations.jobs import Cycle
 from domain.transfer.checks import check_record
 from domain.transfer.learning import (
     AssociationRecord,
@@ -28,6 +29,8 @@ from domain.transfer.lines import trimmed
 from domain.transfer.parsing import parse_header, parse_record
 from domain.transfer.records import (
     AssertionRecord,
+    CheckpointRecord,
+    EntryRecord,
     ErasedRecord,
     Header,
     LineageRecord,
@@ -40,26 +43,29 @@ from domain.transfer.records import (
     RevisionRecord,
     ScopeRecord,
     SessionRecord,
-    VerdictRecord,
-)
-from domain.transfer.working_memory import (
-    CheckpointRecord,
-    EntryRecord,
     SlotRecord,
     TaskRecord,
+    VerdictRecord,
     WorkspaceRecord,
 )
-from graph import calendars, events, imports, jobs, tombstones
-from graph.scopes import LockedScope
+from graph.core.transactions import LockedScope
+from graph.erasure import tombstones
+from graph.erasure.retention import policies_over
+from graph.events import events
+from graph.knowledge import vocabulary as terms
+from graph.knowledge.vocabulary import at_lock
+from graph.operations import jobs
+from graph.transfer import imports
 from graph.transfer import load as stored
-from graph.transfer import load_working_memory
-from graph.vocabulary import at_lock
-from services.knowledge import reconcile
+from services.erasure import retention
+from services.knowledge import vocabulary
+from services.knowledge.reconcile import reconcile
 from services.resources import Caller
-from services.transfer import load_learning, load_rules, load_sources
-from services.transfer.erased import without_erased
-from services.transfer.job import Loaded, LoadJob
+from services.transfer import load_learning, load_sources
+from services.transfer.load_job import Loaded, LoadJob, without_erased
 from services.transfer.redaction import admitted, without_tokens_in_names
+
+Rule = PatternRecord | PredicateRecord | PolicyRecord
 
 Loader = Callable[[LoadJob, Any, LockedScope], Awaitable[Loaded]]
 
@@ -76,6 +82,44 @@ _LONGEST_FINGERPRINT = 64
 _AT_ONCE = 250
 _JOBS_WAIT = timedelta(minutes=1)
 """A cycle that met half a scope would write summaries in place of those that are on their way."""
+
+
+async def add(job: LoadJob, scope: Scope, rule: Rule) -> bool:
+    """False if the scope has its own."""
+    if await _exists(job.caller, scope, rule):
+        return False
+    name = await _set(job.caller, scope.path, rule)
+
+    async def mark(locked: LockedScope) -> None:
+        await imports.mark_rule(locked, job.import_id, rule.record, name)
+        await imports.count_other_records(locked, job.import_id, 1)
+
+    await job.caller.write(scope, mark)
+    return True
+
+
+async def _exists(caller: Caller, scope: Scope, rule: Rule) -> bool:
+    if isinstance(rule, PolicyRecord):
+        policies = await policies_over(caller.database, scope)
+        return any(each.scope == scope and each.kind is rule.kind for each in policies)
+    own = await terms.read(caller.database, [scope])
+    if isinstance(rule, PatternRecord):
+        return any(each.pattern == rule.pattern for each in own.patterns)
+    return predicate_key(rule.name) in own.declared
+
+
+async def _set(caller: Caller, path: str, rule: Rule) -> str:
+    """Returns the name that it is stored under."""
+    if isinstance(rule, PolicyRecord):
+        await retention.set_policy(caller, path, rule.kind, rule.rules)
+        return rule.kind.value if rule.kind else ""
+    if isinstance(rule, PatternRecord):
+        await vocabulary.add_pattern(caller, path, EntityPattern(rule.pattern, rule.type))
+        return rule.pattern
+    declared = await vocabulary.declare_predicate(
+        caller, path, rule.name, rule.single, rule.phrases, rule.type
+    )
+    return declared.name
 
 
 async def load(
@@ -184,7 +228,7 @@ async def _load_group(
 async def _write(job: LoadJob, scope: Scope, records: list[Any]) -> Loaded:
     kind = type(records[0])
     if kind in (PatternRecord, PredicateRecord, PolicyRecord):
-        return Loaded(sum([await load_rules.add(job, scope, each) for each in records]))
+        return Loaded(sum([await add(job, scope, each) for each in records]))
     given = await load_sources.prepare(job, records) if kind is MemoryRecord else records
 
     async def work(locked: LockedScope) -> Loaded:
@@ -202,8 +246,8 @@ async def _scopes(job: LoadJob, records: Sequence[ScopeRecord], locked: LockedSc
     record = records[-1]
     await stored.scope(locked, record)
     calendar = Calendar(record.time_zone, record.date_order)
-    if calendar != Calendar() and not await calendars.own(locked.transaction, [locked.scope]):
-        await calendars.write(locked, calendar)
+    if calendar != Calendar() and not await terms.own(locked.transaction, [locked.scope]):
+        await terms.write(locked, calendar)
     return Loaded(0)
 
 
@@ -225,23 +269,23 @@ async def _sessions(job: LoadJob, records: Sequence[SessionRecord], locked: Lock
 async def _workspaces(
     job: LoadJob, records: Sequence[WorkspaceRecord], locked: LockedScope
 ) -> Loaded:
-    return Loaded(await load_working_memory.workspaces(locked, records))
+    return Loaded(await stored.workspaces(locked, records))
 
 
 async def _checkpoints(
     job: LoadJob, records: Sequence[CheckpointRecord], locked: LockedScope
 ) -> Loaded:
-    return Loaded(await load_working_memory.checkpoints(locked, records, job.import_id))
+    return Loaded(await stored.checkpoints(locked, records, job.import_id))
 
 
 async def _slots(
     job: LoadJob, records: Sequence[SlotRecord | TaskRecord], locked: LockedScope
 ) -> Loaded:
-    return Loaded(await load_working_memory.slots(locked, records, job.import_id))
+    return Loaded(await stored.slots(locked, records, job.import_id))
 
 
 async def _entries(job: LoadJob, records: Sequence[EntryRecord], locked: LockedScope) -> Loaded:
-    return Loaded(await load_working_memory.entries(locked, records, job.import_id))
+    return Loaded(await stored.entries(locked, records, job.import_id))
 
 
 _LOADERS: dict[type[Record], Loader] = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from domain.analysis import Vector
-from domain.associations import AssociationKind, Edge, Pair
-from domain.hebbian import Cause, Pulse, thinned, trace_of
-from domain.scopes import Reach
+from domain.core.scopes import Reach
+from domain.learning.associations import AssociationKind, Edge, Pair
+from domain.learning.hebbian import Cause, Pulse, thinned, trace_of
+from domain.memories.analysis import Vector
 from domain.transfer.learning import (
     AssociationRecord,
     CueRecord,
@@ -17,13 +17,13 @@ from domain.transfer.learning import (
     Reference,
     ReputationRecord,
 )
-from graph import associations as edges
-from graph import feedback
-from graph.parameters import uid
-from graph.scopes import LockedScope
+from graph.core.parameters import uid
+from graph.core.transactions import LockedScope
+from graph.learning import associations as edges
+from graph.learning import feedback
 from graph.transfer import existing, load
-from services.feedback import cue_id
-from services.transfer.job import Loaded, LoadJob
+from services.learning.feedback import cue_id
+from services.transfer.load_job import Loaded, LoadJob
 
 
 async def associations(

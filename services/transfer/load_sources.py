@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from domain.analysis import Analysis, Vector
-from domain.cards import vectors_of
-from domain.events import EventType
-from domain.lineage import LinkStatus, Relation
-from domain.memories import Change, Content, Memory, Revision
-from domain.readings import Reading
-from domain.scopes import Scope
+from domain.core.scopes import Scope
+from domain.events.events import EventType
+from domain.knowledge.lineage import LinkStatus, Relation
+from domain.knowledge.readings import Reading
+from domain.memories.analysis import Analysis, Vector
+from domain.memories.memories import Change, Content, Memory, Revision
+from domain.memories.vitals import Endowment, MemorySettings, Vitals
+from domain.recall.cards import vectors_of
 from domain.transfer.parsing import content_of
 from domain.transfer.records import (
     AssertionRecord,
@@ -20,21 +21,21 @@ from domain.transfer.records import (
     MemoryRecord,
     RevisionRecord,
 )
-from domain.vitals import Endowment, MemorySettings, Vitals
-from extraction.cards import card_of
-from graph import judging, remember, sessions, sources, vocabulary
-from graph.batches import Step, settled
-from graph.database import Runner
-from graph.parameters import uid
-from graph.records import memory_uid, scoped_uid
-from graph.scopes import LockedScope
+from extraction.text.cards import card_of
+from graph.core.batches import Step, settled
+from graph.core.database import Runner
+from graph.core.parameters import uid
+from graph.core.transactions import LockedScope
+from graph.documents import sessions
+from graph.knowledge import judging, sources, vocabulary
+from graph.memories import remember
+from graph.memories.records import memory_uid, scoped_uid
 from graph.transfer import existing, load
-from services import folders
-from services.derivation import given_in, to_judge
-from services.knowledge import reconcile
-from services.removal import erase_memories
-from services.transfer.erased import quoting_erased
-from services.transfer.job import Loaded, LoadJob
+from services.documents import folders
+from services.erasure.removal import erase_memories
+from services.knowledge.reconcile import reconcile
+from services.memories.derivation import given_in, to_judge
+from services.transfer.load_job import Loaded, LoadJob, quoting_erased
 
 L = TypeVar("L", LinkRecord, LineageRecord)
 

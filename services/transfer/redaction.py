@@ -3,23 +3,26 @@
 from dataclasses import replace
 from typing import Any
 
-from domain.json_values import texts_in
-from domain.kinds import details_to_json
-from domain.readings import Reading
+from domain.core.checks import texts_in
+from domain.knowledge.readings import Reading
+from domain.memories.kinds import details_to_json
 from domain.transfer.checks import is_storable
 from domain.transfer.learning import CueRecord
 from domain.transfer.parsing import content_of
 from domain.transfer.records import (
     AssertionRecord,
+    CheckpointRecord,
     ContentRecord,
+    EntryRecord,
     LineageRecord,
     MemoryRecord,
     Record,
     RevisionRecord,
     SessionRecord,
+    SlotRecord,
+    TaskRecord,
 )
-from domain.transfer.working_memory import CheckpointRecord, EntryRecord, SlotRecord, TaskRecord
-from services.redaction import Redactor
+from services.memories.redaction import Redactor
 
 _FREE_FIELDS: dict[type[Record], tuple[str, ...]] = {
     RevisionRecord: ("reason",),

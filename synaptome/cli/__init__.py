@@ -9,12 +9,10 @@ from typing import Annotated
 
 import typer
 
-from domain.errors import SetupError, SynaptomeError
+from domain.core.errors import SetupError, SynaptomeError
 from synaptome.cli import (
     backup,
     browser,
-    context,
-    credentials,
     erasure,
     export,
     graph,
@@ -23,17 +21,14 @@ from synaptome.cli import (
     integrity,
     keys,
     knowledge,
-    mcp,
+    memories,
     recall,
-    remember,
     scopes,
-    server_process,
-    tenants,
     watch,
 )
-from synaptome.cli.exits import FAILED, status_of
+from synaptome.cli import server as mcp
 from synaptome.cli.options import Config, Data, Neo4jUri
-from synaptome.cli.output import note
+from synaptome.cli.output import FAILED, note, status_of
 
 # Before NumPy loads. Our matrices are small, and its idle threads would spin on Neo4j's cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -45,7 +40,7 @@ app = typer.Typer(
 MEMORY, INSPECTION, SERVER = "Use the memory", "Look inside", "Run the server"
 FILES, CARE = "Import and export", "Care for the data"
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    MEMORY: [remember.remember, recall.recall, context.context, erasure.erase, scopes.maintain],
+    MEMORY: [memories.remember, recall.recall, memories.context, erasure.erase, scopes.maintain],
     INSPECTION: [
         knowledge.facts,
         knowledge.timeline,
@@ -54,8 +49,8 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         watch.watch,
         browser.browser,
     ],
-    CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum, credentials.credentials],
-    SERVER: [mcp.mcp, server_process.status, server_process.stop],
+    CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum, integrity.credentials],
+    SERVER: [mcp.mcp, mcp.status, mcp.stop],
     "Check and mend": [integrity.verify, integrity.repair, integrity.reindex],
 }
 for _panel, _commands in _COMMANDS.items():
@@ -65,7 +60,7 @@ app.command("import", rich_help_panel=FILES)(import_files.import_files)
 app.add_typer(imports.app, name="imports", rich_help_panel=FILES)
 app.command(rich_help_panel=FILES)(export.export)
 app.add_typer(keys.app, name="key", rich_help_panel=SERVER)
-app.add_typer(tenants.app, name="tenant", rich_help_panel=SERVER)
+app.add_typer(keys.tenant_app, name="tenant", rich_help_panel=SERVER)
 
 Port = Annotated[int | None, typer.Option(help="The port to listen on. Default: 8740.")]
 
@@ -118,7 +113,7 @@ def doctor(
     from rich.table import Table
     from rich.text import Text
 
-    from synaptome.doctor import Verdict, examine
+    from synaptome.operations.doctor import Verdict, examine
     from synaptome.settings import load_settings
 
     findings = examine(load_settings(config, data=data, port=port, neo4j={"uri": neo4j_uri}))

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from domain.clock import system_clock
+from domain.core.clock import system_clock
 from synaptome.cli.options import Config, Data, Neo4jUri
 from synaptome.wording import counted
 
 if TYPE_CHECKING:
-    from services.vacuum import Purged
-    from synaptome.care import Care
+    from services.erasure.vacuum import Purged
+    from synaptome.operations.commands import Care
 
 T = TypeVar("T")
 
@@ -114,7 +114,7 @@ def _run(
 ) -> T:
     import asyncio
 
-    from synaptome.care import Care
+    from synaptome.operations.commands import Care
     from synaptome.settings import load_settings
 
     flags = {"neo4j": {"uri": neo4j_uri}, "embedder": {"model": embedder}}

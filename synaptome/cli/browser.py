@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 import typer
 
-from domain.errors import InvalidInput, Unavailable
+from domain.core.errors import InvalidInput, Unavailable
 from synaptome.cli.options import Config, Data
 from synaptome.cli.output import note, write
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from domain.errors import InvalidInput, NotFound
+from domain.core.errors import InvalidInput, NotFound
 from synaptome.cli.options import (
     Before,
     Config,
@@ -25,8 +25,7 @@ from synaptome.cli.options import (
     given,
     locate,
 )
-from synaptome.cli.output import one_line, scope_name, write, write_json
-from synaptome.cli.standard_input import confirm_erasure
+from synaptome.cli.output import confirm_erasure, one_line, scope_name, write, write_json
 from synaptome.wording import counted, short_id, stands_for
 
 if TYPE_CHECKING:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.errors import InvalidInput, NotFound
-from synaptome.cli.exits import PIPE_CLOSED
+from domain.core.errors import InvalidInput, NotFound
 from synaptome.cli.options import Config, Data, DownwardReach, Here, ReachingDown, Scope, locate
-from synaptome.cli.output import discard_output, note
+from synaptome.cli.output import PIPE_CLOSED, discard_output, note
 from synaptome.wording import counted
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.errors import InvalidInput
+from domain.core.errors import InvalidInput
 from synaptome.cli import subgraphs
 from synaptome.cli.options import Config, Data, Here, Json, Scope, locate
 from synaptome.cli.output import note, one_line, write, write_json, write_rich

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from domain.calendars import ORDER_HEADER, ZONE_HEADER, Calendar, DateOrder, zone_named
-from domain.errors import InvalidInput, Unavailable
-from synaptome.cli.exits import FAILED
+from domain.core.calendars import ORDER_HEADER, ZONE_HEADER, Calendar, DateOrder, zone_named
+from domain.core.errors import InvalidInput, Unavailable
 from synaptome.cli.options import Config, Data, DryRun, Here, Json, Scope, locate
-from synaptome.cli.output import note, write
+from synaptome.cli.output import FAILED, note, write
 from synaptome.importing import columns
-from synaptome.importing.options import Format, Options
+from synaptome.importing.records import Format, Options
 
 if TYPE_CHECKING:
     from synaptome.importing.run import Run
@@ -131,11 +130,11 @@ def _send(
 def _store(
     run: "Run", remote: "Remote", scope: str | None, dry_run: bool, wait: bool | None
 ) -> None:
-    from synaptome.cli import import_progress, import_report
+    from synaptome.cli import import_report
 
     report = run.report
     try:
-        with import_progress.bar("Reading" if dry_run else "Importing", run.size) as advance:
+        with import_report.bar("Reading" if dry_run else "Importing", run.size) as advance:
             run.send(remote, scope, dry_run=dry_run, wait=wait is not False, progress=advance)
     except BaseException:
         import_report.note_problems(report)
@@ -145,7 +144,7 @@ def _store(
             )
         raise
     if report.id:
-        report.pending, report.seconds_left, _ = import_progress.wait_for(remote, report.id, wait)
+        report.pending, report.seconds_left, _ = import_report.wait_for(remote, report.id, wait)
 
 
 def _zone(name: str | None) -> tzinfo | None:

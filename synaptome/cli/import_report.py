@@ -1,14 +1,67 @@
-"""What `synaptome import` says at its end."""
+"""What `synaptome import` says as it works, and at its end."""
 
-from collections.abc import Iterator, Mapping
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 
-from synaptome.cli.import_progress import duration
+from rich.console import Console
+from rich.progress import Progress
+
 from synaptome.cli.output import inert, note, words_of, write, write_json
-from synaptome.importing.report import Report, Tally
+from synaptome.importing.sending import Backlog, Report, Tally, follow
+from synaptome.remote import Remote
 from synaptome.wording import counted, redaction_note
 
+_SECONDS_BETWEEN_LINES = 10
+_BRIEF_SECONDS = 30
+_STALLED_SECONDS = 600
+
 _MOST_REMARKS = 10
+
+
+@contextmanager
+def bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields what takes the amount that is done."""
+    shown = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    task, began = shown.add_task(doing, total=total), time.monotonic()
+    next_line = began + _SECONDS_BETWEEN_LINES
+
+    def advance(done: int) -> None:
+        nonlocal next_line
+        shown.update(task, completed=done)
+        if shown.disable and 0 < done < total and (now := time.monotonic()) > next_line:
+            next_line = now + _SECONDS_BETWEEN_LINES
+            left = (now - began) * (total - done) / done
+            note(f"{doing}: {done / total:.0%}, {duration(left)} left")
+
+    with shown:
+        yield advance
+
+
+def wait_for(remote: Remote, id: str, wait: bool | None) -> Backlog:
+    """With `wait` None, only while the end is near. Ctrl-C ends the wait, and nothing else."""
+    backlogs = follow(remote, id)
+    backlog = first = next(backlogs)
+    if wait is False or not first.pending:
+        return first
+    unread = counted(first.pending, "memory", "memories")
+    patience = _STALLED_SECONDS if wait else _BRIEF_SECONDS
+    note(f"Keywords find it all now. The models are reading {unread}.")
+    with suppress(KeyboardInterrupt), bar("Enriching", first.pending) as advance:
+        for backlog in backlogs:
+            advance(first.pending - backlog.pending)
+            lengthy = not wait and (backlog.seconds_left or 0) > _BRIEF_SECONDS
+            if lengthy or backlog.seconds_still > patience:
+                break
+    return backlog
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"about {seconds:.0f} s"
+    return f"about {seconds / 60:.0f} min" if seconds < 5_400 else f"about {seconds / 3_600:.1f} h"
 
 
 def show(report: Report, dry_run: bool, as_json: bool) -> None:

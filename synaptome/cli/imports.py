@@ -5,11 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from domain.errors import NotFound
-from synaptome.cli.exits import FAILED
+from domain.core.errors import NotFound
 from synaptome.cli.options import Config, Data, Here, Json, Limit, Scope, Yes, locate
-from synaptome.cli.output import scope_name, write, write_json, write_list
-from synaptome.cli.standard_input import confirm_erasure
+from synaptome.cli.output import FAILED, confirm_erasure, scope_name, write, write_json, write_list
 from synaptome.wording import counted
 
 app = typer.Typer(help="List, follow and undo imports.", no_args_is_help=True)
@@ -48,8 +46,7 @@ def list_imports(
 @app.command()
 def wait(id: Id, as_json: Json = False, data: Data = None, config: Config = None) -> None:
     """Show the time left until the models have read all of an import."""
-    from synaptome.cli.import_progress import wait_for
-    from synaptome.cli.import_report import still_pending
+    from synaptome.cli.import_report import still_pending, wait_for
     from synaptome.remote import connect
 
     pending, seconds_left, _ = wait_for(connect(data, config), id, wait=True)
@@ -65,7 +62,7 @@ def undo(
     id: Id, yes: Yes = False, as_json: Json = False, data: Data = None, config: Config = None
 ) -> None:
     """Erase what an import added, for good, and put back what it revised."""
-    from synaptome.cli.import_progress import bar
+    from synaptome.cli.import_report import bar
     from synaptome.remote import connect
 
     remote = connect(data, config)

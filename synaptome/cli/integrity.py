@@ -1,4 +1,4 @@
-"""`verify`, `repair` and `reindex`: the operator's care of the whole store."""
+"""`verify`, `repair`, `reindex` and `credentials`: the operator's checks of the whole store."""
 
 from datetime import datetime
 from pathlib import Path
@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.clock import system_clock
-from synaptome.cli.database import with_database
-from synaptome.cli.exits import UNSOUND
-from synaptome.cli.options import Config, Data, Json
-from synaptome.cli.output import note, one_line, write, write_json, write_table
+from domain.core.clock import system_clock
+from synaptome.cli.options import Config, Data, Json, Neo4jUri, with_database
+from synaptome.cli.output import UNSOUND, note, one_line, write, write_json, write_table
+from synaptome.wording import counted
 
 if TYPE_CHECKING:
-    from domain.integrity import IndexHealth, Verification
-    from domain.limits import Limits
-    from domain.scopes import View
-    from graph.database import Database
+    from domain.core.limits import Limits
+    from domain.core.scopes import View
+    from domain.operations.integrity import IndexHealth, Verification
+    from graph.core.database import Database
+
 
 Tenant = Annotated[str | None, typer.Option(help="Only this tenant's scopes. Default: all.")]
 
@@ -50,8 +50,8 @@ def reindex(
     config: Config = None,
 ) -> None:
     """Drop indexes and build them again. Calls that need one fail until it is back."""
-    from domain.integrity import IndexState
-    from services import integrity
+    from domain.operations.integrity import IndexState
+    from services.operations import integrity
 
     async def queue(database: "Database", *_: object) -> int:
         return await integrity.queue_memories(database, None, system_clock)
@@ -73,7 +73,8 @@ def reindex(
 def _inspect(
     tenant: str | None, data: Path | None, config: Path | None, mends: bool
 ) -> "Verification":
-    from services import integrity, keys
+    from services.core import keys
+    from services.operations import integrity
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> "Verification":
         view: View | None = None
@@ -99,3 +100,42 @@ def _show(result: "Verification", as_json: bool) -> None:
             note(f"Pending, until a server has read them: {result.pending:,}")
     if not result.sound:
         raise typer.Exit(UNSOUND)
+
+
+def credentials(
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Replace them with [REDACTED], for good.")
+    ] = False,
+    as_json: Json = False,
+    data: Data = None,
+    neo4j_uri: Neo4jUri = None,
+    config: Config = None,
+) -> None:
+    """List what holds a credential, in every tenant. The credentials are never printed."""
+    import asyncio
+
+    from services.memories.redaction import Redactor
+    from synaptome.operations.commands import Care
+    from synaptome.settings import load_settings
+
+    care = Care(load_settings(config, data=data, neo4j={"uri": neo4j_uri}), system_clock)
+    found = [
+        {
+            "tenant": each.holder.tenant,
+            "scope": each.holder.scope.path,
+            "kind": each.holder.label.lower(),
+            "id": Redactor(enabled=True).name(each.holder.id),
+            "credentials": each.credentials,
+        }
+        for each in asyncio.run(care.credentials(redact=redact))
+    ]
+    if as_json:
+        write_json({"redacted": redact, "found": found})
+    elif not found:
+        write("No credential is stored.")
+    else:
+        rows = [[one_line(str(value)) for value in each.values()] for each in found]
+        write_table(("Tenant", "Scope", "Kind", "Id", "Credentials"), rows, folding=("Id",))
+        items = counted(len(found), "item")
+        advice = "Backups and exports still hold them, so revoke them too."
+        write(f"Redacted {items}. {advice}" if redact else f"Found {items}. --redact redacts them.")

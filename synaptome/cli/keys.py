@@ -1,23 +1,25 @@
-"""`synaptome key`: the operator's way to keys. It works with or without a running server."""
+"""`synaptome key` and `tenant`: the operator's commands, with or without a running server."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from domain.clock import system_clock
-from synaptome.cli.database import with_database
-from synaptome.cli.options import Config, Data
+from domain.core.clock import system_clock
+from synaptome.cli.options import Config, Data, with_database
 from synaptome.cli.output import write_table
 
 if TYPE_CHECKING:
-    from domain.keys import Key
-    from domain.limits import Limits
-    from graph.database import Database
+    from domain.core.keys import Key
+    from domain.core.limits import Limits
+    from graph.core.database import Database
+
 
 Tenant = Annotated[str, typer.Option(help="The tenant's name.")]
 
 app = typer.Typer(help="Create, list and revoke API keys.", no_args_is_help=True)
+
+tenant_app = typer.Typer(help="Erase tenants.", no_args_is_help=True)
 
 
 @app.command()
@@ -40,8 +42,8 @@ def create(
     config: Config = None,
 ) -> None:
     """Make a key, and its tenant if that is new. Prints the key alone."""
-    from domain.keys import Grant
-    from services import keys
+    from domain.core.keys import Grant
+    from services.core import keys
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> str:
         manages = not read_only if manage_keys is None else manage_keys
@@ -55,8 +57,8 @@ def create(
 @app.command("list")
 def list_keys(tenant: Tenant = "default", data: Data = None, config: Config = None) -> None:
     """List a tenant's keys. Their secrets aren't stored."""
-    from domain.paging import Window
-    from services import keys
+    from domain.core.paging import Window
+    from services.core import keys
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> list["Key"]:
         operator = await keys.operator_of(database, tenant, limits, now)
@@ -79,7 +81,7 @@ def revoke(
     config: Config = None,
 ) -> None:
     """End a key at once."""
-    from services import keys
+    from services.core import keys
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> "Key":
         operator = await keys.operator_of(database, tenant, limits, now)
@@ -93,3 +95,23 @@ def _state(key: "Key") -> str:
     if key.revoked_at or expiry is None:
         return "revoked" if key.revoked_at else "active"
     return "expired" if expiry <= system_clock() else f"until {expiry:%Y-%m-%d %H:%M} UTC"
+
+
+@tenant_app.command()
+def erase(
+    name: Annotated[str, typer.Argument(help="The tenant's name.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
+    data: Data = None,
+    config: Config = None,
+) -> None:
+    """Erase a tenant for good, with its keys and everything in its scopes."""
+    from services.core import keys
+    from services.erasure import removal
+
+    async def work(database: "Database", limits: "Limits", now: datetime) -> int:
+        operator = await keys.operator_of(database, name, limits, now)
+        return await removal.erase_tenant(database, operator.tenant, system_clock)
+
+    if not yes:
+        typer.confirm(f"Erase everything of the tenant {name!r}?", abort=True)
+    print(f"Erased the tenant {name!r} and its {with_database(data, config, work)} scopes")

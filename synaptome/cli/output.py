@@ -1,4 +1,4 @@
-"""What commands print. Results go to standard output and remarks to standard error.
+"""What commands read and print. Results go to standard output, and remarks to standard error.
 
 Stored text may hold anything, so none of it reaches a terminal as a control or as markup.
 """
@@ -13,16 +13,68 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from synaptome.cli.exits import PIPE_CLOSED
+from domain.core.errors import InvalidInput, SynaptomeError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+
+FAILED = 1
+UNSOUND = 12
+PIPE_CLOSED = 141
+STATUSES = {
+    "INVALID_INPUT": 2,  # As Typer's own, for a wrong flag.
+    "LIMIT_EXCEEDED": 3,
+    "UNAUTHENTICATED": 4,
+    "FORBIDDEN": 5,
+    "NOT_FOUND": 6,
+    "CONFLICT": 7,
+    "CURSOR_EXPIRED": 8,
+    "UNAVAILABLE": 9,
+    "RATE_LIMITED": 10,
+    "OVERLOADED": 11,
+}
+
+_MOST_INPUT_BYTES = 64 * 2**20
 
 _UNUSUAL = re.compile(r"[^\n -~]")
 _UNSEEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"  # Emoji and some scripts need them.
 _LONGEST_CELL = 1_000
 _UNWRAPPED = 100_000
+
+
+def status_of(error: SynaptomeError) -> int:
+    return STATUSES.get(error.code, FAILED)
+
+
+def text_of(words: list[str] | None) -> str:
+    """The words as one text. With none, or only `-`, standard input."""
+    if words and words != ["-"]:
+        return " ".join(words)
+    if sys.stdin is None:
+        raise InvalidInput("Give the text as arguments, or on standard input")
+    if sys.stdin.isatty():
+        note("Type the text, and end it with Ctrl-D.")
+    read = sys.stdin.buffer.read(_MOST_INPUT_BYTES + 1)
+    if len(read) > _MOST_INPUT_BYTES:
+        raise InvalidInput("Standard input is over 64 MB. For files, use: synaptome import")
+    # Windows PowerShell writes files as UTF-16.
+    encoding = "utf-16" if read.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    try:
+        return read.decode(encoding).rstrip("\r\n")
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"Standard input is not UTF-8 text, at byte {error.start}") from None
+
+
+def confirm_erasure(preview: str) -> None:
+    """Ends the command unless the answer is yes."""
+    note(preview)
+    print("Erase for good? [y/N] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.buffer.readline() if sys.stdin else b""
+    if answer.strip().lower() not in (b"y", b"yes"):
+        note("Nothing was erased." if answer else "\nNothing was erased. In a script, pass --yes.")
+        raise typer.Exit(FAILED)
 
 
 def inert(text: str) -> str:

@@ -29,12 +29,12 @@ from synaptome.cli.output import (
     note,
     one_line,
     scope_name,
+    text_of,
     words_of,
     write,
     write_json,
     write_table,
 )
-from synaptome.cli.standard_input import text_of
 from synaptome.wording import short_id
 
 _RECALL = """query ($scope: String, $reach: Reach!, $query: String!, $limit: Int!, $effort: Effort!,

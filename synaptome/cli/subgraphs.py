@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from domain.errors import NotFound
+from domain.core.errors import NotFound
 from synaptome.cli.knowledge import predicate_of
 from synaptome.cli.output import words_of
 

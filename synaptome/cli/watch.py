@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from domain.errors import InvalidInput, Unavailable
+from domain.core.errors import InvalidInput, Unavailable
 from synaptome.cli.options import Config, Data, Here, Scope, locate
 from synaptome.cli.output import note, one_line, scope_name, words_of, write
 from synaptome.wording import counted, short_id

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from domain.errors import SetupError
+from domain.core.errors import SetupError
 from synaptome.local.assets import load_assets
 from synaptome.local.background import in_background
 from synaptome.local.cache import FetchSettings

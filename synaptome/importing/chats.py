@@ -7,8 +7,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from domain.digests import digest
-from domain.messages import Role
+from domain.core.digests import digest
+from domain.memories.messages import Role
 from synaptome.importing.messages import text_of_content
 from synaptome.importing.records import Found, Json, LeftOut, MemoryRecord, is_random
 from synaptome.importing.times import Time, localised

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from domain.unicode_forms import normalised
+from domain.core.unicode_forms import normalised
 
 _NAMES = {
     "text": "text memory content message note body entry observation fact comment description "

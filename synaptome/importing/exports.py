@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from domain.errors import InvalidInput, Unavailable
+from domain.core.errors import InvalidInput, Unavailable
 from domain.transfer.lines import Checksum, trimmed
 from synaptome.export import refusal_in
 from synaptome.remote import Remote

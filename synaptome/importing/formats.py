@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from synaptome.importing import columns, json_stream, pages, tables
+from synaptome.importing import columns, json_stream, tables
 from synaptome.importing.chats import read_chatgpt, read_claude
 from synaptome.importing.files import UNREADABLE, File
-from synaptome.importing.mcp_memory import read_mcp
-from synaptome.importing.mem0 import read_mem0
+from synaptome.importing.memory_servers import read_mcp, read_mem0
 from synaptome.importing.message_lists import is_message, read_message_lists
 from synaptome.importing.mif import read_mif
 from synaptome.importing.notes import read_note
-from synaptome.importing.options import Format, Options
 from synaptome.importing.records import (
     OUTSIDE_LISTS,
+    Format,
     Found,
     Item,
     LeftOut,
+    Options,
     Problem,
     Remark,
     found_or_problem,
@@ -151,14 +151,14 @@ class Reader:
         by_lines = json_stream.is_line_by_line(self._head)
         with self.file.text(self._encoding) as text:
             read = json_stream.by_lines if by_lines else json_stream.by_structure
-            yield from pages.unpaged(read(text))
+            yield from json_stream.unpaged(read(text))
 
     def _records(self) -> Iterator[Item | Problem]:
         """Without what a document says about itself, which is accounted for apart."""
         self._beside, records = [], 0
         for item in self._items():
             if isinstance(item, Item) and item.under == OUTSIDE_LISTS:
-                self._beside += pages.account_of(item, records)
+                self._beside += json_stream.account_of(item, records)
                 records = 0
             else:
                 records += isinstance(item, Item) and item.under != "relations"

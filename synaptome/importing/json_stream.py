@@ -1,11 +1,11 @@
-"""The items of a JSON file of any size, one at a time and each with its line."""
+"""The items of a JSON file of any size, or of an API's pages, each with its line."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from synaptome.importing.records import OUTSIDE_LISTS, Item, Problem
+from synaptome.importing.records import OUTSIDE_LISTS, Found, Item, LeftOut, Page, Problem
 
 _CHUNK = 2**18
 _LONGEST_LITERAL = 12
@@ -20,6 +20,13 @@ _LISTS = {
 """The keys under which a document keeps its records."""
 _TEXTS = {"text", "content", "memory"}
 """An object with one of these is a record itself."""
+
+_PAGE_LISTS = ("results", "memories", "relations")
+_LISTS_OF_ANY_API = ("data", "items", "records")
+_TOTALS = ("count", "total", "total_count", "totalCount")
+_ONWARDS = ("next", "has_more", "hasMore", "next_page", "nextPage", "next_cursor")
+_PAGING = {*_TOTALS, *_ONWARDS, "previous", "page", "page_size", "pageSize"}
+_OF_A_RECORD = {"text", "content", "memory", "messages"}
 
 
 def is_line_by_line(head: str) -> bool:
@@ -138,3 +145,38 @@ class _Scanner:
         if more := self._stream.read(max(_CHUNK, len(self._text) - self._at)):
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)
+
+
+def unpaged(items: Iterable[Item | Problem]) -> Iterator[Item | Problem]:
+    """A page in a list of pages gives its records, and then the rest of it, as a document does."""
+    for item in items:
+        if isinstance(item, Problem) or item.under:
+            yield item
+        elif lists := _lists_in(item.value):
+            yield from (Item(item.line, each, key) for key in lists for each in item.value[key])
+            rest = {key: value for key, value in item.value.items() if key not in lists}
+            yield Item(item.line, rest, OUTSIDE_LISTS)
+        elif isinstance(item.value, list) and item.value and all(map(_is_memory, item.value)):
+            yield from (Item(item.line, each, "results") for each in item.value)
+        else:
+            yield item
+
+
+def account_of(rest: Item, records: int) -> Iterator[Found]:
+    """Of what a page or a document holds beside its records."""
+    given = rest.value
+    total = next((given[key] for key in _TOTALS if type(given.get(key)) is int), None)
+    if total is not None or given.keys() & _ONWARDS:
+        yield Page(rest.line, records, total, any(map(given.get, _ONWARDS)))
+    yield LeftOut("keys beside the lists of records", len(given.keys() - _PAGING))
+
+
+def _lists_in(value: object) -> list[str]:
+    if not isinstance(value, dict) or value.keys() & _OF_A_RECORD:
+        return []
+    keys = _PAGE_LISTS + _LISTS_OF_ANY_API * bool(value.keys() & _PAGING)
+    return [key for key in keys if isinstance(value.get(key), list)]
+
+
+def _is_memory(value: object) -> bool:
+    return isinstance(value, dict) and "memory" in value

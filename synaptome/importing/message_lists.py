@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from domain.digests import digest
-from domain.messages import Part, PartType, Role
+from domain.core.digests import digest
+from domain.memories.messages import Part, PartType, Role
 from synaptome.importing.messages import role_named, text_of_content
-from synaptome.importing.options import Options
 from synaptome.importing.records import (
     Found,
     Item,
     Json,
     LeftOut,
     MemoryRecord,
+    Options,
     Problem,
     found_or_problem,
     is_random,

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from domain.messages import Role
-from domain.unicode_forms import normalised
+from domain.core.unicode_forms import normalised
+from domain.memories.messages import Role
 
 _ROLES = {role.value: role for role in Role} | {
     "developer": Role.SYSTEM,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
-from domain.digests import digest
-from domain.lineage import MemoryType
+from domain.core.digests import digest
+from domain.knowledge.lineage import MemoryType
 from synaptome.importing.records import (
     OUTSIDE_LISTS,
     FactRecord,

@@ -10,8 +10,8 @@ from typing import TextIO
 import yaml
 from markdown_it import MarkdownIt
 
-from domain.calendars import DateOrder
-from domain.digests import digest
+from domain.core.calendars import DateOrder
+from domain.core.digests import digest
 from synaptome.importing import columns, times
 from synaptome.importing.files import File
 from synaptome.importing.records import (

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, time
 from typing import Any
 
-from domain.digests import digest
-from domain.unicode_forms import normalised
+from domain.core.digests import digest
+from domain.core.unicode_forms import normalised
 from synaptome.importing import columns, times
 from synaptome.importing.messages import role_named
-from synaptome.importing.options import Options
 from synaptome.importing.records import (
     Found,
     Item,
     Items,
     Json,
     MemoryRecord,
+    Options,
     Problem,
     Remark,
     found_or_problem,

@@ -6,16 +6,23 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from domain.calendars import ZONE_HEADER, zone_named
-from domain.errors import InvalidInput
+from domain.core.calendars import ZONE_HEADER, zone_named
+from domain.core.errors import InvalidInput
 from synaptome.importing.exports import send_export
 from synaptome.importing.files import File, files_at, without_companions
 from synaptome.importing.formats import Reader
-from synaptome.importing.options import Format, Options
-from synaptome.importing.records import Found, LeftOut, MemoryRecord, Page, Problem, Remark
-from synaptome.importing.report import FileProblem, Report
+from synaptome.importing.records import (
+    Format,
+    Found,
+    LeftOut,
+    MemoryRecord,
+    Options,
+    Page,
+    Problem,
+    Remark,
+)
 from synaptome.importing.rows import RowIds
-from synaptome.importing.sending import Input, Sender
+from synaptome.importing.sending import FileProblem, Input, Report, Sender
 from synaptome.remote import Remote
 
 _LONGEST_SOURCE = 200

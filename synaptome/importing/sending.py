@@ -1,12 +1,18 @@
-"""Sends records to a server in batches, and finds those that it refuses."""
+"""Sends records to a server in batches, keeps the account, and follows what is pending."""
 
-from dataclasses import dataclass
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
+from domain.core.errors import NotFound
 from synaptome.importing.records import Json
-from synaptome.importing.report import FileProblem, Report, Tally
 from synaptome.remote import Refused, Remote
+
+_POLL_SECONDS = 1
+_PENDING = "query ($id: ID!) { importById(id: $id) { counts { pending } } }"
 
 _SMALL = (1_000, 500_000)
 """Records and characters. The models read an import of up to this size as it is stored."""
@@ -21,6 +27,76 @@ _PREVIEW = f"""query ($scope: String, $items: [ImportRecordInput!]!, $restore: B
     previewImport(scope: $scope, records: $items, restoreErased: $restore) {_TALLY} }}"""
 _STORE_FACTS = f"""mutation ($id: ID!, $items: [FactInput!]!, $restore: Boolean!) {{
     importFacts(id: $id, facts: $items, restoreErased: $restore) {_TALLY} }}"""
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    revised: int = 0
+    unchanged: int = 0
+    erased: int = 0
+
+    def add(self, added: int, revised: int = 0, unchanged: int = 0, erased: int = 0) -> None:
+        self.added += added
+        self.revised += revised
+        self.unchanged += unchanged
+        self.erased += erased
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.message}"
+
+
+@dataclass
+class Report:
+    id: str | None = None
+    """None if there is nothing to undo."""
+    formats: Counter[str] = field(default_factory=Counter)
+    """The number of files in each."""
+    memories: Tally = field(default_factory=Tally)
+    facts: Tally = field(default_factory=Tally)
+    from_export: Counter[str] = field(default_factory=Counter)
+    redacted: int = 0
+    undated: int = 0
+    pending: int = 0
+    seconds_left: int | None = None
+    left_out: Counter[str] = field(default_factory=Counter)
+    remarks: list[str] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
+
+
+class Backlog(NamedTuple):
+    pending: int
+    seconds_left: int | None
+    """Known once the number has fallen twice."""
+    seconds_still: float
+    """Since the number last fell."""
+
+
+def follow(remote: Remote, id: str) -> Iterator[Backlog]:
+    """Ends when nothing is pending."""
+    falls: list[tuple[float, int]] = []
+    last, changed_at, estimate = None, time.monotonic(), None
+    while last != 0:
+        asked_at = time.monotonic()
+        if not (found := remote(_PENDING, id=id)):
+            raise NotFound(f"No import has the id {id!r}")
+        pending, now = found["counts"]["pending"], time.monotonic()
+        if last is not None and pending < last:
+            falls, changed_at = [*falls[-59:], (now, pending)], now
+            if finished := falls[0][1] - pending:
+                estimate = round(pending * (now - falls[0][0]) / finished)
+        last = pending
+        yield Backlog(pending, estimate, now - changed_at)
+        if pending:
+            # Counting a large import takes time, which the models should have.
+            time.sleep(max(_POLL_SECONDS, 10 * (now - asked_at)))
 
 
 @dataclass(frozen=True)

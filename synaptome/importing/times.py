@@ -9,8 +9,8 @@ from typing import Annotated, NamedTuple
 from dateutil import parser
 from pydantic import BeforeValidator
 
-from domain.calendars import DateOrder
-from domain.unicode_forms import normalised
+from domain.core.calendars import DateOrder
+from domain.core.unicode_forms import normalised
 
 _LONGEST_TIME = 200
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")

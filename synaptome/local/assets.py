@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from domain.digests import digest
-from domain.errors import SetupError
+from domain.core.digests import digest
+from domain.core.errors import SetupError
 from synaptome.local.cache import FetchSettings
 from synaptome.local.downloads import Download, ensure_downloads
 

@@ -9,7 +9,7 @@ import platformdirs
 from filelock import FileLock
 from pydantic import Field
 
-from domain.settings import Section
+from domain.core.settings import Section
 
 
 class FetchSettings(Section):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import psutil
 from filelock import FileLock
 
-from domain.errors import SetupError
+from domain.core.errors import SetupError
 from synaptome.local.folder import DataFolder, Running
 
 if TYPE_CHECKING:

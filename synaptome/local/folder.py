@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from domain.errors import SetupError
+from domain.core.errors import SetupError
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,20 +13,20 @@ from typing import NamedTuple
 
 from rich.console import Console
 
-from domain.digests import digest
-from domain.endpoints import EndpointError
-from domain.errors import SetupError
+from domain.core.digests import digest
+from domain.core.endpoints import EndpointError
+from domain.core.errors import SetupError
 from extraction.analyser import Analyser
 from extraction.changes.judge import ChangeJudge, weights_digest
 from extraction.changes.models import WEIGHTS
-from extraction.embedder import Embedder, describe_endpoint
-from extraction.model_files import MANIFEST
+from extraction.models.embedder import Embedder, describe_endpoint
+from extraction.models.loading import MANIFEST
+from extraction.models.reranker import Reranker
 from extraction.parser import Parser
-from extraction.reranker import Reranker
 from extraction.settings import EmbedderSettings, ExtractionSettings
 from extraction.validators import installed_validators
 from synaptome.local.cache import FetchSettings, ensure_entry
-from synaptome.local.conda import unpack_packages
+from synaptome.local.downloads import unpack_packages
 
 _SPACY_SERIES = "3.8"
 

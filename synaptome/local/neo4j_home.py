@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pydantic import Field
 
-from domain.errors import SetupError
-from graph.settings import ConnectionSettings
+from domain.core.errors import SetupError
+from graph.core.settings import ConnectionSettings
 from synaptome.local.folder import DataFolder, write_private
 
 _MEMORY_SIZE = r"^\d+[kmgKMG]$"

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from domain.errors import InvalidInput, SetupError
-from graph.database import Database
-from graph.migrations import migrate
-from services.backup import restoring, rewriting
-from services.installation import Installation
-from synaptome.backend import backend_for
+from domain.core.errors import InvalidInput, SetupError
+from graph.core.database import Database
+from graph.operations.migrations import migrate
+from services.operations.installation import Installation
+from services.transfer import backup, restore
 from synaptome.export import replacing
 from synaptome.local.folder import DataFolder, write_private
+from synaptome.operations.backend import backend_for
 from synaptome.settings import Settings
 
 _LONGEST_SECONDS = 7 * 86_400
@@ -37,7 +37,7 @@ async def copy_out(database: Database, folder: DataFolder, now: datetime) -> int
     """Returns the copy's fingerprint."""
     folder.rewrite.mkdir(mode=0o700)
     with replacing(folder.rewrite / "copy") as out:
-        return await rewriting.copy_out(database, out, now)
+        return await backup.copy_out(database, out, now)
 
 
 async def build(
@@ -52,9 +52,9 @@ async def build(
     write_private(fresh.password_file, folder.neo4j_password())
     async with backend_for(patient(settings), fresh) as new:
         await migrate(new.database)
-        files = restoring.check_files(folder.rewrite / "copy", None)
-        await restoring.restore(installation(new.database), *files)
-        if await rewriting.fingerprint(new.database) != expected:
+        files = restore.check_files(folder.rewrite / "copy", None)
+        await restore.restore(installation(new.database), *files)
+        if await backup.fingerprint(new.database) != expected:
             raise SetupError("The new store differs from the old one, which stays in use.")
     # It has the ports, which a server and bookmarks of Neo4j Browser need.
     shutil.copytree(folder.neo4j_home / "conf", fresh.neo4j_home / "conf", dirs_exist_ok=True)

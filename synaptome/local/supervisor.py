@@ -13,9 +13,9 @@ from functools import partial
 
 import psutil
 
-from domain.errors import SetupError
-from graph.failures import Outage
-from graph.watchdog import Watchdog
+from domain.core.errors import SetupError
+from graph.core.failures import Outage
+from graph.core.watchdog import Watchdog
 from synaptome.local.neo4j_home import Neo4jHome
 
 _BOOT_SECONDS = 600

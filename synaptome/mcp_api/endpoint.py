@@ -7,10 +7,10 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
-from domain.errors import InvalidInput
-from services.admission import Ticket
+from domain.core.errors import InvalidInput
+from services.core.admission import Ticket
 from services.resources import Caller
-from synaptome.admitting import Admitting
+from synaptome.http.admitting import Admitting
 
 SCOPE_HEADER = "X-Synaptome-Scope"
 MCP_HEADERS = (SCOPE_HEADER, "Mcp-Protocol-Version", "Mcp-Method", "Mcp-Name")

@@ -5,11 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from domain.errors import Forbidden, NotFound
-from domain.scopes import Scope
+from domain.core.errors import Forbidden, NotFound
+from domain.core.scopes import Scope
 from synaptome.mcp_api import replies
-from synaptome.mcp_api.arguments import (
+from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped, shown_id
+from synaptome.mcp_api.tool import (
+    ADDS,
     ANY_CASE,
+    DESTROYS,
+    Api,
     Cursor,
     Filtered,
     Ids,
@@ -18,9 +22,8 @@ from synaptome.mcp_api.arguments import (
     Offset,
     Strings,
     Time,
+    Tool,
 )
-from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped, shown_id
-from synaptome.mcp_api.tool import ADDS, DESTROYS, Api, Tool
 from synaptome.wording import counted, stands_for
 
 _REMEMBER = """mutation ($scope: String, $memory: MemoryInput!) {

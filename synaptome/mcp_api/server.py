@@ -6,15 +6,12 @@ from importlib.metadata import version
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
-from domain.errors import SetupError, SynaptomeError, Unavailable
-from services.request_context import report_internal
-from synaptome.mcp_api.experience import RecordOutcome, Reflect
-from synaptome.mcp_api.facts import GetFacts
+from domain.core.errors import SetupError, SynaptomeError, Unavailable
+from services.core.request_context import report_internal
 from synaptome.mcp_api.memories import Forget, GetMemories, GiveFeedback, Remember
-from synaptome.mcp_api.recall import GetContext, Recall
-from synaptome.mcp_api.stats import GetMemoryStats
+from synaptome.mcp_api.search import GetContext, GetFacts, GetMemoryStats, Recall
+from synaptome.mcp_api.tasks import GetWorkingMemory, RecordOutcome, Reflect, SetWorkingMemory
 from synaptome.mcp_api.tool import Api, Tool
-from synaptome.mcp_api.working_memory import GetWorkingMemory, SetWorkingMemory
 from synaptome.wording import redaction_note
 
 _INSTRUCTIONS = """\

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mcp import stdio_server
 
-from domain.errors import Unavailable
+from domain.core.errors import Unavailable
 from synaptome.local import detached
 from synaptome.local.background import in_background
 from synaptome.local.folder import DataFolder, Running

@@ -8,7 +8,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
-from services.admission import Ticket
+from services.core.admission import Ticket
 from services.resources import Caller
 from synaptome.mcp_api.server import create_server
 from synaptome.mcp_api.tool import Api

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from domain.analysis import Vector
+from domain.memories.analysis import Vector
 from extraction.changes.models import JUDGE, MATCHER, WEIGHTS, Models
 from extraction.changes.networks import JudgeNetwork, MatcherNetwork
 from extraction.changes.small_talk import FILE

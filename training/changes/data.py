@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from domain.roles import Voice, voice_of
-from extraction.changes.statements import split_statements
+from domain.memories.messages import Voice, voice_of
+from extraction.changes.selection import split_statements
 
 FOLDER = Path(__file__).with_name("data")
 _ONE_HELD_OUT_IN = 16

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.analysis import Vector
+from domain.memories.analysis import Vector
 from extraction.changes.models import Pair
 from extraction.changes.speakers import as_read, in_third_person, may_replace
 from training.changes.data import Chat, Data, Group, Later, Sentence

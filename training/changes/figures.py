@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.reporting import print_heading, print_row
-from domain.analysis import Vector
-from domain.changes import MARKING
+from domain.knowledge.changes import MARKING
+from domain.memories.analysis import Vector
 from extraction.changes.models import Models
 from extraction.changes.small_talk import substance
 from training.changes import examples, small_talk

@@ -1,0 +1,84 @@
+"""What a context is made from, and what it is."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.knowledge.facts import third_person
+from domain.memories.memories import Memory
+
+MIN_SCORE = 0.15
+"""The default. Few unrelated queries score this much, and few answers score less."""
+TOKENS_PER_SOURCE = 20
+"""A context has no more sources than its budget holds of these, or than FEW_SOURCES."""
+FEW_SOURCES = 20
+
+
+class Statement(NamedTuple):
+    subject: str
+    negated: bool
+    predicate: str
+    object: str
+
+    @property
+    def sentence(self) -> str:
+        return third_person(self.subject, self.predicate, self.object, self.negated)
+
+
+@dataclass(frozen=True)
+class Known:
+    """A fact that holds now. `answers` when it is what the query asks for."""
+
+    id: str
+    statement: Statement
+    scope: str
+    since: datetime | None
+    answers: bool = False
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """What a memory states that no longer holds, or that another scope overrides."""
+
+    statement: Statement
+    instead: Statement | None
+
+
+@dataclass(frozen=True)
+class Superseded:
+    """All of a memory, or its `clauses`, and the statement that holds `now` in their place."""
+
+    whole: bool
+    clauses: list[str]
+    successor: str
+    """The id of the memory that makes that statement."""
+    now: str
+    available: bool
+    """Whether the context may show that memory."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placed:
+    """A memory with what surrounds it. `previous` and `next` are memories' ids."""
+
+    memory: Memory
+    prefix_is_unique: bool
+    replaced: list[Superseded]
+    """By the latest successor first."""
+    previous: str | None
+    next: str | None
+    facts: list[Known]
+    outdated: list[Outdated]
+
+
+@dataclass(frozen=True)
+class PromptContext:
+    text: str
+    tokens: int
+    sources: list[Memory]
+    omitted: int
+    """Hits that there was no room for."""
+
+
+def most_sources(max_tokens: int, page_size: int) -> int:
+    return min(page_size, max(FEW_SOURCES, max_tokens // TOKENS_PER_SOURCE))

@@ -1,0 +1,191 @@
+"""Fuses the signals into one order, and into scores that mean the same for every query.
+
+A linear model orders the candidates. A second one says how likely it is that the best of them
+has to do with the query at all. `benchmarks/fit_ranker.py` fits both.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from domain.learning.feedback import Tally, trait_lifts, traits_of
+from domain.recall.cards import Tag
+from domain.recall.latest_first import current_first, is_asked
+from domain.recall.pool import Match, Numbers, Stated
+from domain.recall.questions import Question, Shape
+from domain.recall.recall import SCORE_FALLOFF, RecallOptions, Stage
+from domain.recall.signals import Fit, query_signals, signals
+from domain.tuning import Tuning
+
+WEIGHTS: dict[Stage, dict[str, float]] = {
+    Stage.VECTOR: {"nearness": 1.36, "centred": 0.27},
+    Stage.KEYWORD: {"keywords": 0.89, "phrases": 1.11},
+    Stage.CONVERSATION: {
+        "terms_nearby": 0.46,
+        "repeats": -0.79,
+        "session": 0.51,
+        "answers_previous": 0.84,
+        "next": 0.18,
+        "two_back": 0.31,
+        "opens": 0.64,
+        "other_speaker": -1.73,
+    },
+    Stage.DATES: {"then": 3.01},
+    Stage.ENTITIES: {"answer_type": 1.38, "first_mention": 0.66},
+    Stage.FACTS: {"preference": 1.94, "event": 0.5},
+    Stage.SECOND_HOP: {"like_the_best": 0.19},
+    Stage.PRIORS: {"passages": -0.38, "new_terms": 1.6},
+}
+CONFIDENCE = {
+    "bias": -4.76,
+    "distinctness": 1.68,
+    "coverage": 1.87,
+    "names_speaker": 3.44,
+    "names_strangers": -1.44,
+    "names_its_time": 1.97,
+    "crowd": -4.5,
+}
+RERANKER_WEIGHT = 0.28
+
+_ROUTES = {
+    Shape.IDENTIFIER: {Stage.KEYWORD: 2.5},
+    Shape.TEMPORAL: {Stage.DATES: 1.2},
+    Shape.LIST: {Stage.SECOND_HOP: 1.5},
+    Shape.RELATIONAL: {Stage.ENTITIES: 1.2, Stage.FACTS: 1.2},
+}
+_ANSWER_BONUS = 3.0
+_NAME_BONUS = 2.5
+_DUPLICATE_PENALTY = 12.0
+_DIVERSIFIED = 100
+
+
+class Ranked(NamedTuple):
+    match: Match
+    score: float
+
+
+class Signal(NamedTuple):
+    """`effect` is against the average candidate, and `share` its part of all effects' sizes."""
+
+    name: str
+    stage: Stage
+    effect: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Learned:
+    """`taught` is by uid: what feedback on like questions said, from -1 to 1."""
+
+    taught: Mapping[str, float] = field(default_factory=dict)
+    tally: Tally = field(default_factory=dict)
+
+
+class Ranking:
+    """The effects of all signals on one pool. Later stages `add` theirs."""
+
+    def __init__(
+        self, fit: Fit, learned: Learned, options: RecallOptions, tuning: Tuning, now: datetime
+    ) -> None:
+        self.fit, self.pool, self._options, self._learned = fit, fit.pool, options, learned
+        self._question = question = fit.asked.question
+        self._effects: dict[tuple[Stage, str], Numbers] = {}
+        self._adjusted: dict[tuple[Stage, str], Numbers] = {}
+        values, pool = signals(fit), fit.pool
+        for stage, weights in WEIGHTS.items():
+            for name, weight in weights.items():
+                self.add(stage, name, weight * values[name])
+        answers = {
+            uid: any(_is_answer(fact, question) for fact in facts)
+            for uid, facts in pool.facts.items()
+        }
+        self.add(Stage.FACTS, "states_answer", _ANSWER_BONUS * pool.column(answers))
+        self.add(Stage.ENTITIES, "has_names", _NAME_BONUS * fit.names)
+        self.add(Stage.PRIORS, "importance", tuning.memories.importance_weight * pool.importance)
+        self.add(Stage.PRIORS, "salience", tuning.memories.salience_weight * pool.salience)
+        if half_life := options.recency_half_life_days:
+            halvings = np.maximum(pool.ages(options.as_of or now), 0) / half_life
+            self._effects[Stage.DATES, "recency"] = -SCORE_FALLOFF * math.log(2) * halvings
+        if learned.tally or learned.taught or pool.reputations:
+            self._add_feedback(tuning, now)
+
+    def add(self, stage: Stage, name: str, effect: Numbers) -> None:
+        if weight := self._options.weight(stage) * routed(self._question.shape, stage):
+            self._effects[stage, name] = weight * effect
+
+    def order(self) -> list[Ranked]:
+        pool, fit = self.pool, self.fit
+        logits = np.sum([np.zeros(pool.size), *self._effects.values()], axis=0)
+        starts = pool.passages.one(Tag.START)[fit.passages]
+        if self._options.weight(Stage.FACTS):
+            effects = (e for (stage, _), e in self._effects.items() if stage is Stage.FEEDBACK)
+            feedback = np.sum([np.zeros(pool.size), *effects], axis=0)
+            moved, starts = current_first(fit, logits, feedback, starts, bool(self._options.as_of))
+            logits = self._adjust(Stage.FACTS, "holds_now", logits, moved)
+        if self._options.diversity:
+            logits = self._adjust(Stage.PRIORS, "diversity", logits, self._diversified(logits))
+        logits = logits.round(6)  # Or noise would part equals.
+        # The later of two equals is the likelier to be current.
+        rows = np.lexsort((pool.ranks_in_time, logits))[::-1]
+        known = query_signals(fit)
+        odds = sum(weight * known[name][0] for name, weight in CONFIDENCE.items())
+        taught = self._learned.taught.get(pool.candidates[rows[0]].uid, 0.0)
+        confidence = max(1 / (1 + math.exp(-odds)), taught)
+        scores = confidence * np.exp((logits - logits.max()) / SCORE_FALLOFF)
+        ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
+        return [Ranked(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered]
+
+    def explain(self, uid: str) -> list[Signal]:
+        """The largest effects first."""
+        row, every = self.pool.rows[uid], self._effects | self._adjusted
+        effects = {key: float(each[row] - each.mean()) for key, each in every.items()}
+        total = sum(map(abs, effects.values()))
+        found = [
+            Signal(name, stage, effect, abs(effect) / total)
+            for (stage, name), effect in effects.items()
+            if abs(effect) > 1e-9
+        ]
+        return sorted(found, key=lambda signal: -signal.share)
+
+    def _adjust(self, stage: Stage, name: str, before: Numbers, after: Numbers) -> Numbers:
+        self._adjusted[stage, name] = after - before
+        return after
+
+    def _add_feedback(self, tuning: Tuning, now: datetime) -> None:
+        pool, settings = self.pool, tuning.feedback
+        self.add(Stage.FEEDBACK, "taught", settings.cue_weight * pool.column(self._learned.taught))
+        reputations = {
+            uid: sum(each.lift(now, settings) for each in found)
+            for uid, found in pool.reputations.items()
+        }
+        self.add(Stage.FEEDBACK, "momentum", pool.column(reputations))
+        lifts = trait_lifts(self._learned.tally, settings)
+        traits = traits_of(self.fit.coverage, pool.ages(now), pool.importance, settings)
+        posteriors = np.array([lifts[trait] * has for trait, has in traits.items()]).sum(axis=0)
+        self.add(Stage.FEEDBACK, "posteriors", posteriors)
+
+    def _diversified(self, logits: Numbers) -> Numbers:
+        """Maximal marginal relevance: each hit loses for its likeness to those before it."""
+        if not self.fit.centred:
+            return logits
+        vectors, penalty = self.fit.centred[0][self.fit.passages], _DUPLICATE_PENALTY
+        adjusted, waiting = logits.copy(), np.ones(len(logits), bool)
+        for _ in range(min(_DIVERSIFIED, len(logits))):
+            chosen = np.where(waiting, adjusted, -np.inf).argmax()
+            waiting[chosen] = False
+            lowered = logits - self._options.diversity * penalty * (vectors @ vectors[chosen])
+            adjusted = np.where(waiting, np.minimum(adjusted, lowered), adjusted)
+        return adjusted
+
+
+def routed(shape: Shape, stage: Stage) -> float:
+    return _ROUTES.get(shape, {}).get(stage, 1.0)
+
+
+def _is_answer(fact: Stated, question: Question) -> bool:
+    """A question or a guess may have the query's words too, but only a statement makes a fact."""
+    return fact.terms == len(question.terms) and is_asked(fact, question)

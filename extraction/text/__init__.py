@@ -1,0 +1,1 @@
+"""What is done to text without a model."""

@@ -1,0 +1,1 @@
+"""Entities, facts, dates, changes and lineage."""

@@ -1,0 +1,1 @@
+"""Working memory, episodes, procedures and reflection."""

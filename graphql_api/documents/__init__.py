@@ -1,0 +1,1 @@
+"""Documents, sessions, and their summaries and layers."""

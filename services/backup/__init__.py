@@ -1,1 +1,0 @@
-"""Backups of a whole installation, and the list of erasures that a restore replays."""

@@ -1,0 +1,123 @@
+"""Writing and erasing documents by URI."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from domain.core.errors import Conflict, InvalidInput
+from domain.core.scopes import Reach, Scope
+from domain.documents import uris
+from domain.documents.documents import Document, external_id, looks_like_markdown, parse_uri
+from domain.documents.folders import Entry, EntryType
+from domain.erasure.erasure import Erased, Selection
+from domain.memories.filters import MemoryFilter
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import Draft, Memory
+from domain.memories.writes import Write
+from graph.core.transactions import LockedScope
+from graph.documents.folders import Tree
+from graph.memories import memories
+from services.erasure import erasure
+from services.erasure.removal import erase_asked, erase_expired
+from services.memories.commits import Request
+from services.memories.remember import admitted, settle
+from services.resources import Caller
+
+
+async def write(
+    caller: Caller,
+    path: str | None,
+    uri: str,
+    draft: Draft,
+    *,
+    markdown: bool | None = None,
+    if_revision: int | None = None,
+    wait: bool = True,
+) -> Entry:
+    scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
+    draft = draft.under(await caller.calendar_in(scope))
+    draft, name = as_document(caller, uri, draft, markdown), external_id(uri)
+
+    def plan(known: Sequence[Memory], arrivals: int) -> Write:
+        write = caller.planning(scope, known, arrivals)
+        write.remember(draft, "document")
+        # A retry of a write that has landed changes nothing, and is no conflict.
+        if write.changed:
+            _check_revision(if_revision, next((m.revision for m in known if m.content.details), 0))
+        return write
+
+    known = await memories.preview(caller.database, scope, [], [name])
+    if known and known[0].expired(caller.now):
+        await caller.write(scope, partial(erase_expired, caller.resources, [known[0].id]))
+        known = []
+    request = Request(plan, [], [name])
+    (stored,) = await settle(caller, scope, request, plan(known, 0), wait=wait, shared=False)
+    return _entry(scope, uri, stored)
+
+
+async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> Erased:
+    scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
+
+    async def apply(locked: LockedScope) -> Erased:
+        entry = (await Tree(locked.transaction, scope, locked.now).find([uri])).get(uri)
+        if not (entry and entry.memory_id and entry.revision):
+            return Erased()
+        _check_revision(if_revision, entry.revision)
+        await erase_asked(caller.resources, [entry.memory_id], locked)
+        return Erased(memories=1, revisions=entry.revision - 1)
+
+    found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
+    if uris.as_folder(uri) in found:
+        raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder erases one")
+    return await caller.write(scope, apply) if found else Erased()
+
+
+async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> Erased:
+    """If it is cut short, a repeat finishes it."""
+    scope, uri = caller.writing(path), uris.parse(uri, caller.limits)
+    folder = uris.as_folder(uri)
+    uris.check_writable(folder)
+    if folder == uris.ROOT:
+        raise InvalidInput(f"uri must name a folder, such as {uris.TOP_FOLDERS[1]!r}")
+    name = folder.removesuffix("/")
+    namesake = (await Tree(caller.database, scope, caller.now).find([name])).get(name)
+    if namesake and namesake.type is EntryType.DOCUMENT:
+        raise InvalidInput(f"uri {name!r} names a document; eraseDocument erases one")
+    selection = Selection(filter=MemoryFilter(kinds=[MemoryKind.DOCUMENT], under=folder))
+    return await erasure.erase(
+        caller, path, Reach.SCOPE, selection, everything=False, dry_run=dry_run
+    )
+
+
+def as_document(caller: Caller, uri: str, draft: Draft, markdown: bool | None = None) -> Draft:
+    """Checked, without credentials, and named after its URI."""
+    uri = parse_uri(caller.redactor.name(uri), caller.limits)
+    details = Document(uri=uri, markdown=looks_like_markdown(uri) if markdown is None else markdown)
+    content = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)
+    draft = admitted(caller, replace(draft, content=content, external_id=None), "document")
+    return replace(draft, external_id=external_id(uri))
+
+
+def _document_uri(caller: Caller, uri: str, if_revision: int | None) -> str:
+    if (if_revision or 0) < 0:
+        raise InvalidInput("ifRevision can't be negative")
+    return parse_uri(uri, caller.limits)
+
+
+def _check_revision(expected: int | None, actual: int | None) -> None:
+    if expected not in (None, actual):
+        state = f"is at revision {actual}" if actual else "doesn't exist"
+        raise Conflict(f"The document {state}, and ifRevision is {expected}")
+
+
+def _entry(scope: Scope, uri: str, memory: Memory) -> Entry:
+    return Entry(
+        scope,
+        uri,
+        EntryType.DOCUMENT,
+        archived=memory.vitals.archived_at is not None,
+        updated_at=memory.updated_at,
+        memory_id=memory.id,
+        revision=memory.revision,
+        size=len(memory.content.text),
+    )

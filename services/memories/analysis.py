@@ -1,0 +1,34 @@
+"""Runs the models over new texts, sparing them what stored documents already hold."""
+
+from collections.abc import Iterable, Sequence
+
+from domain.documents.documents import Document
+from domain.memories.analysis import Analysis, Handling, Said
+from domain.memories.memories import Memory
+from graph.documents import folders
+from services.resources import Resources
+
+
+async def analyse(
+    resources: Resources, said: Sequence[Said], stored: Iterable[Memory], wait: bool = True
+) -> dict[Said, Analysis]:
+    """`stored` are the memories that these texts replace or finish."""
+    if not said:
+        return {}
+    earlier = [memory for memory in stored if isinstance(memory.content.details, Document)]
+    known = await folders.known_passages(
+        resources.database, resources.slot, resources.extractor, earlier
+    )
+    model = resources.analyser.analyse if wait else resources.analyser.outline
+
+    async def read(texts: Sequence[Said]) -> dict[Said, Analysis]:
+        return dict(zip(texts, await model(texts, known), strict=True)) if texts else {}
+
+    # Equal records are read once, whenever each was made, unless they hold a date.
+    timeless = {s: s._replace(at="") if s.handling is Handling.RECORD else s for s in said}
+    samples = {key: each for each, key in timeless.items()}
+    found = await read(list(samples.values()))
+    for each, key in timeless.items():
+        if not found[samples[key]].reading.dates:
+            found[each] = found[samples[key]]
+    return found | await read([each for each in said if each not in found])

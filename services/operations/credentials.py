@@ -1,0 +1,83 @@
+"""Finding and redacting, in every tenant, the credentials that were stored unredacted."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from domain.core.paging import batches
+from domain.core.scopes import Scope, View
+from domain.erasure.marks import Target
+from domain.events.events import Happened
+from domain.memories.memories import Memory
+from domain.memories.writes import Write
+from graph.core.database import Database
+from graph.core.transactions import LockedScope
+from graph.erasure import erasure_list
+from graph.knowledge import vocabulary
+from graph.learning import feedback
+from graph.memories import memories
+from graph.operations import credentials
+from graph.operations.credentials import Holder
+from services.knowledge.reconcile import reconcile
+from services.memories.commits import store_writes
+from services.memories.redaction import Redactor
+from services.operations.sweep import Sweep
+from services.resources import Resources
+
+
+@dataclass(frozen=True)
+class Finding:
+    holder: Holder
+    credentials: int
+
+
+async def find(database: Database) -> list[Finding]:
+    found = []
+
+    def look(holder: Holder) -> None:
+        redactor = Redactor(enabled=True)
+        if holder.changes(redactor):
+            found.append(Finding(holder, redactor.count()))
+
+    await credentials.each_holder(database, look)
+    return found
+
+
+async def redact(resources: Resources, findings: Sequence[Finding]) -> None:
+    """In place, with no revision to keep them. If it is cut short, a repeat finishes it."""
+    by_scope: dict[Scope, list[Holder]] = defaultdict(list)
+    for each in findings:
+        by_scope[each.holder.scope].append(each.holder)
+    for scope, holders in by_scope.items():
+        for batch in batches(holders):
+            sweep = Sweep(resources, scope, resources.clock(), dry=False)
+            await sweep.commit(partial(_redact, resources, batch))
+
+
+async def _redact(
+    resources: Resources, holders: Sequence[Holder], locked: LockedScope
+) -> list[Happened]:
+    def ids_of(label: str) -> list[str]:
+        return [each.id for each in holders if each.label == label]
+
+    # So that the local Neo4j's files are rewritten, as after any erasure.
+    await erasure_list.note_in(locked, Target.CREDENTIAL, [each.node for each in holders])
+    await feedback.drop_questions(locked, ids_of("Cue") + ids_of("Receipt"))
+    others = [each for each in holders if each.label not in ("Memory", "Cue", "Receipt")]
+    await credentials.rewrite(locked, others, Redactor(enabled=True))
+    happened = await reconcile(locked, resources, vocabulary.at_lock(locked), ids_of("Assertion"))
+    stored = await memories.by_ids(locked.transaction, View(locked.scope), ids_of("Memory"))
+    write = Write(locked.scope, stored, locked.arrivals, "", locked.now, resources.tuning.memories)
+    write.changed = {memory.id: _redacted(memory) for memory in stored}
+    changed = list(write.changed.values())
+    # A server's models then read them again.
+    outlines = await resources.analyser.outline([memory.content.said for memory in changed])
+    analysed = list(zip(changed, outlines, strict=True))
+    return happened + await store_writes(locked, resources, [write], analysed)
+
+
+def _redacted(memory: Memory) -> Memory:
+    redactor, name = Redactor(enabled=True), memory.external_id
+    content = redactor.content(memory.content)
+    return replace(memory, content=content, external_id=name and redactor.name(name))

@@ -1,0 +1,170 @@
+"""A context: what a recall found, with the facts and turns around it, as text for a prompt."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from domain.core.checks import check_text
+from domain.core.errors import InvalidInput
+from domain.core.scopes import Reach, View
+from domain.knowledge.claims import built_in
+from domain.knowledge.facts import Fact, FactQuery
+from domain.memories.filters import MemoryFilter
+from domain.memories.kinds import MemoryKind
+from domain.memories.memories import Memory
+from domain.recall.context import (
+    Known,
+    Outdated,
+    Placed,
+    PromptContext,
+    Statement,
+    Superseded,
+    most_sources,
+)
+from domain.recall.context_packing import MOST_CORRECTIONS, Packer
+from domain.recall.questions import Question
+from domain.recall.recall import Effort, Hit, RecallOptions
+from extraction.text.extracts import best_part
+from extraction.text.questions import read_question
+from extraction.text.terms import content_terms_of
+from graph.knowledge import facts
+from graph.recall.context import instructions_and_corrections, surroundings
+from services.memories.redaction import Redactor
+from services.recall.recall import Recalled, recall
+from services.resources import Caller
+
+_FACTS_READ = 12
+_ANSWERING_SHARE = 0.6
+"""Of the query's terms: what a fact must have to be its answer."""
+
+
+async def context(
+    caller: Caller,
+    path: str | None,
+    query: str,
+    *,
+    max_tokens: int,
+    reach: Reach,
+    filter: MemoryFilter,
+    min_score: float,
+    effort: Effort,
+) -> PromptContext:
+    view, limits = caller.reading(path, reach), caller.limits
+    check_text(query, "query", limits, "query_characters")
+    if max_tokens < 1:
+        raise InvalidInput(f"maxTokens must be at least 1, not {max_tokens}")
+    limits.check("context_tokens", max_tokens, "maxTokens")
+    if filter.archived is None:
+        filter = replace(filter, archived=False)
+    await caller.judged(view)
+    question, limit = read_question(query), most_sources(max_tokens, limits.page_size)
+    options = RecallOptions(effort=effort)
+    search = partial(recall, caller, path, query, reach=reach, options=options, min_score=min_score)
+
+    recalled, (standing, corrections), known = await asyncio.gather(
+        search(filter=filter, limit=limit),
+        _leading(caller, view, filter, limit, search),
+        _facts_for(caller, view, filter, question),
+    )
+    found = [hit.memory for hit in (*corrections, *recalled.hits)]
+    placed = await surroundings(caller.database, view, filter, standing, found, caller.now)
+    if not recalled.hits:
+        # An asserted fact may be all that is known, but a shared word is no reason to show one.
+        known = [fact for fact in known if fact.answers]
+    count = caller.resources.analyser.embedder.tokens.count
+    shorten = partial(best_part, question.terms)
+
+    def pack() -> PromptContext:
+        shown = partial(_shown, Redactor(caller.redactor.enabled))
+        packer = Packer(view.scope.path, shown(placed), max_tokens, limit, count, shorten)
+        return packer.pack(standing, *map(shown, (corrections, recalled.hits, known)))
+
+    return await asyncio.to_thread(pack)
+
+
+def _shown(redactor: Redactor, value: Any) -> Any:
+    """Without the credentials that were stored before redaction was on."""
+    shown = partial(_shown, redactor)
+    match value:
+        case dict():
+            return {id: shown(each) for id, each in value.items()}
+        case list():
+            return list(map(shown, value))
+        case Hit():
+            return replace(value, excerpt=redactor.text(value.excerpt))
+        case Placed():
+            memory = replace(value.memory, content=redactor.content(value.memory.content))
+            lists = {
+                name: shown(getattr(value, name)) for name in ("replaced", "facts", "outdated")
+            }
+            return replace(value, memory=memory, **lists)
+        case Superseded():
+            return replace(
+                value, clauses=redactor.data(value.clauses), now=redactor.text(value.now)
+            )
+        case Known():
+            return replace(value, statement=shown(value.statement))
+        case Outdated():
+            return Outdated(shown(value.statement), shown(value.instead))
+        case Statement(subject, _, predicate, object):
+            return value._replace(
+                subject=redactor.text(subject), object=redactor.data(object, predicate)
+            )
+    return value
+
+
+def tokenizer(caller: Caller) -> str:
+    return caller.resources.analyser.embedder.tokens.name
+
+
+async def _leading(
+    caller: Caller,
+    view: View,
+    filter: MemoryFilter,
+    limit: int,
+    search: Callable[..., Awaitable[Recalled]],
+) -> tuple[list[Memory], list[Hit]]:
+    """Standing instructions, and corrections: searched apart, so that no crowd hides one."""
+    standing, corrected = await instructions_and_corrections(
+        caller.database, view, filter, limit, caller.now
+    )
+    if not corrected:
+        return standing, []
+    only = replace(filter, kinds=[MemoryKind.CORRECTION])
+    return standing, (await search(filter=only, limit=MOST_CORRECTIONS, announce=False)).hits
+
+
+async def _facts_for(
+    caller: Caller, view: View, filter: MemoryFilter, question: Question
+) -> list[Known]:
+    """Answers to the question, and assertions about what it names, which no hit can bring."""
+    asked = [term for term, weight in question.terms.items() if weight == 1]
+    # A filter is about memories, and these facts may come from any.
+    if replace(filter, archived=None).selects or not asked:
+        return []
+    now = caller.now
+    found, _ = await facts.find(
+        caller.database,
+        view,
+        FactQuery(as_of=now, terms=asked),
+        "",
+        _FACTS_READ,
+        now,
+        caller.tuning.consolidation,
+    )
+    known = []
+    for fact in found:
+        statement = Statement(fact.subject, fact.negated, fact.predicate, fact.object)
+        answers = len(_terms_of(fact).intersection(asked)) >= _ANSWERING_SHARE * len(asked)
+        subject = set(content_terms_of(fact.subject))
+        if answers or (fact.asserted and subject and subject.issubset(asked)):
+            known.append(Known(fact.id, statement, fact.scope.path, fact.valid_from, answers))
+    return known
+
+
+def _terms_of(fact: Fact) -> set[str]:
+    predicate = built_in(fact.predicate)
+    synonyms = predicate.phrases if predicate else ()
+    return set(content_terms_of(" ".join((fact.subject, fact.predicate, *synonyms, fact.object))))

@@ -1,0 +1,1 @@
+"""Caring for an installation: its Neo4j, backups and checks."""

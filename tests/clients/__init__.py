@@ -1,0 +1,1 @@
+"""The command line, the clients, MCP and the explorer."""

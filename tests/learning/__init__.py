@@ -1,0 +1,1 @@
+"""Feedback and Hebbian edges."""

@@ -1,0 +1,1 @@
+"""Storing, revising and reading memories."""

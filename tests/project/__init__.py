@@ -1,0 +1,1 @@
+"""The manual, the benchmarks and the released surface."""
