@@ -21,14 +21,12 @@ from benchmarks.samples import LABELS
 from domain.core.digests import digest
 from domain.core.scopes import Reach
 from domain.learning.feedback import Feedback, Verdict
-from domain.memories.filters import MemoryFilter
-from domain.recall.ranking import Ranking
+from domain.recall.ranking import Learned, Ranking
 from domain.recall.recall import RecallOptions
-from domain.recall.signals import Fit
 from graph.core.parameters import id_in
 from services.learning.feedback import learn
-from services.recall.candidates import POOL
-from services.recall.recall import inquire
+from services.recall.candidates import find_candidates
+from services.recall.search import features_of, parse_query
 from services.resources import Caller
 
 _REWORDED = json.loads((LABELS / "reworded-locomo.json").read_text())
@@ -59,9 +57,10 @@ class Trial:
     async def first_ten(self, text: str) -> dict[str, list[str]]:
         """By variant. The candidates are gathered once."""
         caller, options = self.caller, RecallOptions()
-        inquiry = inquire(caller, self.path, text, Reach.SCOPE, MemoryFilter(), options)
-        asked, pool, learned = await inquiry.describe(await inquiry.find(POOL))
-        found, fit = {}, Fit(asked, pool)
+        request = parse_query(caller, caller.reading(self.path, Reach.SCOPE), text)
+        meaning, candidates = await find_candidates(request)
+        found, fit = {}, features_of(request, meaning, candidates)
+        learned = Learned(candidates.taught, meaning.tally)
         for name, weights in _VARIANTS.items():
             tuning = replace(
                 caller.tuning, feedback=caller.tuning.feedback.model_copy(update=weights)

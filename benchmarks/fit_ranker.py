@@ -21,16 +21,14 @@ from benchmarks.harness import add_store_option, load, scope_of, serving
 from benchmarks.inside import caller_beside
 from benchmarks.reporting import print_heading, print_row
 from domain.core.scopes import Reach
-from domain.memories.filters import MemoryFilter
 from domain.recall.context import MIN_SCORE
 from domain.recall.pool import Described, Numbers, Pool
 from domain.recall.ranking import CONFIDENCE, WEIGHTS, routed
-from domain.recall.recall import RecallOptions
 from domain.recall.signals import Fit, query_signals, signals
 from graph.memories import memories
 from graph.memories.records import memory_uid
-from services.recall.candidates import POOL
-from services.recall.recall import inquire
+from services.recall.candidates import find_candidates
+from services.recall.search import features_of, parse_query
 from services.resources import Caller
 
 _SHRINKAGE = 0.001
@@ -63,9 +61,8 @@ async def gather_cases(
     caller: Caller, file: str, conversation: Conversation, strangers: dict[str, Conversation]
 ) -> list[Case]:
     async def search(asked: Conversation, text: str) -> Fit:
-        options = RecallOptions()
-        inquiry = inquire(caller, scope_of(asked), text, Reach.SCOPE, MemoryFilter(), options)
-        return Fit(*(await inquiry.describe(await inquiry.find(POOL)))[:2])
+        request = parse_query(caller, caller.reading(scope_of(asked), Reach.SCOPE), text)
+        return features_of(request, *await find_candidates(request))
 
     scope, cases = caller.reading(scope_of(conversation), Reach.SCOPE).scope, []
     questions = conversation.answerable

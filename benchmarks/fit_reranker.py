@@ -16,7 +16,7 @@ from benchmarks.conversations import Conversation, read_conversations
 from benchmarks.harness import Api, add_store_option, load, scope_of, serving
 from domain.recall.pool import Numbers
 from domain.recall.ranking import RERANKER_WEIGHT
-from services.recall.recall import RERANKED
+from services.recall.search import RERANKED
 
 _RECALL = """query ($scope: String, $query: String!, $limit: Int!) {
   recall(scope: $scope, query: $query, limit: $limit, effort: THOROUGH) {

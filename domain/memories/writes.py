@@ -27,6 +27,8 @@ class Write:
         self.before = {memory.id: memory for memory in stored}
         self.changed: dict[str, Memory] = {}
         self.revisions: list[Revision] = []
+        self.rewritten: set[str] = set()
+        """Those that the models must read again, even if their text is the same."""
         self.events: list[tuple[EventType, str]] = []
         self.parents: dict[str, str] = {}
         self.replaced: dict[tuple[str, str], None] = {}
@@ -42,11 +44,24 @@ class Write:
         return [self._current(id) for id in self._named]
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.changed or self.parents or self.replaced)
+
+    @property
     def to_analyse(self) -> list[Memory]:
         def differs(old: Memory | None, new: Memory) -> bool:
             return old is None or _analysed(old) != _analysed(new)
 
-        return [m for id, m in self.changed.items() if differs(self.before.get(id), m)]
+        return [
+            m
+            for id, m in self.changed.items()
+            if id in self.rewritten or differs(self.before.get(id), m)
+        ]
+
+    def rewrite(self, memory: Memory) -> None:
+        """Changes a stored memory in place, with no revision to keep what it said."""
+        self.changed[memory.id] = memory
+        self.rewritten.add(memory.id)
 
     def remember(self, draft: Draft, where: str) -> None:
         id = self._external.get(draft.external_id or "")

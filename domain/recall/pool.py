@@ -1,8 +1,7 @@
 """The memories that one recall considers, as columns."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import IntFlag
 from functools import cached_property
@@ -99,22 +98,24 @@ class Described:
     """Also those that the filter turned down."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Found:
-    """`starts` has each memory that was found, with its passages that matched."""
+    """The candidates so far. `starts` has each memory, with its passages that matched."""
 
-    starts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    seeds: list[str] = field(default_factory=list)
+    starts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    seeds: Sequence[str] = ()
     lessons: Sequence[Lesson] = ()
     taught: Mapping[str, float] = field(default_factory=dict)
     exhausted: bool = True
     described: Described = field(default_factory=Described)
 
-    def add(self, matches: Iterable[Match], seeds: int) -> None:
-        best = list(matches)
+    def adding(self, matches: Iterable[Match], seeds: int) -> "Found":
+        """With these, the first `seeds` of which also bring their surroundings."""
+        best, starts = list(matches), dict(self.starts)
         for match in best:
-            self.starts[match.memory].append(match.start)
-        self.seeds = list(dict.fromkeys([*self.seeds, *(each.memory for each in best[:seeds])]))
+            starts[match.memory] = [*starts.get(match.memory, ()), match.start]
+        seeded = dict.fromkeys([*self.seeds, *(each.memory for each in best[:seeds])])
+        return replace(self, starts=starts, seeds=list(seeded))
 
     @property
     def undescribed(self) -> list[str]:

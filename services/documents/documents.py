@@ -1,7 +1,6 @@
 """Writing and erasing documents by URI."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from domain.core.errors import Conflict, InvalidInput
@@ -19,9 +18,20 @@ from graph.documents.folders import Tree
 from graph.memories import memories
 from services.erasure import erasure
 from services.erasure.removal import erase_asked, erase_expired
-from services.memories.commits import Request
-from services.memories.remember import admitted, settle
+from services.memories.remember import NewMemories, admitted, submit
 from services.resources import Caller
+
+
+@dataclass(frozen=True)
+class _DocumentWrite(NewMemories):
+    if_revision: int | None
+
+    def plan(self, write: Write) -> None:
+        super().plan(write)
+        # A retry of a write that has landed changes nothing, and is no conflict.
+        if write.changed:
+            stored = (m.revision for m in write.before.values() if m.content.details)
+            _check_revision(self.if_revision, next(stored, 0))
 
 
 async def write(
@@ -37,21 +47,12 @@ async def write(
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
     draft = draft.under(await caller.calendar_in(scope))
     draft, name = as_document(caller, uri, draft, markdown), external_id(uri)
-
-    def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = caller.planning(scope, known, arrivals)
-        write.remember(draft, "document")
-        # A retry of a write that has landed changes nothing, and is no conflict.
-        if write.changed:
-            _check_revision(if_revision, next((m.revision for m in known if m.content.details), 0))
-        return write
-
     known = await memories.preview(caller.database, scope, [], [name])
     if known and known[0].expired(caller.now):
         await caller.write(scope, partial(erase_expired, caller.resources, [known[0].id]))
         known = []
-    request = Request(plan, [], [name])
-    (stored,) = await settle(caller, scope, request, plan(known, 0), wait=wait, shared=False)
+    request = _DocumentWrite([draft], "document", if_revision)
+    (stored,) = (await submit(caller, scope, request, known, wait=wait)).memories or []
     return _entry(scope, uri, stored)
 
 

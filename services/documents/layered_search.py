@@ -18,8 +18,8 @@ from graph.documents import layers
 from graph.documents.folders import Tree
 from graph.recall.recall import Search
 from services.documents import abstracts
-from services.recall import explanation
-from services.recall.recall import DEEP_POOL, inquire, ranking_of
+from services.recall.search import DEEP_POOL, announce, parse_query
+from services.recall.search import search as run_search
 from services.resources import Caller
 
 Key = tuple[Scope, str]
@@ -65,20 +65,20 @@ async def search(
     under, evidence = uris.parse(under, caller.limits), _Evidence()
 
     async def gather(filter: MemoryFilter) -> Search:
-        inquiry = inquire(caller, path, query, reach, filter, RecallOptions(effort=effort))
-        reasons = await ranking_of(caller, inquiry, 1)
-        placed = await _by_entry(inquiry.search, reasons.ranked)
+        view = caller.reading(path, reach)
+        request = parse_query(caller, view, query, filter, RecallOptions(effort=effort))
+        reasons = await run_search(request, 1)
+        placed = await _by_entry(request.indexes, reasons.ranked)
         # One long session or folder may have filled the pool.
         if len(placed) < limit and not reasons.found.exhausted:
-            reasons = await ranking_of(caller, inquiry, DEEP_POOL)
-            placed = await _by_entry(inquiry.search, reasons.ranked)
+            reasons = await run_search(request, DEEP_POOL)
+            placed = await _by_entry(request.indexes, reasons.ranked)
         if filter.kinds == [MemoryKind.ABSTRACT]:
             evidence.abstracts = {key: ranked[0].score for key, ranked in placed.items()}
         else:
             _add_passages(evidence, placed)
-            if caller.resources.live.listening(inquiry.search.view.scope):
-                await explanation.publish(caller, query, reasons)
-        return inquiry.search
+            await announce(request, query, reasons)
+        return request.indexes
 
     reader, *_ = await asyncio.gather(*map(gather, _filters(under)))
     scores = {

@@ -18,8 +18,9 @@ from graph.documents import summaries as stored
 from graph.events import events
 from graph.memories import memories
 from services.documents import summaries
-from services.memories.commits import store_writes
+from services.memories.commits import apply_changes
 from services.memories.memories import list_memories
+from services.memories.storing import MemoryChanges
 from services.recall import recall
 from services.resources import Caller
 
@@ -96,8 +97,12 @@ async def store_own(
         settings = caller.tuning.memories
         write = Write(scope, known, locked.arrivals, caller.key.id, locked.now, settings)
         write.remember(replace(draft, content=_spanning(content, turns)), "summary")
-        analysed = [(memory, analysis) for memory in write.to_analyse]
-        happened = await store_writes(locked, caller.resources, [write], analysed)
+        analyses = {memory.content.said: analysis for memory in write.to_analyse}
+        happened = await apply_changes(
+            locked,
+            caller.resources,
+            MemoryChanges.of([write], analyses),
+        )
         await stored.cover(locked, session, write.results[0], turns)
         await events.append(locked, happened + [(EventType.SUMMARISED, id) for id in write.changed])
         return write.results[0]

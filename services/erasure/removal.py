@@ -10,7 +10,7 @@ from graph.core.database import Database
 from graph.core.transactions import LockedScope, write_scope
 from graph.erasure import erasure, tombstones
 from graph.events import events
-from graph.knowledge import changes, sources, vocabulary
+from graph.knowledge import changes, sources
 from graph.memories import generated, memories
 from graph.memories.records import memory_uid
 from services.documents import folders
@@ -47,8 +47,7 @@ async def erase_memories(
     await tombstones.bury(locked, uids if lasting else [])
     await erasure.unplace(locked, found)
     addressing = await locked.alone(sources.update_parties(locked, [], found))
-    terms = vocabulary.at_lock(locked)
-    happened = await reconcile(locked, resources, terms, addressing, removed=set(uids))
+    happened = await reconcile(locked, resources, addressing, removed=set(uids))
     restored = set(await changes.withdraw(locked, uids, erased=True)).difference(uids)
     await erasure.drop_memories(locked, found, listed)
     happened += await follow_replacements(locked, resources, restored)
@@ -72,7 +71,7 @@ async def erase_expired(resources: Resources, ids: Sequence[str], locked: Locked
 
 
 async def erase_assertions(resources: Resources, uids: Sequence[str], locked: LockedScope) -> None:
-    happened = await reconcile(locked, resources, vocabulary.at_lock(locked), removed=set(uids))
+    happened = await reconcile(locked, resources, removed=set(uids))
     await erasure.drop_assertions(locked, uids)
     await events.append(locked, happened)
 

@@ -21,7 +21,8 @@ from graph.erasure.retention import Retained
 from graph.events import events
 from graph.memories import memories, vitals
 from services.erasure.removal import erase_memories
-from services.memories.derivation import derive
+from services.memories.commits import apply_changes
+from services.memories.storing import MemoryChanges
 from services.operations.sweep import Report, Sweep, sweep_on_request
 from services.resources import Caller, Resources
 
@@ -59,7 +60,7 @@ async def unarchive(caller: Caller, path: str | None, ids: Sequence[str]) -> lis
             analyses.update(zip(missing, await resources.analyser.analyse(missing), strict=True))
         await vitals.write(locked, {m.id: m.vitals.unarchived(locked.now) for m in back})
         analysed = [(memory, analyses[memory.content.said]) for memory in back]
-        _, derived = await derive(locked, resources, back, back, analysed)
+        derived = await apply_changes(locked, resources, MemoryChanges.of_analyses(analysed))
         return [(EventType.UNARCHIVED, memory.id) for memory in back] + derived
 
     return await _changing(caller, scope, ids, change)

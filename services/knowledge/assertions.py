@@ -97,10 +97,9 @@ async def retract(caller: Caller, id: str) -> Fact:
     """Its sources no longer count for it. A later memory can state it anew."""
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
-        terms = vocabulary.at_lock(locked)
         retracted = await _retract(locked, fact)
         upheld = await changes.reject_replacements(locked, retracted, fact.object)
-        happened = await reconcile(locked, caller.resources, terms, retracted)
+        happened = await reconcile(locked, caller.resources, retracted)
         happened += await follow_replacements(locked, caller.resources, upheld)
         await events.append(locked, happened)
         return replace(fact, retracted_at=fact.retracted_at or locked.now)
@@ -152,7 +151,7 @@ async def _assert(
 async def _derive_fact(
     caller: Caller, locked: LockedScope, terms: Vocabulary, uid: str, also: list[str]
 ) -> Fact:
-    happened = await reconcile(locked, caller.resources, terms, [uid, *also])
+    happened = await reconcile(locked, caller.resources, [uid, *also])
     fact = await by_id(caller, await timelines.fact_asserted_by(locked, uid), locked.transaction)
     await events.append(locked, happened)
     assert fact

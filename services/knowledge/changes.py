@@ -9,7 +9,7 @@ from domain.events.events import Happened
 from domain.knowledge.changes import MOST_SUCCESSORS
 from domain.memories.memories import Memory, position_at
 from graph.core.transactions import LockedScope
-from graph.knowledge import changes, judging, vocabulary
+from graph.knowledge import changes, judging
 from graph.knowledge.judging import Mark
 from services.knowledge.reconcile import reconcile
 from services.resources import Caller, Resources
@@ -36,7 +36,7 @@ async def follow_replacements(
     if not uids:
         return []
     await changes.summarise_again(locked, uids)
-    return await reconcile(locked, resources, vocabulary.at_lock(locked), uids, learns=False)
+    return await reconcile(locked, resources, uids, learns=False)
 
 
 async def superseded(caller: Caller, ids: Sequence[str]) -> list[bool]:

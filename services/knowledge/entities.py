@@ -13,7 +13,7 @@ from extraction.text.names import key_of
 from graph.core.database import Runner
 from graph.core.transactions import LockedScope
 from graph.events import events
-from graph.knowledge import entities, names, vocabulary
+from graph.knowledge import entities, names
 from services.knowledge.reconcile import reconcile
 from services.resources import Caller
 
@@ -99,7 +99,7 @@ async def _judge(
     blocks = {name.block for name, _ in verdicts}
     await events.append(
         locked,
-        await reconcile(locked, caller.resources, vocabulary.at_lock(locked), blocks=blocks),
+        await reconcile(locked, caller.resources, blocks=blocks),
     )
 
 

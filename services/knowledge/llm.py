@@ -19,11 +19,12 @@ from extraction.llm import facts, prose
 from extraction.llm.client import Prompt, complete, open_client
 from extraction.validators import in_voice, vetted
 from graph.core.transactions import LockedScope
-from graph.knowledge import judging, llm, vocabulary
+from graph.knowledge import judging, llm
 from graph.knowledge.llm import Due, Material
 from graph.memories.records import memory_uid
 from services.knowledge.reconcile import reconcile
-from services.memories.commits import store_writes
+from services.memories.commits import apply_changes
+from services.memories.storing import MemoryChanges
 from services.operations.sweep import Sweep
 from services.resources import Resources
 
@@ -158,8 +159,9 @@ class _Batch:
             # In place, with its id and its links, and with no revision to keep the extract.
             old, settings = current.memory, resources.tuning.memories
             write = Write(locked.scope, [old], locked.arrivals, "", locked.now, settings)
-            new = write.changed[old.id] = replace(old, content=content, updated_at=locked.now)
-            happened = await store_writes(locked, resources, [write], [(new, analysis)])
+            write.rewrite(replace(old, content=content, updated_at=locked.now))
+            changes = MemoryChanges.of([write], {content.said: analysis})
+            happened = await apply_changes(locked, resources, changes)
             layers = isinstance(content.details, Layers)
             return happened if layers else [*happened, (EventType.SUMMARISED, old.id)]
 
@@ -177,8 +179,7 @@ class _Batch:
                 return []
             await llm.write_reading(locked, current.memory, reading)
             await judging.queue_successors(locked, [memory_uid(current.memory)])
-            terms = vocabulary.at_lock(locked)
-            return await reconcile(locked, resources, terms, [memory_uid(current.memory)])
+            return await reconcile(locked, resources, [memory_uid(current.memory)])
 
         return change
 

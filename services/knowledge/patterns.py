@@ -84,7 +84,7 @@ class _RepeatSearch:
             self._repeats[sentence.source].setdefault(sentence.text, sentence.claim(key, settings))
         sources = {sentence.source for sentence in found}
         await patterns.write(locked, {uid: list(self._repeats[uid].values()) for uid in sources})
-        happened = await reconcile(locked, self._resources, terms, sources)
+        happened = await reconcile(locked, self._resources, sources)
         # Here, since a dry run's later steps won't find these facts.
         formed = [id for type, id in happened if type is EventType.FACT_FORMED]
         happened += await consolidation.mark_distilled(locked, settings, formed)

@@ -25,7 +25,8 @@ from graph.knowledge import names, sources, timelines
 from graph.knowledge.names import StoredNames
 from graph.knowledge.sources import Links, StoredSource, Told
 from graph.knowledge.timelines import StoredFact
-from services.learning.association_updates import Relinked, rewire
+from graph.knowledge.vocabulary import at_lock
+from services.learning.association_updates import EdgeUpdate, Relinked
 from services.memories.redaction import Redactor
 from services.resources import Resources
 
@@ -130,33 +131,40 @@ def _resolve(known: Iterable[Name], blocks: set[str], verdicts: Mapping[str, str
             name.entity = entities[name.uid]
 
 
-def recompute_facts(
-    locked: LockedScope,
-    vocabulary: Vocabulary,
-    sources: Sequence[Source],
-    entity_of: Mapping[str, str],
-    former_groups: Collection[str],
-) -> Step[Step[list[Happened]]]:
-    """A read, whose result is the write."""
-    fresh = [
-        each
-        for source in sources
-        for each in source.evidence(entity_of, vocabulary, locked.hash, locked.shared_hash)
-    ]
-    if not (former_groups or fresh):
-        return settled(settled([]))
-    gained, replaced = _by_group(fresh), {source.uid for source in sources}
-    repeats = {
-        group: evidence
-        for group, evidence in gained.items()
-        if group not in former_groups and all(map(is_plain, evidence))
-    }
+class FactUpdate:
+    """Recomputes the facts of each group that some sources were in, or are in now."""
 
-    def write(stored: dict[str, StoredFact]) -> Step[list[Happened]]:
-        kept = [e for fact in stored.values() for e in fact.edges if e.source not in replaced]
-        return _write(locked, vocabulary, stored, _by_group([*kept, *fresh]))
+    def __init__(
+        self,
+        locked: LockedScope,
+        vocabulary: Vocabulary,
+        sources: Sequence[Source],
+        entity_of: Mapping[str, str],
+        former_groups: Collection[str],
+    ) -> None:
+        self._locked, self._vocabulary = locked, vocabulary
+        self._replaced = {source.uid for source in sources}
+        self._fresh = [
+            each
+            for source in sources
+            for each in source.evidence(entity_of, vocabulary, locked.hash, locked.shared_hash)
+        ]
+        gained = _by_group(self._fresh)
+        repeats = {
+            group: evidence
+            for group, evidence in gained.items()
+            if group not in former_groups and all(map(is_plain, evidence))
+        }
+        groups = {*former_groups, *gained}
+        self.read = (
+            timelines.read_groups(groups, repeats) if groups else settled(dict[str, StoredFact]())
+        )
 
-    return timelines.read_groups({*former_groups, *gained}, repeats).then(write)
+    def write(self, stored: Mapping[str, StoredFact]) -> Step[list[Happened]]:
+        if not (stored or self._fresh):
+            return settled([])
+        kept = [e for fact in stored.values() for e in fact.edges if e.source not in self._replaced]
+        return _write(self._locked, self._vocabulary, stored, _by_group([*kept, *self._fresh]))
 
 
 def _write(
@@ -223,29 +231,54 @@ def _terms(run: Run, vocabulary: Vocabulary) -> list[str]:
     return sorted({term for word in words for term in terms_of(word)})
 
 
+@dataclass(frozen=True)
+class ChangedSources:
+    """The sources whose knowledge must be derived again, by uid."""
+
+    changed: Iterable[str] = ()
+    removed: Collection[str] = ()
+    """These must still exist. Afterwards nothing derived refers to them."""
+    blocks: Iterable[str] = ()
+    """Of names that have new verdicts."""
+    read: Sequence[StoredSource] = ()
+    """More that changed, which have been read already, perhaps with their `names`."""
+    names: StoredNames | None = None
+    learns: bool = True
+    """Whether Hebbian edges may form and grow."""
+
+
+@dataclass(frozen=True)
+class KnowledgeWrites:
+    """What `link_sources` found must change."""
+
+    facts: Step[list[Happened]]
+    edges: Step[list[Happened]]
+    merged_entities: list[str]
+
+
 async def reconcile(
     locked: LockedScope,
     resources: Resources,
-    vocabulary: Vocabulary,
     changed: Iterable[str] = (),
     *,
     removed: Collection[str] = (),
     blocks: Iterable[str] = (),
-    read: Sequence[StoredSource] = (),
-    read_names: StoredNames | None = None,
     learns: bool = True,
 ) -> list[Happened]:
-    """`changed` and `removed` are sources' uids, and `blocks` those with new verdicts.
+    """Derives knowledge again for a change that stores no memory."""
+    sources = ChangedSources(changed, removed, blocks, learns=learns)
+    return await write_knowledge(locked, await link_sources(locked, resources, sources))
 
-    `read` are changed sources that the caller has already read, and `read_names` their names.
-    Unless it `learns`, no Hebbian edge forms or grows.
-    The removed sources must still exist. Afterwards nothing derived refers to them.
-    """
-    unread = {*changed, *removed} - {each.source.uid for each in read}
-    stored = [*read, *await locked.alone(sources.read(unread))]
+
+async def link_sources(
+    locked: LockedScope, resources: Resources, given: ChangedSources
+) -> KnowledgeWrites:
+    """Writes names, entities, mentions and events, and reads the facts and edges they touch."""
+    unread = {*given.changed, *given.removed} - {each.source.uid for each in given.read}
+    stored = [*given.read, *await locked.alone(sources.read(unread))]
     standing = partial(_as_it_stands, Redactor(resources.analyser.redacts))
-    current = [standing(each, each.source.uid in removed) for each in stored]
-    counted = await recount(locked, current, set(blocks), read_names)
+    current = [standing(each, each.source.uid in given.removed) for each in stored]
+    counted = await recount(locked, current, set(given.blocks), given.names)
     entity_of = {key: name.entity for key, name in counted.by_key.items()}
     if others := set(await sources.using(locked, counted.moved)) - {each.uid for each in current}:
         stored += await locked.alone(sources.read(others))
@@ -255,19 +288,23 @@ async def reconcile(
 
     links = [_links(locked, source, entity_of) for source in current]
     former_groups = {group for each in stored for group in each.groups}
-    facts = recompute_facts(locked, vocabulary, current, entity_of, former_groups)
+    facts = FactUpdate(locked, at_lock(locked), current, entity_of, former_groups)
     relinked = [
         Relinked(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
         for old, new in zip(stored, links, strict=True)
     ]
-    edges = rewire(locked, resources.tuning.edges, relinked, heirs, learns)
-
+    edges = EdgeUpdate(locked, resources.tuning.edges, relinked, heirs, given.learns)
     naming = names.write(counted.changed), names.write_entities(namings)
     linking = sources.relink(locked, links)
-    found = await locked.together("link_sources", *naming, linking, facts, edges)
-    written = await locked.together("write_knowledge", found[facts], found[edges])
-    await names.drop_entities(locked, list(heirs))
-    return written[found[facts]] + written[found[edges]]
+    found = await locked.together("link_sources", *naming, linking, facts.read, edges.read)
+    return KnowledgeWrites(facts.write(found[facts.read]), edges.write(found[edges.read]), [*heirs])
+
+
+async def write_knowledge(locked: LockedScope, writes: KnowledgeWrites) -> list[Happened]:
+    """Writes the facts and edges that changed, if any did."""
+    written = await locked.together("write_knowledge", writes.facts, writes.edges)
+    await names.drop_entities(locked, writes.merged_entities)
+    return written[writes.facts] + written[writes.edges]
 
 
 def _as_it_stands(redactor: Redactor, stored: StoredSource, removed: bool) -> Source:

@@ -10,12 +10,13 @@ from domain.core.paging import Page, Window
 from domain.core.scopes import View
 from domain.knowledge.facts import TemporalFact, TemporalQuery
 from domain.recall.questions import Answer, answer_scores
+from domain.recall.recall import RecallOptions
 from extraction.text.questions import read_question
 from extraction.text.terms import terms_of
 from graph.knowledge import temporal_facts
 from services.knowledge.entities import ids_named
-from services.recall.candidates import POOL, Inquiry
-from services.recall.recall import ranking_of
+from services.recall.candidates import POOL
+from services.recall.search import parse_query, search
 from services.resources import Caller
 
 _MEMORIES_ASKED = 20
@@ -53,11 +54,11 @@ async def list_events(
 async def _answers(
     caller: Caller, view: View, query: TemporalQuery, text: str
 ) -> list[TemporalFact]:
-    inquiry = Inquiry(caller, view, text)
+    request = parse_query(caller, view, text, options=RecallOptions(include_archived=True))
     # Other conditions may rule out the events of the best memories.
     asked = _MEMORIES_ASKED if query == TemporalQuery() else POOL - 1
-    ranked = (await ranking_of(caller, inquiry, asked)).ranked[:asked]
-    read = await inquiry.search.read([each.match for each in ranked])
+    ranked = (await search(request, asked)).ranked[:asked]
+    read = await request.indexes.read([each.match for each in ranked])
     hits = {
         found[1].id: (each.score, frozenset(terms_of(found[0])))
         for each in ranked
@@ -77,5 +78,5 @@ async def _answers(
         )
         for event in events
     ]
-    scores = answer_scores(text, inquiry.question.terms, answers) if answers else []
+    scores = answer_scores(text, request.question.terms, answers) if answers else []
     return [event for _, event in sorted(zip(scores, events, strict=True), key=lambda p: -p[0])]

@@ -104,9 +104,7 @@ async def _recompute_facts(caller: Caller, scope: Scope, predicates: Sequence[st
 
 
 async def _recompute(caller: Caller, uids: Sequence[str], locked: LockedScope) -> None:
-    await events.append(
-        locked, await reconcile(locked, caller.resources, vocabulary.at_lock(locked), uids)
-    )
+    await events.append(locked, await reconcile(locked, caller.resources, uids))
 
 
 async def _read_again(caller: Caller, scope: Scope, pattern: str) -> int:

@@ -26,54 +26,62 @@ class Relinked:
     after: Sequence[str]
 
 
-def rewire(
-    locked: LockedScope,
-    settings: EdgeSettings,
-    sources: Sequence[Relinked],
-    heirs: dict[str, str | None],
-    learns: bool,
-) -> Step[Step[list[Happened]]]:
-    """A read, to run once the mentions are written, whose result is the write that follows.
+class EdgeUpdate:
+    """The changes to Hebbian edges that follow from new mentions.
 
-    `heirs` has each entity that is about to go.
+    `read` runs once those are written. `heirs` has each entity that is about to go.
     """
-    gained: list[tuple[Pair, Pulse]] = []
-    lost: dict[str, list[str]] = defaultdict(list)
-    for each in sources:
-        before = {heirs.get(entity) or entity for entity in each.before}
-        for entity in before.difference(each.after):
-            lost[entity].append(each.source)
-        gained += [
-            (pair, Pulse(each.learned_at, Cause.REPEATED, each.source))
-            for pair in pairs_among(AssociationKind.ENTITIES, each.after, settings)
-            if learns and not {pair.source, pair.target} <= before
-        ]
-    if not (gained or lost or heirs):
-        return settled(settled([]))
 
-    pairs, partners = {pair for pair, _ in gained}, defaultdict(list)
-    for pair in pairs:
-        partners[pair.source].append(pair.target)
-        partners[pair.target].append(pair.source)
+    def __init__(
+        self,
+        locked: LockedScope,
+        settings: EdgeSettings,
+        sources: Sequence[Relinked],
+        heirs: dict[str, str | None],
+        learns: bool,
+    ) -> None:
+        self._locked, self._settings, self._heirs = locked, settings, heirs
+        self._gained: list[tuple[Pair, Pulse]] = []
+        self._lost: dict[str, list[str]] = defaultdict(list)
+        for each in sources:
+            before = {heirs.get(entity) or entity for entity in each.before}
+            for entity in before.difference(each.after):
+                self._lost[entity].append(each.source)
+            self._gained += [
+                (pair, Pulse(each.learned_at, Cause.REPEATED, each.source))
+                for pair in pairs_among(AssociationKind.ENTITIES, each.after, settings)
+                if learns and not {pair.source, pair.target} <= before
+            ]
+        self._pairs = {pair for pair, _ in self._gained}
+        self.read: Step[StoredEdges | None] = (
+            self._reading() if self._gained or self._lost or heirs else settled(None)
+        )
 
-    def write(found: StoredEdges) -> Step[list[Happened]]:
-        rewiring = _rewiring(locked, settings, found.edges)
-        rewiring.hand_over(heirs)
-        rewiring.withdraw({(source, entity) for entity in lost for source in lost[entity]})
-        surprising = {pair for pair in pairs if _surprising(pair, found, settings)}
-        for pair, pulse in gained:
+    def _reading(self) -> Step[StoredEdges]:
+        partners = defaultdict(list)
+        for pair in self._pairs:
+            partners[pair.source].append(pair.target)
+            partners[pair.target].append(pair.source)
+        return associations.read(
+            self._locked,
+            self._pairs,
+            around=[*self._heirs, *filter(None, self._heirs.values())],
+            withdrawn=self._lost,
+            sampled=partners,
+            sample=self._settings.sample,
+        )
+
+    def write(self, found: StoredEdges | None) -> Step[list[Happened]]:
+        if found is None:
+            return settled([])
+        rewiring = _rewiring(self._locked, self._settings, found.edges)
+        rewiring.hand_over(self._heirs)
+        rewiring.withdraw({(each, entity) for entity, lost in self._lost.items() for each in lost})
+        surprising = {pair for pair in self._pairs if _surprising(pair, found, self._settings)}
+        for pair, pulse in self._gained:
             if pair in surprising:
                 rewiring.add(pair, pulse)
-        return _write(locked, settings, rewiring)
-
-    return associations.read(
-        locked,
-        pairs,
-        around=[*heirs, *filter(None, heirs.values())],
-        withdrawn=lost,
-        sampled=partners,
-        sample=settings.sample,
-    ).then(write)
+        return _write(self._locked, self._settings, rewiring)
 
 
 async def activate(

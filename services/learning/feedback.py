@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from domain.core.errors import Conflict, NotFound
 from domain.core.scopes import Reach, Scope, View
@@ -20,7 +20,6 @@ from domain.learning.feedback import (
     traits_of,
 )
 from domain.learning.hebbian import DAY, Cause, Pulse
-from domain.recall.questions import Question
 from extraction.text.terms import content_terms_of, fold
 from graph.core.transactions import LockedScope
 from graph.events import events
@@ -30,7 +29,8 @@ from graph.learning import feedback as stored
 from graph.learning.feedback import JudgedMemory
 from graph.memories import vitals
 from services.learning import association_updates
-from services.recall.candidates import Inquiry, Meaning
+from services.recall.candidates import Meaning, resolve
+from services.recall.search import parse_query
 from services.resources import Caller
 
 _EVENTS = {
@@ -41,27 +41,14 @@ _EVENTS = {
 _UNNAMED = ("CONCEPT", "THING")
 
 
-@dataclass(frozen=True)
-class _Query:
-    question: Question
-    meaning: Meaning
-
-    @property
-    def names(self) -> list[str]:
-        """The terms that any rewording keeps."""
-        named = (each for each in self.meaning.named if each.type not in _UNNAMED)
-        terms = {term for each in named for term in content_terms_of(each.key)}
-        return sorted(terms.intersection(self.question.terms))
-
-
 async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned:
     scope, view = caller.writing(path), caller.reading(path, Reach.ALL)
     feedback.check(caller.limits)
     given = await _with_tracked_recall(caller, scope, feedback)
     asked = None
     if given.query and given.verdict is not Verdict.NEUTRAL:
-        inquiry = Inquiry(caller, replace(view, subtree=False), caller.redactor.text(given.query))
-        asked = _Query(inquiry.question, await inquiry.meaning)
+        query = caller.redactor.text(given.query)
+        asked, _ = await resolve(parse_query(caller, replace(view, subtree=False), query))
 
     async def apply(locked: LockedScope) -> Learned:
         key = feedback.idempotency_key
@@ -114,7 +101,7 @@ async def _with_tracked_recall(caller: Caller, scope: Scope, feedback: Feedback)
 
 
 async def _learn(
-    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: _Query | None
+    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: Meaning | None
 ) -> tuple[Learned, list[Happened]]:
     verdict, tuning = feedback.verdict, caller.tuning
     facts = await stored.judged_facts(locked, view, feedback.fact_ids, tuning.feedback.fact_sources)
@@ -152,13 +139,20 @@ def cue_id(locked: LockedScope, text: str) -> str:
     return locked.hash("cue", " ".join(fold(text).split()))
 
 
-async def _store_cue(caller: Caller, locked: LockedScope, asked: _Query) -> str:
-    text, meaning, resources = asked.question.text, asked.meaning, caller.resources
-    id, vector = cue_id(locked, text), meaning.vector
+async def _store_cue(caller: Caller, locked: LockedScope, asked: Meaning) -> str:
+    text, resources = asked.question.text, caller.resources
+    id, vector = cue_id(locked, text), asked.vector
     if vector is not None:
         vector = resources.analyser.embedder.background.sharpen(vector)
-    await stored.write_cue(locked, resources.slot, id, text, meaning.text, asked.names, vector)
+    await stored.write_cue(locked, resources.slot, id, text, asked.text, _names(asked), vector)
     return id
+
+
+def _names(asked: Meaning) -> list[str]:
+    """The terms that any rewording keeps."""
+    named = (each for each in asked.named if each.type not in _UNNAMED)
+    terms = {term for each in named for term in content_terms_of(each.key)}
+    return sorted(terms.intersection(asked.question.terms))
 
 
 async def _rate(
@@ -166,7 +160,7 @@ async def _rate(
     locked: LockedScope,
     verdict: Verdict,
     memories: Sequence[JudgedMemory],
-    asked: _Query | None,
+    asked: Meaning | None,
 ) -> None:
     """Moves their reputations, the scope's posteriors, and the importance of the scope's own."""
     now, settings, worth = locked.now, caller.tuning.feedback, caller.tuning.memories
@@ -194,14 +188,14 @@ async def _pulses_among(
     pulse: Pulse,
     memories: Sequence[JudgedMemory],
     groups: Sequence[Sequence[str]],
-    asked: _Query | None,
+    asked: Meaning | None,
 ) -> dict[Pair, Pulse]:
     """Pulses among the scope's own memories, and among the entities of each and of the query.
 
     `groups` are further entities that were judged together, the last being those named by id.
     """
     settings, own = caller.tuning.edges, [memory for memory in memories if memory.own]
-    named = asked.meaning.named if asked else []
+    named = asked.named if asked else []
     cues = sorted({each.id for each in named if each.scope == locked.scope.key})
     cues = cues[: settings.per_memory // 2]
 

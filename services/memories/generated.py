@@ -11,7 +11,8 @@ from domain.memories.writes import Write
 from graph.core.transactions import LockedScope
 from graph.memories import generated, memories
 from services.erasure.removal import erase_memories
-from services.memories.commits import store_writes
+from services.memories.commits import apply_changes
+from services.memories.storing import MemoryChanges
 from services.resources import Caller, Resources
 
 
@@ -77,7 +78,8 @@ async def store(
         draft = Draft(content=content, dated=True, id=id, external_id=name, pinned=content.hidden)
         write.remember(draft, name)
     stored = list(zip(write.results, ready.values(), strict=True))
-    happened += await store_writes(locked, resources, [write], [(m, a) for m, (_, a) in stored])
+    analyses = {memory.content.said: analysis for memory, (_, analysis) in stored}
+    happened += await apply_changes(locked, resources, MemoryChanges.of([write], analyses))
     links = [(m.id, s.id, made.quotes) for m, (made, _) in stored for s in made.sources]
     await generated.link(locked, [*links, *dependents])
     return {name_of(memory): memory for memory in write.results}, happened

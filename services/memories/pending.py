@@ -19,7 +19,8 @@ from graph.memories import memories, store, vitals
 from graph.memories.remember import postpone
 from services.knowledge.judging import judge_oldest
 from services.memories.analysis import analyse
-from services.memories.derivation import derive
+from services.memories.commits import apply_changes
+from services.memories.storing import MemoryChanges
 from services.resources import Caller, Resources
 
 _BATCH = 64
@@ -155,7 +156,7 @@ async def _finish(
             if (key := (m.id, m.content.said)) in waiting
         ]
         done = [memory for memory, _ in fresh]
-        _, happened = await derive(locked, resources, done, done, fresh)
+        happened = await apply_changes(locked, resources, MemoryChanges.of_analyses(fresh))
         if archived := [memory.id for memory in done if memory.vitals.archived_at]:
             await vitals.compact(locked, resources.slot, archived)
         enriched = [(EventType.ENRICHED, m.id) for m in done if not m.content.hidden]

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from domain.core.calendars import Calendar
 from domain.core.errors import Conflict
 from domain.core.scopes import Scope
+from domain.memories.analysis import Analysis, Said
 from domain.memories.memories import SPOKEN, Change, Content, Draft, Memory
 from domain.memories.writes import Write
 from graph.memories import memories
@@ -16,9 +18,9 @@ from graph.memories.records import memory_uid
 from services.knowledge.judging import judge_memories
 from services.knowledge.judging_queue import MOST_WAITING
 from services.memories.analysis import analyse
-from services.memories.commits import Request, commit
+from services.memories.commits import AnalysedRequest, WriteRequest, WriteResult, commit
 from services.memories.memories import existing, standing
-from services.resources import Caller
+from services.resources import Caller, Resources
 
 _SMALL = 10_000
 """In characters: such a write is checked inline, and shares a commit."""
@@ -28,6 +30,59 @@ _CHARACTERS_PER_MEMORY = 500
 """What a memory counts for, besides its text."""
 
 
+@dataclass(frozen=True)
+class NewMemories(WriteRequest):
+    """Drafts to store, in order. `where` names one in an error, given its index."""
+
+    drafts: Sequence[Draft]
+    where: str
+
+    @property
+    def ids(self) -> list[str]:
+        return [draft.id for draft in self.drafts if draft.id]
+
+    @property
+    def external_ids(self) -> list[str]:
+        return [draft.external_id for draft in self.drafts if draft.external_id]
+
+    def plan(self, write: Write) -> None:
+        for index, draft in enumerate(self.drafts):
+            write.remember(draft, self.where.format(index))
+
+
+@dataclass(frozen=True)
+class Patch(WriteRequest):
+    """New `values` for some fields of one memory's `Content`."""
+
+    caller: Caller
+    id: str
+    values: Mapping[str, Any]
+    change: Change
+    if_revision: int | None
+    calendar: Calendar
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.id]
+
+    def plan(self, write: Write) -> None:
+        caller, memory = self.caller, standing(self.caller, list(write.before.values()), self.id)
+        if self.if_revision not in (None, memory.revision):
+            raise Conflict(f"The memory is at revision {memory.revision}, not {self.if_revision}")
+        memory.content.check("This memory", caller.limits)
+        content = replace(memory.content, **self.values)
+        kinds = {content.kind, memory.content.kind}
+        if len(kinds) > 1 and kinds != SPOKEN:
+            content = replace(content, details=None)
+        if "at" in self.values:
+            content = replace(content, at=self.calendar.meant_by(content.at))
+        if content.text != memory.content.text:
+            order = self.calendar.order_in(content.text) or content.date_order
+            content = replace(content, date_order=order)
+        content.check("patch", caller.limits)
+        write.revise(self.id, caller.redactor.content(content), caller.redactor.change(self.change))
+
+
 async def remember(
     caller: Caller,
     path: str | None,
@@ -35,7 +90,6 @@ async def remember(
     wait: bool = True,
     where: str = "memories[{}]",
 ) -> list[Memory]:
-    """`where` names a draft in an error, given its index."""
     scope = caller.writing(path)
     caller.limits.check("batch_items", len(drafts), "The number of memories")
     calendar = await caller.calendar_in(scope)
@@ -44,22 +98,11 @@ async def remember(
         local = (draft.under(calendar) for draft in drafts)
         return [admitted(caller, draft, where.format(index)) for index, draft in enumerate(local)]
 
-    def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = caller.planning(scope, known, arrivals)
-        for index, draft in enumerate(drafts):
-            write.remember(draft, where.format(index))
-        return write
-
     small = _size(draft.content for draft in drafts) <= _SMALL
-    drafts = admit() if small else await asyncio.to_thread(admit)
-    ids = [draft.id for draft in drafts if draft.id]
-    request = Request(plan, ids, [draft.external_id for draft in drafts if draft.external_id])
+    request = NewMemories(admit() if small else await asyncio.to_thread(admit), where)
     # A lone memory is seldom a retry, so that is left to the plan under the lock to find.
-    lone = small and len(drafts) == 1
-    known = []
-    if (ids or request.external_ids) and not lone:
-        known = await memories.preview(caller.database, scope, ids, request.external_ids)
-    return await settle(caller, scope, request, plan(known, 0), wait=wait, shared=small)
+    known = [] if small and len(drafts) == 1 else await named_by(caller, scope, request)
+    return (await submit(caller, scope, request, known, wait=wait, shared=small)).memories or []
 
 
 def admitted(caller: Caller, draft: Draft, where: str) -> Draft:
@@ -74,58 +117,64 @@ async def update(
 ) -> Memory:
     """`patch` maps fields of `Content` to their new values."""
     change.check("change", caller.limits)
-
-    def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        memory = standing(caller, known, id)
-        if if_revision not in (None, memory.revision):
-            raise Conflict(f"The memory is at revision {memory.revision}, not {if_revision}")
-        memory.content.check("This memory", caller.limits)
-        content = replace(memory.content, **patch)
-        kinds = {content.kind, memory.content.kind}
-        if len(kinds) > 1 and kinds != SPOKEN:
-            content = replace(content, details=None)
-        if "at" in patch:
-            content = replace(content, at=calendar.meant_by(content.at))
-        if content.text != memory.content.text:
-            order = calendar.order_in(content.text) or content.date_order
-            content = replace(content, date_order=order)
-        content.check("patch", caller.limits)
-        write = caller.planning(scope, [memory], arrivals)
-        write.revise(id, caller.redactor.content(content), caller.redactor.change(change))
-        return write
-
     stored = await existing(caller, caller.database, id)
     scope = caller.writing(stored.scope.path)
-    calendar, request = await caller.calendar_in(scope), Request(plan, [id])
-    return (await settle(caller, scope, request, plan([stored], 0), wait=True, shared=False))[0]
+    request = Patch(caller, id, patch, change, if_revision, await caller.calendar_in(scope))
+    (updated,) = (await submit(caller, scope, request, [stored])).memories or []
+    return updated
 
 
-async def settle(
-    caller: Caller, scope: Scope, request: Request, write: Write, *, wait: bool, shared: bool
-) -> list[Memory]:
-    """Goes round again, with the lock given up, if another write got to these memories first."""
-    store, metrics = partial(commit, caller.resources, scope), caller.resources.metrics
+async def named_by(caller: Caller, scope: Scope, request: WriteRequest) -> list[Memory]:
+    """Reads the stored memories that a request names, without the lock."""
+    ids, external_ids = list(request.ids), list(request.external_ids)
+    return (
+        await memories.preview(caller.database, scope, ids, external_ids)
+        if ids or external_ids
+        else []
+    )
+
+
+async def submit(
+    caller: Caller,
+    scope: Scope,
+    request: WriteRequest,
+    known: Sequence[Memory],
+    *,
+    wait: bool = True,
+    shared: bool = False,
+) -> WriteResult:
+    """Plans a request against the `known` memories, runs the models, and commits it.
+
+    It goes round again if another write got to those memories first. A `shared` one may share its
+    transaction with others. One that changes nothing is never committed.
+    """
+    resources, write = caller.resources, caller.planning(scope, known, 0)
+    request.plan(write)
+    judge, analyses = resources.analyser.judge, dict[Said, Analysis]()
+    at_once = wait and _is_short(write) and judge is not None and not judge.models.has_failed
     bulky = _size(memory.content for memory in write.changed.values()) > _BULKY and not shared
-    judge = caller.resources.analyser.judge
-    promptly = wait and _is_short(write) and judge is not None and not judge.models.has_failed
-    request = replace(request, promptly=promptly)
-    with caller.resources.admission.traffic.bulk(scope.tenant) if bulky else nullcontext():
-        while write.changed or write.parents or write.replaced:
-            unread, before = request.unread(write), write.before.values()
-            with metrics.writing("analysis"):
-                request.analyses.update(await analyse(caller.resources, unread, before, wait))
-            with metrics.writing("commit"):
-                if shared:
-                    attempt = await caller.resources.groups.join(scope, request, store)
-                else:
-                    (attempt,) = await store([request])
-            write = attempt.write
-            if attempt.stored:
-                break
-    if promptly:
-        uids = [memory_uid(memory) for memory in write.changed.values() if memory.pending]
-        caller.resources.prompt_judging.add(scope, uids, partial(judge_memories, caller.resources))
-    return write.results
+    with resources.admission.traffic.bulk(scope.tenant) if bulky else nullcontext():
+        while not write.is_empty:
+            unread = list({memory.content.said for memory in write.to_analyse} - analyses.keys())
+            with resources.metrics.writing("analysis"):
+                analyses = analyses | await analyse(resources, unread, write.before.values(), wait)
+            analysed = AnalysedRequest(request, caller.key.id, analyses, at_once)
+            with resources.metrics.writing("commit"):
+                result = await _commit(resources, scope, analysed, shared)
+            if result.memories is not None:
+                uids = [memory_uid(m) for m in result.memories if m.pending and at_once]
+                resources.prompt_judging.add(scope, uids, partial(judge_memories, resources))
+                return result
+            write = result.write
+    return WriteResult(write, write.results)
+
+
+async def _commit(
+    resources: Resources, scope: Scope, request: AnalysedRequest, shared: bool
+) -> WriteResult:
+    if shared:
+        return await resources.groups.join(scope, request, partial(commit, resources, scope))
+    return (await commit(resources, scope, [request]))[0]
 
 
 def _is_short(write: Write) -> bool:

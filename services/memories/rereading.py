@@ -17,13 +17,13 @@ from domain.memories.statistics import ExtractorStatus, Progress
 from extraction.text.cards import card_of
 from graph.core.transactions import LockedScope
 from graph.documents import folders
-from graph.knowledge import judging, vocabulary
+from graph.knowledge import judging
 from graph.memories import memories, rereading, store
 from graph.memories.records import memory_uid
 from services.knowledge.lineage import infer_links
 from services.knowledge.patterns import drop_unfounded
 from services.knowledge.reconcile import reconcile
-from services.memories.derivation import to_judge, without_actions
+from services.memories.storing import to_judge, without_actions
 from services.operations.sweep import Sweep
 from services.resources import Caller, Resources
 
@@ -63,8 +63,7 @@ async def _due(
 async def _check(resources: Resources, scope: Scope, assertions: Sequence[str]) -> None:
     async def check(locked: LockedScope) -> list[Happened]:
         await rereading.mark_checked(locked, assertions)
-        terms = vocabulary.at_lock(locked)
-        return await reconcile(locked, resources, terms, assertions, learns=False)
+        return await reconcile(locked, resources, assertions, learns=False)
 
     await Sweep(resources, scope, resources.clock(), dry=False).commit(check)
 
@@ -94,11 +93,8 @@ async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None
         changed = [memory for memory in current if memory.id in differing or memory in leaking]
         states = await to_judge(resources, [m for m, _ in read if not m.vitals.archived_at])
         await locked.alone(judging.queue(locked, states, new=()))
-        terms = vocabulary.at_lock(locked)
         repeating = await drop_unfounded(locked, resources, list(map(memory_uid, current)))
-        happened = await reconcile(
-            locked, resources, terms, {*map(memory_uid, changed), *repeating}
-        )
+        happened = await reconcile(locked, resources, {*map(memory_uid, changed), *repeating})
         await infer_links(locked, resources, changed, changed)
         return happened
 

@@ -14,14 +14,14 @@ from domain.memories.writes import Write
 from graph.core.database import Database
 from graph.core.transactions import LockedScope
 from graph.erasure import erasure_list
-from graph.knowledge import vocabulary
 from graph.learning import feedback
 from graph.memories import memories
 from graph.operations import credentials
 from graph.operations.credentials import Holder
 from services.knowledge.reconcile import reconcile
-from services.memories.commits import store_writes
+from services.memories.commits import apply_changes
 from services.memories.redaction import Redactor
+from services.memories.storing import MemoryChanges
 from services.operations.sweep import Sweep
 from services.resources import Resources
 
@@ -66,15 +66,15 @@ async def _redact(
     await feedback.drop_questions(locked, ids_of("Cue") + ids_of("Receipt"))
     others = [each for each in holders if each.label not in ("Memory", "Cue", "Receipt")]
     await credentials.rewrite(locked, others, Redactor(enabled=True))
-    happened = await reconcile(locked, resources, vocabulary.at_lock(locked), ids_of("Assertion"))
+    happened = await reconcile(locked, resources, ids_of("Assertion"))
     stored = await memories.by_ids(locked.transaction, View(locked.scope), ids_of("Memory"))
     write = Write(locked.scope, stored, locked.arrivals, "", locked.now, resources.tuning.memories)
-    write.changed = {memory.id: _redacted(memory) for memory in stored}
-    changed = list(write.changed.values())
+    for memory in stored:
+        write.rewrite(_redacted(memory))
     # A server's models then read them again.
-    outlines = await resources.analyser.outline([memory.content.said for memory in changed])
-    analysed = list(zip(changed, outlines, strict=True))
-    return happened + await store_writes(locked, resources, [write], analysed)
+    texts = [memory.content.said for memory in write.to_analyse]
+    outlines = dict(zip(texts, await resources.analyser.outline(texts), strict=True))
+    return happened + await apply_changes(locked, resources, MemoryChanges.of([write], outlines))
 
 
 def _redacted(memory: Memory) -> Memory:

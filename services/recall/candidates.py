@@ -1,25 +1,20 @@
-"""One query's search: reading it, and gathering candidates from the indexes side by side."""
+"""Finds a query's candidates: by keyword, by meaning, by date and by past feedback."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
-from domain.core.scopes import View
-from domain.learning.feedback import Tally, lesson_lifts
+from domain.knowledge.dates import DateSpan
+from domain.learning.feedback import Lesson, Tally, lesson_lifts
 from domain.memories.analysis import Vector
-from domain.memories.filters import MemoryFilter
-from domain.recall.pool import Described, Found, Match, Matches, Pool
+from domain.recall.pool import Described, Found, Match, Matches
 from domain.recall.questions import Named, Question
-from domain.recall.ranking import Learned
 from domain.recall.recall import RecallOptions, Stage, Step
-from domain.recall.signals import Asked
-from extraction.text.questions import asked_of, phrases_in, read_question, without_names
-from extraction.text.terms import content_terms_of
+from extraction.text.questions import phrases_in, without_names
 from graph.recall.recall import Lookup, Reply, Search
 from services.knowledge.changes import await_other_servers
 from services.resources import Caller
@@ -36,168 +31,176 @@ _COMMON_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Meaning:
-    """The query as the scope's names and the embedder see it. `text` is what was embedded."""
+class SearchRequest:
+    """A checked and parsed query, who asks it, and the indexes as that caller may see them."""
 
-    named: list[Named]
-    tally: Tally
-    common: list[str]
-    text: str
-    vector: Vector | None
+    caller: Caller
+    question: Question
+    options: RecallOptions
+    indexes: Search
+    steps: list[Step] = field(default_factory=list)
+    """A log for `explain`. It is only ever added to."""
 
-
-class Inquiry:
-    def __init__(
-        self,
-        caller: Caller,
-        view: View,
-        query: str,
-        filter: MemoryFilter = MemoryFilter(),  # noqa: B008 (it is frozen)
-        options: RecallOptions = RecallOptions(),  # noqa: B008 (it is frozen)
-    ) -> None:
-        resources, now = caller.resources, caller.now
-        self.search = Search(
-            caller.database, resources.slot, view, filter, now, options.as_of or now
-        )
-        self._caller, self.options, self.steps = caller, options, list[Step]()
-        self.question: Question = read_question(query)
-        self._analyser, self._tuning = resources.analyser, caller.tuning
-        self._resources, self._speakers = resources, resources.common_speakers
-        self._stage_seconds = resources.metrics.stage_seconds
-        with_turns = bool(options.weight(Stage.CONVERSATION))
-        self._lookup = Lookup(terms=self.question.terms, with_turns=with_turns)
-        self._opening: asyncio.Future[Reply] | None = None
-        """The first round trip, which brings the query's names."""
-
-    @cached_property
-    def meaning(self) -> "asyncio.Future[Meaning]":
-        return asyncio.ensure_future(self._read_meaning())
-
-    async def find(self, pool: int) -> Found:
-        found = Found()
-        _, dated = await asyncio.gather(self._by_indexes(found, pool), self._by_dates())
-        found.add((Match(uid, 0) for uid in dated), seeds=0)
-        found.taught = taught = lesson_lifts(found.lessons, self._tuning.feedback)
-        praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
-        found.add((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
-        return found
-
-    async def describe(self, found: Found) -> tuple[Asked, Pool, Learned]:
-        if found.undescribed or found.new_seeds:
-            reading = self._look_up(self._lookup, found)
-            await self.timed("neighbours", reading, lambda reply: len(reply.described.candidates))
-        meaning = await self.meaning
-        asked = Asked(
-            self.question,
-            meaning.vector,
-            self._analyser.embedder.background,
-            frozenset(term for key in meaning.common for term in content_terms_of(key)),
-            asked_of(self.question, meaning.common),
-            by_words=bool(self.options.weight(Stage.KEYWORD)),
-        )
-        return asked, Pool(found.described), Learned(found.taught, meaning.tally)
+    def uses(self, stage: Stage) -> bool:
+        return bool(self.options.weight(stage))
 
     async def timed(self, name: str, work: Awaitable[T], count: Callable[[T], int]) -> T:
         started = time.perf_counter()
         result = await work
         seconds = time.perf_counter() - started
         self.steps.append(Step(name, count(result), seconds * 1000))
-        self._stage_seconds.labels("recall", name).observe(seconds)
+        self.caller.resources.metrics.stage_seconds.labels("recall", name).observe(seconds)
         return result
 
-    @cached_property
-    def _keys(self) -> list[str]:
-        return phrases_in(self.question.text) if self.options.weight(Stage.ENTITIES) else []
 
-    async def _read_meaning(self) -> Meaning:
-        # Every passage is embedded with its speaker's name, which would drown what is asked.
-        scope = self.search.view.scope
-        guess = self._speakers.guess(scope, self._keys)
-        guessed = without_names(self.question.text, guess)
-        opening = self._opening or self.search.look_up(Lookup(keys=self._keys), Found())
-        vector, reply = await asyncio.gather(self._embed(guessed), opening)
-        common = [each.key for each in reply.named if each.speaks and each.share >= _COMMON_SHARE]
-        self._speakers.correct(scope, guess, common)
-        if (text := without_names(self.question.text, common)) != guessed:
-            vector = await self._embed(text)
-        return Meaning(reply.named, reply.tally, common, text, vector)
+@dataclass(frozen=True)
+class Meaning:
+    """The query as the scope's names and the embedder see it. `text` is what was embedded."""
 
-    async def _embed(self, text: str) -> Vector | None:
-        if not self.options.weight(Stage.VECTOR):
-            return None
-        return await self.timed("embedding", self._analyser.embed_query(text), lambda _: 0)
+    question: Question
+    named: list[Named]
+    tally: Tally
+    common: list[str]
+    """The keys of speakers whom much of the scope mentions."""
+    text: str
+    vector: Vector | None
 
-    async def _by_indexes(self, found: Found, pool: int) -> None:
-        """The keywords are searched while the query is being embedded."""
-        lookup = replace(self._lookup, pool=pool, seeds=_SEEDS, limit=pool)
-        words = self.question.terms if self.options.weight(Stage.KEYWORD) else None
-        keys = () if self._opening else self._keys
-        searching = self._widening(replace(lookup, words=words, keys=keys), found)
-        keyword = asyncio.ensure_future(self.timed("keyword", searching, _count))
-        self._opening = self._opening or keyword
-        reply, meaning = await asyncio.gather(keyword, self.meaning)
-        _take(found, reply.matches, pool)
-        if await await_other_servers(self._resources, self.search.view, reply.judging):
-            found.described = Described()
-        if meaning.vector is None:
-            return
-        vector = self._analyser.embedder.background.sharpen(meaning.vector)
-        nearest = self.timed("vector", self._nearest(replace(lookup, vector=vector), found), _count)
-        if (meaning.tally or self.search.view.subtree) and self.options.weight(Stage.FEEDBACK):
-            lessons = self.search.lessons(vector, self.question.terms, self._tuning.feedback)
-            reply, found.lessons = await asyncio.gather(
-                nearest, self.timed("feedback", lessons, len)
-            )
-        else:
-            reply = await nearest
-        _take(found, reply.matches, pool)
 
-    async def _by_dates(self) -> list[str]:
-        if not (self.question.may_be_dated and self.options.weight(Stage.DATES)):
-            return []
+async def find_candidates(request: SearchRequest, pool: int = POOL) -> tuple[Meaning, Found]:
+    """Keywords, dates and the embedder work side by side. The vector index follows."""
+    lookup = replace(_describing(request), pool=pool, seeds=_SEEDS, limit=pool)
+    words = request.question.terms if request.uses(Stage.KEYWORD) else None
+    by_keyword = _widening(request, replace(lookup, words=words, keys=_keys(request)), Found())
+    dating = asyncio.create_task(_by_dates(request))
+    try:
+        meaning, reply = await resolve(request, request.timed("keyword", by_keyword, _count))
+        found = _with_best(Found(), reply, pool)
+        if await await_other_servers(request.caller.resources, request.indexes.view, reply.judging):
+            found = replace(found, described=Described())
+        if meaning.vector is not None:
+            found = await _with_nearest(request, meaning, meaning.vector, lookup, found)
+        spans, dated = await dating
+    finally:
+        dating.cancel()
+    taught = lesson_lifts(found.lessons, request.caller.tuning.feedback)
+    praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
+    found = replace(found, taught=taught).adding((Match(uid, 0) for uid in dated), seeds=0)
+    found = found.adding((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
+    meaning = replace(meaning, question=replace(request.question, spans=spans))
+    return meaning, await described(request, found)
 
-        async def find() -> list[str]:
-            calendar = await self._caller.calendar_in(self.search.view.scope)
-            as_of = self.options.as_of
-            at = calendar.meant_by(as_of) if as_of else calendar.local(self.search.at)
-            spans = await self._analyser.dates_of_query(self.question.text, at, calendar.date_order)
-            self.question = replace(self.question, spans=spans)
-            offset = at.utcoffset() or timedelta()
-            return await self.search.by_dates(spans, offset, _DATED) if spans else []
 
-        return await self.timed("dates", find(), len)
+async def resolve(
+    request: SearchRequest, first_lookup: Awaitable[Reply] | None = None
+) -> tuple[Meaning, Reply]:
+    """Embeds the query while the first round trip brings the names in it.
 
-    async def _nearest(self, lookup: Lookup, found: Found) -> Reply:
-        if not self.search.filter.narrows:
-            return await self._widening(lookup, found)
-        # The index can't hold tags or metadata. A broad filter is met by looking a little further,
-        # and a narrow one by naming its memories to the index.
-        nearby = await self._look_up(replace(lookup, limit=lookup.limit * _WIDENING), found)
-        if _suffices(nearby.matches, lookup.pool):
-            return nearby
-        return await self._widening(replace(lookup, among=await self.search.matching_uids()), found)
+    Every passage is embedded with its speaker's name, which would drown what is asked. So common
+    speakers are cut from the query, by a guess that is put right once Neo4j has answered.
+    """
+    speakers, scope = request.caller.resources.common_speakers, request.indexes.view.scope
+    question, keys = request.question, _keys(request)
+    guess = speakers.guess(scope, keys)
+    guessed = without_names(question.text, guess)
+    looking_up = first_lookup or request.indexes.look_up(Lookup(keys=keys), Found())
+    vector, reply = await asyncio.gather(_embed(request, guessed), looking_up)
+    common = [each.key for each in reply.named if each.speaks and each.share >= _COMMON_SHARE]
+    speakers.correct(scope, guess, common)
+    if (text := without_names(question.text, common)) != guessed:
+        vector = await _embed(request, text)
+    return Meaning(question, reply.named, reply.tally, common, text, vector), reply
 
-    async def _widening(self, lookup: Lookup, found: Found) -> Reply:
-        """Looks further while a few long memories' passages crowd the others out."""
-        while True:
-            reply = await self._look_up(lookup, found)
-            lookup = replace(lookup, limit=lookup.limit * _WIDENING)
-            if _suffices(reply.matches, lookup.pool) or lookup.limit > _WIDEST:
-                return reply
 
-    async def _look_up(self, lookup: Lookup, found: Found) -> Reply:
-        reply = await self.search.look_up(lookup, found)
-        found.described = reply.described
-        return reply
+async def described(request: SearchRequest, found: Found) -> Found:
+    """Reads what ranking needs of those that no search has described yet."""
+    if not (found.undescribed or found.new_seeds):
+        return found
+    reading = request.indexes.look_up(_describing(request), found)
+    reply = await request.timed("neighbours", reading, lambda r: len(r.described.candidates))
+    return replace(found, described=reply.described)
+
+
+def _describing(request: SearchRequest) -> Lookup:
+    return Lookup(terms=request.question.terms, with_turns=request.uses(Stage.CONVERSATION))
+
+
+def _keys(request: SearchRequest) -> list[str]:
+    return phrases_in(request.question.text) if request.uses(Stage.ENTITIES) else []
+
+
+async def _embed(request: SearchRequest, text: str) -> Vector | None:
+    if not request.uses(Stage.VECTOR):
+        return None
+    embedding = request.caller.resources.analyser.embed_query(text)
+    return await request.timed("embedding", embedding, lambda _: 0)
+
+
+async def _by_dates(request: SearchRequest) -> tuple[Sequence[DateSpan], list[str]]:
+    """The query's dates, and the uids of memories from then."""
+    if not (request.question.may_be_dated and request.uses(Stage.DATES)):
+        return (), []
+    caller, indexes, as_of = request.caller, request.indexes, request.options.as_of
+
+    async def find() -> tuple[Sequence[DateSpan], list[str]]:
+        calendar = await caller.calendar_in(indexes.view.scope)
+        at = calendar.meant_by(as_of) if as_of else calendar.local(indexes.at)
+        analyser, offset = caller.resources.analyser, at.utcoffset() or timedelta()
+        spans = await analyser.dates_of_query(request.question.text, at, calendar.date_order)
+        return spans, await indexes.by_dates(spans, offset, _DATED) if spans else []
+
+    return await request.timed("dates", find(), lambda found: len(found[1]))
+
+
+async def _with_nearest(
+    request: SearchRequest, meaning: Meaning, vector: Vector, lookup: Lookup, found: Found
+) -> Found:
+    """Adds the nearest passages, and what feedback taught about questions like this one."""
+    caller, indexes = request.caller, request.indexes
+    vector = caller.resources.analyser.embedder.background.sharpen(vector)
+
+    async def lessons() -> Sequence[Lesson]:
+        if not ((meaning.tally or indexes.view.subtree) and request.uses(Stage.FEEDBACK)):
+            return ()
+        finding = indexes.lessons(vector, request.question.terms, caller.tuning.feedback)
+        return await request.timed("feedback", finding, len)
+
+    nearest = _nearest(request, replace(lookup, vector=vector), found)
+    reply, taught = await asyncio.gather(request.timed("vector", nearest, _count), lessons())
+    return replace(_with_best(found, reply, lookup.pool), lessons=taught)
+
+
+async def _nearest(request: SearchRequest, lookup: Lookup, found: Found) -> Reply:
+    indexes = request.indexes
+    if not indexes.filter.narrows:
+        return await _widening(request, lookup, found)
+    # The index can't hold tags or metadata. A broad filter is met by looking a little further,
+    # and a narrow one by naming its memories to the index.
+    nearby = await indexes.look_up(replace(lookup, limit=lookup.limit * _WIDENING), found)
+    if _suffices(nearby.matches, lookup.pool):
+        return nearby
+    lookup = replace(lookup, among=await indexes.matching_uids())
+    return await _widening(request, lookup, replace(found, described=nearby.described))
+
+
+async def _widening(request: SearchRequest, lookup: Lookup, found: Found) -> Reply:
+    """Looks further while a few long memories' passages crowd the others out."""
+    while True:
+        reply = await request.indexes.look_up(lookup, found)
+        found = replace(found, described=reply.described)
+        lookup = replace(lookup, limit=lookup.limit * _WIDENING)
+        if _suffices(reply.matches, lookup.pool) or lookup.limit > _WIDEST:
+            return reply
 
 
 def _suffices(matches: Matches, pool: int) -> bool:
     return matches.exhausted or len(matches.best) >= (pool // 2 if pool == POOL else pool)
 
 
-def _take(found: Found, matches: Matches, pool: int) -> None:
-    found.add(islice(matches.best.values(), pool), _SEEDS)
-    found.exhausted &= matches.exhausted and len(matches.best) <= pool
+def _with_best(found: Found, reply: Reply, pool: int) -> Found:
+    matches = reply.matches
+    exhausted = found.exhausted and matches.exhausted and len(matches.best) <= pool
+    found = replace(found, described=reply.described, exhausted=exhausted)
+    return found.adding(islice(matches.best.values(), pool), _SEEDS)
 
 
 def _count(reply: Reply) -> int:

@@ -1,6 +1,5 @@
 """Why a recall returned what it did: for `explain`, its facts, and those who listen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +7,13 @@ from domain.events.activation import ActivatedEdge, ActivatedNode, Activation, E
 from domain.knowledge.facts import Fact, FactQuery
 from domain.memories.memories import Memory
 from domain.recall.pool import Found
-from domain.recall.questions import Named
 from domain.recall.ranking import Ranked, Ranking, Signal
 from domain.recall.spreading import Link, Lit, Node, Spread
 from graph.knowledge import facts
 from graph.memories.records import memory_uid
 from graph.recall import recall
 from graph.recall.recall import Label, Search
+from services.recall.candidates import Meaning
 from services.resources import Caller
 
 _SHOWN = 30
@@ -22,13 +21,13 @@ _SHOWN = 30
 
 @dataclass(frozen=True)
 class Reasons:
-    """Nothing here is worked out until somebody asks."""
+    """The hits of a search, best first. Their reasons are worked out only if somebody asks."""
 
-    search: Search
+    indexes: Search
     ranked: list[Ranked]
     rankings: list[Ranking]
     found: Found
-    named: Sequence[Named]
+    meaning: Meaning
     spread: Spread | None
 
     def signals(self, memory: Memory) -> list[Signal]:
@@ -38,7 +37,7 @@ class Reasons:
     @cached_property
     def lit(self) -> Spread:
         """What spread, and the best hits with the edges that brought them and their facts."""
-        lit = {Node(NodeKind.ENTITY, each.id): Lit(1.0, 0) for each in self.named}
+        lit = {Node(NodeKind.ENTITY, each.id): Lit(1.0, 0) for each in self.meaning.named}
         lit |= self.spread.lit if self.spread else {}
         scores = {each.match.memory: each.score for each in self.ranked}
 
@@ -91,13 +90,13 @@ async def path_to(
     links = reasons.lit.path_to(node)
     steps: list[tuple[Node, EdgeType | None]] = [(links[0].source if links else node, None)]
     steps += [(link.target, link.type) for link in links]
-    labels = await recall.labels(caller.database, reasons.search.view, [n for n, _ in steps])
+    labels = await recall.labels(caller.database, reasons.indexes.view, [n for n, _ in steps])
     return [(node, labels[node], via) for node, via in steps if node in labels]
 
 
 async def activated_facts(caller: Caller, reasons: Reasons, limit: int) -> list[tuple[Fact, float]]:
     """Those that hold, the most activated first."""
-    lit, search = reasons.lit.lit, reasons.search
+    lit, search = reasons.lit.lit, reasons.indexes
     levels = {node.key: each.level for node, each in lit.items() if node.kind is NodeKind.FACT}
     query = FactQuery(as_of=search.at, ids=list(levels))
     found, _ = await facts.find(
@@ -113,7 +112,7 @@ async def activated_facts(caller: Caller, reasons: Reasons, limit: int) -> list[
 
 
 async def publish(caller: Caller, query: str, reasons: Reasons) -> None:
-    lit, view = reasons.lit.lit, reasons.search.view
+    lit, view = reasons.lit.lit, reasons.indexes.view
     labels = await recall.labels(caller.database, view, lit.keys())
     nodes = [
         ActivatedNode(label.id, node.kind, label.scope, label.text, lit[node].level, lit[node].hop)

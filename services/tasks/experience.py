@@ -19,7 +19,7 @@ from extraction.text.terms import content_terms_of
 from extraction.validators import vetted
 from graph.core.database import Runner
 from graph.core.transactions import LockedScope
-from graph.knowledge import patterns, vocabulary
+from graph.knowledge import patterns
 from graph.memories import memories
 from graph.memories.generated import link, outdated
 from graph.memories.records import memory_uid
@@ -130,7 +130,7 @@ async def _state_lessons(
     if not claims:
         return []
     await patterns.write(locked, claims)
-    happened = await reconcile(locked, resources, vocabulary.at_lock(locked), claims)
+    happened = await reconcile(locked, resources, claims)
     formed = [id for type, id in happened if type is EventType.FACT_FORMED]
     return happened + [(EventType.LESSON_LEARNED, id) for id in formed]
 

@@ -20,7 +20,8 @@ from graph.core.transactions import LockedScope
 from graph.events import events
 from graph.tasks import experience
 from services.memories import generated, memories, remember
-from services.recall import explanation, recall
+from services.recall.search import announce, parse_query
+from services.recall.search import search as run_search
 from services.resources import Caller
 
 LEARNED = "routine:"
@@ -80,17 +81,17 @@ async def search(
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_fit, "minFit")
     filter = replace(filter, kinds=[MemoryKind.PROCEDURE])
-    inquiry = recall.inquire(caller, path, situation, reach, filter, _MATCHING)
-    reasons, view = await recall.ranking_of(caller, inquiry, limit), inquiry.search.view
-    if caller.resources.live.listening(view.scope):
-        await explanation.publish(caller, situation, reasons)
+    view = caller.reading(path, reach)
+    request = parse_query(caller, view, situation, filter, _MATCHING)
+    reasons = await run_search(request, limit)
+    await announce(request, situation, reasons)
     fitting = {each.match.memory: each for each in reasons.ranked if each.score >= min_fit}
     records = await _outcomes(caller, view, list(fitting))
     settings = caller.tuning.experience
     top = max((each.score for each in fitting.values()), default=0.0)
     scores = {uid: match_score(fitting[uid].score, top, records[uid], settings) for uid in records}
     best = sorted(scores, key=lambda uid: -scores[uid])[:limit]
-    read = await inquiry.search.read([fitting[uid].match for uid in best])
+    read = await request.indexes.read([fitting[uid].match for uid in best])
     return [
         Match(read[uid][1], fitting[uid].score, records[uid], scores[uid])
         for uid in best

@@ -18,7 +18,7 @@ from domain.core.throttling import give_way, paced_in_thread
 from domain.documents.documents import Document, external_id
 from domain.erasure.marks import of_assertion, of_record
 from domain.knowledge.sources import Authority
-from domain.memories.memories import Change, Draft, Memory, position_at
+from domain.memories.memories import Change, Draft, position_at
 from domain.memories.writes import Write
 from domain.transfer.imports import Arriving, Import, ImportCounts, ImportRecord, Intake, Places
 from graph.core.database import Runner
@@ -27,13 +27,12 @@ from graph.erasure import tombstones
 from graph.events import events
 from graph.knowledge import sources, vocabulary
 from graph.knowledge.sources import caption_of
-from graph.memories import memories
 from graph.transfer import imports
 from services.documents.documents import as_document
 from services.knowledge.assertions import Statement, reading_of
 from services.knowledge.reconcile import reconcile
-from services.memories.commits import Request
-from services.memories.remember import admitted, settle
+from services.memories.commits import WriteRequest
+from services.memories.remember import admitted, named_by, submit
 from services.resources import Caller
 
 _TRIES = 5
@@ -44,9 +43,11 @@ class _Overtaken(Exception):
 
 
 @dataclass
-class _Batch:
+class _Batch(WriteRequest):
     """The records of one call, each with its place."""
 
+    caller: Caller
+    import_id: str
     size: int
     taken: Collection[str | None]
     """The names that stored memories had when the places were chosen."""
@@ -56,19 +57,26 @@ class _Batch:
     restored: set[str] = field(default_factory=set)
     """The marks of what was erased, and is asked back."""
 
-    def request(self, caller: Caller, scope: Scope) -> Request:
+    @property
+    def ids(self) -> list[str]:
+        return [draft.id for _, draft in self.fresh if draft.id]
+
+    @property
+    def external_ids(self) -> list[str]:
+        return [draft.external_id or "" for _, draft in self.fresh]
+
+    def plan(self, write: Write) -> None:
         own = {draft.external_id for record, draft in self.fresh if record.source}
+        if own.intersection(m.external_id for m in write.before.values()).difference(self.taken):
+            raise _Overtaken
+        for _, draft in self.fresh:
+            write.remember(draft, "memory")
 
-        def plan(known: Sequence[Memory], arrivals: int) -> Write:
-            if any(m.external_id in own and m.external_id not in self.taken for m in known):
-                raise _Overtaken
-            write = caller.planning(scope, known, arrivals)
-            for _, draft in self.fresh:
-                write.remember(draft, "memory")
-            return write
-
-        ids = [draft.id for _, draft in self.fresh if draft.id]
-        return Request(plan, ids, [draft.external_id or "" for _, draft in self.fresh])
+    async def finish(self, locked: LockedScope, write: Write) -> None:
+        await _in_progress(self.caller, self.import_id, locked.transaction)
+        await imports.claim(locked, self.claimed)
+        await imports.mark_memories(locked, self.import_id, write, [each for each, _ in self.fresh])
+        await tombstones.lift(locked, self.restored)
 
     def intake(self, write: Write) -> Intake:
         added, revised = len(write.changed.keys() - write.before.keys()), len(write.revisions)
@@ -120,8 +128,9 @@ async def preview(
     caller: Caller, path: str | None, records: Sequence[ImportRecord], restore_erased: bool
 ) -> Intake:
     scope = caller.reading(path, Reach.SCOPE).scope
-    batch = await _placed(caller, scope, records, restore_erased)
-    return batch.intake(await _plan(caller, scope, batch.request(caller, scope)))
+    batch = await _placed(caller, scope, "", records, restore_erased)
+    batch.plan(write := caller.planning(scope, await named_by(caller, scope, batch), 0))
+    return batch.intake(write)
 
 
 async def add_memories(
@@ -130,31 +139,15 @@ async def add_memories(
     scope = (await _in_progress(caller, id, caller.database)).scope
     for _ in range(_TRIES):
         with caller.resources.admission.traffic.bulk(scope.tenant):
-            batch = await _placed(caller, scope, records, restore_erased)
+            batch = await _placed(caller, scope, id, records, restore_erased)
+            known = await named_by(caller, scope, batch)
+            await give_way()
         with suppress(_Overtaken):
-            return await _store(caller, id, scope, batch, wait)
+            write = (await submit(caller, scope, batch, known, wait=wait)).write
+            if write.is_empty and (batch.claimed or batch.fresh):
+                await caller.write(scope, partial(batch.finish, write=write))
+            return batch.intake(write)
     raise Conflict("Other writes keep taking these records' ids")
-
-
-async def _store(caller: Caller, id: str, scope: Scope, batch: _Batch, wait: bool) -> Intake:
-    with caller.resources.admission.traffic.bulk(scope.tenant):
-        request = batch.request(caller, scope)
-        stored = await _plan(caller, scope, request)
-        await give_way()
-    marked = False
-
-    async def mark(locked: LockedScope, write: Write) -> None:
-        nonlocal stored, marked
-        await _in_progress(caller, id, locked.transaction)
-        await imports.claim(locked, batch.claimed)
-        await imports.mark_memories(locked, id, write, [record for record, _ in batch.fresh])
-        await tombstones.lift(locked, batch.restored)
-        stored, marked = write, True
-
-    await settle(caller, scope, replace(request, afterwards=mark), stored, wait=wait, shared=False)
-    if not marked and (batch.claimed or batch.fresh):
-        await caller.write(scope, partial(mark, write=stored))
-    return batch.intake(stored)
 
 
 async def add_facts(
@@ -181,7 +174,7 @@ async def add_facts(
                 caller, replace(locked, arrivals=locked.arrivals + index), uid, given[uid]
             )
         await imports.mark_assertions(locked, id, fresh)
-        happened = await reconcile(locked, caller.resources, terms, fresh)
+        happened = await reconcile(locked, caller.resources, fresh)
         await events.append(locked, happened)
         return Intake(len(fresh), 0, len(statements) - len(marks), len(marks) - len(fresh))
 
@@ -209,7 +202,7 @@ async def _in_progress(caller: Caller, id: str, runner: Runner) -> Import:
 
 
 async def _placed(
-    caller: Caller, scope: Scope, records: Sequence[ImportRecord], restore_erased: bool
+    caller: Caller, scope: Scope, id: str, records: Sequence[ImportRecord], restore_erased: bool
 ) -> _Batch:
     caller.limits.check("batch_items", len(records), "The number of records")
     calendar = await caller.calendar_in(scope)
@@ -221,7 +214,7 @@ async def _placed(
     marks = (mark for each in arriving for mark in of_record(each.key, each.origin))
     erased = await tombstones.among(caller.database, scope, marks)
     places = Places(stored)
-    batch = _Batch(len(records), {each.name for each in stored}, places.claimed)
+    batch = _Batch(caller, id, len(records), {each.name for each in stored}, places.claimed)
     for record, draft in given:
         if places.is_known(record):
             continue
@@ -259,8 +252,3 @@ def _named(caller: Caller, draft: Draft, name: str) -> Draft:
     if name == draft.external_id or not isinstance(draft.content.details, Document):
         return replace(draft, external_id=name)
     return as_document(caller, name.removeprefix(external_id("")), draft)
-
-
-async def _plan(caller: Caller, scope: Scope, request: Request) -> Write:
-    known = await memories.preview(caller.database, scope, request.ids, request.external_ids)
-    return request.plan(known, 0)

@@ -1,26 +1,26 @@
 """Undoing an import: erasing what it created, and putting back what it replaced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from domain.core.errors import InvalidInput
 from domain.core.paging import BATCH, batches
 from domain.core.scopes import View
 from domain.memories.kinds import MemoryKind
-from domain.memories.memories import Change, Memory
+from domain.memories.memories import Change
 from domain.memories.writes import Write
 from domain.transfer.imports import Import, ImportedRule, Replaced, Undone
 from graph.core.transactions import LockedScope
 from graph.events import events
-from graph.knowledge import vocabulary
 from graph.memories import memories
 from graph.transfer import imports
 from services.erasure import retention
 from services.erasure.removal import erase_asked, erase_assertions
 from services.knowledge.reconcile import reconcile
 from services.knowledge.vocabulary import remove_pattern, remove_predicate
-from services.memories.commits import Request
-from services.memories.remember import settle
+from services.memories.commits import WriteRequest
+from services.memories.remember import submit
 from services.resources import Caller
 from services.transfer.imports import writable
 
@@ -60,26 +60,32 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
     return sum(map(len, found.values()))
 
 
-async def _revert(caller: Caller, record: Import, replaced: Sequence[Replaced]) -> int:
-    """A memory that someone has revised since stays as they left it."""
-    scope, by_id = record.scope, {each.original.memory_id: each for each in replaced}
+@dataclass(frozen=True)
+class _Reversal(WriteRequest):
+    """Puts back what an import replaced. A memory that someone has revised since stays."""
 
-    def plan(known: Sequence[Memory], arrivals: int) -> Write:
-        write = caller.planning(scope, known, arrivals)
-        for memory in known:
-            each = by_id[memory.id]
+    by_id: Mapping[str, Replaced]
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.by_id)
+
+    def plan(self, write: Write) -> None:
+        for memory in write.before.values():
+            each = self.by_id[memory.id]
             if memory.revision == each.current and not each.edited_since:
                 write.revise(memory.id, each.original.content, Change())
-        return write
 
-    async def drop_history(locked: LockedScope, write: Write) -> None:
-        await imports.drop_revisions(locked, [by_id[id].original for id in write.changed])
+    async def finish(self, locked: LockedScope, write: Write) -> None:
+        await imports.drop_revisions(locked, [self.by_id[id].original for id in write.changed])
 
-    request = Request(plan, list(by_id), afterwards=drop_history)
+
+async def _revert(caller: Caller, record: Import, replaced: Sequence[Replaced]) -> int:
+    scope, request = record.scope, _Reversal({each.original.memory_id: each for each in replaced})
     known = await memories.by_ids(caller.database, View(scope), request.ids)
-    reverted = await settle(caller, scope, request, plan(known, 0), wait=True, shared=False)
+    reverted = await submit(caller, scope, request, known)
     await caller.write(scope, partial(imports.disown_revisions, record.id, request.ids))
-    return len(reverted)
+    return len(reverted.write.results)
 
 
 async def _undo_other_records(caller: Caller, record: Import) -> None:
@@ -97,8 +103,7 @@ async def _drop_items(
     caller: Caller, id: str, items: Sequence[imports.Item], locked: LockedScope
 ) -> None:
     if blocks := await imports.drop_items(locked, id, items):
-        terms = vocabulary.at_lock(locked)
-        await events.append(locked, await reconcile(locked, caller.resources, terms, blocks=blocks))
+        await events.append(locked, await reconcile(locked, caller.resources, blocks=blocks))
 
 
 async def _remove_rule(caller: Caller, rule: ImportedRule) -> None:

@@ -53,7 +53,6 @@ from graph.erasure import tombstones
 from graph.erasure.retention import policies_over
 from graph.events import events
 from graph.knowledge import vocabulary as terms
-from graph.knowledge.vocabulary import at_lock
 from graph.operations import jobs
 from graph.transfer import imports
 from graph.transfer import load as stored
@@ -258,7 +257,7 @@ async def _erased(job: LoadJob, records: Sequence[ErasedRecord], locked: LockedS
 async def _verdicts(job: LoadJob, records: Sequence[VerdictRecord], locked: LockedScope) -> Loaded:
     added = await stored.verdicts(locked, records, job.import_id)
     blocks = {block_of(each.name) for each in records}
-    happened = await reconcile(locked, job.caller.resources, at_lock(locked), blocks=blocks)
+    happened = await reconcile(locked, job.caller.resources, blocks=blocks)
     return Loaded(added, happened)
 
 

@@ -34,7 +34,7 @@ from graph.transfer import existing, load
 from services.documents import folders
 from services.erasure.removal import erase_memories
 from services.knowledge.reconcile import reconcile
-from services.memories.derivation import given_in, to_judge
+from services.memories.storing import given_in, to_judge
 from services.transfer.load_job import Loaded, LoadJob, quoting_erased
 
 L = TypeVar("L", LinkRecord, LineageRecord)
@@ -83,7 +83,7 @@ async def prepare(job: LoadJob, records: Sequence[MemoryRecord]) -> dict[str, Pr
 async def memories(
     job: LoadJob, prepared: dict[str, PreparedMemory], locked: LockedScope
 ) -> Loaded:
-    resources, terms = job.caller.resources, vocabulary.at_lock(locked)
+    resources = job.caller.resources
     new, _ = await missing_memories(
         locked.transaction, locked.scope, [a.record for a in prepared.values()]
     )
@@ -98,7 +98,7 @@ async def memories(
     await load.complete_memories(locked, new, job.import_id)
     # Their edges come with the export, as they were learned.
     uids = [*map(memory_uid, stored), *addressing]
-    happened = await reconcile(locked, resources, terms, uids, learns=False)
+    happened = await reconcile(locked, resources, uids, learns=False)
     happened += await folders.refile(locked, stored, [])
     shown = [(EventType.REMEMBERED, m.id) for m in stored if not m.content.hidden]
     return Loaded(len(stored), [*shown, *happened], Counter({"pending": len(pending)}))
@@ -129,8 +129,7 @@ async def assertions(
     known = await existing.assertion_uids(locked, (each.id for each in records))
     new = {each.id: each for each in records if each.id not in known}
     uids = await load.assertions(locked, new.values(), job.import_id)
-    terms = vocabulary.at_lock(locked)
-    happened = await reconcile(locked, job.caller.resources, terms, uids, learns=False)
+    happened = await reconcile(locked, job.caller.resources, uids, learns=False)
     return Loaded(len(uids), happened)
 
 
@@ -148,8 +147,7 @@ async def lineage(job: LoadJob, records: Sequence[LineageRecord], locked: Locked
     added = await load.lineage(locked, stored)
     tenant, resources = locked.scope.tenant, job.caller.resources
     replaced = {uid(tenant, e.source) for e in stored if e.relation is Relation.SUPERSEDED_BY}
-    terms = vocabulary.at_lock(locked)
-    return Loaded(added, await reconcile(locked, resources, terms, replaced, learns=False))
+    return Loaded(added, await reconcile(locked, resources, replaced, learns=False))
 
 
 async def _with_stored_ends(locked: LockedScope, records: Sequence[L]) -> list[L]:

@@ -45,7 +45,7 @@ def test_a_node_without_properties_is_a_torn_read(conversion):
 
 
 def test_a_mutation_is_not_repeated(api, monkeypatch, refused):
-    calls = failing_once(monkeypatch, remember, "settle")
+    calls = failing_once(monkeypatch, remember, "submit")
     with refused("INTERNAL"):
         api.remember("The kettle is blue")
     assert (api.texts(), len(calls)) == ([], 1)

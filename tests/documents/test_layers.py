@@ -14,7 +14,8 @@ from extraction.text.extracts import extract
 from graph.core.transactions import write_scope
 from graph.documents.folders import Tree
 from services.documents import abstracts, layers
-from services.memories.commits import store_writes
+from services.memories.commits import apply_changes
+from services.memories.storing import MemoryChanges
 from services.operations.sweep import Sweep
 from tests.documents.test_documents import entry, write
 
@@ -99,8 +100,9 @@ def test_an_llms_abstract_stands_while_its_source_does(api, server, clock):
     new = replace(old, content=replace(old.content, text="On beekeeping", author=Author.LLM))
     (analysis,) = server.run(resources.analyser.analyse([new.content.said]))
     rewrite = Write(scope, [old], 0, "", clock(), resources.tuning.memories)
-    rewrite.changed[old.id] = new
-    store = partial(store_writes, resources=resources, writes=[rewrite], analysed=[(new, analysis)])
+    rewrite.rewrite(new)
+    changes = MemoryChanges.of([rewrite], {new.content.said: analysis})
+    store = partial(apply_changes, resources=resources, changes=changes)
     server.run(write_scope(resources.database, scope, clock, store))
     write(api, "agent/a", "Bees need care.", tags=["same words"])
     assert refreshed(api) == 1, "only its folder"

@@ -173,7 +173,7 @@ def test_what_is_never_a_pattern(read, text, speaker):
 def test_a_dry_run_over_several_batches_matches_the_real_one(
     api, server, clock, maintain, monkeypatch
 ):
-    for module in ("sweep", "patterns", "ageing", "similarity"):
+    for module in ("operations.sweep", "knowledge.patterns", "knowledge.consolidation"):
         monkeypatch.setattr(f"services.{module}.BATCH", 2)
     api.remember(*naming("Postgres", "volcano", "cello", "PostgreSQL"), GREEK[0])
     text = "The nightly build hangs on cold runner {}"

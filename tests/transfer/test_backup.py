@@ -13,7 +13,7 @@ from graph.operations.migrations import migrate
 from graph.transfer import backup
 from services.erasure.expiry import erase_due
 from services.erasure.removal import erase_tenant
-from services.transfer import backup as rewriting
+from services.transfer import backup as copying
 from synaptome.local.folder import FolderInUse
 from synaptome.operations import commands as care_module
 from synaptome.operations.backend import database_beside
@@ -115,7 +115,7 @@ def test_a_restored_installation_is_the_same(care, api, server, file, monkeypatc
         )
 
     before, database = answers(), server.resources.database
-    fingerprint = server.run(rewriting.fingerprint(database))
+    fingerprint = server.run(copying.fingerprint(database))
     for name, value in using(database.settings).items():
         monkeypatch.setenv(name, value)
     assert "1 tenant, 2 keys" in printed("backup", file)
@@ -124,7 +124,7 @@ def test_a_restored_installation_is_the_same(care, api, server, file, monkeypatc
     assert "isn't empty" in command("restore", file).err
     empty(server)
     printed("restore", file)
-    assert server.run(rewriting.fingerprint(database)) == fingerprint
+    assert server.run(copying.fingerprint(database)) == fingerprint
     assert all(before)
     assert answers() == before
     assert (
@@ -241,7 +241,7 @@ def test_the_list_is_trimmed_and_an_older_list_loses_nothing(care, api, server, 
 
 
 def test_a_large_scope_is_copied_while_it_is_written_to(care, api, server, file, monkeypatch):
-    monkeypatch.setattr(rewriting, "SMALL_SCOPE", 0)
+    monkeypatch.setattr(copying, "SMALL_SCOPE", 0)
     api.remember(said("Bruno lives in Ghent", "2020-01-01"), "Quillon stays a while")
 
     def write(_):
@@ -250,9 +250,9 @@ def test_a_large_scope_is_copied_while_it_is_written_to(care, api, server, file,
 
     after_each_body(monkeypatch, write)
     asyncio.run(care.backup(file, 60))
-    before = server.run(rewriting.fingerprint(server.resources.database))
+    before = server.run(copying.fingerprint(server.resources.database))
     restore(server, care, file, replaying=False)
-    assert server.run(rewriting.fingerprint(server.resources.database)) == before
+    assert server.run(copying.fingerprint(server.resources.database)) == before
     assert "quillon" not in unzipped(file)
 
 
