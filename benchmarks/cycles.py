@@ -14,7 +14,7 @@ from domain.core.scopes import Reach
 from domain.operations.jobs import Cycle
 from services.operations import jobs, maintenance
 
-_TERMS = jobs.Terms(timedelta(minutes=10), runs_kept=1)
+_TERMS = jobs.JobLimits(timedelta(minutes=10), runs_kept=1)
 
 
 async def timed(what: str, work: Awaitable[object]) -> None:

@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.inside import RememberingAnalyser, caller_beside
 from domain.knowledge.claims import Claim, FactType
 from domain.knowledge.entities import Mention
-from domain.knowledge.readings import Reading
-from domain.memories.analysis import Analysis, Handling, Passage, Said, Vector
+from domain.knowledge.readings import Extraction
+from domain.memories.analysis import Analysis, AnalysisInput, AnalysisMode, Passage, Vector
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Content, Draft
 from domain.tasks.episodes import Action, Episode, Outcome, Procedure
@@ -41,12 +41,12 @@ class Synthesiser(RememberingAnalyser):
     _chance = np.random.default_rng(0)
     words: dict[str, Vector]
 
-    async def analyse(self, said: Sequence[Said], known: object = None) -> list[Analysis]:
+    async def analyse(self, said: Sequence[AnalysisInput], known: object = None) -> list[Analysis]:
         return [self._analysis(*both) for both in zip(said, await self.outline(said), strict=True)]
 
-    def _analysis(self, said: Said, outline: Analysis) -> Analysis:
-        lines = said.text.splitlines() if said.handling is Handling.PROSE else ()
-        reading = Reading(claims=tuple(_claim(*line.split(" handles ")) for line in lines))
+    def _analysis(self, said: AnalysisInput, outline: Analysis) -> Analysis:
+        lines = said.text.splitlines() if said.handling is AnalysisMode.PROSE else ()
+        reading = Extraction(claims=tuple(_claim(*line.split(" handles ")) for line in lines))
         passages = list(map(self._embedded, outline.passages[:1]))
         return replace(outline, passages=passages, reading=reading, complete=True)
 

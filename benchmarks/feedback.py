@@ -21,7 +21,7 @@ from benchmarks.samples import LABELS
 from domain.core.digests import digest
 from domain.core.scopes import Reach
 from domain.learning.feedback import Feedback, Verdict
-from domain.recall.ranking import Learned, Ranking
+from domain.recall.ranking import LearnedEffects, Ranking
 from domain.recall.recall import RecallOptions
 from graph.core.parameters import id_in
 from services.learning.feedback import learn
@@ -58,9 +58,9 @@ class Trial:
         """By variant. The candidates are gathered once."""
         caller, options = self.caller, RecallOptions()
         request = parse_query(caller, caller.reading(self.path, Reach.SCOPE), text)
-        meaning, candidates = await find_candidates(request)
-        found, fit = {}, features_of(request, meaning, candidates)
-        learned = Learned(candidates.taught, meaning.tally)
+        resolved, candidates = await find_candidates(request)
+        found, fit = {}, features_of(request, resolved, candidates)
+        learned = LearnedEffects(candidates.taught, resolved.tally)
         for name, weights in _VARIANTS.items():
             tuning = replace(
                 caller.tuning, feedback=caller.tuning.feedback.model_copy(update=weights)

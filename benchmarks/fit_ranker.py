@@ -22,9 +22,9 @@ from benchmarks.inside import caller_beside
 from benchmarks.reporting import print_heading, print_row
 from domain.core.scopes import Reach
 from domain.recall.context import MIN_SCORE
-from domain.recall.pool import Described, Numbers, Pool
+from domain.recall.pool import CandidateData, CandidateTable, Numbers
 from domain.recall.ranking import CONFIDENCE, WEIGHTS, routed
-from domain.recall.signals import Fit, query_signals, signals
+from domain.recall.signals import MatchFeatures, query_signals, signals
 from graph.memories import memories
 from graph.memories.records import memory_uid
 from services.recall.candidates import find_candidates
@@ -43,10 +43,10 @@ class Case:
     file: str
     conversation: str
     kind: str
-    fit: Fit
+    fit: MatchFeatures
     relevant: Numbers
     evidence: int
-    unrelated: dict[str, Fit]
+    unrelated: dict[str, MatchFeatures]
     """By the file that it was put to."""
 
     def columns(self) -> Numbers:
@@ -60,7 +60,7 @@ class Case:
 async def gather_cases(
     caller: Caller, file: str, conversation: Conversation, strangers: dict[str, Conversation]
 ) -> list[Case]:
-    async def search(asked: Conversation, text: str) -> Fit:
+    async def search(asked: Conversation, text: str) -> MatchFeatures:
         request = parse_query(caller, caller.reading(scope_of(asked), Reach.SCOPE), text)
         return features_of(request, *await find_candidates(request))
 
@@ -115,17 +115,17 @@ def left_out(cases: Sequence[Case], columns: Sequence[Numbers], weights: Numbers
     return [each @ without[case.conversation] for case, each in zip(cases, columns, strict=True)]
 
 
-def cut_down(fit: Fit, keep: Numbers, chance: random.Random) -> Fit:
+def cut_down(fit: MatchFeatures, keep: Numbers, chance: random.Random) -> MatchFeatures:
     """As if the scope had only those to `keep`, and a few others."""
     every = fit.pool.candidates
     few = chance.sample(every, min(len(every), chance.choice((2, 5, 10))))
     few += [every[row] for row in np.flatnonzero(keep)]
-    return Fit(fit.asked, Pool(Described({each.uid: each for each in few})))
+    return MatchFeatures(fit.asked, CandidateTable(CandidateData({each.uid: each for each in few})))
 
 
 def fit_confidence(cases: Sequence[Case]) -> Numbers:
     """Logistic regression between questions put to their own conversation and to another."""
-    groups: dict[tuple[str, str, str], list[Fit]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[MatchFeatures]] = defaultdict(list)
     chance = random.Random(0)
     for case in cases:
         for target, fit in ({case.file: case.fit} | case.unrelated).items():

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.conversations import Turn
 from domain.core.clock import Clock, system_clock
 from domain.core.keys import Grant
-from domain.memories.analysis import Analysis, Said
+from domain.memories.analysis import Analysis, AnalysisInput
 from domain.memories.memories import Content, Draft, Memory, default_kind
 from extraction.analyser import Analyser
 from services.core import keys
@@ -39,9 +39,9 @@ class RememberingAnalyser(Analyser):
         super().__init__(
             real.embedder, real.parser, real.validators, real.redacts, real.reranker, real.judge
         )
-        self._read_before: dict[Said, Analysis] = {}
+        self._read_before: dict[AnalysisInput, Analysis] = {}
 
-    async def analyse(self, said: Sequence[Said], known: object = None) -> list[Analysis]:
+    async def analyse(self, said: Sequence[AnalysisInput], known: object = None) -> list[Analysis]:
         new = list(set(said) - self._read_before.keys())
         self._read_before.update(zip(new, await super().analyse(new), strict=True))
         return [self._read_before[each] for each in said]

@@ -17,8 +17,8 @@ from benchmarks.conversations import Conversation, Turn
 from benchmarks.harness import serving
 from benchmarks.inside import RememberingAnalyser, SetClock, caller_beside, draft_of
 from domain.core.scopes import Reach
-from domain.knowledge.readings import Reading
-from domain.memories.analysis import Analysis, Passage, Said
+from domain.knowledge.readings import Extraction
+from domain.memories.analysis import Analysis, AnalysisInput, Passage
 from domain.operations.jobs import Cycle
 from graph.memories.memories import count_scopes, list_scopes
 from graph.operations import jobs
@@ -40,13 +40,13 @@ class Copier(RememberingAnalyser):
 
     _chance = np.random.default_rng()
 
-    async def analyse(self, said: Sequence[Said], known: object = None) -> list[Analysis]:
+    async def analyse(self, said: Sequence[AnalysisInput], known: object = None) -> list[Analysis]:
         read = await super().analyse([each._replace(at="2024-01-01T00:00:00Z") for each in said])
         return [
             replace(
                 each,
                 passages=list(map(self._blurred, each.passages)),
-                reading=Reading(mentions=tuple(each.reading.named)),
+                reading=Extraction(mentions=tuple(each.reading.named)),
             )
             for each in read
         ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.conversations import Turn, read_conversations
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from extraction.parser import Parser
 from synaptome.local.models import ensure_pipeline, hub_cache
 from synaptome.settings import load_settings
@@ -32,7 +32,7 @@ def split_turns(path: Path, seed: int = 0) -> tuple[dict[str, Turn], dict[str, T
     )
 
 
-def read_turn(parser: Parser, turn: Turn) -> Reading:
+def read_turn(parser: Parser, turn: Turn) -> Extraction:
     return parser.read(turn.text, turn.speaker, turn.at)
 
 

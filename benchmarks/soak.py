@@ -28,7 +28,7 @@ from benchmarks.conversations import read_conversations
 from benchmarks.fairness import endless
 from benchmarks.harness import serving
 from benchmarks.write_speed import unseen_turns
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 
 _JOBS = {"SYNAPTOME_JOBS_LIGHT_MINUTES": "0.25", "SYNAPTOME_JOBS_PENDING_SECONDS": "1"}
 _CATCH_UP_SECONDS = 120
@@ -70,7 +70,7 @@ _RUNS = "{ jobs { name runs { error } } }"
 
 class Soak:
     def __init__(
-        self, running: Running, key: str, turns: Iterator[object], questions: Sequence[str]
+        self, running: RunningServer, key: str, turns: Iterator[object], questions: Sequence[str]
     ) -> None:
         self._running, self._turns, self._questions = running, turns, questions
         self._authorization = {"authorization": f"Bearer {key}"}

@@ -19,7 +19,7 @@ from domain.tasks.working_memory import WorkingMemorySettings
 
 
 @dataclass(frozen=True)
-class Tuning:
+class FeatureSettings:
     edges: EdgeSettings
     feedback: FeedbackSettings
     memories: MemorySettings

@@ -14,13 +14,21 @@ from domain.core.throttling import paced_in_thread
 from domain.knowledge.claims import Claim
 from domain.knowledge.dates import DateSpan
 from domain.knowledge.entities import Mention
-from domain.knowledge.readings import Reading
-from domain.memories.analysis import NOTHING_KNOWN, Analysis, Handling, Known, Passage, Said, Vector
+from domain.knowledge.readings import Extraction
+from domain.memories.analysis import (
+    NOTHING_KNOWN,
+    Analysis,
+    AnalysisInput,
+    AnalysisMode,
+    EarlierAnalysis,
+    Passage,
+    Vector,
+)
 from extraction.changes.judge import ChangeJudge, weights_digest
 from extraction.models.embedder import Embedder
 from extraction.models.reranker import Reranker
-from extraction.models.worker import Lane
-from extraction.parser import Parser, Piece, pieces_of
+from extraction.models.worker import ModelWorker
+from extraction.parser import Parser, TextPiece, pieces_of
 from extraction.text.passages import split_passages, stretches_of
 from extraction.text.redaction import blanked
 from extraction.text.terms import terms_of
@@ -37,9 +45,9 @@ log = logging.getLogger(__name__)
 class _Split(NamedTuple):
     """What the embedder reads of a text, and what the parser reads, by its start."""
 
-    said: Said
+    said: AnalysisInput
     passages: list[Passage]
-    pieces: dict[int, Piece]
+    pieces: dict[int, TextPiece]
 
 
 class Analyser:
@@ -63,8 +71,8 @@ class Analyser:
         ]
         """Of all that reads a text. A store is read again when this changes."""
         self.query_vector = lru_cache(_CACHED_QUERIES)(lambda q: embedder.embed_queries([q])[0])
-        self._embedding = Lane("embedder", embedder.concurrency, embedder.local)
-        self._parsing = Lane("parser")
+        self._embedding = ModelWorker("embedder", embedder.concurrency, embedder.local)
+        self._parsing = ModelWorker("parser")
         self.failures = {"embedder": 0, "parser": 0, "judge": 0}
 
     def close(self) -> None:
@@ -72,28 +80,32 @@ class Analyser:
         self._parsing.close()
         self.reranker.close()
         if self.judge:
-            self.judge.lane.close()
+            self.judge.worker.close()
 
     def queue_depths(self) -> dict[str, int]:
         """The texts that wait for each model."""
         lanes = {
             "embedder": self._embedding,
             "parser": self._parsing,
-            "reranker": self.reranker.lane,
-            **({"judge": self.judge.lane} if self.judge else {}),
+            "reranker": self.reranker.worker,
+            **({"judge": self.judge.worker} if self.judge else {}),
         }
-        return {name: lane.depth for name, lane in lanes.items()}
+        return {name: worker.depth for name, worker in lanes.items()}
 
     def readable(self, text: str) -> str:
         """What any model may read of a stored text, which may be older than redaction."""
         return blanked(text) if self.redacts else text
 
-    async def outline(self, said: Sequence[Said], known: Known = NOTHING_KNOWN) -> list[Analysis]:
+    async def outline(
+        self, said: Sequence[AnalysisInput], known: EarlierAnalysis = NOTHING_KNOWN
+    ) -> list[Analysis]:
         """What needs no model: enough to find it by keyword, and what is `known` already."""
         splits = await self._split_all(said)
         return [_filled(split, known.vectors, _known_readings(split, known)) for split in splits]
 
-    async def analyse(self, said: Sequence[Said], known: Known = NOTHING_KNOWN) -> list[Analysis]:
+    async def analyse(
+        self, said: Sequence[AnalysisInput], known: EarlierAnalysis = NOTHING_KNOWN
+    ) -> list[Analysis]:
         """Never fails for a model's sake: what a model failed on comes back incomplete."""
         splits = await self._split_all(said)
         texts = [(each.said.speaker, passage.text) for each in splits for passage in each.passages]
@@ -115,7 +127,7 @@ class Analyser:
         results = zip(unembedded, embedded, strict=True)
         vectors = {**known.vectors, **{t: v for t, v in results if not isinstance(v, Exception)}}
         for (read, start, _), reading in zip(unread, parsed, strict=True):
-            if isinstance(reading, Reading):
+            if isinstance(reading, Extraction):
                 read[start] = reading
         return [_filled(split, vectors, read) for split, read in zip(splits, readings, strict=True)]
 
@@ -156,19 +168,19 @@ class Analyser:
         """A logit for each passage. The first call fetches the model, or raises `Unavailable`."""
         return await self.reranker.rerank(query, passages)
 
-    def _parse(self, pieces: Sequence[Piece]) -> list[Reading]:
+    def _parse(self, pieces: Sequence[TextPiece]) -> list[Extraction]:
         readings = zip(pieces, self.parser.parse(pieces), strict=True)
         validators = [*self.validators, _names_no_marker]
         return [vetted(reading, piece.text, validators) for piece, reading in readings]
 
-    async def _split_all(self, said: Sequence[Said]) -> list[_Split]:
+    async def _split_all(self, said: Sequence[AnalysisInput]) -> list[_Split]:
         if sum(len(each.text) + 100 for each in said) <= _INLINE:
             return list(map(self._split, said))
         return await asyncio.to_thread(lambda: list(map(self._split, paced_in_thread(said))))
 
-    def _split(self, said: Said) -> _Split:
+    def _split(self, said: AnalysisInput) -> _Split:
         speaker, text, handling = said.speaker, said.text, said.handling
-        if handling is Handling.UNINDEXED:
+        if handling is AnalysisMode.UNINDEXED:
             return _Split(said, [], {})
         text = self.readable(text)
 
@@ -200,7 +212,7 @@ def _attributed(speaker: str | None, text: str) -> str:
     return f"{speaker[:60]}: {text}" if speaker else text
 
 
-def _known_readings(split: _Split, known: Known) -> dict[int, Reading]:
+def _known_readings(split: _Split, known: EarlierAnalysis) -> dict[int, Extraction]:
     keys = {start: piece.key for start, piece in split.pieces.items()} if known.readings else {}
     return {start: known.readings[key] for start, key in keys.items() if key in known.readings}
 
@@ -215,11 +227,11 @@ def _log_first_failure(results: Sequence[object]) -> None:
 def _filled(
     split: _Split,
     vectors: Mapping[tuple[str | None, str], Vector],
-    readings: Mapping[int, Reading],
+    readings: Mapping[int, Extraction],
 ) -> Analysis:
     speaker, text, handling = split.said.speaker, split.said.text, split.said.handling
     passages = [replace(each, vector=vectors.get((speaker, each.text))) for each in split.passages]
-    reading = Reading.joined([readings[start] for start in sorted(readings)])
+    reading = Extraction.joined([readings[start] for start in sorted(readings)])
     if not handling.states:
         reading = replace(reading, claims=(), occurrences=())
     embedded = all(passage.vector is not None for passage in passages)
@@ -236,7 +248,7 @@ def _filled(
     )
 
 
-def _timeless(reading: Reading) -> bool:
+def _timeless(reading: Extraction) -> bool:
     """Dates resolve against the time of writing, which a rewrite moves."""
     dated = any(claim.since or claim.until for claim in reading.claims)
     return not (dated or reading.dates or reading.occurrences)

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from domain.core.calendars import DateOrder
 from domain.core.digests import digest
 from domain.knowledge.dates import DateSpan
-from domain.knowledge.readings import Reading
-from domain.memories.analysis import ExtractorIdentity, Said
+from domain.knowledge.readings import Extraction
+from domain.memories.analysis import AnalysisInput, ExtractorIdentity
 from domain.memories.messages import Voice, voice_of
 from extraction.claims.finder import claims_in
 from extraction.dates.finder import dates_in
 from extraction.entities.common_words import is_common
 from extraction.entities.concepts import mentions_in
 from extraction.occurrences.finder import occurrences_in
-from extraction.text.passages import Stretch, split_passages
+from extraction.text.passages import TextStretch, split_passages
 from extraction.text.quoted import borrowed_ranges
 from extraction.text.utterance import Utterance
 from extraction.validators import in_voice
@@ -43,24 +43,24 @@ def identify(nlp: "Language") -> ExtractorIdentity:
     return ExtractorIdentity(name, RULES, digest(name, sizes, RULES)[:12])
 
 
-class Piece(NamedTuple):
+class TextPiece(NamedTuple):
     """A passage to parse. The fields after `text` are those of `Utterance`."""
 
     text: str
     speaker: str | None
     at: datetime
-    borrowed: Sequence[tuple[int, int]]
+    quoted_ranges: Sequence[tuple[int, int]]
     voice: Voice
     date_order: DateOrder | None = None
 
     @property
     def key(self) -> str:
         """All that its reading depends on, but for the time."""
-        inside = [(max(low, -1), min(high, len(self.text) + 1)) for low, high in self.borrowed]
+        inside = [(max(low, -1), min(high, len(self.text) + 1)) for low, high in self.quoted_ranges]
         return digest(self.text, self.speaker, inside, self.voice.value, self.date_order)
 
 
-def pieces_of(said: Said, stretches: Sequence[Stretch]) -> dict[int, Piece]:
+def pieces_of(said: AnalysisInput, stretches: Sequence[TextStretch]) -> dict[int, TextPiece]:
     """By their starts. Split without regard to the embedder, so changing it changes no fact."""
     at = datetime.fromisoformat(said.at)
     ranges, first, pieces = borrowed_ranges(said.text, said.speaker), 0, {}
@@ -75,8 +75,10 @@ def pieces_of(said: Said, stretches: Sequence[Stretch]) -> dict[int, Piece]:
         last = first
         while last < len(ranges) and ranges[last][0] < start + len(passage):
             last += 1
-        borrowed = [(low - start, high - start) for low, high in ranges[first:last]]
-        pieces[start] = Piece(passage, said.speaker, at, borrowed, said.voice, said.date_order)
+        quoted_ranges = [(low - start, high - start) for low, high in ranges[first:last]]
+        pieces[start] = TextPiece(
+            passage, said.speaker, at, quoted_ranges, said.voice, said.date_order
+        )
     return pieces
 
 
@@ -87,7 +89,7 @@ class Parser:
         self.nlp: Language = _import_spacy().load(pipeline)
         self.identity = identify(self.nlp)
 
-    def parse(self, pieces: Sequence[Piece]) -> list[Reading]:
+    def parse(self, pieces: Sequence[TextPiece]) -> list[Extraction]:
         # Outside a memory zone the vocabulary keeps every word that it has seen.
         with self.nlp.memory_zone():
             docs = self.nlp.pipe(piece.text for piece in pieces)
@@ -113,18 +115,18 @@ class Parser:
 
     def read(
         self, text: str, speaker: str | None, at: datetime, order: DateOrder | None = None
-    ) -> Reading:
+    ) -> Extraction:
         """A whole memory, on the calling thread."""
         pieces = pieces_of(
-            Said(speaker, text, at.isoformat(), voice=voice_of(speaker), date_order=order),
-            [Stretch(0, text)],
+            AnalysisInput(speaker, text, at.isoformat(), voice=voice_of(speaker), date_order=order),
+            [TextStretch(0, text)],
         )
-        return Reading.joined(self.parse(list(pieces.values())))
+        return Extraction.joined(self.parse(list(pieces.values())))
 
 
-def _read(utterance: Utterance) -> Reading:
+def _read(utterance: Utterance) -> Extraction:
     doc = utterance.doc
-    reading = Reading(mentions=tuple(mentions_in(utterance)))
+    reading = Extraction(mentions=tuple(mentions_in(utterance)))
     if _is_parsed_english(doc):
         dates = dates_in(utterance)
         certain = [each for each in dates if not each.doubtful]

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, FilePath
 
 from domain.core.endpoints import EndpointSettings
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
 class EmbedderSettings(EndpointSettings):
@@ -33,7 +33,7 @@ class EmbedderSettings(EndpointSettings):
     )
 
 
-class ExtractionSettings(Section):
+class ExtractionSettings(SettingsSection):
     pipeline: str = Field(
         "en_core_web_sm",
         description="A spaCy pipeline: an installed package, a folder, or a name to fetch.",

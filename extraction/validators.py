@@ -8,7 +8,7 @@ from domain.core.errors import SetupError
 from domain.knowledge.claims import Claim
 from domain.knowledge.dates import DateMention, Occurrence
 from domain.knowledge.entities import YOU, Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.messages import USERS, Voice
 from extraction.entities.references import speaker_named
 
@@ -19,7 +19,7 @@ Validator = Callable[[Extracted, str], bool]
 """Given an item and the passage that it came from, says whether to keep it."""
 
 
-def in_voice(reading: Reading, speaker: str | None, voice: Voice) -> Reading:
+def in_voice(reading: Extraction, speaker: str | None, voice: Voice) -> Extraction:
     """An assistant has no life to tell of, and a document's "I", "we" and "you" are nobody here."""
     if voice is Voice.PERSON:
         return reading
@@ -51,7 +51,7 @@ def installed_validators() -> list[Validator]:
     return validators
 
 
-def vetted(reading: Reading, text: str, validators: Sequence[Validator]) -> Reading:
+def vetted(reading: Extraction, text: str, validators: Sequence[Validator]) -> Extraction:
     """What speaks of a vetoed entity goes with it."""
     if not validators:
         return reading
@@ -60,7 +60,7 @@ def vetted(reading: Reading, text: str, validators: Sequence[Validator]) -> Read
         return all(validator(item, text) for validator in validators)
 
     vetoed = {mention.key for mention in reading.named if not kept(mention)}
-    return Reading(
+    return Extraction(
         mentions=tuple(mention for mention in reading.mentions if mention.key not in vetoed),
         dates=tuple(filter(kept, reading.dates)),
         claims=tuple(

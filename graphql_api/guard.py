@@ -22,7 +22,7 @@ from domain.core.errors import InvalidInput, LimitExceeded
 from domain.core.limits import Limits
 from graphql_api.core.context import Context
 from graphql_api.cost import Meter
-from services.core.admission import Ticket
+from services.core.admission import AdmittedRequest
 from services.core.keys import admit
 from services.resources import Caller, Resources
 
@@ -36,7 +36,7 @@ class Credentials:
 
     resources: Resources
     caller: Caller | None = None
-    ticket: Ticket | None = None
+    admission: AdmittedRequest | None = None
     connection_params: dict[str, Any] | None = None
 
     @property
@@ -48,10 +48,10 @@ class Credentials:
         return self.headers.get("authorization")
 
     @asynccontextmanager
-    async def admitted(self) -> AsyncIterator[tuple[Caller, Ticket]]:
+    async def admitted(self) -> AsyncIterator[tuple[Caller, AdmittedRequest]]:
         """A request is in already. A socket's key is checked for each operation."""
-        if self.caller and self.ticket:
-            yield self.caller, self.ticket
+        if self.caller and self.admission:
+            yield self.caller, self.admission
         else:
             async with admit(self.resources, self.headers) as admitted:
                 yield admitted
@@ -86,16 +86,16 @@ class Guard(SchemaExtension):
         by_http = operation.context.caller is not None
         if by_http and operation.operation_type is OperationType.SUBSCRIPTION:
             raise InvalidInput("A subscription needs a WebSocket, with graphql-transport-ws")
-        async with operation.context.admitted() as (caller, ticket):
-            ticket.count(self._top_level_fields(caller.limits))
+        async with operation.context.admitted() as (caller, admission):
+            admission.count(self._top_level_fields(caller.limits))
             operation.context = Context(caller)
             if operation.operation_type is OperationType.MUTATION:
                 # Keys and tenants are written under no scope's lock.
                 caller.database.check_takes_writes()
-                ticket.will_write()
+                admission.will_write()
                 yield
             else:
-                with caller.resources.admission.traffic.query(caller.key.tenant):
+                with caller.resources.admission.active_queries.query(caller.key.tenant):
                     yield
 
     def _top_level_fields(self, limits: Limits) -> int:

@@ -40,7 +40,7 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
     nightly = CronTrigger(hour=settings.heavy_at.hour, minute=settings.heavy_at.minute)
     # The heavy cycle is also tried in between, to make up for a night when no server ran.
     triggers = {"light": light, "heavy": OrTrigger([nightly, light])}
-    for name in jobs.CHORES:
+    for name in jobs.JOBS:
         trigger = triggers.get(name) or IntervalTrigger(seconds=settings.pending_seconds)
         # The cycles wait an interval, which leaves a fresh server to its first callers.
         first = {} if name in triggers else {"next_run_time": datetime.now(UTC)}
@@ -80,7 +80,7 @@ async def run_if_due(resources: Resources, name: str, settings: JobSettings) -> 
         "light": now - timedelta(minutes=settings.light_minutes / 2),
         "heavy": _latest(settings.heavy_at, now),
     }
-    terms = jobs.Terms(timedelta(seconds=settings.lease_seconds), settings.runs_kept)
+    terms = jobs.JobLimits(timedelta(seconds=settings.lease_seconds), settings.runs_kept)
     return await jobs.run(resources, name, terms, periods.get(name))
 
 

@@ -4,10 +4,10 @@ from datetime import time
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
-class JobSettings(Section):
+class JobSettings(SettingsSection):
     enabled: bool = Field(True, description="Whether this server runs the scheduled jobs.")
     pending_seconds: PositiveFloat = Field(
         2,

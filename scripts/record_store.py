@@ -11,7 +11,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from synaptome.operations.commands import Care
+from synaptome.operations.commands import StoreCommands
 from synaptome.settings import load_settings
 
 # Assembled here, so that no scanner takes it for real.
@@ -47,8 +47,10 @@ def record(into: Path, scratch: Path) -> None:
         commands.printed("import", scratch / "notes", "--scope", "shop/files")
         transfers.exported(api, "shop", into / "export.jsonl")
         connection = server.resources.database.settings
-        care = Care(settings.model_copy(update={"neo4j": connection}), server.clock)
-        asyncio.run(care.backup(into / "backup.gz", 60))
+        store_commands = StoreCommands(
+            settings.model_copy(update={"neo4j": connection}), server.clock
+        )
+        asyncio.run(store_commands.backup(into / "backup.gz", 60))
     # Without the system database, a new password is made for it.
     with tarfile.open(into / "store.tar.xz", "w:xz") as archive:
         for part in ("databases", "transactions"):

@@ -12,12 +12,12 @@ from domain.core.clock import Clock
 from domain.core.errors import InvalidInput
 from domain.core.keys import Key
 from domain.core.limits import Limits
-from domain.core.paging import Window
+from domain.core.paging import PageRequest
 from domain.core.scopes import Reach, Scope, View
 from domain.knowledge.llm import Backoff
 from domain.memories.memories import Memory, position_at
 from domain.memories.writes import Write
-from domain.tuning import Tuning
+from domain.tuning import FeatureSettings
 from extraction.analyser import Analyser
 from graph.core.database import Database
 from graph.core.transactions import LockedScope, write_scope
@@ -27,9 +27,9 @@ from graph.operations import indexes, migrations
 from services.core.admission import Admission
 from services.core.bookmarks import Bookmarks
 from services.core.metrics import Metrics
-from services.events.hub import Live
-from services.knowledge.judging_queue import PromptJudging
-from services.memories.group_commit import Groups
+from services.events.hub import SubscriptionHub
+from services.knowledge.judging_queue import JudgingQueue
+from services.memories.group_commit import GroupCommitter
 from services.memories.redaction import Redactor
 from services.recall.common_speakers import CommonSpeakers
 
@@ -42,15 +42,15 @@ log = logging.getLogger(__name__)
 class Resources:
     database: Database
     analyser: Analyser
-    slot: store.Slot
+    slot: store.VectorIndex
     limits: Limits
-    tuning: Tuning
+    tuning: FeatureSettings
     clock: Clock
-    live: Live
+    hub: SubscriptionHub
     admission: Admission
     bookmarks: Bookmarks = field(default_factory=Bookmarks)
-    groups: Groups = field(default_factory=Groups)
-    prompt_judging: PromptJudging = field(default_factory=PromptJudging)
+    group_commits: GroupCommitter = field(default_factory=GroupCommitter)
+    judging_queue: JudgingQueue = field(default_factory=JudgingQueue)
     common_speakers: CommonSpeakers = field(default_factory=CommonSpeakers)
     llm_backoff: Backoff = field(default_factory=Backoff)
     metrics: Metrics = field(default_factory=Metrics)
@@ -60,13 +60,13 @@ class Resources:
         cls,
         database: Database,
         analyser: Analyser,
-        slot: store.Slot,
+        slot: store.VectorIndex,
         limits: Limits,
-        tuning: Tuning,
+        tuning: FeatureSettings,
         clock: Clock,
     ) -> "Resources":
-        live, admission = Live(database, tuning.events, clock), Admission(limits, clock)
-        return cls(database, analyser, slot, limits, tuning, clock, live, admission)
+        hub, admission = SubscriptionHub(database, tuning.events, clock), Admission(limits, clock)
+        return cls(database, analyser, slot, limits, tuning, clock, hub, admission)
 
     def queue_depths(self) -> dict[str, int]:
         admission = self.admission
@@ -84,20 +84,20 @@ class Resources:
 
     def mark_of_judging(self) -> list[str]:
         """This server, and the time."""
-        return [self.live.replica, position_at(self.clock())]
+        return [self.hub.replica, position_at(self.clock())]
 
 
 async def open_resources(
-    database: Database, analyser: Analyser, limits: Limits, tuning: Tuning, clock: Clock
+    database: Database, analyser: Analyser, limits: Limits, tuning: FeatureSettings, clock: Clock
 ) -> Resources:
     """Migrates the database, and makes the analyser's embedder the store's."""
     await migrations.migrate(database)
     # A start that changes nothing only reads, since a cold Neo4j plans each write for a second.
     embedder, state = analyser.embedder.identity, await store.read_state(database)
     if state.embedder == embedder and await indexes.all_online(database, state):
-        slot, replaced = store.Slot.among(state.fingerprints, embedder.fingerprint), None
+        slot, replaced = store.VectorIndex.among(state.fingerprints, embedder.fingerprint), None
     else:
-        await indexes.mend(database, state, await indexes.broken(database, state))
+        await indexes.repair(database, state, await indexes.broken(database, state))
         slot, replaced = await store.adopt_embedder(database, embedder)
     if replaced:
         log.warning(
@@ -132,7 +132,7 @@ class Caller:
         return self.resources.limits
 
     @property
-    def tuning(self) -> Tuning:
+    def tuning(self) -> FeatureSettings:
         return self.resources.tuning
 
     @property
@@ -144,7 +144,7 @@ class Caller:
 
     async def judged(self, view: View) -> None:
         """Waits for the judge to finish the short writes that this server has acknowledged."""
-        await self.resources.prompt_judging.finished(view)
+        await self.resources.judging_queue.finished(view)
 
     def writing(self, path: str | None) -> Scope:
         return self.key.writing(path, self.limits)
@@ -163,8 +163,8 @@ class Caller:
     async def calendar_at(self, path: str | None) -> Calendar:
         return await self.calendar_in(self.reading(path, Reach.SCOPE).scope)
 
-    def window(self, listing: str, first: int, after: str | None) -> Window:
-        return Window.of(listing, first, after, self.limits)
+    def window(self, listing: str, first: int, after: str | None) -> PageRequest:
+        return PageRequest.of(listing, first, after, self.limits)
 
     @cached_property
     def redactor(self) -> Redactor:

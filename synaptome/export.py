@@ -13,7 +13,7 @@ import httpx
 
 from domain.core.errors import Unavailable
 from domain.transfer.lines import Checksum
-from synaptome.remote import Refused, Remote
+from synaptome.remote import Remote, RequestRefused
 
 
 def export(
@@ -28,7 +28,7 @@ def export(
         value = json.loads(line)
         record = value.get("record", "header")
         if record == "error":
-            raise Refused(value)
+            raise RequestRefused(value)
         if record == "end" and value != checksum.end:
             break
         out.write(line)
@@ -58,9 +58,9 @@ def replacing(file: Path) -> Iterator[IO[bytes]]:
         Path(name).unlink(missing_ok=True)
 
 
-def refusal_in(response: httpx.Response) -> Refused | Unavailable:
+def refusal_in(response: httpx.Response) -> RequestRefused | Unavailable:
     try:
-        return Refused(json.loads(response.read())["errors"][0])
+        return RequestRefused(json.loads(response.read())["errors"][0])
     except (ValueError, LookupError, TypeError):
         return Unavailable(f"The server answered {response.status_code}; its log may say why")
 

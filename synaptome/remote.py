@@ -24,7 +24,7 @@ _CHOSEN = ("TIME_ZONE", "DATE_ORDER")
 _PATIENCE_SECONDS = 10
 
 
-class Refused(SynaptomeError):
+class RequestRefused(SynaptomeError):
     """What the server answered, with the server's code."""
 
     def __init__(self, error: dict[str, Any]) -> None:
@@ -33,7 +33,7 @@ class Refused(SynaptomeError):
         vars(self)["code"] = self.extensions.get("code", "INVALID_INPUT")
 
 
-class PatientClient(httpx.Client):
+class RetryingClient(httpx.Client):
     """Sends again what the server turned away unrun, when it says to."""
 
     patience_seconds: float = _PATIENCE_SECONDS
@@ -70,7 +70,7 @@ class Remote:
         address = httpx.URL(self.url)
         # A proxy has another loopback, and no business with the key.
         self._proxied = address.host not in _LOOPBACK
-        self.http = PatientClient(
+        self.http = RetryingClient(
             base_url=address,
             headers={"Authorization": f"Bearer {key}", **_calendar_headers()},
             timeout=httpx.Timeout(900, connect=5),
@@ -150,7 +150,7 @@ class Remote:
                     socket.send(json.dumps({"type": "subscribe", "id": name, "payload": payload}))
                 for message in map(json.loads, socket):
                     if message["type"] == "error":
-                        raise Refused(message["payload"][0])
+                        raise RequestRefused(message["payload"][0])
                     if message["type"] == "next":
                         yield message["id"], next(iter(_data_of(message["payload"]).values()))
         except (OSError, WebSocketException) as error:
@@ -177,7 +177,7 @@ def _calendar_headers() -> dict[str, str]:
 
 def _data_of(reply: dict[str, Any]) -> dict[str, Any]:
     if reply.get("errors"):
-        raise Refused(reply["errors"][0])
+        raise RequestRefused(reply["errors"][0])
     return dict(reply["data"])
 
 

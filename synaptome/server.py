@@ -18,7 +18,7 @@ from domain.core.errors import SetupError
 from synaptome.local.assets import prefetch_assets
 from synaptome.local.background import in_background
 from synaptome.local.detached import note_process
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 from synaptome.logs import set_up_logging
 from synaptome.operations.backend import Backend, backend_for
 from synaptome.settings import Settings
@@ -164,13 +164,13 @@ class _Lifetime:
                 for task in beside:
                     task.cancel()
                 await asyncio.wait(beside)
-                await resources.prompt_judging.stop()
+                await resources.judging_queue.stop()
 
-    def _describe(self, backend: Backend) -> Running:
+    def _describe(self, backend: Backend) -> RunningServer:
         host, port = self._listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         connection = backend.database.settings
-        return Running(
+        return RunningServer(
             pid=os.getpid(),
             url=f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}",
             neo4j_uri=connection.uri or "",

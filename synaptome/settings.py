@@ -29,7 +29,7 @@ from domain.operations.integrity import VerifySettings
 from domain.recall.spreading import SpreadingSettings
 from domain.tasks.experience import ExperienceSettings
 from domain.tasks.working_memory import WorkingMemorySettings
-from domain.tuning import Tuning
+from domain.tuning import FeatureSettings
 from extraction.settings import EmbedderSettings, ExtractionSettings
 from jobs.settings import JobSettings
 from synaptome.local.cache import FetchSettings
@@ -92,8 +92,10 @@ class Settings(BaseSettings):
     experience: ExperienceSettings = Field(default_factory=ExperienceSettings)
 
     @property
-    def tuning(self) -> Tuning:
-        return Tuning(**{each.name: getattr(self, each.name) for each in fields(Tuning)})
+    def tuning(self) -> FeatureSettings:
+        return FeatureSettings(
+            **{each.name: getattr(self, each.name) for each in fields(FeatureSettings)}
+        )
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from domain.core.errors import NotFound, Unauthenticated
 from domain.core.keys import Grant
-from domain.core.paging import Window
+from domain.core.paging import PageRequest
 from domain.core.scopes import Reach
 from domain.knowledge.lineage import MemoryType
 from domain.learning.feedback import Feedback, Verdict
@@ -19,7 +19,7 @@ from services.core import keys
 from services.learning.feedback import learn
 from services.memories.remember import remember
 from services.resources import Caller, Resources
-from synaptome.local.folder import DataFolder, Running, write_private
+from synaptome.local.folder import DataFolder, RunningServer, write_private
 
 DEMO_SCOPE = "demo/ines"
 DEMO_QUESTION = "Why did the bread come out flat?"
@@ -162,7 +162,9 @@ def _reminders(now: datetime) -> list[Draft]:
     ]
 
 
-async def welcome(resources: Resources, folder: DataFolder, running: Running, demo: bool) -> str:
+async def welcome(
+    resources: Resources, folder: DataFolder, running: RunningServer, demo: bool
+) -> str:
     """Returns what to print."""
     working = await _working_key(resources, folder)
     secret = None if working else await _first_key(resources, folder)
@@ -204,7 +206,7 @@ async def _first_key(resources: Resources, folder: DataFolder) -> str | None:
     database, limits, now = resources.database, resources.limits, resources.clock()
     try:
         operator = await keys.operator_of(database, FIRST_TENANT, limits, now)
-        if (await keys.list_keys(database, operator, Window("keys", 1))).items:
+        if (await keys.list_keys(database, operator, PageRequest("keys", 1))).items:
             return None
     except NotFound:
         pass
@@ -222,7 +224,7 @@ async def _working_key(resources: Resources, folder: DataFolder) -> str | None:
     return secret
 
 
-def _first_call(folder: DataFolder, running: Running, demo: bool) -> str:
+def _first_call(folder: DataFolder, running: RunningServer, demo: bool) -> str:
     query = 'mutation { remember(memories: [{text: "I moved to Porto"}]) { memories { id } } }'
     if demo:
         arguments = f'scope: "{DEMO_SCOPE}", query: "{DEMO_QUESTION}", limit: 3'

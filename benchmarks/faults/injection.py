@@ -38,8 +38,8 @@ class Fault:
 
 def schedule(count: int, seed: int) -> list[str]:
     """Every kind is dealt before any is repeated."""
-    deck = itertools.cycle((*KINDS, *_QUICK, *_QUICK))
-    return random.Random(seed).sample(list(itertools.islice(deck, count)), count)
+    features = itertools.cycle((*KINDS, *_QUICK, *_QUICK))
+    return random.Random(seed).sample(list(itertools.islice(features, count)), count)
 
 
 class Injector:

@@ -14,7 +14,7 @@ import httpx
 import psutil
 
 from benchmarks.faults.proxy import BoltProxy
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 
 T = TypeVar("T")
 
@@ -95,7 +95,7 @@ class Server:
             self.process.terminate()
         return self.process.wait(180)
 
-    def _announced(self) -> Running | None:
+    def _announced(self) -> RunningServer | None:
         if self.process.poll() is not None:
             raise RuntimeError(f"The server ended:\n{self.output}")
         running = self.folder.running()

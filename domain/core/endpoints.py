@@ -2,7 +2,7 @@
 
 from pydantic import Field, HttpUrl, SecretStr, field_validator
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
 class EndpointError(Exception):
@@ -25,11 +25,11 @@ class BadReply(EndpointError):
     """This request was refused, or its answer is of no use."""
 
 
-class Refused(BadReply):
+class EndpointRefused(BadReply):
     """The endpoint won't take this request, though it takes others."""
 
 
-class EndpointSettings(Section):
+class EndpointSettings(SettingsSection):
     url: HttpUrl | None = Field(
         None, description="An OpenAI-compatible endpoint, such as `http://localhost:11434/v1`."
     )

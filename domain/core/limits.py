@@ -3,10 +3,10 @@
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from domain.core.errors import LimitExceeded
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
-class Limits(Section):
+class Limits(SettingsSection):
     body_bytes: PositiveInt = Field(
         16 * 2**20, description="A request body or a WebSocket message."
     )

@@ -30,7 +30,7 @@ class Page(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Window:
+class PageRequest:
     """One page of the list called `listing`. `after` is a sort key, or None at the start."""
 
     listing: str
@@ -38,7 +38,7 @@ class Window:
     after: str | None = None
 
     @classmethod
-    def of(cls, listing: str, first: int, cursor: str | None, limits: Limits) -> "Window":
+    def of(cls, listing: str, first: int, cursor: str | None, limits: Limits) -> "PageRequest":
         check_page_size(first, "first", limits)
         return cls(listing, first, None if cursor is None else _sort_key(listing, cursor))
 

@@ -9,7 +9,7 @@ OpenFraction = Annotated[float, Field(ge=0.001, lt=1)]
 Days = Annotated[float, Field(ge=0.001, le=36_500)]
 
 
-class Section(BaseModel):
+class SettingsSection(BaseModel):
     """Frozen, and strict about names, so that a misspelt setting is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")

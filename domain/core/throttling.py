@@ -26,10 +26,10 @@ _MOST_REST = 20
 """In all, for one write, whose transaction must end within its timeout."""
 
 current_tenant: ContextVar[str | None] = ContextVar("current_tenant", default=None)
-current_pace: ContextVar["Pace | None"] = ContextVar("current_pace", default=None)
+current_throttle: ContextVar["BulkThrottle | None"] = ContextVar("current_pace", default=None)
 
 
-class Traffic:
+class ActiveQueries:
     """The queries under way in this process. The event loop writes it, and any thread reads."""
 
     def __init__(self, timer: Callable[[], float] = time.monotonic) -> None:
@@ -58,11 +58,14 @@ class Traffic:
     @contextmanager
     def bulk(self, tenant: str, most_rest: float = _MOST_REST) -> Iterator[None]:
         """Marks what runs inside, with the tasks and threads that it starts, as bulk work."""
-        named, paced = current_tenant.set(tenant), current_pace.set(Pace(self, tenant, most_rest))
+        named, paced = (
+            current_tenant.set(tenant),
+            current_throttle.set(BulkThrottle(self, tenant, most_rest)),
+        )
         try:
             yield
         finally:
-            current_pace.reset(paced)
+            current_throttle.reset(paced)
             current_tenant.reset(named)
 
     def quiet_seconds(self, tenant: str) -> float:
@@ -73,12 +76,14 @@ class Traffic:
         return self.timer() - next(ends, -math.inf)
 
 
-class Pace:
+class BulkThrottle:
     """One tenant's bulk work, as it looks out for the others."""
 
-    def __init__(self, traffic: Traffic, tenant: str, most_rest: float = _MOST_REST) -> None:
-        self._traffic, self._tenant = traffic, tenant
-        self._resumed = traffic.timer()
+    def __init__(
+        self, active_queries: ActiveQueries, tenant: str, most_rest: float = _MOST_REST
+    ) -> None:
+        self._traffic, self._tenant = active_queries, tenant
+        self._resumed = active_queries.timer()
         self._rest_left = most_rest
 
     @property
@@ -106,23 +111,23 @@ class Pace:
         self._rest_left -= self._resumed - began
 
 
-async def give_way() -> None:
+async def yield_to_queries() -> None:
     """Between pieces of work on the event loop. Outside bulk work it does nothing."""
-    if pace := current_pace.get():
-        for seconds in pace.pauses():
+    if throttle := current_throttle.get():
+        for seconds in throttle.pauses():
             await asyncio.sleep(seconds)
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:
     """For a long loop on the event loop."""
     for item in items:
-        await give_way()
+        await yield_to_queries()
         yield item
 
 
 def paced_in_thread(items: Iterable[T]) -> Iterator[T]:
-    pace = current_pace.get()
+    throttle = current_throttle.get()
     for item in items:
-        for seconds in pace.pauses() if pace else ():
+        for seconds in throttle.pauses() if throttle else ():
             time.sleep(seconds)
         yield item

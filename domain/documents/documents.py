@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
 from domain.documents import uris
-from domain.memories.analysis import Handling
+from domain.memories.analysis import AnalysisMode
 
 _MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 
@@ -16,8 +16,8 @@ class Document:
     markdown: bool = False
 
     @property
-    def handling(self) -> Handling:
-        return Handling.MARKDOWN if self.markdown else Handling.DOCUMENT
+    def handling(self) -> AnalysisMode:
+        return AnalysisMode.MARKDOWN if self.markdown else AnalysisMode.DOCUMENT
 
     @property
     def facets(self) -> list[tuple[str, str | None]]:

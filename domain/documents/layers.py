@@ -10,7 +10,7 @@ from pydantic import Field
 from domain.core.checks import check_metadata
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 from domain.documents import uris
 
 ABSTRACT_TOKENS = 100
@@ -47,7 +47,7 @@ class Layers:
             raise InvalidInput(f"{where}.details.uri is not in its normal form")
 
 
-class LayerSettings(Section):
+class LayerSettings(SettingsSection):
     debounce_seconds: float = Field(
         30,
         ge=0,

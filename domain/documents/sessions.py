@@ -11,10 +11,10 @@ from domain.core.checks import check_metadata, check_name
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
 from domain.core.scopes import Scope
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
-class SessionSettings(Section):
+class SessionSettings(SettingsSection):
     idle_seconds: int = Field(
         3_600,
         ge=0,

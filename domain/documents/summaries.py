@@ -9,7 +9,7 @@ from pydantic import Field
 from domain.core.checks import check_metadata, check_text
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 _SUMMARIES_AT_ONCE = 10
 
@@ -41,7 +41,7 @@ class Summary:
             raise InvalidInput(f"{where}.details.messages is out of range")
 
 
-class SummarySettings(Section):
+class SummarySettings(SettingsSection):
     messages: int = Field(20, ge=2, le=100, description="Messages in one rolling summary.")
     keep_latest: int = Field(
         6, ge=0, le=1_000, description="The latest messages, which rolling summaries leave alone."
@@ -59,7 +59,7 @@ class SummarySettings(Section):
 
 
 @dataclass(frozen=True)
-class Turn:
+class SummaryTurn:
     """A turn that no summary covers."""
 
     overdue: bool
@@ -69,7 +69,9 @@ class Turn:
     """The models are about to find its facts."""
 
 
-def runs_to_summarise(turns: Sequence[Turn], settings: SummarySettings, force: bool) -> list[slice]:
+def runs_to_summarise(
+    turns: Sequence[SummaryTurn], settings: SummarySettings, force: bool
+) -> list[slice]:
     """The stretches to summarise now. `turns` are the oldest unsummarised ones, in order."""
     runs, start = [], 0
     for end, turn in enumerate(turns[: settings.at_once], 1):

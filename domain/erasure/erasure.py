@@ -39,7 +39,7 @@ class Selection:
 
 
 @dataclass
-class Erased:
+class ErasureCounts:
     memories: int = 0
     revisions: int = 0
     assertions: int = 0

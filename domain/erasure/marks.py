@@ -13,10 +13,10 @@ from pydantic import Field
 
 from domain.core.digests import digest
 from domain.core.scopes import Scope
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
-class ErasureSettings(Section):
+class ErasureSettings(SettingsSection):
     list_days: float = Field(
         400,
         gt=0,
@@ -29,7 +29,7 @@ class ErasureSettings(Section):
     )
 
 
-class Target(Enum):
+class ErasureKind(Enum):
     """The values are part of stored marks, and never change."""
 
     TENANT = "tenant"
@@ -66,15 +66,15 @@ class Erasure:
 
 
 def place_of(scope: Scope) -> str:
-    return Target.SCOPE.mark(scope)
+    return ErasureKind.SCOPE.mark(scope)
 
 
 def tenant_mark(tenant: str) -> str:
-    return Target.TENANT.mark(Scope(tenant, ""))
+    return ErasureKind.TENANT.mark(Scope(tenant, ""))
 
 
 def erasure_of(
-    target: Target, scope: Scope, identities: Iterable[object], now: datetime
+    target: ErasureKind, scope: Scope, identities: Iterable[object], now: datetime
 ) -> Erasure:
     return Erasure(now, place_of(scope), [target.mark(scope, each) for each in identities])
 

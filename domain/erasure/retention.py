@@ -8,13 +8,13 @@ from domain.core.checks import check_fraction
 from domain.core.errors import InvalidInput
 from domain.core.scopes import Scope
 from domain.memories.kinds import MemoryKind
-from domain.memories.vitals import MemorySettings, Vitals
+from domain.memories.vitals import MemorySettings, RetentionState
 
 _LONGEST_AGE_DAYS = 36_500
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
+class RetentionRules:
     """A rule that is None is off."""
 
     archive_below: float | None = None
@@ -32,12 +32,12 @@ class Rules:
         if self.max_count is not None and self.max_count < 1:
             raise InvalidInput("maxCount must be 1 or more")
 
-    def with_preset(self, settings: MemorySettings) -> "Rules":
+    def with_preset(self, settings: MemorySettings) -> "RetentionRules":
         preset = {"archive_below": settings.archive_below, "erase_below": settings.erase_below}
         return replace(self, **{n: v for n, v in preset.items() if getattr(self, n) is None})  # type: ignore[arg-type]
 
     def acts_at(
-        self, vitals: Vitals, said_at: datetime, settings: MemorySettings
+        self, vitals: RetentionState, said_at: datetime, settings: MemorySettings
     ) -> datetime | None:
         """When it archives the memory, or deletes it if it is archived. `max_count` aside."""
         if vitals.pinned:
@@ -57,15 +57,15 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Policy:
+class RetentionPolicy:
     """`kind` is None for every kind that has no policy of its own in that scope."""
 
     scope: Scope
     kind: MemoryKind | None
-    rules: Rules
+    rules: RetentionRules
 
 
-def governing(policies: Sequence[Policy]) -> dict[MemoryKind, Policy]:
+def governing(policies: Sequence[RetentionPolicy]) -> dict[MemoryKind, RetentionPolicy]:
     """From the policies along one chain of scopes. The nearest scope's wins, whole."""
     ordered = sorted(policies, key=lambda each: (len(each.scope.key), each.kind is not None))
     return {kind: each for each in ordered for kind in ([each.kind] if each.kind else MemoryKind)}

@@ -13,15 +13,15 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from domain.core.checks import check_name, check_names, texts_in
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
-from domain.core.paging import Window
+from domain.core.paging import PageRequest
 from domain.core.scopes import Scope
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 LISTING = "events"
 _POSITION = re.compile(r"([0-9]{1,18})\.([0-9]{1,18})")
 
 
-class EventSettings(Section):
+class EventSettings(SettingsSection):
     retention_days: float = Field(
         90, ge=0, le=36_500, description="How long an event is kept. 0 keeps it for ever."
     )
@@ -97,12 +97,12 @@ class EventType(Enum):
     CUSTOM = "custom"
 
 
-Happened = tuple[EventType, str]
+NewEvent = tuple[EventType, str]
 """An event to log: its type, and its subject's id."""
 
 
 @dataclass(frozen=True)
-class Position:
+class LogPosition:
     """A place in a tenant's log.
 
     `drops` is how often events had been expired or cleared when the place was read. It tells a
@@ -113,7 +113,7 @@ class Position:
     drops: int
 
     @classmethod
-    def after(cls, window: Window) -> "Position | None":
+    def after(cls, window: PageRequest) -> "LogPosition | None":
         if window.after is None:
             return None
         if not (parts := _POSITION.fullmatch(window.after)):
@@ -126,12 +126,12 @@ class Position:
 
     @property
     def cursor(self) -> str:
-        return Window(LISTING, 0).cursor(self.sort_key)
+        return PageRequest(LISTING, 0).cursor(self.sort_key)
 
 
 @dataclass(frozen=True)
 class Event:
-    position: Position
+    position: LogPosition
     type: EventType
     scope: Scope
     subject_id: str
@@ -145,7 +145,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Period:
+class ReportPeriod:
     since: datetime | None = None
     before: datetime | None = None
 
@@ -166,7 +166,7 @@ class EventFilter:
     types: Sequence[EventType] | None = None
     subject_id: str | None = None
     names: Sequence[str] | None = None
-    period: Period = Period()
+    period: ReportPeriod = ReportPeriod()
 
     def check(self, limits: Limits) -> None:
         limits.check("list_items", len(self.types or ()), "The number of filter.types")
@@ -207,7 +207,7 @@ HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Tally:
+class EventCount:
     """The events of one type. `latest` has their last subjects, with each one's last number."""
 
     type: EventType
@@ -216,18 +216,18 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Changes:
-    tallies: Sequence[Tally]
+class ChangeCounts:
+    tallies: Sequence[EventCount]
     subject_ids: list[str]
 
 
-def under_headings(tallies: Sequence[Tally], limit: int) -> dict[str, Changes]:
+def under_headings(tallies: Sequence[EventCount], limit: int) -> dict[str, ChangeCounts]:
     by_type = {tally.type: tally for tally in tallies}
 
-    def changes(types: Sequence[EventType]) -> Changes:
+    def changes(types: Sequence[EventType]) -> ChangeCounts:
         parts = [by_type[type] for type in types if type in by_type]
         latest = sorted((each for part in parts for each in part.latest), reverse=True)
-        return Changes(parts, list(dict.fromkeys(id for _, id in latest))[:limit])
+        return ChangeCounts(parts, list(dict.fromkeys(id for _, id in latest))[:limit])
 
     return {heading: changes(types) for heading, types in HEADINGS.items()}
 

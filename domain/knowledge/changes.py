@@ -19,7 +19,7 @@ MOST_SUCCESSORS = 5
 """Of one memory, where they are listed."""
 
 
-class Matched(NamedTuple):
+class EmbeddedSentence(NamedTuple):
     """A statement that has yet to be stored, and what the matcher made of it."""
 
     start: int
@@ -63,7 +63,7 @@ class Replacement:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ending:
+class FactEnding:
     """The later memory of a replacement, as the earlier one's facts and events see it."""
 
     source: str
@@ -73,10 +73,10 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Replaced:
+class ReplacedStatement:
     """Without a `replacement`, a caller replaced the whole memory."""
 
-    by: Ending
+    by: FactEnding
     replacement: Replacement | None
     corrects: bool
 

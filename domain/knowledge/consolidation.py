@@ -9,18 +9,18 @@ from datetime import datetime, timedelta
 import numpy as np
 from pydantic import Field
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 from domain.knowledge.claims import Claim, FactType
 from domain.knowledge.entities import Entity, Mention
 from domain.learning.hebbian import DAY
-from domain.memories.analysis import Background, Vector
+from domain.memories.analysis import EmbeddingBaseline, Vector
 
 _CENTURY = 36_500
 
 PREDICATE = "recurs"
 
 
-class ConsolidationSettings(Section):
+class ConsolidationSettings(SettingsSection):
     min_support: int = Field(3, ge=2, description="Memories that must repeat a distilled fact.")
     min_age_days: float = Field(
         7, ge=0, le=_CENTURY, description="How long ago a memory must have been said to count."
@@ -113,9 +113,9 @@ def _half_life(support: int, settings: ConsolidationSettings) -> float:
     return settings.half_life_days + settings.half_life_days_per_source * support
 
 
-def centred(vector: Vector, background: Background) -> Vector:
+def centred(vector: Vector, baseline: EmbeddingBaseline) -> Vector:
     """The cosine of two of these is `Background.likeness`, so an index can rank by it."""
-    distinct = vector - background.typical_passage
+    distinct = vector - baseline.typical_passage
     return np.asarray(distinct / np.linalg.norm(distinct), dtype=np.float32)
 
 

@@ -40,7 +40,7 @@ class Entity:
         return f"{self.key}\t{self.id}"
 
 
-class Standing(IntEnum):
+class MentionTrust(IntEnum):
     """How far a mention's spelling and type are trusted."""
 
     EXTRACTED = 0
@@ -48,13 +48,13 @@ class Standing(IntEnum):
     GIVEN = 2
 
 
-class Usage(NamedTuple):
+class NameUsage(NamedTuple):
     """One source's use of a name."""
 
     key: str
     form: str
     type: str
-    standing: Standing
+    standing: MentionTrust
     alias_of: str = ""
     """The key of the person whom the source says it stands for."""
 
@@ -66,11 +66,11 @@ class Name:
     uid: str
     key: str
     entity: str
-    usages: Counter[Usage] = field(default_factory=Counter)
+    usages: Counter[NameUsage] = field(default_factory=Counter)
 
     @property
     def speaks(self) -> bool:
-        return any(usage.standing is Standing.SPEAKER for usage in self.usages)
+        return any(usage.standing is MentionTrust.SPEAKER for usage in self.usages)
 
     @property
     def alias_of(self) -> str | None:
@@ -91,7 +91,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Naming:
+class EntityNames:
     """What an entity is called."""
 
     id: str
@@ -111,13 +111,13 @@ def entities_of(block: Sequence[Name], verdicts: Mapping[str, str]) -> dict[str,
     return found | {uid: verdicts.get(uid) or found[person] for uid, person in declared.items()}
 
 
-def naming_of(entity: str, names: Sequence[Name]) -> Naming:
+def names_of(entity: str, names: Sequence[Name]) -> EntityNames:
     main = max(names, key=lambda name: (name.uid == entity, len(name.key), name.key))
-    return Naming(
+    return EntityNames(
         id=entity,
         key=main.key,
         name=_form_of(main),
-        type=_type_of(sum((name.usages for name in names), Counter[Usage]())),
+        type=_type_of(sum((name.usages for name in names), Counter[NameUsage]())),
         aliases=sorted(_form_of(name) for name in names if name is not main),
     )
 
@@ -126,13 +126,13 @@ def _form_of(name: Name) -> str:
     return _commonest((usage.standing, usage.form, count) for usage, count in name.usages.items())
 
 
-def _type_of(usages: Counter[Usage]) -> str:
+def _type_of(usages: Counter[NameUsage]) -> str:
     typed = [(u.standing, u.type, count) for u, count in usages.items() if u.type != UNKNOWN_TYPE]
     return _commonest(typed) if typed else UNKNOWN_TYPE
 
 
-def _commonest(votes: Iterable[tuple[Standing, str, int]]) -> str:
-    tally: Counter[tuple[Standing, str]] = Counter()
+def _commonest(votes: Iterable[tuple[MentionTrust, str, int]]) -> str:
+    tally: Counter[tuple[MentionTrust, str]] = Counter()
     for standing, value, count in votes:
         tally[standing, value] += count
     return min(tally, key=lambda vote: (-vote[0], -tally[vote], vote[1]))[1]

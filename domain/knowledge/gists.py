@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.knowledge.timeline import Evidence, Run
+from domain.knowledge.timeline import Evidence, ValidityInterval
 
 _FEW = 16
 """Less evidence than this is as quickly read in full."""
 
 
 @dataclass(frozen=True)
-class Gist:
+class EvidenceSummary:
     """An open run, with only the evidence that decides something about it."""
 
     evidence: list[Evidence]
@@ -23,7 +23,7 @@ class Gist:
     omitted: int
 
     @classmethod
-    def of(cls, run: Run) -> "Gist":
+    def of(cls, run: ValidityInterval) -> "EvidenceSummary":
         every = run.evidence
         spellings = {(e.subject, e.object, e.object_is_entity): e for e in reversed(every)}
         deciding = {
@@ -41,10 +41,10 @@ class Gist:
         kept = [each for each in every if each in deciding]
         return cls(kept, run.start, run.support - len({each.source for each in kept}))
 
-    def repeated(self, fresh: Sequence[Evidence]) -> Run:
+    def repeated(self, fresh: Sequence[Evidence]) -> ValidityInterval:
         """`fresh` are plain repeats, from sources that are new to the group."""
         added = sorted(fresh, key=lambda each: (each.said_at, each.position))
-        return Run([*self.evidence, *added], self.start, omitted=self.omitted)
+        return ValidityInterval([*self.evidence, *added], self.start, omitted=self.omitted)
 
 
 def is_plain(each: Evidence) -> bool:
@@ -52,7 +52,7 @@ def is_plain(each: Evidence) -> bool:
     return not (each.ended or each.since or each.until or overruled)
 
 
-def earns_gists(evidence: Sequence[Evidence], runs: Sequence[Run]) -> bool:
+def earns_gists(evidence: Sequence[Evidence], runs: Sequence[ValidityInterval]) -> bool:
     """Not where an assertion trims the runs, or a run that lacks support left its mark on them."""
     return (
         len(evidence) >= _FEW

@@ -49,7 +49,7 @@ class LinkStatus(Enum):
 
 
 @dataclass(frozen=True)
-class Link:
+class LineageLink:
     """From the earlier memory, the cause, to the later one. Both are ids."""
 
     source: str
@@ -133,12 +133,12 @@ def cued_type(text: str) -> MemoryType | None:
     return next((kind for kind, cues in _CUES.items() if cues.search(stated)), None)
 
 
-def infer_causes(id: str, type: MemoryType, earlier: Iterable[Predecessor]) -> list[Link]:
+def infer_causes(id: str, type: MemoryType, earlier: Iterable[Predecessor]) -> list[LineageLink]:
     links = []
     for other in earlier:
         relation, base = _RELATIONS.get((other.type, type), (Relation.RELATED_TO, 0.4))
         signal = max(other.shared_entities, other.similarity)
         confidence = base * signal * (1 - 0.5 * other.gap / WINDOW)
         if signal >= _LEAST_SIGNAL and confidence >= _LEAST_CONFIDENCE:
-            links.append(Link(other.id, id, relation, min(confidence, base)))
+            links.append(LineageLink(other.id, id, relation, min(confidence, base)))
     return sorted(links, key=lambda link: (-link.confidence, link.source))[:_MOST_CAUSES]

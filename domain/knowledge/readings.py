@@ -9,14 +9,14 @@ from domain.knowledge.entities import Mention
 
 
 @dataclass(frozen=True)
-class Reading:
+class Extraction:
     mentions: tuple[Mention, ...] = ()
     dates: tuple[DateMention, ...] = ()
     claims: tuple[Claim, ...] = ()
     occurrences: tuple[Occurrence, ...] = ()
 
     @classmethod
-    def joined(cls, parts: Sequence["Reading"]) -> "Reading":
+    def joined(cls, parts: Sequence["Extraction"]) -> "Extraction":
         return cls(
             mentions=tuple({mention: None for part in parts for mention in part.mentions}),
             dates=tuple(date for part in parts for date in part.dates),

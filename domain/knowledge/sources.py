@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 
-from domain.knowledge.changes import Replaced, without
+from domain.knowledge.changes import ReplacedStatement, without
 from domain.knowledge.claims import Claim
 from domain.knowledge.dates import Occurrence, TemporalFactType
-from domain.knowledge.entities import YOU, Mention, Standing, Usage
-from domain.knowledge.readings import Reading
+from domain.knowledge.entities import YOU, Mention, MentionTrust, NameUsage
+from domain.knowledge.readings import Extraction
 from domain.knowledge.timeline import Evidence
 from domain.knowledge.vocabulary import Vocabulary
 from domain.memories.messages import DEFAULT_SPEAKER, USERS
@@ -35,7 +35,7 @@ class Source:
     at: datetime
     learned_at: datetime
     expires_at: datetime | None
-    reading: Reading
+    reading: Extraction
     given: tuple[Mention, ...]
     """Entities that a caller supplied, or that a pattern of theirs found."""
     speaker: Mention | None
@@ -44,9 +44,9 @@ class Source:
     authority: Authority | None
     retractions: Mapping[str, datetime]
     """By the signature of the claim."""
-    counted: tuple[Usage, ...]
+    counted: tuple[NameUsage, ...]
     """What it last added to the counts of names."""
-    replaced: Sequence[Replaced] = ()
+    replaced: Sequence[ReplacedStatement] = ()
     """By later memories, the earliest first."""
     upheld: tuple[str, ...] = ()
     """The later memories that a caller says do not replace it."""
@@ -64,16 +64,18 @@ class Source:
         ]
 
     @cached_property
-    def usages(self) -> list[Usage]:
+    def usages(self) -> list[NameUsage]:
         usages = {}
         for mention in filter(None, map(self.resolve, self.reading.named)):
             speaks = mention.key in {each.key for each in (self.speaker, self.party) if each}
-            standing = Standing.SPEAKER if speaks else Standing.EXTRACTED
+            standing = MentionTrust.SPEAKER if speaks else MentionTrust.EXTRACTED
             kind = "PERSON" if speaks else mention.type
-            usages[mention.key] = Usage(mention.key, mention.name, kind, standing)
+            usages[mention.key] = NameUsage(mention.key, mention.name, kind, standing)
         for alias, person in self._other_names():
-            usages[alias.key] = Usage(alias.key, alias.name, "PERSON", Standing.EXTRACTED, person)
-        usages |= {m.key: Usage(m.key, m.name, m.type, Standing.GIVEN) for m in self.given}
+            usages[alias.key] = NameUsage(
+                alias.key, alias.name, "PERSON", MentionTrust.EXTRACTED, person
+            )
+        usages |= {m.key: NameUsage(m.key, m.name, m.type, MentionTrust.GIVEN) for m in self.given}
         return list(usages.values())
 
     def _other_names(self) -> Iterator[tuple[Mention, str]]:

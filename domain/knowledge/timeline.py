@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from domain.knowledge.changes import Ending
+from domain.knowledge.changes import FactEnding
 from domain.knowledge.claims import FactType
 
 _DOUBT_LEFT_BY_A_REPEAT = 0.7
@@ -56,7 +56,7 @@ class Evidence:
     own: bool = False
     """Its subject is who said it."""
     hearsay: bool = False
-    ended_by: Ending | None = None
+    ended_by: FactEnding | None = None
     """A later memory that replaced the statement, by the judge's word or a caller's."""
     upheld: tuple[str, ...] = ()
     """Later sources that can't end it, because a caller said so."""
@@ -69,16 +69,16 @@ class Evidence:
 
 
 @dataclass(eq=False)
-class Run:
+class ValidityInterval:
     """A stretch of time in which one value held. Its start is None when nobody said."""
 
     evidence: list[Evidence]
     start: datetime | None
     end: datetime | None = None
     closer: Evidence | None = None
-    successor: "Run | None" = field(default=None, repr=False)
+    successor: "ValidityInterval | None" = field(default=None, repr=False)
     omitted: int = 0
-    """How many more sources it has, when it was rebuilt from a `Gist`."""
+    """How many more sources it has, when it was rebuilt from an `EvidenceSummary`."""
 
     @property
     def first(self) -> Evidence:
@@ -144,12 +144,14 @@ class Run:
         years = (later.said_at - last.said_at) / _RECENT
         return len(ages) == 2 and abs(ages[1] - ages[0] - years) > _MOST_YEARS_OFF
 
-    def close(self, moment: datetime, closer: Evidence, successor: "Run | None" = None) -> None:
+    def close(
+        self, moment: datetime, closer: Evidence, successor: "ValidityInterval | None" = None
+    ) -> None:
         self.end = max(moment, self.start or moment)
         self.closer, self.successor = closer, successor
 
 
-def timeline(evidence: Sequence[Evidence]) -> list[Run]:
+def timeline(evidence: Sequence[Evidence]) -> list[ValidityInterval]:
     """The runs of one group. Callers' assertions hold as given, and the rest makes way."""
     standing = [each for each in evidence if not each.retracted_at]
     asserted = _runs([each for each in standing if each.asserted], [])
@@ -168,9 +170,11 @@ def _conflict(one: tuple[str, bool], other: tuple[str, bool]) -> bool:
     return one[1] != other[1] if one[0] == other[0] else not (one[1] or other[1])
 
 
-def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
-    runs: list[Run] = []
-    latest: dict[tuple[str, bool], Run] = {}
+def _runs(
+    evidence: Sequence[Evidence], asserted: Sequence[ValidityInterval]
+) -> list[ValidityInterval]:
+    runs: list[ValidityInterval] = []
+    latest: dict[tuple[str, bool], ValidityInterval] = {}
     for moment, each in _in_order([*evidence, *_endings(evidence)]):
         same = latest.get(each.stance)
         if same and same.end is None:
@@ -189,13 +193,13 @@ def _runs(evidence: Sequence[Evidence], asserted: Sequence[Run]) -> list[Run]:
             if same.end is None:
                 same.close(moment, each)
         elif each.ended:
-            runs.append(Run([each], each.since))
+            runs.append(ValidityInterval([each], each.since))
             runs[-1].close(each.until or moment, each)
             latest.setdefault(each.stance, runs[-1])
         elif same and (same.end is None or moment < same.end):
             same.evidence.append(each)
         else:
-            run = Run([each], moment)
+            run = ValidityInterval([each], moment)
             for other in latest.values():
                 holds = other.end is None or other.end > moment
                 if not (holds and _conflict(other.stance, run.stance)):
@@ -229,7 +233,9 @@ def _endings(evidence: Sequence[Evidence]) -> list[Evidence]:
     ]
 
 
-def _end_where_a_caller_did(run: Run, moment: datetime, asserted: Sequence[Run]) -> None:
+def _end_where_a_caller_did(
+    run: ValidityInterval, moment: datetime, asserted: Sequence[ValidityInterval]
+) -> None:
     for given in asserted:
         ended = given.stance == run.stance and given.closer
         if ended and given.end and run.start and run.start < given.end <= moment:
@@ -262,7 +268,7 @@ def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
     )
 
 
-def _yields(run: Run, asserted: Sequence[Run]) -> bool:
+def _yields(run: ValidityInterval, asserted: Sequence[ValidityInterval]) -> bool:
     """Trims `run` to the time that no assertion claims. True if one of them absorbed it."""
     for given in asserted:
         if _conflict(given.stance, run.stance) and _overlap(run, given):
@@ -280,7 +286,7 @@ def _yields(run: Run, asserted: Sequence[Run]) -> bool:
     return False
 
 
-def _overlap(one: Run, other: Run) -> bool:
+def _overlap(one: ValidityInterval, other: ValidityInterval) -> bool:
     if one.start is None or other.start is None:
         return False
     return (one.end is None or one.end > other.start) and (

@@ -8,16 +8,16 @@ from enum import Enum
 from typing import NamedTuple
 
 from domain.core.scopes import Scope
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.learning.hebbian import (
-    Cause,
+    ActivationCause,
+    EdgeActivation,
     EdgeSettings,
+    EdgeState,
     EdgeTier,
     Potentiation,
-    Pulse,
-    Trace,
+    state_of,
     thinned,
-    trace_of,
 )
 
 WeightedPair = tuple[str, str, float]
@@ -34,7 +34,7 @@ class AssociationKind(Enum):
     WARNING = "warning"
 
 
-class Pair(NamedTuple):
+class NodePair(NamedTuple):
     """An edge's ends: an entity's or a cue's id, or a memory's uid."""
 
     kind: AssociationKind
@@ -42,26 +42,26 @@ class Pair(NamedTuple):
     target: str
 
     @classmethod
-    def mutual(cls, kind: AssociationKind, one: str, other: str) -> "Pair":
+    def mutual(cls, kind: AssociationKind, one: str, other: str) -> "NodePair":
         return cls(kind, *sorted((one, other)))
 
 
 @dataclass(frozen=True)
-class Edge:
+class AssociationEdge:
     """`tier`, `potentiation` and `faded` are as a job last logged them."""
 
     id: str
-    pair: Pair
-    pulses: tuple[Pulse, ...] = ()
+    pair: NodePair
+    pulses: tuple[EdgeActivation, ...] = ()
     tier: EdgeTier = EdgeTier.L1
     potentiation: Potentiation = Potentiation.NONE
     faded: bool = False
 
     def lives(self, now: datetime, settings: EdgeSettings) -> bool:
-        trace = trace_of(self.pulses, settings)
+        trace = state_of(self.pulses, settings)
         return trace is not None and now < trace.fades_at
 
-    def due_at(self, trace: Trace, now: datetime, settings: EdgeSettings) -> datetime:
+    def due_at(self, trace: EdgeState, now: datetime, settings: EdgeSettings) -> datetime:
         """When a job next has something to write down."""
         held = trace.potentiation(now)
         if trace.tier > self.tier or held != self.potentiation:
@@ -70,7 +70,7 @@ class Edge:
         due = min(trace.curve.reaches(lower), trace.fades_at)
         return min(due, trace.curve.slow_until) if held else due
 
-    def reviewed(self, trace: Trace, now: datetime) -> tuple["Edge", list[Happened]]:
+    def reviewed(self, trace: EdgeState, now: datetime) -> tuple["AssociationEdge", list[NewEvent]]:
         """As a job writes it down."""
         faded = trace.curve.at(now) <= trace.curve.weight / 2
         alive = now < trace.fades_at
@@ -81,11 +81,11 @@ class Edge:
             EventType.EDGE_PRUNED: not alive,
         }
         edge = replace(self, tier=trace.tier, potentiation=trace.potentiation(now), faded=faded)
-        return edge, [(type, self.id) for type, happened in news.items() if happened]
+        return edge, [(type, self.id) for type, new_events in news.items() if new_events]
 
 
 @dataclass(frozen=True)
-class End:
+class AssociationEnd:
     id: str
     label: str
 
@@ -97,9 +97,9 @@ class Association:
     id: str
     scope: Scope
     kind: AssociationKind
-    source: End
-    target: End
-    trace: Trace
+    source: AssociationEnd
+    target: AssociationEnd
+    trace: EdgeState
     position: str
 
 
@@ -112,24 +112,24 @@ class AssociationGroup:
     mean_weight: float
 
 
-class Rewiring:
+class EdgeChanges:
     """Changes to some of one scope's edges. One that has faded counts as absent, pruned or not."""
 
     def __init__(
         self,
-        stored: Iterable[Edge],
-        id_of: Callable[[Pair], str],
+        stored: Iterable[AssociationEdge],
+        id_of: Callable[[NodePair], str],
         now: datetime,
         settings: EdgeSettings,
     ) -> None:
         self.stored = {edge.pair: edge for edge in stored}
         self._id_of, self._now, self._settings = id_of, now, settings
         self._alive = {pair for pair, edge in self.stored.items() if edge.lives(now, settings)}
-        self._pulses: dict[Pair, list[Pulse]] = {}
-        self._grown: set[Pair] = set()
+        self._pulses: dict[NodePair, list[EdgeActivation]] = {}
+        self._grown: set[NodePair] = set()
 
-    def add(self, pair: Pair, pulse: Pulse) -> None:
-        if pulse.cause is not Cause.CONTRADICTED:
+    def add(self, pair: NodePair, pulse: EdgeActivation) -> None:
+        if pulse.cause is not ActivationCause.CONTRADICTED:
             self._grown.add(pair)
         elif not self._current(pair):
             return
@@ -139,7 +139,7 @@ class Rewiring:
     def withdraw(self, lost: Collection[tuple[str, str]]) -> None:
         """Each is a source and an entity: the source's pulses leave the entity's edges."""
 
-        def stays(pair: Pair, pulse: Pulse) -> bool:
+        def stays(pair: NodePair, pulse: EdgeActivation) -> bool:
             return not any((pulse.source, end) in lost for end in (pair.source, pair.target))
 
         for pair in self._pairs:
@@ -147,26 +147,28 @@ class Rewiring:
             if not all(stays(pair, pulse) for pulse in every):
                 self._pulses[pair] = [p for p in self._current(pair) if stays(pair, p)]
 
-    def hand_over(self, heirs: dict[str, str | None]) -> None:
+    def hand_over(self, merged_into: dict[str, str | None]) -> None:
         """Entities that are no more leave their edges to those that took their names, if any."""
         for pair in self._pairs:
-            if pair.source in heirs or pair.target in heirs:
+            if pair.source in merged_into or pair.target in merged_into:
                 pulses, self._pulses[pair] = self._current(pair), []
-                one, other = (heirs.get(end, end) for end in (pair.source, pair.target))
+                one, other = (merged_into.get(end, end) for end in (pair.source, pair.target))
                 if one and other and one != other:
-                    heir = Pair.mutual(pair.kind, one, other)
+                    heir = NodePair.mutual(pair.kind, one, other)
                     known = set(self._current(heir))
                     for pulse in (pulse for pulse in pulses if pulse not in known):
                         self.add(heir, pulse)
 
-    def outcome(self) -> tuple[list[tuple[Edge, Trace]], list[Edge], list[Happened]]:
+    def outcome(
+        self,
+    ) -> tuple[list[tuple[AssociationEdge, EdgeState]], list[AssociationEdge], list[NewEvent]]:
         """The edges to write, those to delete, and the events."""
         written, dropped, events = [], [], []
         for pair, pulses in self._pulses.items():
-            trace = trace_of(thinned(pulses, self._settings), self._settings)
+            trace = state_of(thinned(pulses, self._settings), self._settings)
             old = self.stored[pair] if pair in self._alive else None
             if trace and (old or self._now < trace.fades_at):
-                edge = replace(old or Edge(self._id_of(pair), pair), pulses=trace.pulses)
+                edge = replace(old or AssociationEdge(self._id_of(pair), pair), pulses=trace.pulses)
                 written.append((replace(edge, faded=False), trace))
                 grown = EventType.EDGE_STRENGTHENED if old else EventType.EDGE_FORMED
                 events.append((grown if pair in self._grown else EventType.EDGE_WEAKENED, edge.id))
@@ -176,10 +178,10 @@ class Rewiring:
         return written, dropped, events
 
     @property
-    def _pairs(self) -> list[Pair]:
+    def _pairs(self) -> list[NodePair]:
         return list({**self.stored, **self._pulses})
 
-    def _current(self, pair: Pair) -> list[Pulse]:
+    def _current(self, pair: NodePair) -> list[EdgeActivation]:
         if pair in self._pulses:
             return self._pulses[pair]
         return list(self.stored[pair].pulses) if pair in self._alive else []

@@ -14,13 +14,13 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from domain.core.checks import check_name, check_names, check_text
 from domain.core.errors import InvalidInput
 from domain.core.limits import Limits
-from domain.core.settings import Days, Fraction, OpenFraction, Section
+from domain.core.settings import Days, Fraction, OpenFraction, SettingsSection
 from domain.learning.hebbian import DAY
 
 Measure = float | NDArray[np.floating[Any]]
 
 
-class FeedbackSettings(Section):
+class FeedbackSettings(SettingsSection):
     cue_weight: NonNegativeFloat = Field(
         22, description="In ranking, of an edge from the very question that is asked."
     )
@@ -110,7 +110,7 @@ class Trait(Enum):
     IMPORTANT = "important"
 
 
-Tally = Mapping[Trait, tuple[int, int]]
+TraitCounts = Mapping[Trait, tuple[int, int]]
 """For each trait, the helpful and the misleading verdicts on memories that had it."""
 
 
@@ -137,7 +137,7 @@ def traits_of(
     }
 
 
-def posteriors(tally: Tally, settings: FeedbackSettings) -> list[Posterior]:
+def posteriors(tally: TraitCounts, settings: FeedbackSettings) -> list[Posterior]:
     """A trait's prior is the scope's own record, so praise for everything favours nothing."""
     helpful, misleading = tally.get(Trait.ANY, (0, 0))
     found = [Posterior(Trait.ANY, 1 + helpful, 1 + misleading)]
@@ -148,12 +148,12 @@ def posteriors(tally: Tally, settings: FeedbackSettings) -> list[Posterior]:
     return found
 
 
-def trait_lifts(tally: Tally, settings: FeedbackSettings) -> dict[Trait, float]:
+def trait_lifts(tally: TraitCounts, settings: FeedbackSettings) -> dict[Trait, float]:
     found = posteriors(tally, settings)
     return {each.trait: settings.posterior_weight * (each.mean - found[0].mean) for each in found}
 
 
-class Lesson(NamedTuple):
+class FeedbackEffect(NamedTuple):
     """What feedback on an earlier question said of a memory. A warning's weight is negative."""
 
     cue: str
@@ -162,7 +162,7 @@ class Lesson(NamedTuple):
     weight: float
 
 
-def lesson_lifts(lessons: Sequence[Lesson], settings: FeedbackSettings) -> dict[str, float]:
+def effect_lifts(lessons: Sequence[FeedbackEffect], settings: FeedbackSettings) -> dict[str, float]:
     """From -1 to 1 for each memory. Only the strongest lessons count, so none becomes a hub."""
     net: dict[tuple[str, str], float] = {}
     for lesson in lessons:
@@ -212,7 +212,7 @@ class Feedback:
 
 
 @dataclass(frozen=True)
-class Learned:
+class FeedbackCounts:
     memories: int
     strengthened: int
     weakened: int

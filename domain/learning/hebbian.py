@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from domain.core.settings import Days, Fraction, OpenFraction, Section
+from domain.core.settings import Days, Fraction, OpenFraction, SettingsSection
 
 DAY = timedelta(days=1)
 _WEEK = timedelta(weeks=1)
 
 
-class EdgeSettings(Section):
+class EdgeSettings(SettingsSection):
     surprise: NonNegativeFloat = Field(
         1.5, description="Standard deviations above chance at which two entities are associated."
     )
@@ -82,22 +82,22 @@ class Potentiation(IntEnum):
     FULL = 3
 
 
-class Cause(Enum):
+class ActivationCause(Enum):
     REPEATED = "r"
     CONFIRMED = "c"
     CONTRADICTED = "x"
 
 
-class Pulse(NamedTuple):
+class EdgeActivation(NamedTuple):
     """One activation. It goes when `source`, a memory or an assertion, is erased."""
 
     at: datetime
-    cause: Cause
+    cause: ActivationCause
     source: str = ""
 
 
 @dataclass(frozen=True)
-class Curve:
+class DecayCurve:
     """Decay from a fixed anchor, per day: at `slow_rate` while potentiated, then at `rate`."""
 
     weight: float
@@ -122,11 +122,11 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Trace:
+class EdgeState:
     """An edge as its latest pulse left it. `pulses` are those since it last formed."""
 
-    pulses: tuple[Pulse, ...]
-    curve: Curve
+    pulses: tuple[EdgeActivation, ...]
+    curve: DecayCurve
     fades_at: datetime
     tier: EdgeTier
     promoted_by: int
@@ -140,24 +140,24 @@ class Trace:
         return self.earned if moment < self.curve.slow_until else Potentiation.NONE
 
 
-def trace_of(pulses: Iterable[Pulse], settings: EdgeSettings) -> Trace | None:
+def state_of(pulses: Iterable[EdgeActivation], settings: EdgeSettings) -> EdgeState | None:
     """None if nothing ever strengthened it. Pulses of one instant count in the order given."""
     trace = None
     for pulse in sorted(pulses, key=lambda pulse: pulse.at):
         alive = trace if trace and pulse.at < trace.fades_at else None
-        if pulse.cause is not Cause.CONTRADICTED:
+        if pulse.cause is not ActivationCause.CONTRADICTED:
             trace = _strengthened(alive, pulse, settings)
         elif alive:
             trace = _weakened(alive, pulse, settings)
     return trace
 
 
-def weight_at(pulses: Sequence[Pulse], moment: datetime, settings: EdgeSettings) -> float:
-    trace = trace_of((pulse for pulse in pulses if pulse.at <= moment), settings)
+def weight_at(pulses: Sequence[EdgeActivation], moment: datetime, settings: EdgeSettings) -> float:
+    trace = state_of((pulse for pulse in pulses if pulse.at <= moment), settings)
     return trace.weight(moment) if trace else 0.0
 
 
-def thinned(pulses: Sequence[Pulse], settings: EdgeSettings) -> list[Pulse]:
+def thinned(pulses: Sequence[EdgeActivation], settings: EdgeSettings) -> list[EdgeActivation]:
     """Within `history`. Crowded older pulses go before the oldest, so a busy edge keeps its age."""
     kept = sorted(pulses, key=lambda pulse: pulse.at)
     while len(kept) > settings.history:
@@ -177,7 +177,7 @@ def beyond_chance(
     return together * size - one * other >= settings.surprise * spread
 
 
-def _weakened(trace: Trace, pulse: Pulse, settings: EdgeSettings) -> Trace:
+def _weakened(trace: EdgeState, pulse: EdgeActivation, settings: EdgeSettings) -> EdgeState:
     weight = trace.curve.at(pulse.at) * (1 - settings.feedback_loss)
     curve = replace(trace.curve, weight=weight, anchored_at=pulse.at)
     return replace(
@@ -185,10 +185,12 @@ def _weakened(trace: Trace, pulse: Pulse, settings: EdgeSettings) -> Trace:
     )
 
 
-def _strengthened(trace: Trace | None, pulse: Pulse, settings: EdgeSettings) -> Trace:
+def _strengthened(
+    trace: EdgeState | None, pulse: EdgeActivation, settings: EdgeSettings
+) -> EdgeState:
     pulses = (*trace.pulses, pulse) if trace else (pulse,)
     weight = trace.curve.at(pulse.at) if trace else settings.initial
-    if pulse.cause is Cause.CONFIRMED:
+    if pulse.cause is ActivationCause.CONFIRMED:
         weight = max(weight, settings.initial)
         weight += settings.feedback_gain * (1 - weight)
     elif trace:
@@ -204,16 +206,16 @@ def _strengthened(trace: Trace | None, pulse: Pulse, settings: EdgeSettings) -> 
         level, until = trace.earned, trace.curve.slow_until
     half_lives = settings.l1_half_life_days, settings.l2_half_life_days, settings.l3_half_life_days
     rate = math.log(2) / half_lives[tier - 1]
-    curve = Curve(weight, pulse.at, rate, rate * _terms(level, settings)[1], until)
-    return Trace(pulses, curve, curve.reaches(settings.floor), tier, promoted_by, level)
+    curve = DecayCurve(weight, pulse.at, rate, rate * _terms(level, settings)[1], until)
+    return EdgeState(pulses, curve, curve.reaches(settings.floor), tier, promoted_by, level)
 
 
 def _earns_next_tier(
-    tier: EdgeTier, weight: float, pulses: Sequence[Pulse], settings: EdgeSettings
+    tier: EdgeTier, weight: float, pulses: Sequence[EdgeActivation], settings: EdgeSettings
 ) -> bool:
     if tier is EdgeTier.L3:
         return False
-    worth = {Cause.REPEATED: 1, Cause.CONFIRMED: settings.feedback_evidence}
+    worth = {ActivationCause.REPEATED: 1, ActivationCause.CONFIRMED: settings.feedback_evidence}
     if tier is EdgeTier.L1:
         needed, enough = settings.l2_evidence, weight >= settings.l2_weight
     else:
@@ -222,8 +224,10 @@ def _earns_next_tier(
     return enough and sum(worth.get(pulse.cause, 0) for pulse in pulses) >= needed
 
 
-def _potentiation(tier: EdgeTier, pulses: Sequence[Pulse], settings: EdgeSettings) -> Potentiation:
-    uses = [pulse.at for pulse in pulses if pulse.cause is not Cause.CONTRADICTED]
+def _potentiation(
+    tier: EdgeTier, pulses: Sequence[EdgeActivation], settings: EdgeSettings
+) -> Potentiation:
+    uses = [pulse.at for pulse in pulses if pulse.cause is not ActivationCause.CONTRADICTED]
     now = uses[-1]
     settled = tier is EdgeTier.L3 and now - uses[0] >= DAY * settings.full_age_days
     if settled and len({(now - use) // DAY for use in uses}) >= settings.full_active_days:

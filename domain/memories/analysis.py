@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.core.calendars import DateOrder
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.messages import Voice
 
 Vector = NDArray[np.float32]
@@ -17,7 +17,7 @@ Vector = NDArray[np.float32]
 _SHARPENING = 0.8
 
 
-class Handling(Enum):
+class AnalysisMode(Enum):
     PROSE = "prose"
     DOCUMENT = "document"
     """Prose that is split so that an edit leaves its other passages as they were."""
@@ -31,25 +31,25 @@ class Handling(Enum):
 
     @property
     def parsed(self) -> bool:
-        return self not in (Handling.DIGEST, Handling.UNINDEXED)
+        return self not in (AnalysisMode.DIGEST, AnalysisMode.UNINDEXED)
 
     @property
     def rewritable(self) -> bool:
-        return self in (Handling.DOCUMENT, Handling.MARKDOWN)
+        return self in (AnalysisMode.DOCUMENT, AnalysisMode.MARKDOWN)
 
     @property
     def states(self) -> bool:
-        return self is Handling.PROSE or self.rewritable
+        return self is AnalysisMode.PROSE or self.rewritable
 
 
-class Said(NamedTuple):
+class AnalysisInput(NamedTuple):
     """All of a memory that its analysis depends on."""
 
     speaker: str | None
     text: str
     at: str
     """In ISO form, since equal instants in different offsets fall on different days."""
-    handling: Handling = Handling.PROSE
+    handling: AnalysisMode = AnalysisMode.PROSE
     voice: Voice = Voice.PERSON
     date_order: DateOrder | None = None
 
@@ -69,33 +69,33 @@ class Analysis:
     """`complete` is false when a model was skipped or failed; a job then finishes the memory."""
 
     passages: list[Passage]
-    reading: Reading
+    reading: Extraction
     asks: bool
     complete: bool
-    reusable: Mapping[int, tuple[str, Reading]] = field(default_factory=dict)
+    reusable: Mapping[int, tuple[str, Extraction]] = field(default_factory=dict)
     """By the start of a document's passage: a key for what was parsed there, and its reading."""
 
 
 @dataclass(frozen=True)
-class Known:
+class EarlierAnalysis:
     """What the models made of earlier texts: vectors by speaker and text, and readings by key."""
 
     vectors: Mapping[tuple[str | None, str], Vector] = field(default_factory=dict)
-    readings: Mapping[str, Reading] = field(default_factory=dict)
+    readings: Mapping[str, Extraction] = field(default_factory=dict)
 
 
-NOTHING_KNOWN = Known()
+NOTHING_KNOWN = EarlierAnalysis()
 
 
 @dataclass(frozen=True)
-class Background:
+class EmbeddingBaseline:
     """How an embedder scores unrelated texts, which puts any embedder's cosines on one scale."""
 
     typical_query: Vector
     typical_passage: Vector
     spread: float
 
-    def sharpen(self, query: Vector) -> Vector:
+    def centre(self, query: Vector) -> Vector:
         """Takes out what all queries share, or a passage that is near them all wins too often."""
         distinct = query - _SHARPENING * self.typical_query
         return np.asarray(distinct / np.linalg.norm(distinct), dtype=np.float32)

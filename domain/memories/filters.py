@@ -20,7 +20,7 @@ from domain.knowledge.lineage import MemoryType
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Content
 from domain.memories.messages import Role
-from domain.memories.vitals import MemoryTier, Vitals
+from domain.memories.vitals import MemoryTier, RetentionState
 from domain.tasks.episodes import Outcome
 
 
@@ -129,7 +129,7 @@ def facets_of(content: Content) -> list[str]:
     return named + _metadata_facets(content.metadata)
 
 
-def facets_of_state(vitals: Vitals) -> list[str]:
+def facets_of_state(vitals: RetentionState) -> list[str]:
     """These change without a revision, and are told from the others by their prefix."""
     return [f"is:{vitals.tier.value}", *_flags(vitals.archived_at is not None, vitals.pinned)]
 

@@ -15,7 +15,7 @@ from domain.core.scopes import Scope
 from domain.documents.documents import Document
 from domain.knowledge.dates import DateSpan
 from domain.knowledge.lineage import MemoryType, cued_type
-from domain.memories.analysis import Handling, Said
+from domain.memories.analysis import AnalysisInput, AnalysisMode
 from domain.memories.kinds import (
     HIDDEN_SHELVES,
     Author,
@@ -25,7 +25,7 @@ from domain.memories.kinds import (
     shelf_of,
 )
 from domain.memories.messages import Message, Role, Voice, voice_of
-from domain.memories.vitals import Endowment, MemorySettings, Vitals, endowment_of
+from domain.memories.vitals import InitialScores, MemorySettings, RetentionState, initial_scores
 
 SHORTEST_PREFIX = 8
 """Characters of an id that may stand for it."""
@@ -80,9 +80,11 @@ class Content:
     """In which its dates in figures are written, if that is known."""
 
     @property
-    def said(self) -> Said:
+    def analysis_input(self) -> AnalysisInput:
         at = self.at.isoformat()
-        return Said(self.speaker, self.text, at, self.handling, self.voice, self.date_order)
+        return AnalysisInput(
+            self.speaker, self.text, at, self.handling, self.voice, self.date_order
+        )
 
     @property
     def voice(self) -> Voice:
@@ -93,14 +95,14 @@ class Content:
         return voice_of(self.speaker)
 
     @property
-    def handling(self) -> Handling:
+    def handling(self) -> AnalysisMode:
         if not self.indexed:
-            return Handling.UNINDEXED
+            return AnalysisMode.UNINDEXED
         if self.hidden:
-            return Handling.DIGEST
+            return AnalysisMode.DIGEST
         if isinstance(self.details, Document):
             return self.details.handling
-        return Handling.RECORD if self.details and self.kind in _RECORDS else Handling.PROSE
+        return AnalysisMode.RECORD if self.details and self.kind in _RECORDS else AnalysisMode.PROSE
 
     @property
     def shelf(self) -> str:
@@ -129,10 +131,10 @@ class Content:
         )
         return cued_type(self.text) or plain
 
-    def endowment(self, settings: MemorySettings) -> Endowment:
-        scored = endowment_of(self.text, self.kind.value, self.effective_type.value, settings)
+    def endowment(self, settings: MemorySettings) -> InitialScores:
+        scored = initial_scores(self.text, self.kind.value, self.effective_type.value, settings)
         given = (self.importance, self.salience, self.decay_rate)
-        return Endowment(*(s if g is None else g for g, s in zip(given, scored, strict=True)))
+        return InitialScores(*(s if g is None else g for g, s in zip(given, scored, strict=True)))
 
     def check(self, where: str, limits: Limits) -> None:
         if self.hidden:
@@ -228,7 +230,7 @@ class Memory:
     id: str
     scope: Scope
     content: Content
-    vitals: Vitals
+    vitals: RetentionState
     external_id: str | None
     arrival: int
     stored_at: datetime

@@ -69,7 +69,7 @@ _NEEDS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class MessagePart:
     type: PartType
     text: str | None = None
     name: str | None = None
@@ -107,7 +107,7 @@ class Part:
 @dataclass(frozen=True, kw_only=True)
 class Message:
     role: Role | None = None
-    parts: tuple[Part, ...] = ()
+    parts: tuple[MessagePart, ...] = ()
 
     @property
     def facets(self) -> list[tuple[str, str | None]]:

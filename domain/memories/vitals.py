@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
-from domain.core.settings import Days, Fraction, OpenFraction, Section
+from domain.core.settings import Days, Fraction, OpenFraction, SettingsSection
 from domain.learning.hebbian import DAY, EdgeTier
 
 _READ_CHARACTERS = 2_000
@@ -26,7 +26,7 @@ _EMPHASIS = re.compile(
 _NEVER_DAYS = 365_000
 
 
-class MemorySettings(Section):
+class MemorySettings(SettingsSection):
     importance_base: Fraction = Field(0.2, description="The importance that any memory scores.")
     importance_by_type: dict[str, Fraction] = Field(
         {"decision": 0.3, "error": 0.25, "learning": 0.25, "discovery": 0.2, "pattern": 0.2}
@@ -94,7 +94,7 @@ class MemoryTier(Enum):
     LONG_TERM = "long-term"
 
 
-class Endowment(NamedTuple):
+class InitialScores(NamedTuple):
     """What a memory's content gives it."""
 
     importance: float
@@ -103,10 +103,10 @@ class Endowment(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Vitals:
+class RetentionState:
     """`importance` and `fade_rate` follow from the rest: see `settled`."""
 
-    endowment: Endowment
+    endowment: InitialScores
     stored_at: datetime
     fades_from: datetime
     shift: float = 0.0
@@ -123,7 +123,7 @@ class Vitals:
     tier_at: datetime | None = None
     """When it moves up a tier, unless something changes."""
 
-    def settled(self, settings: MemorySettings) -> "Vitals":
+    def recomputed(self, settings: MemorySettings) -> "RetentionState":
         # A sum, clamped last, so that the order of the jobs' boosts can't matter.
         importance = min(1.0, max(0.0, self._unboosted + self._boosts(settings)))
         stability = (0.5 + importance) * (1 + settings.stability_per_help * self.helps)
@@ -149,32 +149,32 @@ class Vitals:
             return None
         return self.fades_from + timedelta(days=loss / self.fade_rate)
 
-    def revised(self, endowment: Endowment, now: datetime, reset: bool) -> "Vitals":
+    def revised(self, endowment: InitialScores, now: datetime, reset: bool) -> "RetentionState":
         """`reset` when the caller set another importance, which then stands as given."""
         fresh = replace(self, shift=0.0, edge_tier=EdgeTier.L1, orphanings=0) if reset else self
         revised = replace(fresh, endowment=endowment, fades_from=now)
         return revised.unarchived(now) if self.archived_at else revised
 
-    def unarchived(self, now: datetime) -> "Vitals":
+    def unarchived(self, now: datetime) -> "RetentionState":
         return replace(self, archived_at=None, unarchived_at=now, fades_from=now)
 
-    def helped(self, now: datetime, settings: MemorySettings) -> "Vitals":
+    def helped(self, now: datetime, settings: MemorySettings) -> "RetentionState":
         shift = self.shift + settings.helpful_gain * (1 - self._unboosted)
         return replace(self, shift=shift, helps=self.helps + 1, fades_from=now)
 
-    def misled(self, settings: MemorySettings) -> "Vitals":
+    def misled(self, settings: MemorySettings) -> "RetentionState":
         return replace(self, shift=self.shift - settings.misleading_loss * self._unboosted)
 
-    def orphaned(self, linked_since: datetime, moment: datetime) -> "Vitals":
+    def orphaned(self, linked_since: datetime, moment: datetime) -> "RetentionState":
         """Only edges that formed after its last orphaning can orphan it again."""
         if self.stored_at > moment or (self.orphaned_at and linked_since < self.orphaned_at):
             return self
         return replace(self, orphanings=self.orphanings + 1, orphaned_at=moment)
 
-    def promoted(self, now: datetime, settings: MemorySettings) -> "Vitals":
-        vitals, tiers = self.settled(settings), list(MemoryTier)
+    def promoted(self, now: datetime, settings: MemorySettings) -> "RetentionState":
+        vitals, tiers = self.recomputed(settings), list(MemoryTier)
         while vitals.tier_at and vitals.tier_at <= now:
-            vitals = replace(vitals, tier=tiers[tiers.index(vitals.tier) + 1]).settled(settings)
+            vitals = replace(vitals, tier=tiers[tiers.index(vitals.tier) + 1]).recomputed(settings)
         return vitals
 
     @property
@@ -186,7 +186,7 @@ class Vitals:
         return promotions + settings.orphan_boost * min(self.orphanings, settings.orphanings)
 
 
-def endowment_of(text: str, kind: str, type: str, settings: MemorySettings) -> Endowment:
+def initial_scores(text: str, kind: str, type: str, settings: MemorySettings) -> InitialScores:
     """The defaults, for a caller who gives none."""
     opening = text[:_READ_CHARACTERS]
     details = len(set(_DETAIL.findall(opening)))
@@ -198,7 +198,7 @@ def endowment_of(text: str, kind: str, type: str, settings: MemorySettings) -> E
         + settings.importance_of_detail * details / (details + _HALF_DETAILS)
         + settings.importance_of_emphasis * emphatic
     )
-    return Endowment(
+    return InitialScores(
         round(min(importance, 1.0), 3),
         settings.salience_by_kind.get(kind, settings.salience),
         settings.decay_rate_by_kind.get(kind, settings.decay_rate),

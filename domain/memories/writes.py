@@ -9,7 +9,7 @@ from domain.core.errors import Conflict, InvalidInput
 from domain.core.scopes import Scope
 from domain.events.events import EventType
 from domain.memories.memories import Change, Content, Draft, Memory, Revision
-from domain.memories.vitals import MemorySettings, Vitals
+from domain.memories.vitals import MemorySettings, RetentionState
 
 
 class Write:
@@ -75,7 +75,7 @@ class Write:
             self._create(draft)
         memory = self._current(self._named[-1])
         if draft.pinned and not memory.vitals.pinned:
-            pinned = replace(memory.vitals, pinned=True).settled(self._settings)
+            pinned = replace(memory.vitals, pinned=True).recomputed(self._settings)
             self.changed[memory.id] = replace(memory, vitals=pinned)
         if draft.parent_id:
             self.parents[self._named[-1]] = draft.parent_id
@@ -97,7 +97,7 @@ class Write:
             self.changed[id] = replace(
                 old,
                 content=content,
-                vitals=vitals.settled(self._settings),
+                vitals=vitals.recomputed(self._settings),
                 revision=old.revision + 1,
                 updated_at=self._now,
             )
@@ -116,12 +116,12 @@ class Write:
         id = draft.id or str(uuid.uuid4())
         self._arrivals += 1
         endowment = draft.content.endowment(self._settings)
-        vitals = Vitals(endowment=endowment, stored_at=self._now, fades_from=self._now)
+        vitals = RetentionState(endowment=endowment, stored_at=self._now, fades_from=self._now)
         self.changed[id] = Memory(
             id=id,
             scope=self._scope,
             content=draft.content,
-            vitals=vitals.settled(self._settings),
+            vitals=vitals.recomputed(self._settings),
             external_id=draft.external_id,
             arrival=self._arrivals,
             stored_at=self._now,
@@ -140,4 +140,4 @@ class Write:
 def _analysed(memory: Memory) -> object:
     """A memory that leaves the archive needs its vectors again."""
     content = memory.content
-    return content.said, content.entities, content.shelf, memory.vitals.archived_at
+    return content.analysis_input, content.entities, content.shelf, memory.vitals.archived_at

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 _EXAMPLES = 10
 
 
-class VerifySettings(Section):
+class VerifySettings(SettingsSection):
     every_days: NonNegativeFloat = Field(
         7, description="How often the heavy cycle begins a check of the whole store."
     )

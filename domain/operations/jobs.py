@@ -11,7 +11,7 @@ class Cycle(Enum):
 
 
 @dataclass(frozen=True)
-class Run:
+class JobRun:
     """`seconds` is None until it ends. `error` is a kind of error, never its message."""
 
     started_at: datetime
@@ -23,7 +23,7 @@ class Run:
 class Job:
     name: str
     running: bool
-    runs: list[Run]
+    runs: list[JobRun]
     """The latest first."""
 
     @property

@@ -23,7 +23,7 @@ PARTS = 1_000_000
 """A fraction is stored in these."""
 
 
-class Tag(IntEnum):
+class FeatureTag(IntEnum):
     TERM = 0
     START = 1
     SPEAKER_TERM = 3
@@ -45,7 +45,7 @@ def hashed(text: str) -> int:
     return zlib.crc32(text.encode()) & _LARGEST or 1
 
 
-def pack(values: Mapping[Tag, Iterable[int]]) -> bytes:
+def pack(values: Mapping[FeatureTag, Iterable[int]]) -> bytes:
     items = [tag << _VALUE_BITS | min(value, _LARGEST) for tag in values for value in values[tag]]
     return np.array(items, _ITEM).tobytes()
 
@@ -64,7 +64,7 @@ def vectors_of(sketches: Sequence[bytes | None]) -> Vector:
     return np.asarray(rows / np.maximum(lengths, 1)[:, None])
 
 
-class Deck:
+class FeatureTable:
     """Many cards, each a row."""
 
     def __init__(self, cards: Sequence[bytes]) -> None:
@@ -72,23 +72,23 @@ class Deck:
         self._size = len(cards)
         self._rows = np.repeat(np.arange(len(cards)), [len(card) // 4 for card in cards])
         self._tags, self._values = items >> _VALUE_BITS, (items & _LARGEST).astype(np.int64)
-        self._by_tag: dict[Tag, tuple[Integers, Integers]] = {}
+        self._by_tag: dict[FeatureTag, tuple[Integers, Integers]] = {}
 
-    def all(self, tag: Tag) -> tuple[Integers, Integers]:
+    def all(self, tag: FeatureTag) -> tuple[Integers, Integers]:
         """Each item with the tag: its row, and its value."""
         if tag not in self._by_tag:
             chosen = np.flatnonzero(self._tags == tag.value)
             self._by_tag[tag] = self._rows[chosen], self._values[chosen]
         return self._by_tag[tag]
 
-    def one(self, tag: Tag) -> Integers:
+    def one(self, tag: FeatureTag) -> Integers:
         """For each row, or 0."""
         rows, values = self.all(tag)
         column = np.zeros(self._size, np.int64)
         column[rows] = values
         return column
 
-    def counts(self, tag: Tag, wanted: Sequence[int]) -> NDArray[np.float64]:
+    def counts(self, tag: FeatureTag, wanted: Sequence[int]) -> NDArray[np.float64]:
         """How often each row has each of `wanted`."""
         counts = np.zeros((self._size, len(wanted)))
         if wanted:

@@ -14,7 +14,7 @@ TOKENS_PER_SOURCE = 20
 FEW_SOURCES = 20
 
 
-class Statement(NamedTuple):
+class FactWording(NamedTuple):
     subject: str
     negated: bool
     predicate: str
@@ -26,26 +26,26 @@ class Statement(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Known:
+class ContextFact:
     """A fact that holds now. `answers` when it is what the query asks for."""
 
     id: str
-    statement: Statement
+    statement: FactWording
     scope: str
     since: datetime | None
     answers: bool = False
 
 
 @dataclass(frozen=True)
-class Outdated:
+class OutdatedFact:
     """What a memory states that no longer holds, or that another scope overrides."""
 
-    statement: Statement
-    instead: Statement | None
+    statement: FactWording
+    instead: FactWording | None
 
 
 @dataclass(frozen=True)
-class Superseded:
+class SupersededText:
     """All of a memory, or its `clauses`, and the statement that holds `now` in their place."""
 
     whole: bool
@@ -58,17 +58,17 @@ class Superseded:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Placed:
+class ContextMemory:
     """A memory with what surrounds it. `previous` and `next` are memories' ids."""
 
     memory: Memory
     prefix_is_unique: bool
-    replaced: list[Superseded]
+    replaced: list[SupersededText]
     """By the latest successor first."""
     previous: str | None
     next: str | None
-    facts: list[Known]
-    outdated: list[Outdated]
+    facts: list[ContextFact]
+    outdated: list[OutdatedFact]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from functools import cache
 
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory
-from domain.recall.context import Known, Placed, PromptContext, Superseded
-from domain.recall.context_layout import Entry, Part, in_order, lines_of
+from domain.recall.context import ContextFact, ContextMemory, PromptContext, SupersededText
+from domain.recall.context_layout import ContextLine, ContextSection, in_order, lines_of
 from domain.recall.recall import SCORE_FALLOFF, Hit
 
 _SHORT_REPLY = 80
@@ -48,7 +48,7 @@ class Packer:
     def __init__(
         self,
         scope: str,
-        placed: Mapping[str, Placed],
+        placed: Mapping[str, ContextMemory],
         max_tokens: int,
         max_sources: int,
         count: Callable[[str], int],
@@ -60,22 +60,25 @@ class Packer:
         self._max_sources = max_sources
         self._count = cache(count)
         self._shorten = cache(shorten)
-        self._entries: dict[str, Entry] = {}
-        self._facts: list[Known] = []
+        self._entries: dict[str, ContextLine] = {}
+        self._facts: list[ContextFact] = []
 
     def pack(
         self,
         standing: Sequence[Memory],
         corrections: Sequence[Hit],
         hits: Sequence[Hit],
-        facts: Sequence[Known],
+        facts: Sequence[ContextFact],
     ) -> PromptContext:
         """Each list comes in the order in which it should be given room."""
         self._add_standing(standing, self._max_tokens // 2 if hits else self._max_tokens)
         hits = self._distinct(hits)
         for hit in self._distinct([*_corrections_among(hits), *_corrections_among(corrections)]):
-            if sum(e.part is Part.CORRECTIONS for e in self._entries.values()) < MOST_CORRECTIONS:
-                self._add_leading(hit, Part.CORRECTIONS)
+            if (
+                sum(e.part is ContextSection.CORRECTIONS for e in self._entries.values())
+                < MOST_CORRECTIONS
+            ):
+                self._add_leading(hit, ContextSection.CORRECTIONS)
         others = [hit for hit in hits if hit.memory.id not in self._entries]
         leading, rest = others[:_LEADING_HITS], others[_LEADING_HITS:]
         for hit in leading[:1]:
@@ -94,7 +97,9 @@ class Packer:
         for hit in sorted(rest, key=self._worth, reverse=True):
             self._add(hit, _BRIEF)
         for hit in hits:
-            if (entry := self._entries.get(hit.memory.id)) and entry.part is not Part.STANDING:
+            if (
+                entry := self._entries.get(hit.memory.id)
+            ) and entry.part is not ContextSection.STANDING:
                 self._try([replace(entry, text=hit.excerpt)])
         lines = lines_of(self._scope, self._entries.values(), self._facts)
         return PromptContext(
@@ -109,7 +114,9 @@ class Packer:
         for memory in standing:
             placed = self._placed.get(memory.id)
             if placed and not any(each.whole for each in placed.replaced):
-                entry = Entry(placed, placed.memory.content.text.strip(), Part.STANDING)
+                entry = ContextLine(
+                    placed, placed.memory.content.text.strip(), ContextSection.STANDING
+                )
                 if len(entry.text) <= _CHARACTERS_PER_TOKEN * max_tokens:
                     self._try([entry], max_tokens=max_tokens)
 
@@ -128,17 +135,19 @@ class Packer:
         return list(first.values())
 
     def _worth(self, hit: Hit) -> float:
-        entry = Entry(self._placed[hit.memory.id], self._shorten(hit.excerpt, _BRIEF))
+        entry = ContextLine(self._placed[hit.memory.id], self._shorten(hit.excerpt, _BRIEF))
         return math.pow(hit.score, SCORE_FALLOFF) / self._count(entry.line)
 
-    def _add_leading(self, hit: Hit, part: Part = Part.MEMORIES) -> None:
+    def _add_leading(self, hit: Hit, part: ContextSection = ContextSection.MEMORIES) -> None:
         for characters in (len(hit.excerpt), *_SHORTER):
             if self._add(hit, characters, part):
                 return
 
-    def _add(self, hit: Hit, characters: int, part: Part = Part.MEMORIES) -> bool:
+    def _add(
+        self, hit: Hit, characters: int, part: ContextSection = ContextSection.MEMORIES
+    ) -> bool:
         placed = self._placed[hit.memory.id]
-        entry = Entry(placed, self._shorten(hit.excerpt, characters), part)
+        entry = ContextLine(placed, self._shorten(hit.excerpt, characters), part)
         if not self._try([entry]):
             return False
         for each in entry.successors:
@@ -150,21 +159,23 @@ class Packer:
                 text = other.memory.content.text.strip()
                 # A reply is to the end of the turn before.
                 shown = _tail(text) if id == placed.previous else _head(text)
-                self._try([Entry(other, shown)])
+                self._try([ContextLine(other, shown)])
         return True
 
-    def _successor(self, superseded: Superseded) -> Entry:
+    def _successor(self, superseded: SupersededText) -> ContextLine:
         placed = self._placed[superseded.successor]
         text = placed.memory.content.text.strip()
-        return Entry(placed, text if len(text) <= _BRIEF else superseded.now[:_BRIEF])
+        return ContextLine(placed, text if len(text) <= _BRIEF else superseded.now[:_BRIEF])
 
-    def _add_facts(self, facts: Sequence[Known], most: int) -> None:
+    def _add_facts(self, facts: Sequence[ContextFact], most: int) -> None:
         for fact in facts:
             said = {known.statement.sentence.casefold() for known in self._facts}
             if len(self._facts) < most and fact.statement.sentence.casefold() not in said:
                 self._try([], fact)
 
-    def _try(self, entries: Sequence[Entry], *facts: Known, max_tokens: int | None = None) -> bool:
+    def _try(
+        self, entries: Sequence[ContextLine], *facts: ContextFact, max_tokens: int | None = None
+    ) -> bool:
         """Adds or replaces them if all still fits. A fact gives way to a memory that says it.
 
         What is out of date never goes in without its successor.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.recall.cards import Integers
-from domain.recall.pool import Numbers, Stated, Successor, Traits
-from domain.recall.questions import Era, Question
-from domain.recall.signals import Fit
+from domain.recall.pool import CandidateFact, CandidateFlags, Numbers, Successor
+from domain.recall.questions import Era, ParsedQuery
+from domain.recall.signals import MatchFeatures
 
 _ONE_STATEMENT = 80
 """Characters. A longer memory may have been found for something else that it says."""
@@ -20,7 +20,7 @@ _NEAR_ENOUGH = 0.5
 _SLIGHT = 0.1
 
 
-class _Step(NamedTuple):
+class _Succession(NamedTuple):
     """From a row to that of a successor, and the passage of it to show."""
 
     row: int
@@ -30,7 +30,7 @@ class _Step(NamedTuple):
 
 
 def current_first(
-    fit: Fit, logits: Numbers, feedback: Numbers, starts: Integers, as_of: bool
+    fit: MatchFeatures, logits: Numbers, feedback: Numbers, starts: Integers, as_of: bool
 ) -> tuple[Numbers, Integers]:
     """The new logits, and the start of each row's passage to show.
 
@@ -65,33 +65,33 @@ def current_first(
     return moved, starts
 
 
-def is_asked(fact: Stated, question: Question) -> bool:
+def is_asked(fact: CandidateFact, question: ParsedQuery) -> bool:
     """The query has more of the fact than its subject. "I" is a subject, though not a term."""
     return fact.terms + question.first_person > 1
 
 
-def _era(fit: Fit, row: int) -> Era:
+def _era(fit: MatchFeatures, row: int) -> Era:
     """A past tense may only mirror the memory's: "What was I quoted?", "I was quoted 300"."""
     question = fit.asked.question
-    mirrors = fit.pool.has(Traits.TELLS_EVENT)[row] and "DATE" not in question.asks_for
+    mirrors = fit.pool.has(CandidateFlags.TELLS_EVENT)[row] and "DATE" not in question.asks_for
     return Era.NOW if question.era is Era.PAST and mirrors else question.era
 
 
-def _steps(fit: Fit, row: int, start: int) -> Iterator[_Step]:
+def _steps(fit: MatchFeatures, row: int, start: int) -> Iterator[_Succession]:
     pool, question, uid = fit.pool, fit.asked.question, fit.pool.candidates[row].uid
     for fact in pool.facts.get(uid, ()):
         later = pool.rows.get(fact.replaced_by or "", row)
         asked = pool.lengths[row] <= _ONE_STATEMENT or is_asked(fact, question)
         linked = any(each.uid == fact.replaced_by for each in pool.successors.get(uid, ()))
         if fact.outdated and later != row and asked and (is_asked(fact, question) or not linked):
-            yield _Step(later, True, 1.0, None)
+            yield _Succession(later, True, 1.0, None)
     for each in pool.successors.get(uid, ()):
         later = pool.rows.get(each.uid, row)
         if later != row and _is_about(fit, each, row, later, start):
-            yield _Step(later, each.marks, each.confidence, each.later_start)
+            yield _Succession(later, each.marks, each.confidence, each.later_start)
 
 
-def _is_about(fit: Fit, successor: Successor, row: int, later: int, start: int) -> bool:
+def _is_about(fit: MatchFeatures, successor: Successor, row: int, later: int, start: int) -> bool:
     """Whether the memory was found for its outdated part, and not for another."""
     if not successor.partial:
         return True

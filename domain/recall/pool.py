@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.learning.feedback import Lesson, Reputation
+from domain.learning.feedback import FeedbackEffect, Reputation
 from domain.memories.memories import position_at
-from domain.recall.cards import PARTS, Deck, Integers, Tag, vectors_of
+from domain.recall.cards import PARTS, FeatureTable, FeatureTag, Integers, vectors_of
 
 Numbers = NDArray[np.floating[Any]]
 
 
-class Traits(IntFlag):
+class CandidateFlags(IntFlag):
     """Part of the stored format."""
 
     ASKS = 1
@@ -62,7 +62,7 @@ class Candidate(NamedTuple):
     passages: Sequence[tuple[bytes, bytes | None]]
 
 
-class Stated(NamedTuple):
+class CandidateFact(NamedTuple):
     """A fact that a candidate states, with how many of the query's terms it has."""
 
     id: str
@@ -86,11 +86,11 @@ class Successor(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Described:
+class CandidateData:
     """What has been read of the candidates so far, by uid. Only `seeds` have their facts."""
 
     candidates: dict[str, Candidate] = field(default_factory=dict)
-    facts: dict[str, list[Stated]] = field(default_factory=dict)
+    facts: dict[str, list[CandidateFact]] = field(default_factory=dict)
     reputations: dict[str, list[Reputation]] = field(default_factory=dict)
     successors: dict[str, list[Successor]] = field(default_factory=dict)
     seeds: frozenset[str] = frozenset()
@@ -99,17 +99,17 @@ class Described:
 
 
 @dataclass(frozen=True)
-class Found:
+class Candidates:
     """The candidates so far. `starts` has each memory, with its passages that matched."""
 
     starts: Mapping[str, Sequence[int]] = field(default_factory=dict)
     seeds: Sequence[str] = ()
-    lessons: Sequence[Lesson] = ()
+    lessons: Sequence[FeedbackEffect] = ()
     taught: Mapping[str, float] = field(default_factory=dict)
     exhausted: bool = True
-    described: Described = field(default_factory=Described)
+    described: CandidateData = field(default_factory=CandidateData)
 
-    def adding(self, matches: Iterable[Match], seeds: int) -> "Found":
+    def adding(self, matches: Iterable[Match], seeds: int) -> "Candidates":
         """With these, the first `seeds` of which also bring their surroundings."""
         best, starts = list(matches), dict(self.starts)
         for match in best:
@@ -126,21 +126,21 @@ class Found:
         return [uid for uid in self.seeds if uid not in self.described.seeds]
 
 
-class Pool:
+class CandidateTable:
     """A row for each candidate."""
 
-    def __init__(self, described: Described) -> None:
+    def __init__(self, described: CandidateData) -> None:
         self.candidates = candidates = list(described.candidates.values())
         self.facts, self.reputations = described.facts, described.reputations
         self.successors = described.successors
         self.size = size = len(candidates)
         self.rows = {each.uid: row for row, each in enumerate(candidates)}
-        self.cards = Deck([each.card + each.worth for each in candidates])
-        self.importance = self.cards.one(Tag.IMPORTANCE) / PARTS
-        self.salience = self.cards.one(Tag.SALIENCE) / PARTS
-        self.days = self.cards.one(Tag.DAY)
-        self.lengths = self.cards.one(Tag.LENGTH)
-        self._traits = self.cards.one(Tag.TRAITS)
+        self.cards = FeatureTable([each.card + each.worth for each in candidates])
+        self.importance = self.cards.one(FeatureTag.IMPORTANCE) / PARTS
+        self.salience = self.cards.one(FeatureTag.SALIENCE) / PARTS
+        self.days = self.cards.one(FeatureTag.DAY)
+        self.lengths = self.cards.one(FeatureTag.LENGTH)
+        self._traits = self.cards.one(FeatureTag.TRAITS)
         self.opens = np.array([each.opens for each in candidates], bool)
         self.in_session = np.array([each.session is not None for each in candidates], bool)
         in_time = sorted(range(size), key=lambda row: candidates[row].position)
@@ -161,10 +161,10 @@ class Pool:
         counts = np.array([len(each.passages) for each in candidates], int)
         self.owners: Integers = np.repeat(np.arange(size), counts)
         self.firsts: Integers = np.cumsum(counts) - counts
-        self.passages = Deck([card for each in candidates for card, _ in each.passages])
+        self.passages = FeatureTable([card for each in candidates for card, _ in each.passages])
         self.vectors = vectors_of([sketch for each in candidates for _, sketch in each.passages])
 
-    def has(self, trait: Traits) -> NDArray[np.bool_]:
+    def has(self, trait: CandidateFlags) -> NDArray[np.bool_]:
         return np.asarray(self._traits & trait != 0)
 
     def best(self, by_passage: Numbers) -> Numbers:

@@ -37,7 +37,7 @@ class Era(Enum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class ParsedQuery:
     text: str
     """The part that asks."""
     terms: dict[str, float]
@@ -61,7 +61,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Named:
+class NamedEntity:
     """An entity that a query names, in the scope with this key, where `share` of all mention it."""
 
     id: str
@@ -73,7 +73,7 @@ class Named:
 
 
 @dataclass(frozen=True)
-class Answer:
+class DatedAnswer:
     """An event of a memory that recall found for the question."""
 
     recall_score: float
@@ -88,7 +88,7 @@ class Answer:
 
 
 def answer_scores(
-    question: str, terms: Mapping[str, float], answers: Sequence[Answer]
+    question: str, terms: Mapping[str, float], answers: Sequence[DatedAnswer]
 ) -> list[float]:
     """Higher is better. `terms` are the question's."""
     weights = _weights_of(terms, answers)
@@ -103,7 +103,7 @@ def answer_scores(
     ]
 
 
-def _weights_of(terms: Mapping[str, float], answers: Sequence[Answer]) -> dict[str, float]:
+def _weights_of(terms: Mapping[str, float], answers: Sequence[DatedAnswer]) -> dict[str, float]:
     """They sum to one. A term that most answers have, such as a name, tells them apart least."""
     rarities = {}
     for term, weight in terms.items():

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from domain.learning.feedback import Tally, trait_lifts, traits_of
-from domain.recall.cards import Tag
+from domain.learning.feedback import TraitCounts, trait_lifts, traits_of
+from domain.recall.cards import FeatureTag
 from domain.recall.latest_first import current_first, is_asked
-from domain.recall.pool import Match, Numbers, Stated
-from domain.recall.questions import Question, Shape
+from domain.recall.pool import CandidateFact, Match, Numbers
+from domain.recall.questions import ParsedQuery, Shape
 from domain.recall.recall import SCORE_FALLOFF, RecallOptions, Stage
-from domain.recall.signals import Fit, query_signals, signals
-from domain.tuning import Tuning
+from domain.recall.signals import MatchFeatures, query_signals, signals
+from domain.tuning import FeatureSettings
 
 WEIGHTS: dict[Stage, dict[str, float]] = {
     Stage.VECTOR: {"nearness": 1.36, "centred": 0.27},
@@ -63,7 +63,7 @@ _DUPLICATE_PENALTY = 12.0
 _DIVERSIFIED = 100
 
 
-class Ranked(NamedTuple):
+class RankedMatch(NamedTuple):
     match: Match
     score: float
 
@@ -78,18 +78,23 @@ class Signal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Learned:
+class LearnedEffects:
     """`taught` is by uid: what feedback on like questions said, from -1 to 1."""
 
     taught: Mapping[str, float] = field(default_factory=dict)
-    tally: Tally = field(default_factory=dict)
+    tally: TraitCounts = field(default_factory=dict)
 
 
 class Ranking:
     """The effects of all signals on one pool. Later stages `add` theirs."""
 
     def __init__(
-        self, fit: Fit, learned: Learned, options: RecallOptions, tuning: Tuning, now: datetime
+        self,
+        fit: MatchFeatures,
+        learned: LearnedEffects,
+        options: RecallOptions,
+        tuning: FeatureSettings,
+        now: datetime,
     ) -> None:
         self.fit, self.pool, self._options, self._learned = fit, fit.pool, options, learned
         self._question = question = fit.asked.question
@@ -117,10 +122,10 @@ class Ranking:
         if weight := self._options.weight(stage) * routed(self._question.shape, stage):
             self._effects[stage, name] = weight * effect
 
-    def order(self) -> list[Ranked]:
+    def order(self) -> list[RankedMatch]:
         pool, fit = self.pool, self.fit
         logits = np.sum([np.zeros(pool.size), *self._effects.values()], axis=0)
-        starts = pool.passages.one(Tag.START)[fit.passages]
+        starts = pool.passages.one(FeatureTag.START)[fit.passages]
         if self._options.weight(Stage.FACTS):
             effects = (e for (stage, _), e in self._effects.items() if stage is Stage.FEEDBACK)
             feedback = np.sum([np.zeros(pool.size), *effects], axis=0)
@@ -137,7 +142,9 @@ class Ranking:
         confidence = max(1 / (1 + math.exp(-odds)), taught)
         scores = confidence * np.exp((logits - logits.max()) / SCORE_FALLOFF)
         ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
-        return [Ranked(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered]
+        return [
+            RankedMatch(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered
+        ]
 
     def explain(self, uid: str) -> list[Signal]:
         """The largest effects first."""
@@ -155,7 +162,7 @@ class Ranking:
         self._adjusted[stage, name] = after - before
         return after
 
-    def _add_feedback(self, tuning: Tuning, now: datetime) -> None:
+    def _add_feedback(self, tuning: FeatureSettings, now: datetime) -> None:
         pool, settings = self.pool, tuning.feedback
         self.add(Stage.FEEDBACK, "taught", settings.cue_weight * pool.column(self._learned.taught))
         reputations = {
@@ -186,6 +193,6 @@ def routed(shape: Shape, stage: Stage) -> float:
     return _ROUTES.get(shape, {}).get(stage, 1.0)
 
 
-def _is_answer(fact: Stated, question: Question) -> bool:
+def _is_answer(fact: CandidateFact, question: ParsedQuery) -> bool:
     """A question or a guess may have the query's words too, but only a statement makes a fact."""
     return fact.terms == len(question.terms) and is_asked(fact, question)

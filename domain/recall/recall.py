@@ -90,7 +90,7 @@ class RecallOptions:
         return [type for type in wanted if self.weight(_EDGE_STAGES[type])]
 
 
-class Step(NamedTuple):
+class TimedStep(NamedTuple):
     """A part of a recall's work. Some overlap in time."""
 
     name: str

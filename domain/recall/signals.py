@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from domain.memories.analysis import Background, Vector
-from domain.recall.cards import Integers, Tag, hashed
-from domain.recall.pool import Numbers, Pool, Traits
-from domain.recall.questions import Question
+from domain.memories.analysis import EmbeddingBaseline, Vector
+from domain.recall.cards import FeatureTag, Integers, hashed
+from domain.recall.pool import CandidateFlags, CandidateTable, Numbers
+from domain.recall.questions import ParsedQuery
 
 _FULL_MATCH_DISTINCTNESS = 7.0
 """What stands in for the vector of a passage that has every term of the query."""
@@ -30,30 +30,30 @@ _FORETOLD_WITHIN_DAYS = 2
 
 
 @dataclass(frozen=True)
-class Asked:
+class RankingQuery:
     """`vector` is as the embedder made it. `speakers` are the terms that name the asked person."""
 
-    question: Question
+    question: ParsedQuery
     vector: Vector | None
-    background: Background
+    baseline: EmbeddingBaseline
     common: frozenset[str]
     """The terms of names that are all over the scope, and so say nothing of a text."""
     speakers: frozenset[str]
     by_words: bool = True
 
 
-class Fit:
+class MatchFeatures:
     """How well each candidate's own passages fit the query, by meaning and by words.
 
     Keywords are scored here, by BM25 over the candidates, because Lucene's statistics span every
     scope: a name that is in each turn of one scope would count as rare.
     """
 
-    def __init__(self, asked: Asked, pool: Pool) -> None:
+    def __init__(self, asked: RankingQuery, pool: CandidateTable) -> None:
         self.asked, self.pool = asked, pool
         terms = asked.question.terms if asked.by_words else {}
         weights = np.array([*terms.values()])
-        has = np.minimum(pool.passages.counts(Tag.TERM, [hashed(term) for term in terms]), 1)
+        has = np.minimum(pool.passages.counts(FeatureTag.TERM, [hashed(term) for term in terms]), 1)
         self.held = pool.best(has)
         telling = np.array([term not in asked.common for term in terms], bool)
         holders = self.held.sum(axis=0)
@@ -61,17 +61,17 @@ class Fit:
         rarity *= telling if telling.any() else 1
         self.rarity: Numbers = rarity / (rarity.sum() or 1)
 
-        sizes = np.bincount(pool.passages.all(Tag.TERM)[0], minlength=len(has))
+        sizes = np.bincount(pool.passages.all(FeatureTag.TERM)[0], minlength=len(has))
         keywords = has @ self.rarity / (1 + _LENGTH_DAMPING * sizes / max(sizes.mean(), 1))
         keywords /= keywords.max() or 1
         coverage = has @ weights / (weights.sum() or 1)
         self.embedded = np.asarray(pool.vectors.any(axis=1) & (asked.vector is not None))
         distinctness = _FULL_MATCH_DISTINCTNESS * coverage
         if asked.vector is not None and self.embedded.any():
-            background, query = asked.background, asked.background.sharpen(asked.vector)
+            baseline, query = asked.baseline, asked.baseline.centre(asked.vector)
             # In the embedder's usual deviations above unrelated text.
-            cosines = pool.vectors @ query - query @ background.typical_passage
-            distinctness = np.where(self.embedded, cosines / background.spread, distinctness)
+            cosines = pool.vectors @ query - query @ baseline.typical_passage
+            distinctness = np.where(self.embedded, cosines / baseline.spread, distinctness)
         self.keywords, self.coverage = pool.best(keywords), pool.best(coverage)
         self.distinctness = pool.best(distinctness)
         self.passages = pool.best_passages(distinctness + 3 * keywords)
@@ -88,10 +88,10 @@ class Fit:
         """1 where the query asks for somebody's words, and another spoke."""
         pool, question = self.pool, self.asked.question
         terms = [hashed(term) for term in self.asked.speakers]
-        named = np.asarray(pool.cards.counts(Tag.SPEAKER_TERM, terms).any(axis=1))
+        named = np.asarray(pool.cards.counts(FeatureTag.SPEAKER_TERM, terms).any(axis=1))
         if question.first_person and not question.about_reply:
-            named |= pool.has(Traits.BY_USER)
-        return np.asarray((pool.cards.one(Tag.SPEAKER) > 0) & ~named & named.any(), float)
+            named |= pool.has(CandidateFlags.BY_USER)
+        return np.asarray((pool.cards.one(FeatureTag.SPEAKER) > 0) & ~named & named.any(), float)
 
     @cached_property
     def names(self) -> Numbers:
@@ -107,21 +107,21 @@ class Fit:
         query, vectors = self.asked.vector, self.pool.vectors
         if query is None or not self.embedded.any():
             return None
-        usual = _USUAL_POOL * self.asked.background.typical_passage
+        usual = _USUAL_POOL * self.asked.baseline.typical_passage
         mean = (vectors.sum(axis=0) + usual) / np.float32(self.embedded.sum() + _USUAL_POOL)
         return _unit(vectors - mean) * self.embedded[:, None], _unit(query - mean)
 
 
-def signals(fit: Fit) -> dict[str, Numbers]:
+def signals(fit: MatchFeatures) -> dict[str, Numbers]:
     """One number per candidate for each name in `domain.recall.ranking.WEIGHTS`."""
     values = {**_matching(fit), **_conversation(fit), **_dates(fit), **_knowledge(fit)}
     return values | _second_hop(fit, values) | _priors(fit)
 
 
-def query_signals(fit: Fit) -> dict[str, Numbers]:
+def query_signals(fit: MatchFeatures) -> dict[str, Numbers]:
     """One number for each name in CONFIDENCE."""
     names = [hashed(term) for term in fit.asked.question.names]
-    strangers = np.sum(~fit.pool.passages.counts(Tag.TERM, names).any(axis=0))
+    strangers = np.sum(~fit.pool.passages.counts(FeatureTag.TERM, names).any(axis=0))
     return {
         "bias": np.ones(1),
         "distinctness": fit.distinctness.max(keepdims=True),
@@ -134,12 +134,12 @@ def query_signals(fit: Fit) -> dict[str, Numbers]:
     }
 
 
-def _matching(fit: Fit) -> dict[str, Numbers]:
+def _matching(fit: MatchFeatures) -> dict[str, Numbers]:
     pool, asked = fit.pool, fit.asked
     centred = pool.best(fit.centred[0] @ fit.centred[1]) if fit.centred else np.zeros(pool.size)
     phrase = [hashed(term) for term in asked.question.phrase if term not in asked.common]
     pairs = np.zeros(len(pool.owners))
-    rows, terms = pool.passages.all(Tag.TERM)
+    rows, terms = pool.passages.all(FeatureTag.TERM)
     for first, second in set(pairwise(phrase)) if asked.by_words else ():
         at = np.flatnonzero(terms[:-1] == first)
         at = at[(terms[at + 1] == second) & (rows[at] == rows[at + 1])]
@@ -147,7 +147,7 @@ def _matching(fit: Fit) -> dict[str, Numbers]:
     nearness = fit.nearness
     if asked.vector is not None and fit.embedded.all():
         # Turns rank better by the plain cosine, and notes among documents by the sharpened one.
-        plain = pool.best(pool.vectors @ asked.vector) / asked.background.spread
+        plain = pool.best(pool.vectors @ asked.vector) / asked.baseline.spread
         nearness = np.where(pool.in_session, plain - np.median(plain), nearness)
     return {
         "nearness": nearness,
@@ -157,7 +157,7 @@ def _matching(fit: Fit) -> dict[str, Numbers]:
     }
 
 
-def _conversation(fit: Fit) -> dict[str, Numbers]:
+def _conversation(fit: MatchFeatures) -> dict[str, Numbers]:
     """A turn is lit by the turns around it, and by the best of its session."""
     pool, lit, held = fit.pool, fit.lit, fit.held
     around = {steps: pool.shifted(held, steps) for steps in _NEARBY}
@@ -166,7 +166,7 @@ def _conversation(fit: Fit) -> dict[str, Numbers]:
         "terms_nearby": (nearby - held) @ fit.rarity,
         "repeats": held * np.maximum(around[-1], around[-2]) @ fit.rarity,
         "session": pool.session_best(lit),
-        "answers_previous": fit.short * pool.shifted(lit * pool.has(Traits.ASKS), -1),
+        "answers_previous": fit.short * pool.shifted(lit * pool.has(CandidateFlags.ASKS), -1),
         "next": pool.shifted(lit, 1),
         "two_back": pool.shifted(lit, -2),
         "opens": pool.opens * 1.0,
@@ -174,11 +174,14 @@ def _conversation(fit: Fit) -> dict[str, Numbers]:
     }
 
 
-def _dates(fit: Fit) -> dict[str, Numbers]:
+def _dates(fit: MatchFeatures) -> dict[str, Numbers]:
     """Things are told soon after they happen, so being said then fades past a span's end."""
     pool = fit.pool
     then = np.zeros(pool.size)
-    (rows, lows), (_, highs) = pool.cards.all(Tag.SPAN_START), pool.cards.all(Tag.SPAN_END)
+    (rows, lows), (_, highs) = (
+        pool.cards.all(FeatureTag.SPAN_START),
+        pool.cards.all(FeatureTag.SPAN_END),
+    )
     for start, end in _spans(fit.asked.question, pool.days):
         late = (pool.days - end + 1) / TOLD_WITHIN_DAYS
         early = (start - pool.days) / _FORETOLD_WITHIN_DAYS
@@ -188,7 +191,7 @@ def _dates(fit: Fit) -> dict[str, Numbers]:
     return {"then": then}
 
 
-def _spans(question: Question, days: Integers) -> list[tuple[int, int]]:
+def _spans(question: ParsedQuery, days: Integers) -> list[tuple[int, int]]:
     spans = [(span.start.toordinal(), span.end.toordinal()) for span in question.spans]
     if question.any_year:
         for year in {date.fromordinal(day).year for day in np.unique(days).tolist()}:
@@ -199,20 +202,20 @@ def _spans(question: Question, days: Integers) -> list[tuple[int, int]]:
     return spans
 
 
-def _knowledge(fit: Fit) -> dict[str, Numbers]:
+def _knowledge(fit: MatchFeatures) -> dict[str, Numbers]:
     """What the asked person has said that is of the sort asked for, or is news."""
     pool, question, own = fit.pool, fit.asked.question, 1 - fit.other_speaker
     wanted = [hashed(type) for type in question.asks_for]
-    introduces = _first_in_time(pool, *pool.cards.all(Tag.ENTITY)) > 0
+    introduces = _first_in_time(pool, *pool.cards.all(FeatureTag.ENTITY)) > 0
     return {
-        "answer_type": own * pool.cards.counts(Tag.TYPE, wanted).any(axis=1),
+        "answer_type": own * pool.cards.counts(FeatureTag.TYPE, wanted).any(axis=1),
         "first_mention": own * fit.short * introduces * pool.in_session,
-        "preference": own * pool.has(Traits.STATES_PREFERENCE) * question.about_taste,
-        "event": own * fit.short * pool.has(Traits.TELLS_EVENT),
+        "preference": own * pool.has(CandidateFlags.STATES_PREFERENCE) * question.about_taste,
+        "event": own * fit.short * pool.has(CandidateFlags.TELLS_EVENT),
     }
 
 
-def _second_hop(fit: Fit, values: dict[str, Numbers]) -> dict[str, Numbers]:
+def _second_hop(fit: MatchFeatures, values: dict[str, Numbers]) -> dict[str, Numbers]:
     """Likeness to the first results, with each memory's own share left out."""
     if not fit.centred:
         return {"like_the_best": np.zeros(fit.pool.size)}
@@ -225,22 +228,22 @@ def _second_hop(fit: Fit, values: dict[str, Numbers]) -> dict[str, Numbers]:
     return {"like_the_best": likeness * fit.pool.in_session}
 
 
-def _priors(fit: Fit) -> dict[str, Numbers]:
+def _priors(fit: MatchFeatures) -> dict[str, Numbers]:
     pool = fit.pool
-    rows, terms = pool.passages.all(Tag.TERM)
+    rows, terms = pool.passages.all(FeatureTag.TERM)
     best = np.zeros(len(pool.owners), bool)
     best[fit.passages] = True
     rows, terms = pool.owners[rows[best[rows]]], terms[best[rows]]
     novelty = _first_in_time(pool, rows, terms) / (np.bincount(rows, minlength=pool.size) + 3)
     return {
         # The best of many passages is high by chance. Past a few, it is no longer chance.
-        "passages": np.log(np.minimum(pool.cards.one(Tag.PASSAGES), _MANY_PASSAGES)),
+        "passages": np.log(np.minimum(pool.cards.one(FeatureTag.PASSAGES), _MANY_PASSAGES)),
         # Talk comes back to a subject, and its first telling has the details.
         "new_terms": np.where(pool.in_session, novelty, np.median(novelty)),
     }
 
 
-def _first_in_time(pool: Pool, rows: Integers, values: Integers) -> Integers:
+def _first_in_time(pool: CandidateTable, rows: Integers, values: Integers) -> Integers:
     """For each memory, how many of its values no earlier candidate has."""
     keys = np.sort(values * pool.size + pool.ranks_in_time[rows])
     firsts = keys[np.diff(keys // pool.size, prepend=-1) > 0] % pool.size

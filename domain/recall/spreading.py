@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from domain.core.settings import Fraction, OpenFraction, Section
+from domain.core.settings import Fraction, OpenFraction, SettingsSection
 from domain.events.activation import EdgeType, NodeKind
 
 
-class SpreadingSettings(Section):
+class SpreadingSettings(SettingsSection):
     seeds: PositiveInt = Field(8, description="The best memories from which activation spreads.")
     width: PositiveInt = Field(30, description="The most nodes that one hop may light.")
     fan_out: PositiveInt = Field(50, description="The most edges of one type followed from a node.")
@@ -31,43 +31,43 @@ class SpreadingSettings(Section):
     ranking_weight: NonNegativeFloat = Field(3, description="Of a memory's level, in ranking.")
 
 
-class Node(NamedTuple):
+class SpreadNode(NamedTuple):
     """`key` is a memory's uid, or another node's id."""
 
     kind: NodeKind
     key: str
 
 
-class Link(NamedTuple):
+class SpreadLink(NamedTuple):
     """`degree` is how many edges of this type its source has."""
 
-    source: Node
-    target: Node
+    source: SpreadNode
+    target: SpreadNode
     type: EdgeType
     weight: float
     degree: int
 
 
-class Lit(NamedTuple):
+class NodeActivation(NamedTuple):
     """`via` is the edge that brought the most. A seed has none."""
 
     level: float
     hop: int
-    via: Link | None = None
+    via: SpreadLink | None = None
 
 
 @dataclass
 class Spread:
-    lit: dict[Node, Lit]
-    frontier: list[Node]
-    received: dict[Node, float] = field(default_factory=dict)
+    lit: dict[SpreadNode, NodeActivation]
+    frontier: list[SpreadNode]
+    received: dict[SpreadNode, float] = field(default_factory=dict)
     """The most that each node got from others in one hop, seeds included."""
 
     @classmethod
-    def seeded(cls, levels: Mapping[Node, float]) -> "Spread":
-        return cls({node: Lit(level, 0) for node, level in levels.items()}, list(levels))
+    def seeded(cls, levels: Mapping[SpreadNode, float]) -> "Spread":
+        return cls({node: NodeActivation(level, 0) for node, level in levels.items()}, list(levels))
 
-    def advance(self, links: Sequence[Link], settings: SpreadingSettings) -> None:
+    def advance(self, links: Sequence[SpreadLink], settings: SpreadingSettings) -> None:
         """One hop, over the edges that leave the frontier. Nothing flows back the way it came."""
         links = [link for link in links if not self._returns(link)]
         hop, self.frontier = max((self.lit[n].hop for n in self.frontier), default=0) + 1, []
@@ -92,18 +92,18 @@ class Spread:
             if node not in self.lit:
                 if len(self.frontier) == settings.width:
                     continue
-                self.lit[node] = Lit(level, hop, strongest[node])
+                self.lit[node] = NodeActivation(level, hop, strongest[node])
                 self.frontier.append(node)
             self.received[node] = max(level, self.received.get(node, 0.0))
 
-    def path_to(self, node: Node) -> list[Link]:
+    def path_to(self, node: SpreadNode) -> list[SpreadLink]:
         """From its seed. Empty for a seed, and for what wasn't lit."""
-        path: list[Link] = []
+        path: list[SpreadLink] = []
         while (lit := self.lit.get(node)) and lit.via:
             path.insert(0, lit.via)
             node = lit.via.source
         return path
 
-    def _returns(self, link: Link) -> bool:
+    def _returns(self, link: SpreadLink) -> bool:
         via = self.lit[link.source].via
         return via is not None and via.source == link.target

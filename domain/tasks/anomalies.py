@@ -9,7 +9,7 @@ import numpy as np
 from domain.tasks.attempts import Attempt, by_task_type, outcomes_of, rows_by
 from domain.tasks.episodes import Outcome
 from domain.tasks.factors import Strata
-from domain.tasks.findings import FEWEST, Anomaly, AnomalyKind, Family, evidence_of, tasks_of
+from domain.tasks.findings import FEWEST, Anomaly, AnomalyKind, FindingFamily, evidence_of, tasks_of
 
 _FEWEST_IN_BASELINE = 10
 _LEAST_SPREAD = 0.25
@@ -30,17 +30,19 @@ _COSTS = (
 )
 
 
-def shifts(recent: Sequence[Attempt], baseline: Sequence[Attempt]) -> Family:
+def shifts(recent: Sequence[Attempt], baseline: Sequence[Attempt]) -> FindingFamily:
     earlier, found = by_task_type(baseline), list[Anomaly]()
     for task_type, now in by_task_type(recent).items():
         before = earlier.get(task_type, [])
         found += _failure_shift(now, before)
         found += [each for cost in _COSTS for each in _cost_shift(cost, now, before)]
     found += _action_shifts(recent, baseline)
-    return Family(len(found), found)
+    return FindingFamily(len(found), found)
 
 
-def outliers(period: Sequence[Attempt], baseline: Sequence[Attempt], significance: float) -> Family:
+def outliers(
+    period: Sequence[Attempt], baseline: Sequence[Attempt], significance: float
+) -> FindingFamily:
     """Each is measured against all of its type, by statistics that a few outliers can't move."""
     from scipy import stats
 
@@ -73,7 +75,7 @@ def outliers(period: Sequence[Attempt], baseline: Sequence[Attempt], significanc
                 for (each, value), chance in zip(own, chances, strict=True)
                 if chance <= significance
             ]
-    return Family(tests, found)
+    return FindingFamily(tests, found)
 
 
 def _comparable(now: Sequence[object], before: Sequence[object]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from pydantic import Field
 
-from domain.core.settings import Days, Fraction, OpenFraction, Section
+from domain.core.settings import Days, Fraction, OpenFraction, SettingsSection
 from domain.tasks.episodes import Episode, Outcomes, Procedure
 
 LESSON = "lesson"
@@ -17,7 +17,7 @@ _UNRELATED, _RIVAL = 0.7, 0.85
 """Shares of the best fit."""
 
 
-class ExperienceSettings(Section):
+class ExperienceSettings(SettingsSection):
     lesson_confidence: OpenFraction = Field(
         0.7, description="The confidence that one episode gives its lesson."
     )

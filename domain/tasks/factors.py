@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.tasks.attempts import Attempt, outcomes_of, rows_by
-from domain.tasks.findings import FEWEST, Factor, FactorKind, Family, evidence_of
+from domain.tasks.findings import FEWEST, Factor, FactorKind, FindingFamily, evidence_of
 
 _CONTINUITY = 0.25
 
@@ -72,7 +72,7 @@ class Factors:
         self._credits = [attempt.outcome.credit for attempt in attempts]
         self._rows = {kind: rows_by(attempts, names) for kind, names in _TRAITS.items()}
 
-    def families(self, significance: float) -> list[Family]:
+    def families(self, significance: float) -> list[FindingFamily]:
         return [self._family(kind, significance) for kind in FactorKind]
 
     def distinct(self, factors: Sequence[Factor], limit: int) -> list[Factor]:
@@ -91,7 +91,7 @@ class Factors:
             kept.append(replace(best, accompanied_by=companions[:limit]))
         return kept
 
-    def _family(self, kind: FactorKind, significance: float) -> Family:
+    def _family(self, kind: FactorKind, significance: float) -> FindingFamily:
         strata, most = self._strata(kind, None), len(self._attempts) - FEWEST
         tested = {
             name: difference
@@ -103,7 +103,9 @@ class Factors:
             for name, difference in tested.items()
             if difference.p_value * len(tested) <= significance
         ]
-        return Family(len(tested), found, _ACTIONS_WEIGHT if kind is FactorKind.ACTION else 1)
+        return FindingFamily(
+            len(tested), found, _ACTIONS_WEIGHT if kind is FactorKind.ACTION else 1
+        )
 
     def _strata(self, kind: FactorKind, given: Factor | None) -> Strata:
         having = set(self._rows[given.kind][given.name] if given else ())

@@ -54,7 +54,7 @@ class Factor(Finding):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pattern(Finding):
+class EpisodePattern(Finding):
     kind: EpisodePatternKind
     task_type: str | None = None
     actions: Sequence[str] = ()
@@ -71,7 +71,7 @@ class Anomaly(Finding):
 
 
 @dataclass(frozen=True)
-class Family:
+class FindingFamily:
     """Tests of one sort. `findings` are the promising ones among them, as yet uncorrected."""
 
     tests: int
@@ -79,7 +79,7 @@ class Family:
     weight: float = 1
 
 
-def corrected(families: Sequence[Family], significance: float) -> list[Finding]:
+def corrected(families: Sequence[FindingFamily], significance: float) -> list[Finding]:
     """Weighted Bonferroni over all the families. One that had nothing to test takes no share."""
     total = sum(family.weight for family in families if family.tests)
     adjusted = (

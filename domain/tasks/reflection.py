@@ -12,11 +12,11 @@ from domain.tasks.factors import Factors
 from domain.tasks.findings import (
     FEWEST,
     Anomaly,
+    EpisodePattern,
     EpisodePatternKind,
     Factor,
-    Family,
     Finding,
-    Pattern,
+    FindingFamily,
     corrected,
     evidence_of,
     tasks_of,
@@ -32,7 +32,7 @@ _USUAL = {
 _SUMMARISED = 3
 
 
-def sequences(attempts: Sequence[Attempt]) -> Family:
+def sequences(attempts: Sequence[Attempt]) -> FindingFamily:
     """One action right after another, more often than if each episode's actions were shuffled."""
     from scipy import stats
 
@@ -51,7 +51,7 @@ def sequences(attempts: Sequence[Attempt]) -> Family:
             for row in both
         )
         following = [attempts[row] for row in both if pair in pairs[row]]
-        pattern = Pattern(
+        pattern = EpisodePattern(
             kind=EpisodePatternKind.SEQUENCE,
             actions=pair,
             text=f'"{second}" directly follows "{first}" '
@@ -61,17 +61,17 @@ def sequences(attempts: Sequence[Attempt]) -> Family:
             evidence=evidence_of(following),
         )
         found.append(pattern)
-    return Family(common * (common - 1), found)
+    return FindingFamily(common * (common - 1), found)
 
 
-def usual_outcomes(attempts: Sequence[Attempt]) -> Family:
+def usual_outcomes(attempts: Sequence[Attempt]) -> FindingFamily:
     from scipy import stats
 
     found = []
     for task_type, group in by_task_type(attempts).items():
         for kind, (outcome, rate) in _USUAL.items() if len(group) >= FEWEST else ():
             ending = [each for each in group if each.outcome is outcome]
-            pattern = Pattern(
+            pattern = EpisodePattern(
                 kind=kind,
                 task_type=task_type,
                 text=f"{len(ending)} of {len(group)} {tasks_of(task_type)} "
@@ -81,7 +81,7 @@ def usual_outcomes(attempts: Sequence[Attempt]) -> Family:
                 evidence=evidence_of(ending),
             )
             found.append(pattern)
-    return Family(len(found), found)
+    return FindingFamily(len(found), found)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Reflection:
     outcomes: Outcomes
     success_factors: list[Factor]
     failure_factors: list[Factor]
-    patterns: list[Pattern]
+    patterns: list[EpisodePattern]
     anomalies: list[Anomaly]
 
     @property
@@ -128,6 +128,6 @@ def reflect(
         outcomes=outcomes_of(period),
         success_factors=factors.distinct([each for each in traits if each.effect > 0], limit),
         failure_factors=factors.distinct([each for each in traits if each.effect < 0], limit),
-        patterns=[each for each in found if isinstance(each, Pattern)][:limit],
+        patterns=[each for each in found if isinstance(each, EpisodePattern)][:limit],
         anomalies=[each for each in found if isinstance(each, Anomaly)][:limit],
     )

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from domain.core.limits import Limits
 from domain.tasks.episodes import Action, Episode, Outcome
-from domain.tasks.working_memory import Entry, ScratchpadEntryKind, Task
+from domain.tasks.working_memory import ScratchpadEntry, ScratchpadEntryKind, Task
 
 _LESSON_LABEL = len("\nlesson: ")
 
 
-def episode_of(task: Task, entries: Sequence[Entry], limits: Limits) -> Episode:
+def episode_of(task: Task, entries: Sequence[ScratchpadEntry], limits: Limits) -> Episode:
     """A task that never got an outcome counts as partly done."""
     seconds = max(0, (task.ended_at - task.started_at).total_seconds()) if task.ended_at else None
     episode = Episode(
@@ -25,7 +25,7 @@ def episode_of(task: Task, entries: Sequence[Entry], limits: Limits) -> Episode:
     return replace(episode, lessons=_lessons(entries, room, limits))
 
 
-def _actions(entries: Sequence[Entry], limits: Limits) -> tuple[Action, ...]:
+def _actions(entries: Sequence[ScratchpadEntry], limits: Limits) -> tuple[Action, ...]:
     """The latest. Once their arguments have used up the room, they keep only their names."""
     given = [
         Action(each.text, each.data) for each in entries if each.kind is ScratchpadEntryKind.ACTION
@@ -37,7 +37,7 @@ def _actions(entries: Sequence[Entry], limits: Limits) -> tuple[Action, ...]:
     return tuple(actions)
 
 
-def _lessons(entries: Sequence[Entry], room: int, limits: Limits) -> tuple[str, ...]:
+def _lessons(entries: Sequence[ScratchpadEntry], room: int, limits: Limits) -> tuple[str, ...]:
     """The latest that fit into `room` characters of the episode's text."""
     given = dict.fromkeys(
         each.text.strip()[: limits.query_characters]

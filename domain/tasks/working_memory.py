@@ -11,14 +11,14 @@ from domain.core.checks import check_metadata, check_name, check_text
 from domain.core.errors import Conflict, InvalidInput
 from domain.core.limits import Limits
 from domain.core.scopes import Scope
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 from domain.tasks.episodes import Outcome
 
 ABSENT = 0
 """The version of what doesn't exist."""
 
 
-class WorkingMemorySettings(Section):
+class WorkingMemorySettings(SettingsSection):
     ttl_seconds: int = Field(
         7 * 86_400,
         ge=0,
@@ -80,7 +80,7 @@ class ScratchpadEntryKind(Enum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class ScratchpadEntry:
     text: str
     kind: ScratchpadEntryKind
     data: Any = None

@@ -8,11 +8,11 @@ from domain.core.limits import Limits
 from domain.documents.documents import Document, external_id
 from domain.documents.sessions import SessionTerms
 from domain.knowledge.entities import YOU, Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.vocabulary import compile_pattern
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import GENERATED_PREFIX, Change, Content
-from domain.tasks.working_memory import Entry
+from domain.tasks.working_memory import ScratchpadEntry
 from domain.transfer.learning import AssociationRecord, CueRecord
 from domain.transfer.parsing import content_of
 from domain.transfer.records import (
@@ -81,7 +81,7 @@ def check_record(record: Record, limits: Limits) -> None:
             _check_working(record, limits)
 
 
-def is_storable(reading: Reading) -> bool:
+def is_storable(reading: Extraction) -> bool:
     """Whether the graph can hold what it says."""
     claims, occurrences = reading.claims, reading.occurrences
     mentions = [
@@ -155,7 +155,7 @@ def _check_working(record: WorkingRecord, limits: Limits) -> None:
             check_name(record.type, "task.type", limits)
             check_metadata(record.state, "task.state", limits, "slot_bytes")
         case EntryRecord():
-            entry = Entry(
+            entry = ScratchpadEntry(
                 text=record.text, kind=record.kind, data=record.data, id=record.id, at=record.at
             )
             entry.check("entry", limits)

@@ -38,7 +38,7 @@ class ImportRecord:
 
 
 @dataclass(frozen=True)
-class Intake:
+class IntakeCounts:
     """What became of the records of one call."""
 
     added: int
@@ -59,7 +59,7 @@ class ImportCounts:
 
 
 @dataclass(frozen=True)
-class Replaced:
+class ReplacedMemory:
     """A memory that an import revised. `current` is its revision now."""
 
     original: Revision
@@ -77,7 +77,7 @@ class ImportedRule:
 
 
 @dataclass
-class Undone:
+class UndoCounts:
     erased: int = 0
     assertions: int = 0
     reverted: int = 0
@@ -86,7 +86,7 @@ class Undone:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Arriving:
+class IncomingRecord:
     """`key` stands for its content. Without a `source`, its name means the same in any file."""
 
     key: str
@@ -112,7 +112,7 @@ class Arriving:
 
 
 @dataclass(kw_only=True)
-class Occupant:
+class NameHolder:
     """A memory that has a record's key, origin or name."""
 
     name: str | None
@@ -124,17 +124,17 @@ class Occupant:
     uid: str | None = None
 
 
-class Places:
+class RecordNames:
     """Takes a batch's records in order, each seeing what those before it did."""
 
-    def __init__(self, stored: Iterable[Occupant]) -> None:
-        self._by: dict[tuple[str, str | None], Occupant] = {}
+    def __init__(self, stored: Iterable[NameHolder]) -> None:
+        self._by: dict[tuple[str, str | None], NameHolder] = {}
         self.claimed: dict[str, str] = {}
         """By uid: the new origin of a memory whose record came unchanged from another place."""
         for each in stored:
             self._index(each)
 
-    def is_known(self, record: Arriving) -> bool:
+    def is_known(self, record: IncomingRecord) -> bool:
         """If so, it is this source's from now on, since the file may have been moved."""
         if not (found := self._by.get(("key", record.key))):
             return False
@@ -143,7 +143,7 @@ class Places:
             self.claimed |= {found.uid: record.origin} if found.uid else {}
         return True
 
-    def name_for(self, record: Arriving) -> str:
+    def name_for(self, record: IncomingRecord) -> str:
         """The external id that it is stored under."""
         found = self._by.get(("origin", record.origin))
         namesake = self._by.get(("name", record.name))
@@ -152,23 +152,23 @@ class Places:
         name = (found and found.name) or next(
             each for each in record.names() if ("name", each) not in self._by
         )
-        new = Occupant(name=name, key=None, origin=None, imported=True, text=record.text, at=None)
+        new = NameHolder(name=name, key=None, origin=None, imported=True, text=record.text, at=None)
         self._update(found or new, record)
         return name
 
-    def _update(self, occupant: Occupant, record: Arriving) -> None:
+    def _update(self, occupant: NameHolder, record: IncomingRecord) -> None:
         self._by.pop(("key", occupant.key), None)
         self._by.pop(("origin", occupant.origin), None)
         occupant.key, occupant.origin = record.key, record.origin
         self._index(occupant)
 
-    def _index(self, occupant: Occupant) -> None:
+    def _index(self, occupant: NameHolder) -> None:
         for field in ("name", "key", "origin"):
             if value := getattr(occupant, field):
                 self._by[field, value] = occupant
 
 
-def _is_earlier_version(stored: Occupant, record: Arriving) -> bool:
+def _is_earlier_version(stored: NameHolder, record: IncomingRecord) -> bool:
     if record.source is None:
         return True
     if stored.origin:

@@ -5,27 +5,27 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from domain.learning.hebbian import EdgeTier, Potentiation
-from domain.transfer.records import Count, Part, Record, ServerTime
+from domain.transfer.records import Count, ExportPart, Record, ServerTime
 
 
-class Reference(Part):
+class Reference(ExportPart):
     """A memory that may be in another scope. `scope` is None if that is not in the export."""
 
     id: str
     scope: str | None = None
 
 
-class Activation(Part):
+class ActivationPart(ExportPart):
     at: ServerTime
     cause: Literal["repeated", "confirmed", "contradicted"]
     memory: str | None = None
     assertion: str | None = None
 
 
-class Learning(Part):
+class LearningPart(ExportPart):
     """An edge's activations, and what the jobs have written down of it."""
 
-    activations: tuple[Activation, ...] = Field(min_length=1, max_length=1_000)
+    activations: tuple[ActivationPart, ...] = Field(min_length=1, max_length=1_000)
     tier: EdgeTier = EdgeTier.L1
     potentiation: Potentiation = Potentiation.NONE
     faded: bool = False
@@ -34,20 +34,20 @@ class Learning(Part):
 class AssociationRecord(Record, record="association"):
     entities: tuple[str, str] | None = None
     memories: tuple[Reference, Reference] | None = None
-    edge: Learning
+    edge: LearningPart
 
 
-class Answer(Part):
+class AnswerPart(ExportPart):
     memory: Reference
     warning: bool = False
-    edge: Learning
+    edge: LearningPart
 
 
 class CueRecord(Record, record="cue"):
     text: str
     embedded: str
     names: tuple[str, ...] = ()
-    answers: tuple[Answer, ...]
+    answers: tuple[AnswerPart, ...]
     vector: str | None = None
     """Base64 of a little-endian 32-bit float for each dimension."""
 

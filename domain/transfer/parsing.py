@@ -11,10 +11,10 @@ from domain.core.errors import InvalidInput
 from domain.memories.kinds import details_from_json
 from domain.memories.memories import Content, GivenEntity
 from domain.transfer.lines import FORMAT, VERSION
-from domain.transfer.records import RECORDS, ContentRecord, Header, Record
+from domain.transfer.records import RECORDS, ContentRecord, ExportHeader, Record
 
 
-def parse_header(line: bytes) -> Header:
+def parse_header(line: bytes) -> ExportHeader:
     value = _object_in(line)
     if value.get("format") != FORMAT:
         raise InvalidInput("This is not a Synaptome export")
@@ -24,7 +24,7 @@ def parse_header(line: bytes) -> Header:
             "Upgrade Synaptome"
         )
     try:
-        return Header.model_validate(value)
+        return ExportHeader.model_validate(value)
     except ValidationError as error:
         raise _refusal(error, "header") from None
 

@@ -11,12 +11,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializ
 
 from domain.core.calendars import DateOrder, zone_named
 from domain.documents.sessions import CloseReason, SessionState
-from domain.erasure.retention import Rules
+from domain.erasure.retention import RetentionRules
 from domain.knowledge.changes import Replacement
 from domain.knowledge.claims import FactType
 from domain.knowledge.entities import Mention
 from domain.knowledge.lineage import LinkStatus, MemoryType, Relation
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.learning.feedback import Trait
 from domain.learning.hebbian import EdgeTier
 from domain.memories.kinds import Author, MemoryKind
@@ -63,23 +63,23 @@ Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Uuid = Annotated[str, Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")]
 
 
-class Part(BaseModel):
+class ExportPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class Embedder(Part):
+class EmbedderPart(ExportPart):
     name: str
     dimensions: Count
     fingerprint: str
 
 
-class Header(Part):
+class ExportHeader(ExportPart):
     format: str
     version: int
     scope: str = ""
     subtree: bool = False
     exported_at: Time | None = None
-    embedder: Embedder | None = None
+    embedder: EmbedderPart | None = None
     extractor: str | None = None
     """The fingerprint of what made the readings. With another, they are made again."""
 
@@ -87,7 +87,7 @@ class Header(Part):
 RECORDS: dict[str, type["Record"]] = {}
 
 
-class Record(Part):
+class Record(ExportPart):
     """A line. It belongs to the scope of the last `scope` line before it."""
 
     record: ClassVar[str]
@@ -126,7 +126,7 @@ class PredicateRecord(Record, record="predicate"):
 
 class PolicyRecord(Record, record="policy", counted_as="policies"):
     kind: MemoryKind | None = None
-    rules: Rules
+    rules: RetentionRules
 
 
 class VerdictRecord(Record, record="verdict", counted_as="mergedOrSplitNames"):
@@ -177,7 +177,7 @@ class ContentRecord(Record):
     date_order: DateOrder | None = None
 
 
-class VitalsPart(Part):
+class VitalsPart(ExportPart):
     """What a memory started with, and what has happened to it since."""
 
     importance: Fraction
@@ -195,7 +195,7 @@ class VitalsPart(Part):
     unarchived_at: ServerTime | None = None
 
 
-class Retraction(Part):
+class Retraction(ExportPart):
     """Of one claim in a source's reading. `subject` and `object` are keys."""
 
     subject: str
@@ -205,7 +205,7 @@ class Retraction(Part):
     at: ServerTime
 
 
-class Embedded(Part):
+class PassagePart(ExportPart):
     start: Count
     length: Count
     vector: str
@@ -221,12 +221,12 @@ class MemoryRecord(ContentRecord, record="memory", counted_as="memories"):
     revision: Number = 1
     vitals: VitalsPart | None = None
     pending: bool = False
-    reading: Reading | None = None
+    reading: Extraction | None = None
     given: tuple[Mention, ...] = ()
-    distilled: Reading | None = None
-    llm_reading: Reading | None = None
+    distilled: Extraction | None = None
+    llm_reading: Extraction | None = None
     retractions: tuple[Retraction, ...] = ()
-    passages: tuple[Embedded, ...] = ()
+    passages: tuple[PassagePart, ...] = ()
     import_key: Hash | None = None
     origin: Hash | None = None
     """With `import_key`: the record of a file that it came from, and that record's place."""
@@ -249,7 +249,7 @@ class AssertionRecord(Record, record="assertion"):
     id: Hash
     at: ServerTime
     arrival: Arrival
-    reading: Reading
+    reading: Extraction
     valid_from: Time | None = None
     valid_to: Time | None = None
     authoritative: bool = False

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from domain.core.digests import digest
-from domain.knowledge.changes import MARKING, Matched, Statement
+from domain.knowledge.changes import MARKING, EmbeddedSentence, Statement
 from domain.memories.memories import Content, moment_of
-from extraction.changes.models import WEIGHTS, Models, Pair
+from extraction.changes.models import WEIGHTS, JudgeModels, SentencePair
 from extraction.changes.selection import matched, statements_in
 from extraction.changes.speakers import as_read, may_replace
 from extraction.models.loading import LazyModel
-from extraction.models.worker import Lane
+from extraction.models.worker import ModelWorker
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Neighbour(NamedTuple):
     cosine: float
 
 
-class Scored(NamedTuple):
+class ScoredChange(NamedTuple):
     earlier: Statement
     later: Statement
     confidence: float
@@ -51,25 +51,28 @@ class ChangeJudge:
 
     def __init__(self, fetch: Callable[[], Path]) -> None:
         self.models = LazyModel(
-            "The judge of changes", lambda: Models(fetch()), "It is tried again", _RETRY_SECONDS
+            "The judge of changes",
+            lambda: JudgeModels(fetch()),
+            "It is tried again",
+            _RETRY_SECONDS,
         )
-        self.lane = Lane("judge", threads=2)
+        self.worker = ModelWorker("judge", threads=2)
         self._scores: OrderedDict[str, float] = OrderedDict()
 
-    async def match(self, contents: Sequence[Content]) -> list[list[Matched]]:
+    async def match(self, contents: Sequence[Content]) -> list[list[EmbeddedSentence]]:
         """The statements of each."""
         spans = await asyncio.to_thread(lambda: list(map(statements_in, contents)))
         texts = list({span.text for each in spans for span in each})
-        results = await self.lane.bulk((await self.models.get()).embed, texts, 1)
+        results = await self.worker.bulk((await self.models.get()).embed, texts, 1)
         rows = dict(zip(texts, _unless_failed(results), strict=True))
         return [matched(content, each, rows) for content, each in zip(contents, spans, strict=True)]
 
-    async def score(self, pairs: Sequence[Pair]) -> list[float]:
+    async def score(self, pairs: Sequence[SentencePair]) -> list[float]:
         """The chance that each earlier statement is out of date."""
         keys = {pair: digest(*pair) for pair in pairs}
         known = {pair: self._scores[key] for pair, key in keys.items() if key in self._scores}
         if new := [pair for pair in keys if pair not in known]:
-            scores = await self.lane.bulk((await self.models.get()).score, new, 1)
+            scores = await self.worker.bulk((await self.models.get()).score, new, 1)
             known.update(zip(new, _unless_failed(scores), strict=True))
             self._scores.update((keys[pair], known[pair]) for pair in new)
             while len(self._scores) > _CACHED_SCORES:
@@ -78,14 +81,14 @@ class ChangeJudge:
 
     async def compare(
         self, later: Statement, neighbours: Sequence[Neighbour], previous: Sequence[Statement]
-    ) -> tuple[list[Scored], float]:
+    ) -> tuple[list[ScoredChange], float]:
         """Judges it against the nearest earlier statements, and all of `previous`.
 
         Also returns the cosine that another earlier statement would need to be judged too.
         """
         allowed = [each for each in neighbours if _comparable(each.statement, later)]
         allowed.sort(key=lambda each: (each.cosine, each.statement.position), reverse=True)
-        copies: dict[Pair, list[Neighbour]] = defaultdict(list)
+        copies: dict[SentencePair, list[Neighbour]] = defaultdict(list)
         for each in allowed:
             copies[as_read(each.statement, later)].append(each)
         bar = _bar([found[0].cosine for found in copies.values()])
@@ -104,7 +107,9 @@ class ChangeJudge:
             if sum(score >= MARKING for score in scores.values()) <= number + 1:
                 break
             (scores[pair],) = await self.score([pair])
-        scored = [Scored(e.statement, later, scores[pair]) for pair in scores for e in copies[pair]]
+        scored = [
+            ScoredChange(e.statement, later, scores[pair]) for pair in scores for e in copies[pair]
+        ]
         return scored, bar
 
 

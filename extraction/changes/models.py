@@ -14,11 +14,11 @@ WEIGHTS = Path(__file__).with_name("weights")
 MOST_TOKENS = 128
 """Of a pair. Up to this distance, the judge's base model has a position for each token."""
 
-Pair = tuple[str, str]
+SentencePair = tuple[str, str]
 """An earlier statement, and a later one."""
 
 
-class Model(NamedTuple):
+class ModelSpec(NamedTuple):
     name: str
     base: str
     """On the hub."""
@@ -28,8 +28,8 @@ class Model(NamedTuple):
         return f"{self.name}.safetensors"
 
 
-MATCHER = Model("matcher", "sentence-transformers/all-MiniLM-L6-v2")
-JUDGE = Model("judge", "cross-encoder/nli-deberta-v3-xsmall")
+MATCHER = ModelSpec("matcher", "sentence-transformers/all-MiniLM-L6-v2")
+JUDGE = ModelSpec("judge", "cross-encoder/nli-deberta-v3-xsmall")
 
 
 def tokens_of(tokenizer: Tokenizer, texts: Sequence[str]) -> list[int]:
@@ -52,7 +52,7 @@ class OnnxModel:
         return np.asarray(self._session.run(None, feed)[0][0], dtype=np.float32)
 
 
-class Models:
+class JudgeModels:
     def __init__(self, folder: Path) -> None:
         self._matcher = OnnxModel(folder / MATCHER.name)
         self._judge = OnnxModel(folder / JUDGE.name)
@@ -61,6 +61,6 @@ class Models:
         """Each one's vector, followed by its substance."""
         return [self._matcher.run(text) for text in statements]
 
-    def score(self, pairs: Sequence[Pair]) -> list[float]:
+    def score(self, pairs: Sequence[SentencePair]) -> list[float]:
         """The chance that each earlier statement is out of date."""
         return [float(1 / (1 + np.exp(-self._judge.run(*pair)))) for pair in pairs]

@@ -31,7 +31,7 @@ class LowRank(nn.Module):  # type: ignore[misc]
         return self.frozen
 
 
-class Adapted(nn.Module):  # type: ignore[misc]
+class AdaptedNetwork(nn.Module):  # type: ignore[misc]
     """A frozen model in which each square or wider linear layer has a trained correction."""
 
     def __init__(self, base: Any, rank: int) -> None:
@@ -58,7 +58,7 @@ class Adapted(nn.Module):  # type: ignore[misc]
         return {name: p.detach().half() for name, p in self.named_parameters() if p.requires_grad}
 
 
-class MatcherNetwork(Adapted):
+class MatcherNetwork(AdaptedNetwork):
     """Gives a unit vector, which is near those of statements that could replace the text.
 
     One more number follows it: the log-odds that the text tells a lasting fact, or a change.
@@ -74,7 +74,7 @@ class MatcherNetwork(Adapted):
         return torch.cat([vectors, self.head(hidden[:, 0])], dim=1)
 
 
-class JudgeNetwork(Adapted):
+class JudgeNetwork(AdaptedNetwork):
     """Gives the log-odds that the second statement of a pair is replaced by the first.
 
     It runs DeBERTa's layers itself. Transformers weighs 512 relative positions for every

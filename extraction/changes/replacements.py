@@ -6,8 +6,8 @@ from dataclasses import replace
 from domain.knowledge.changes import MARKING, Replacement, claim_key, without
 from domain.knowledge.claims import Claim
 from domain.knowledge.facts import first_person, third_person
-from extraction.changes.judge import ChangeJudge, Scored
-from extraction.changes.selection import Span, split_clauses
+from extraction.changes.judge import ChangeJudge, ScoredChange
+from extraction.changes.selection import SentenceSpan, split_clauses
 from extraction.changes.speakers import as_read
 from extraction.entities.references import speaker_named
 from extraction.text.terms import content_terms_of
@@ -18,7 +18,7 @@ _FEW_TERMS = 1
 
 
 async def replacement_of(
-    judge: ChangeJudge, scored: Sequence[Scored], text: str, claims: Sequence[Claim]
+    judge: ChangeJudge, scored: Sequence[ScoredChange], text: str, claims: Sequence[Claim]
 ) -> Replacement:
     """`scored` are of one pair of memories. `text` and `claims` are the earlier one's."""
     outdated: dict[str, None] = {}
@@ -39,10 +39,10 @@ def says_more(rest: str) -> bool:
     return len(content_terms_of(rest)) > _FEW_TERMS
 
 
-async def _outdated_clauses(judge: ChangeJudge, scored: Scored) -> list[str]:
+async def _outdated_clauses(judge: ChangeJudge, scored: ScoredChange) -> list[str]:
     """All of the statement, unless the judge finds the change in just some of its clauses."""
     whole = scored.earlier.text
-    clauses = [each.text for each in split_clauses(Span(0, whole))]
+    clauses = [each.text for each in split_clauses(SentenceSpan(0, whole))]
     if len(clauses) == 1:
         return [whole]
     scores = await _scores(judge, scored, clauses)
@@ -52,7 +52,7 @@ async def _outdated_clauses(judge: ChangeJudge, scored: Scored) -> list[str]:
 
 
 async def _ended_claims(
-    judge: ChangeJudge, scored: Scored, clauses: Sequence[str], claims: Sequence[Claim]
+    judge: ChangeJudge, scored: ScoredChange, clauses: Sequence[str], claims: Sequence[Claim]
 ) -> list[Claim]:
     """Each is judged alone: a new dose for "my sister Ana" leaves her my sister."""
     words = " ".join(clauses).casefold()
@@ -73,6 +73,6 @@ async def _ended_claims(
     return [claim for claim, score in zip(made, scores, strict=True) if score >= least]
 
 
-async def _scores(judge: ChangeJudge, scored: Scored, texts: Sequence[str]) -> list[float]:
+async def _scores(judge: ChangeJudge, scored: ScoredChange, texts: Sequence[str]) -> list[float]:
     earlier = [replace(scored.earlier, text=text) for text in texts]
     return await judge.score([as_read(each, scored.later) for each in earlier])

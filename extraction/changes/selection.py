@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from domain.knowledge.changes import Matched
+from domain.knowledge.changes import EmbeddedSentence
 from domain.memories.analysis import Vector
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Content
@@ -45,7 +45,7 @@ _QUICKLY_SPLIT = 2_000
 _MEANT_TO_LAST = (MemoryKind.INSTRUCTION, MemoryKind.CORRECTION)
 
 
-class Span(NamedTuple):
+class SentenceSpan(NamedTuple):
     start: int
     text: str
 
@@ -54,13 +54,13 @@ class Span(NamedTuple):
         return self.start + len(self.text)
 
 
-def split_statements(text: str, speaker: str | None = None) -> Iterator[Span]:
+def split_statements(text: str, speaker: str | None = None) -> Iterator[SentenceSpan]:
     """Without what is quoted, pasted or fenced."""
     for start, end in own_ranges(text, speaker):
         last = None
         for sentence in _sentences(text, start, end):
             if last and _leans(sentence, last, text):
-                last = Span(last.start, text[last.start : sentence.end])
+                last = SentenceSpan(last.start, text[last.start : sentence.end])
                 continue
             if last:
                 yield last
@@ -69,7 +69,7 @@ def split_statements(text: str, speaker: str | None = None) -> Iterator[Span]:
             yield last
 
 
-def split_clauses(statement: Span) -> list[Span]:
+def split_clauses(statement: SentenceSpan) -> list[SentenceSpan]:
     """The parts that may go out of date apart. "Salt and pepper" stays whole."""
     text, clauses = statement.text, []
     for sentence in _sentences(text, 0, len(text)):
@@ -77,18 +77,18 @@ def split_clauses(statement: Span) -> list[Span]:
         for joint in _CLAUSE.finditer(text, start, sentence.end):
             sides = text[start : joint.start()], text[joint.end() : sentence.end]
             if all(len(side.split()) > _FEW_TERMS for side in sides):
-                clauses.append(Span(statement.start + start, sides[0]))
+                clauses.append(SentenceSpan(statement.start + start, sides[0]))
                 start = joint.end()
-        clauses.append(Span(statement.start + start, text[start : sentence.end]))
+        clauses.append(SentenceSpan(statement.start + start, text[start : sentence.end]))
     return clauses
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
+def _sentences(text: str, start: int, end: int) -> Iterator[SentenceSpan]:
     for stop in [*(m.end() for m in _BREAK.finditer(text, start, end) if not _wraps(m)), end]:
         bullet = _BULLET.match(text, start, stop)
         start = bullet.end() if bullet else start
         for offset, piece in split_passages(text[start:stop], lambda p: len(p) <= _LONGEST):
-            yield Span(start + offset, piece)
+            yield SentenceSpan(start + offset, piece)
         start = stop
 
 
@@ -100,7 +100,7 @@ def _wraps(found: re.Match[str]) -> bool:
     return found[0] == "\n" and is_long and text[at + 1 : at + 2].islower()
 
 
-def _leans(sentence: Span, last: Span, text: str) -> bool:
+def _leans(sentence: SentenceSpan, last: SentenceSpan, text: str) -> bool:
     if sentence.end - last.start > _LONGEST_JOINED or "\n" in text[last.end : sentence.start]:
         return False
     fewest = min(len(content_terms_of(each.text)) for each in (sentence, last))
@@ -108,7 +108,7 @@ def _leans(sentence: Span, last: Span, text: str) -> bool:
     return bool(_LEANING.search(sentence.text)) or (fewest <= _FEW_TERMS and not is_personal)
 
 
-def statements_in(content: Content) -> list[Span]:
+def statements_in(content: Content) -> list[SentenceSpan]:
     """In the order of the text, without small talk, and without other languages than English."""
     if not content.handling.states:
         return []
@@ -129,13 +129,15 @@ def statements_in(content: Content) -> list[Span]:
     return sorted(sorted(kept, key=lambda each: -worth[each])[:most])
 
 
-def matched(content: Content, spans: Sequence[Span], rows: Mapping[str, Vector]) -> list[Matched]:
+def matched(
+    content: Content, spans: Sequence[SentenceSpan], rows: Mapping[str, Vector]
+) -> list[EmbeddedSentence]:
     """Those that the matcher too takes for statements, given its row for each text."""
     found = []
     for start, text in spans:
         chance = 1.0 if content.kind in _MEANT_TO_LAST else 1 / (1 + math.exp(-rows[text][-1]))
         if chance >= LEAST_SUBSTANCE:
-            found.append(Matched(start, text, rows[text][:-1], round(chance, 4)))
+            found.append(EmbeddedSentence(start, text, rows[text][:-1], round(chance, 4)))
     return found
 
 

@@ -16,7 +16,7 @@ _FIRST_PERSON = re.compile(
 _THIRD_PERSON = {"m": " is", "am": " is", "ve": " has", "have": " has", "t": " doesn't"}
 
 
-class Spoken(Protocol):
+class SpokenSentence(Protocol):
     @property
     def text(self) -> str: ...
     @property
@@ -27,7 +27,7 @@ class Spoken(Protocol):
     def instructs(self) -> bool: ...
 
 
-def may_replace(earlier: Spoken, later: Spoken) -> bool:
+def may_replace(earlier: SpokenSentence, later: SpokenSentence) -> bool:
     """One person's "I" says nothing of another's, and only people can speak for people."""
     if later.voice is not Voice.PERSON:
         if earlier.instructs:
@@ -44,14 +44,14 @@ def may_replace(earlier: Spoken, later: Spoken) -> bool:
     return not _ONESELF.search(earlier.text) or _is_about(later, earlier.speaker)
 
 
-def as_read(earlier: Spoken, later: Spoken) -> tuple[str, str]:
+def as_read(earlier: SpokenSentence, later: SpokenSentence) -> tuple[str, str]:
     """The two texts for the judge. Between two speakers, each "I" becomes a name."""
     if _same_speaker(earlier, later):
         return earlier.text, later.text
     return in_third_person(earlier), ANOTHER_SPEAKER + in_third_person(later)
 
 
-def in_third_person(spoken: Spoken) -> str:
+def in_third_person(spoken: SpokenSentence) -> str:
     """Roughly: other verbs keep their form."""
     name = "The author" if spoken.voice is Voice.DOCUMENT else _name(spoken.speaker)
 
@@ -68,11 +68,11 @@ def _name(speaker: str | None) -> str:
     return DEFAULT_SPEAKER.title() if not name or name.lower() in USERS else name
 
 
-def _same_speaker(one: Spoken, other: Spoken) -> bool:
+def _same_speaker(one: SpokenSentence, other: SpokenSentence) -> bool:
     return one.voice is other.voice and key_of(_name(one.speaker)) == key_of(_name(other.speaker))
 
 
-def _is_about(spoken: Spoken, person: str | None) -> bool:
+def _is_about(spoken: SpokenSentence, person: str | None) -> bool:
     """It names them, and not just to address them."""
     name = re.escape(_name(person).split()[0])
     addressed = rf"(?:^|\b(?:hey|hi|hello|thanks|wow|oh),? |, ){name}(?=[,!.?]|$| I\b| -)"

@@ -36,7 +36,7 @@ def other_names(sentence: "Span", stance: Stance, utterance: Utterance) -> Itera
         patterns = (_GOES_BY, _CALLED, *[_INTRODUCED] * (mention.type == "PERSON"))
         found = next(filter(None, (p.search(doc.text, start, first.idx) for p in patterns)), None)
         end = doc[name.start : name.end].end_char
-        if not (found and _ENDS_A_NAME.match(doc.text, end)) or utterance.is_borrowed(first):
+        if not (found and _ENDS_A_NAME.match(doc.text, end)) or utterance.is_quoted(first):
             continue
         is_denied = any(token.dep_ == "neg" for token in doc[sentence.start : name.start])
         who = doc.char_span(*found.span("who"), alignment_mode="expand")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from domain.knowledge.entities import Mention
 from extraction.claims.phrases import Phrase, Phrases, one_word
 from extraction.claims.verb_forms import (
-    Tense,
+    VerbForm,
     is_diary_style,
     is_negated,
     subject_word_of,
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 
-class Slot(NamedTuple):
+class Complement(NamedTuple):
     """`link` is a preposition, "" for a direct object, or "doing" or "to do" for a verb."""
 
     link: str
@@ -35,8 +35,8 @@ class Clause:
     verb: "Token"
     lemma: str
     """With its particle, or for "be" with its adjective: "grow up", "be good"."""
-    tense: Tense
-    slots: tuple[Slot, ...]
+    tense: VerbForm
+    slots: tuple[Complement, ...]
     negated: bool = False
     habitual: bool = False
     end: int
@@ -48,8 +48,8 @@ class Clause:
 
 
 _ASPECTS = {
-    **dict.fromkeys(("start", "begin", "keep", "continue"), Tense.LASTING),
-    **dict.fromkeys(("stop", "quit"), Tense.FORMER),
+    **dict.fromkeys(("start", "begin", "keep", "continue"), VerbForm.LASTING),
+    **dict.fromkeys(("stop", "quit"), VerbForm.FORMER),
 }
 _SELDOM = words("rarely seldom hardly barely")
 _MAKING = words("bake cook paint write teach coach sell grow design collect mentor")
@@ -66,8 +66,8 @@ def clauses_of(verb: "Token", phrases: Phrases) -> Iterator[Clause]:
     negated, adverbs = is_negated(verb), {child.lower_ for child in verb.children}
     if adverbs & _SELDOM or (negated and adverbs & {"only", "just", "always"}):
         return
-    if tense is Tense.PERFECT and any(map(_is_span, verb.children)) and not negated:
-        tense = Tense.LASTING
+    if tense is VerbForm.PERFECT and any(map(_is_span, verb.children)) and not negated:
+        tense = VerbForm.LASTING
     verb, tense = _main_verb(verb, tense)
     lemma, slots = _complements(verb, phrases)
     for word, subject in subjects:
@@ -147,22 +147,22 @@ def is_habitual(clause: Clause) -> bool:
     )
 
 
-def _main_verb(verb: "Token", tense: Tense) -> tuple["Token", Tense]:
+def _main_verb(verb: "Token", tense: VerbForm) -> tuple["Token", VerbForm]:
     inner = next(children(verb, "xcomp"), None)
-    if inner is None or any(children(verb, "dobj")) or tense is Tense.ABLE:
+    if inner is None or any(children(verb, "dobj")) or tense is VerbForm.ABLE:
         return verb, tense
-    if verb.lower_ == "used" and tense is Tense.PAST and inner.i <= verb.i + 3:
-        return inner, Tense.FORMER
-    is_custom = verb.lemma_ == "try" and tense is Tense.PRESENT and not is_negated(verb)
+    if verb.lower_ == "used" and tense is VerbForm.PAST and inner.i <= verb.i + 3:
+        return inner, VerbForm.FORMER
+    is_custom = verb.lemma_ == "try" and tense is VerbForm.PRESENT and not is_negated(verb)
     if verb.lemma_ == "tend" or is_custom:
         return inner, tense
     if verb.lemma_ in _ASPECTS and inner.tag_ == "VBG" and not is_negated(verb):
-        is_done = tense in (Tense.PAST, Tense.PERFECT)
+        is_done = tense in (VerbForm.PAST, VerbForm.PERFECT)
         return (inner, _ASPECTS[verb.lemma_]) if is_done else (verb, tense)
     return verb, tense
 
 
-def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
+def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Complement]]:
     lemma = " ".join([verb.lemma_.lower(), *(c.lower_ for c in children(verb, "prt"))])
     holders = [verb, *(c for c in verb.rights if c.lower_ in ("back", "here", "away", "over"))]
     if any(children(verb, "auxpass")):
@@ -174,34 +174,34 @@ def _complements(verb: "Token", phrases: Phrases) -> tuple[str, list[Slot]]:
     if not slots and (partner := next(children(verb, "conj"), None)) and partner.i == verb.i + 2:
         slots = list(_slots_of(partner, phrases))
     if _is_worked_on(verb):
-        slots = [Slot(_stranded(verb), _without_clause(phrases.of(verb.head)))]
+        slots = [Complement(_stranded(verb), _without_clause(phrases.of(verb.head)))]
     elif _is_made(verb):
-        slots = [Slot("", one_word(verb.head))]
+        slots = [Complement("", one_word(verb.head))]
     for job in [slot.phrase.head for slot in slots if slot.link == "as"]:
         slots += [slot for p in children(job, "prep") for slot in prepositional(p, phrases)]
     return lemma, slots
 
 
-def _slots_of(holder: "Token", phrases: Phrases) -> Iterator[Slot]:
+def _slots_of(holder: "Token", phrases: Phrases) -> Iterator[Complement]:
     for child in holder.rights:
         if child.dep_ in ("dobj", "attr", "oprd", "dative") and child.pos_ != "ADP":
-            yield from (Slot("", phrase) for phrase in phrases.around(child))
+            yield from (Complement("", phrase) for phrase in phrases.around(child))
         elif child.dep_ == "xcomp" and not any(children(child, "nsubj")):
             link = "doing" if child.tag_ == "VBG" else "to do"
-            yield from (Slot(link, phrase) for phrase in phrases.around(child))
+            yield from (Complement(link, phrase) for phrase in phrases.around(child))
         elif child.dep_ in ("prep", "agent", "dative"):
             yield from prepositional(child, phrases)
 
 
-def prepositional(preposition: "Token", phrases: Phrases) -> Iterator[Slot]:
+def prepositional(preposition: "Token", phrases: Phrases) -> Iterator[Complement]:
     for target in children(preposition, "pobj", "pcomp"):
         if phrases.is_time(target) or any(children(target, "nsubj")):
             continue
-        yield from (Slot(preposition.lower_, phrase) for phrase in phrases.around(target))
+        yield from (Complement(preposition.lower_, phrase) for phrase in phrases.around(target))
         if target.lemma_ in _HOMES:
             for place in (child for child in target.rights if child.lower_ == "in"):
                 inner = prepositional(place, phrases)
-                yield from (Slot(preposition.lower_, slot.phrase) for slot in inner)
+                yield from (Complement(preposition.lower_, slot.phrase) for slot in inner)
         if preposition.lower_ == "from":  # "from Ghent to Porto" hangs together in many ways.
             for onward in (*target.rights, *preposition.rights):
                 if onward.lower_ == "to":

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from extraction.claims.findings import Finding, Stated
+from extraction.claims.findings import ClaimPart, SubjectAndPart
 from extraction.claims.phrases import Phrase, Phrases
 from extraction.claims.pronouns import topic_of
-from extraction.claims.verb_forms import Tense, is_negated, subject_word_of, tense_of
+from extraction.claims.verb_forms import VerbForm, is_negated, subject_word_of, tense_of
 from extraction.claims.words import PASTIMES, PEOPLE, PETS
 from extraction.entities.references import speaker_of
 from extraction.text.words import words
@@ -88,11 +88,11 @@ _UNDER_WAY = re.compile(r"(?:Learning|Studying) [A-Z]\w+ (?:has been|is going) "
 _FONDNESS = re.compile(r"(?:(?:really|just|absolutely|still) )?(?:love|enjoy|adore) $", re.I)
 
 
-def effects_on_speaker(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
+def effects_on_speaker(verb: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     cause, tense = subject_word_of(verb), tense_of(verb)
-    if cause is None or tense is None or tense is Tense.ABLE or is_negated(verb):
+    if cause is None or tense is None or tense is VerbForm.ABLE or is_negated(verb):
         return
-    if tense is Tense.PAST and (verb.lemma_ != "help" or cause.lower_ not in PASTIMES):
+    if tense is VerbForm.PAST and (verb.lemma_ != "help" or cause.lower_ not in PASTIMES):
         return
     rest = verb.doc[verb.i + 1 : min(verb.sent.end, verb.i + _LONGEST_CUE)]
     lemma = "be" if verb.lemma_ == "become" else verb.lemma_
@@ -105,7 +105,7 @@ def effects_on_speaker(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
     for phrase in phrases.around(verb.head if verb.dep_ == "relcl" else cause):
         is_theirs = "supportive" in said and phrase.determiner != "my"
         if _lasts(phrase, predicate) and not is_theirs:
-            yield speaker_of(phrases.utterance), Finding(predicate, phrase)
+            yield speaker_of(phrases.utterance), ClaimPart(predicate, phrase)
 
 
 def predicate_of_effect(said: str) -> str | None:
@@ -127,17 +127,17 @@ def _lasts(cause: Phrase, predicate: str) -> bool:
     return predicate in ("values", "interested_in") and cause.determiner == "the"
 
 
-def remarks(sentence: "Span", phrases: Phrases) -> Iterator[Stated]:
+def remarks(sentence: "Span", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """Short remarks that the parser garbles: "Love hiking!", "Learning Dutch has been hard"."""
     speaker = speaker_of(phrases.utterance)
     if _UNDER_WAY.match(sentence.text) and len(sentence) > 3:
-        yield speaker, Finding("studies", Phrase(sentence[1:2], sentence[1]))
+        yield speaker, ClaimPart("studies", Phrase(sentence[1:2], sentence[1]))
     if _FOUND.match(sentence.text) and sentence[2].lower_ in PASTIMES:
-        yield speaker, Finding("likes", Phrase(sentence[2:3], sentence[2]))
+        yield speaker, ClaimPart("likes", Phrase(sentence[2:3], sentence[2]))
     for token in sentence[1:3]:
         lead = sentence.doc[sentence.start : token.i].text_with_ws
         is_wish = lead.lower() == "enjoy "
         if token.lower_ in PASTIMES and _FONDNESS.match(lead) and not is_wish:
             for phrase in phrases.around(token):
                 whole = phrase.span.doc[max(token.i, phrase.span.start) : phrase.span.end]
-                yield speaker, Finding("likes", phrase._replace(span=whole))
+                yield speaker, ClaimPart("likes", phrase._replace(span=whole))

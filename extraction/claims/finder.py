@@ -14,7 +14,7 @@ from extraction.claims.aliases import other_names
 from extraction.claims.clauses import Clause, clauses_of
 from extraction.claims.context import is_meant, worded
 from extraction.claims.effects import effects_on_speaker, remarks
-from extraction.claims.findings import Finding, Stated
+from extraction.claims.findings import ClaimPart, SubjectAndPart
 from extraction.claims.idioms import asked_after, idioms
 from extraction.claims.implied import implied_by_noun, implied_by_verb
 from extraction.claims.nouns import equations, identity_findings
@@ -24,7 +24,7 @@ from extraction.claims.presupposed import presupposed_by, tools
 from extraction.claims.procedures import instructions, methods
 from extraction.claims.short_notes import note_clauses
 from extraction.claims.stance import Stance, is_given
-from extraction.claims.verb_forms import Tense, is_negated, tense_of
+from extraction.claims.verb_forms import VerbForm, is_negated, tense_of
 from extraction.claims.verbs import findings_of
 from extraction.claims.words import PROFESSIONS
 from extraction.text.names import key_of
@@ -72,7 +72,9 @@ def with_validity(claim: Claim, clause: Clause, dates: Sequence[DateMention]) ->
     if any(is_verbal(token) for token in doc[lead : clause.subject_word.i]):
         lead = clause.subject_word.i
     start, end = doc[lead].idx, doc[clause.end - 1].idx
-    is_change = clause.tense in Tense.PAST | Tense.PERFECT | Tense.LASTING | Tense.FORMER
+    is_change = (
+        clause.tense in VerbForm.PAST | VerbForm.PERFECT | VerbForm.LASTING | VerbForm.FORMER
+    )
     for date in (date for date in dates if start <= date.offset <= end):
         before = doc.text[max(0, date.offset - 8) : date.offset].split()[-1:]
         cues = {word.lower() for word in (*before, *date.text.split()[:1])}
@@ -104,7 +106,7 @@ def claims_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Claim]
 
 def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
     utterance, stance = phrases.utterance, Stance(sentence)
-    own = [token for token in sentence if not utterance.is_borrowed(token)]
+    own = [token for token in sentence if not utterance.is_quoted(token)]
     verbs = [token for token in own if _is_main_verb(token) and stance.asserts(token)]
     nouns = [token for token in own if stance.presupposes(token)]
     if utterance.voice is Voice.MACHINE:
@@ -169,7 +171,7 @@ def _stated(
         for claim in _claims_of_verb(verb, phrases)
         if _may_be_said_of_you(claim, is_given(verb))
     ]
-    if phrases.utterance.is_borrowed(sentence[0]):
+    if phrases.utterance.is_quoted(sentence[0]):
         yield from parsed
         return
     is_asserted = stance.covers(sentence[-1])
@@ -205,7 +207,7 @@ def _claims_of_verb(verb: "Token", phrases: Phrases) -> Iterator[Claim]:
         yield from _claims_of_clause(clause, phrases)
     yield from _claims(tools(verb, phrases), phrases)
     tense = tense_of(verb)
-    if tense is Tense.PRESENT or (tense is Tense.PERFECT and verb.lemma_ in ("be", "become")):
+    if tense is VerbForm.PRESENT or (tense is VerbForm.PERFECT and verb.lemma_ in ("be", "become")):
         is_equation = verb.lemma_ in ("be", "become") or verb.lower_ in ("called", "named")
         equated = list(_claims(equations(verb, phrases), phrases)) if is_equation else []
         yield from (replace(claim, negated=is_negated(verb)) for claim in equated)
@@ -224,11 +226,11 @@ def _claims_of_clause(clause: Clause, phrases: Phrases) -> Iterator[Claim]:
             yield with_validity(claim, clause, phrases.dates)
 
 
-def _claims(stated: Iterator[Stated], phrases: Phrases) -> Iterator[Claim]:
+def _claims(stated: Iterator[SubjectAndPart], phrases: Phrases) -> Iterator[Claim]:
     return filter(None, (_claim(subject, finding, phrases) for subject, finding in stated))
 
 
-def _claim(subject: Mention, finding: Finding, phrases: Phrases) -> Claim | None:
+def _claim(subject: Mention, finding: ClaimPart, phrases: Phrases) -> Claim | None:
     phrase, known = finding.object, built_in(finding.predicate)
     if finding.predicate == "has" and phrase.span[0].lower_ in ("my", "our"):
         phrase = phrase._replace(span=phrase.span[1:] or phrase.span)

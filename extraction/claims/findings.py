@@ -7,7 +7,7 @@ from domain.knowledge.entities import Mention
 from extraction.claims.phrases import Phrase
 
 
-class Finding(NamedTuple):
+class ClaimPart(NamedTuple):
     predicate: str
     object: Phrase
     negated: bool = False
@@ -20,5 +20,5 @@ class Finding(NamedTuple):
     """The object's name, where it isn't the words that were said."""
 
 
-Stated = tuple[Mention, Finding]
+SubjectAndPart = tuple[Mention, ClaimPart]
 """A finding with its subject."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from domain.knowledge.entities import YOU
 from extraction.claims.effects import predicate_of_effect
-from extraction.claims.findings import Finding, Stated
+from extraction.claims.findings import ClaimPart, SubjectAndPart
 from extraction.claims.phrases import Phrase, Phrases, one_word
 from extraction.claims.words import PASTIMES, PETS, VAGUE, VENTURES
 from extraction.entities.references import speaker_of
@@ -41,7 +41,7 @@ _LEADS = words("love enjoy adore about into favorite favourite fav fave")
 _PLAIN = words("NOUN PROPN ADJ")
 
 
-def idioms(word: "Token", phrases: Phrases) -> Iterator[Stated]:
+def idioms(word: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """For a word that is asserted."""
     is_led = word.i > 0 and word.nbor(-1).lower_ in _LEADS
     if not (is_led or word.is_title or word.lower_ in _DEAR or word.lower_ in _PASSIONS):
@@ -49,28 +49,28 @@ def idioms(word: "Token", phrases: Phrases) -> Iterator[Stated]:
     before, speaker = _before(word), speaker_of(phrases.utterance)
     alone = one_word(word)
     if word.lower_ in _DOINGS and _KEPT_UP.search(before) and not _has_object(word):
-        yield speaker, Finding("practices", alone, verbatim=True)
+        yield speaker, ClaimPart("practices", alone, verbatim=True)
     opens = not before or before.endswith((", ", "- "))
     if opens and word.lower_ in _DEAR and (predicate := _said_of(word)):
-        yield speaker, Finding(predicate, alone, verbatim=True)
+        yield speaker, ClaimPart(predicate, alone, verbatim=True)
     if _FOND_OF.search(before):
         yield from _fondness(word, phrases)
     if word.lower_ in _INSTRUMENTS and re.search(r"\b(?:playing|i play) my $", before):
-        yield speaker, Finding("plays", alone)
+        yield speaker, ClaimPart("plays", alone)
     if re.search(r"\bmy (?:favou?rite|fave?) $", before):
         kind = _plain_words(word)
         if len(kind) > 1 and kind[-1].tag_ == "NNS" and kind[-1].lemma_ not in VAGUE:
-            yield speaker, Finding("likes", Phrase(kind, kind[-1]))
+            yield speaker, ClaimPart("likes", Phrase(kind, kind[-1]))
     if word.is_title and re.search(r"\bmy home ?(?:country|town) (?:,|of) $", before):
         name = _plain_words(word)
-        yield from [(speaker, Finding("comes_from", Phrase(name, word)))] if name else ()
+        yield from [(speaker, ClaimPart("comes_from", Phrase(name, word)))] if name else ()
     if word.lower_ in _PASSIONS and word.i > 1:
         kind = word.doc[word.left_edge.i + 1 : word.i]
         if kind and word.left_edge.lower_ == "my" and kind[-1].lower_ in PASTIMES:
-            yield speaker, Finding("likes", Phrase(kind, kind[-1]), verbatim=True)
+            yield speaker, ClaimPart("likes", Phrase(kind, kind[-1]), verbatim=True)
 
 
-def _fondness(word: "Token", phrases: Phrases) -> Iterator[Stated]:
+def _fondness(word: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """ "I do love watching old films", "I love making this lemon tart"."""
     doc, is_doing = word.doc, word.lower_.endswith("ing") and word.pos_ != "ADJ"
     start = word.i + is_doing
@@ -83,14 +83,14 @@ def _fondness(word: "Token", phrases: Phrases) -> Iterator[Stated]:
         return
     name = f"{word.text} {liked.text}" if is_doing else liked.text
     if len(name) <= 60:
-        yield speaker_of(phrases.utterance), Finding("likes", Phrase(liked, word), wording=name)
+        yield speaker_of(phrases.utterance), ClaimPart("likes", Phrase(liked, word), wording=name)
 
 
-def asked_after(word: "Token", _: Phrases) -> Iterator[Stated]:
+def asked_after(word: "Token", _: Phrases) -> Iterator[SubjectAndPart]:
     """ "How's the shop going?" is asked of who has one."""
     is_whole = word.doc[word.i + 1 : word.i + 2].text in ("going", "doing", "coming", "?")
     if is_whole and word.lemma_ in VENTURES | PETS | {"kid"} and _ASKED_AFTER.search(_before(word)):
-        yield YOU, Finding("has", one_word(word))
+        yield YOU, ClaimPart("has", one_word(word))
 
 
 def _said_of(word: "Token") -> str | None:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from domain.knowledge.claims import FactType
 from extraction.claims.clauses import Clause, prepositional
-from extraction.claims.findings import Finding, Stated
+from extraction.claims.findings import ClaimPart, SubjectAndPart
 from extraction.claims.object_kinds import is_employer, is_name, is_place
 from extraction.claims.phrases import Phrase, Phrases
-from extraction.claims.verb_forms import Tense, subject_word_of
+from extraction.claims.verb_forms import VerbForm, subject_word_of
 from extraction.claims.words import (
     GROUPS,
     PEOPLE,
@@ -64,11 +64,11 @@ _INCLINATIONS = {
 _AGE = re.compile(r"(\d{1,3})(?: years? old\b|(?= ?(?:[,.!;]|and\b|now\b|$)))")
 
 
-def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
+def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[ClaimPart]:
     """ "I'm a nurse at Fernbank", "Ana is 40", "I got a job at Zentrix"."""
-    holds = clause.tense in Tense.PRESENT | Tense.LASTING
-    done = clause.tense in Tense.PAST | Tense.PERFECT and not clause.negated
-    ended = clause.tense is Tense.FORMER
+    holds = clause.tense in VerbForm.PRESENT | VerbForm.LASTING
+    done = clause.tense in VerbForm.PAST | VerbForm.PERFECT and not clause.negated
+    ended = clause.tense is VerbForm.FORMER
     direct = [phrase for link, phrase in clause.slots if not link]
     if (holds or done) and any(phrase.noun in _JOBS for phrase in direct):
         yield from _job(clause, direct[0], phrases)
@@ -79,7 +79,7 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
         return
     rest = clause.verb.doc[clause.verb.i + 1 : clause.verb.i + 6]
     if (age := _AGE.match(rest.text)) and (clause.subject.type == "PERSON" or "old" in age[0]):
-        yield Finding("age", Phrase(rest[:1], rest[0]), verbatim=True)
+        yield ClaimPart("age", Phrase(rest[:1], rest[0]), verbatim=True)
         return
     findings = list(_traits(clause))
     if clause.lemma in ("be", "become"):
@@ -89,40 +89,40 @@ def identity_findings(clause: Clause, phrases: Phrases) -> Iterator[Finding]:
     yield from (finding._replace(negated=clause.negated, ended=ended) for finding in findings)
 
 
-def _inclinations(clause: Clause, direct: list[Phrase], phrases: Phrases) -> Iterator[Finding]:
+def _inclinations(clause: Clause, direct: list[Phrase], phrases: Phrases) -> Iterator[ClaimPart]:
     """ "I have a passion for jazz", "I've got a knack for names"."""
-    for inclination in direct if clause.tense is not Tense.PAST else ():
+    for inclination in direct if clause.tense is not VerbForm.PAST else ():
         if predicate := _INCLINATIONS.get(inclination.noun):
             negated = clause.negated or inclination.determiner == "no"
             for link, phrase in (*attached_to(inclination, phrases), *clause.slots):
                 if link in ("for", "of", "in", "to"):
-                    yield Finding(predicate, phrase, negated)
+                    yield ClaimPart(predicate, phrase, negated)
 
 
-def _traits(clause: Clause) -> Iterator[Finding]:
+def _traits(clause: Clause) -> Iterator[ClaimPart]:
     if any(link in ("to", "in", "with") for link, _ in clause.slots):
         return  # "Married to Bruno", "engaged in a debate"
     for word in (clause.verb, *children(clause.verb, "acomp", "attr")):
         if word.lower_ in TRAITS:
             start = word.i - (word.lower_ == "intolerant")
-            yield Finding("is_a", Phrase(word.doc[start : word.i + 1], word), verbatim=True)
+            yield ClaimPart("is_a", Phrase(word.doc[start : word.i + 1], word), verbatim=True)
 
 
-def _job(clause: Clause, job: Phrase, phrases: Phrases) -> Iterator[Finding]:
+def _job(clause: Clause, job: Phrase, phrases: Phrases) -> Iterator[ClaimPart]:
     ended = clause.lemma in ("quit", "leave", "lose")
     if ended or clause.lemma in ("get", "take", "start", "land", "accept", "have"):
         for link, phrase in (*clause.slots, *attached_to(job, phrases)):
             if link in ("at", "with") and (is_employer(phrase) or phrase.noun in WORKPLACES):
-                yield Finding("works_at", phrase, clause.negated, ended)
+                yield ClaimPart("works_at", phrase, clause.negated, ended)
             elif link == "as":
-                yield Finding("is_a", phrase, clause.negated, ended)
+                yield ClaimPart("is_a", phrase, clause.negated, ended)
 
 
 def attached_to(phrase: Phrase, phrases: Phrases) -> list[tuple[str, Phrase]]:
     return [slot for p in children(phrase.head, "prep") for slot in prepositional(p, phrases)]
 
 
-def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
+def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[ClaimPart]:
     attached = attached_to(role, phrases)
     of = [phrase for link, phrase in attached if link == "of"]
     liked = [phrase for link, phrase in attached if link in ("of", "for", "in")]
@@ -131,12 +131,12 @@ def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
             Phrase(role.span.doc[c.left_edge.i : c.i + 1], c)
             for c in children(role.head, "compound")
         ]
-        yield from (Finding("likes", phrase) for phrase in liked or kinds[-1:])
+        yield from (ClaimPart("likes", phrase) for phrase in liked or kinds[-1:])
     elif role.noun in ("member", "part"):
-        yield from (Finding("member_of", p) for p in of if p.noun in GROUPS or is_name(p))
+        yield from (ClaimPart("member_of", p) for p in of if p.noun in GROUPS or is_name(p))
     elif role.is_name and clause.subject_word.lower_ == "i" and not role.determiner:
         if role.head.ent_type_ == "PERSON":
-            yield Finding("name", role)
+            yield ClaimPart("name", role)
         for other in children(role.head, "appos"):
             yield from _role(clause, phrases.of(other), phrases)
     elif _is_kind(role) and (role.determiner in ("a", "an") or any(map(is_name, of))):
@@ -144,8 +144,8 @@ def _role(clause: Clause, role: Phrase, phrases: Phrases) -> Iterator[Finding]:
         is_staff = clause.subject.type == "PERSON" and role.noun not in _GUESTS
         if employers and is_staff and not clause.negated:
             role = Phrase(role.span.doc[role.span.start : role.head.i + 1], role.head)
-            yield Finding("works_at", employers[0])
-        yield Finding("is_a", _without_setting(role))
+            yield ClaimPart("works_at", employers[0])
+        yield ClaimPart("is_a", _without_setting(role))
 
 
 def _without_setting(role: Phrase) -> Phrase:
@@ -161,7 +161,7 @@ def _is_kind(role: Phrase) -> bool:
     return not is_opinion and role.head.pos_ in ("NOUN", "PROPN")
 
 
-def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
+def equations(verb: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """ "My favourite colour is teal" and "Eva is Ana's sister", either way round."""
     left = subject_word_of(verb)
     right = next(children(verb, "attr", "acomp", "xcomp", "oprd"), None)
@@ -170,7 +170,7 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
     if predicate := _TO_ME.get(right.lower_):
         for _, person in [s for w in (right, verb) for s in attached_to(phrases.of(w), phrases)]:
             if person.head.lower_ == "me" and (who := referent(person.head, phrases.utterance)):
-                yield from ((who, Finding(predicate, each)) for each in phrases.around(left))
+                yield from ((who, ClaimPart(predicate, each)) for each in phrases.around(left))
         return
     for owned, value in ((left, right), (right, left)):
         if owned.lower_ in ("one", "part", "some"):
@@ -182,7 +182,7 @@ def equations(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
                     yield owner, finding
 
 
-def _among_favorites(share: "Token", value: "Token", phrases: Phrases) -> Iterator[Stated]:
+def _among_favorites(share: "Token", value: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """ "One of my favourites", "a big part of my life"."""
     for _, whole in attached_to(phrases.of(share), phrases):
         is_self = whole.head.lower_ == "me"
@@ -190,10 +190,10 @@ def _among_favorites(share: "Token", value: "Token", phrases: Phrases) -> Iterat
         is_liked = any(token.lemma_ in _LIKED_THINGS for token in whole.span)
         if owner and (is_liked or is_self or whole.noun == "life"):
             predicate = "likes" if is_liked else "values"
-            yield from ((owner, Finding(predicate, each)) for each in phrases.around(value))
+            yield from ((owner, ClaimPart(predicate, each)) for each in phrases.around(value))
 
 
-def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> Finding | None:
+def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> ClaimPart | None:
     modifiers = [t.lower_ for t in owned.lefts if t.dep_ in ("amod", "compound", "nmod")]
     noun = owned.lemma_.lower()
     is_action = value.head.pos_ == "VERB" and value.head.tag_ != "VBG"
@@ -203,15 +203,15 @@ def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> Findi
         if any(token.lower_ in ("least", "second") for token in owned.subtree):
             return None
         if not alone or owned.tag_ == "NNS" or noun in VAGUE - {"place", "number", "day"}:
-            return Finding("likes", _introduced(value))
+            return ClaimPart("likes", _introduced(value))
         words_before = owned.doc[owned.left_edge.i : owned.i]
         start = max(token.i for token in words_before if token.lower_ in _FAVORITE) + 1
         kind = [token.lower_ for token in owned.doc[start : owned.i]]
-        return Finding(snake_case("favorite", *kind, noun), _introduced(value))
+        return ClaimPart(snake_case("favorite", *kind, noun), _introduced(value))
     if noun in _LIKED_THINGS or owned.lower_ == "thing" or (noun == "pick" and "top" in modifiers):
-        return Finding("likes", value)
+        return ClaimPart("likes", value)
     if noun in ("motivation", "inspiration"):
-        return Finding("motivated_by", value) if not leads else None
+        return ClaimPart("motivated_by", value) if not leads else None
     if noun in PEOPLE | PETS:
         return relationship(noun, value) if value.is_name and not value.determiner else None
     is_literal = value.is_name or any(c.isdigit() or c == "@" for c in value.span.text)
@@ -221,7 +221,7 @@ def _attribute(owned: "Token", value: Phrase, leads: bool, alone: bool) -> Findi
     name = {"employer": "works_at", "hometown": "comes_from", "home": "lives_in"}.get(name, name)
     if name == "lives_in" and not is_place(value):
         return None
-    return Finding(name, value, type=FactType.DEFINITION)
+    return ClaimPart(name, value, type=FactType.DEFINITION)
 
 
 def _introduced(phrase: Phrase) -> Phrase:
@@ -231,10 +231,10 @@ def _introduced(phrase: Phrase) -> Phrase:
     return phrase
 
 
-def relationship(noun: str, person: Phrase) -> Finding:
+def relationship(noun: str, person: Phrase) -> ClaimPart:
     if noun in SPOUSES:
-        return Finding("married_to", person)
-    return Finding(snake_case("has", noun), person, type=FactType.RELATIONSHIP)
+        return ClaimPart("married_to", person)
+    return ClaimPart(snake_case("has", noun), person, type=FactType.RELATIONSHIP)
 
 
 def snake_case(*parts: str) -> str:

@@ -22,7 +22,7 @@ _LIGHT_VERBS = words("be have do get go see watch make take give put keep try fi
 
 def object_of(phrase: Phrase, utterance: Utterance) -> Mention | None:
     """None for a phrase that says nothing outside its conversation."""
-    if utterance.is_borrowed(phrase.head):
+    if utterance.is_quoted(phrase.head):
         return None
     if title := _quoted(phrase.head):
         return mention_of(title, "WORK_OF_ART")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from domain.knowledge.entities import YOU
-from extraction.claims.findings import Finding, Stated
+from extraction.claims.findings import ClaimPart, SubjectAndPart
 from extraction.claims.nouns import attached_to, relationship
 from extraction.claims.object_kinds import is_name
 from extraction.claims.phrases import Phrase, Phrases, one_word, with_compounds
-from extraction.claims.verb_forms import Tense, is_negated, subject_word_of, tense_of
+from extraction.claims.verb_forms import VerbForm, is_negated, subject_word_of, tense_of
 from extraction.claims.words import (
     ATTITUDES,
     GROUPS,
@@ -75,7 +75,7 @@ _GAINING = words("start open launch build buy get find adopt")
 _LOSING = words("lose sell cancel close quit leave pause miss shut delete")
 
 
-def presupposed_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+def presupposed_by(noun: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     lemma = noun.lemma_.lower()
     if noun.like_num:
         yield from _age(noun, phrases)
@@ -94,16 +94,16 @@ def presupposed_by(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         for link, phrase in attached_to(phrases.of(noun), phrases):
             predicate = _PREDICATES.get((lemma, link))
             if predicate and (predicate not in ("has_home_in", "works_at") or is_name(phrase)):
-                yield owner, Finding(predicate, phrase)
+                yield owner, ClaimPart(predicate, phrase)
 
 
-def tools(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
+def tools(verb: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """ "I track it with Trello", "I'm building a site using Hugo"."""
     word, tense = subject_word_of(verb), tense_of(verb)
     if word is None or word.lower_ != "i" or tense is None or is_negated(verb):
         return
     is_meant = verb.lemma_ in ATTITUDES | _INTENDING
-    if is_meant or tense not in Tense.PRESENT | Tense.ONGOING | Tense.LASTING:
+    if is_meant or tense not in VerbForm.PRESENT | VerbForm.ONGOING | VerbForm.LASTING:
         return
     who = referent(word, phrases.utterance)
     for token in verb.doc[verb.i + 1 : verb.i + 14]:
@@ -111,34 +111,34 @@ def tools(verb: "Token", phrases: Phrases) -> Iterator[Stated]:
             return
         if who and token.lower_ in ("using", "via") and token.i > verb.i + 1:
             used = (p for c in children(token, "dobj", "pobj") for p in phrases.around(c))
-            yield from ((who, Finding("uses", p)) for p in used if _is_product(p))
+            yield from ((who, ClaimPart("uses", p)) for p in used if _is_product(p))
 
 
 def _is_product(phrase: Phrase) -> bool:
     return phrase.span[0].text[0].isupper() and not phrase.span[0].text.isupper()
 
 
-def _pursuits(noun: "Token") -> Iterator[Finding]:
+def _pursuits(noun: "Token") -> Iterator[ClaimPart]:
     """ "My daily walks", "my chess career", "my book club", "my painting"."""
     kinds = [child for child in noun.lefts if child.dep_ in ("compound", "amod")]
     whole = Phrase(noun.doc[kinds[0].left_edge.i if kinds else noun.i : noun.i + 1], noun)
     pastime = next((kind for kind in kinds if kind.lower_ in _CRAFTS), None)
     is_regular = any(kind.lower_ in HABITUAL | {"regular", "morning", "nightly"} for kind in kinds)
     if noun.lemma_ in _CIRCLES and any(kind.dep_ == "compound" for kind in kinds):
-        yield Finding("member_of", whole)
+        yield ClaimPart("member_of", whole)
     elif (noun.lower_ in ("lessons", "classes") and kinds) or (
         is_regular and noun.lemma_ in _ROUTINES
     ):
-        yield Finding("practices", whole)
+        yield ClaimPart("practices", whole)
     elif pastime is not None and noun.lemma_ in _ROUTINES | _CAREERS:
-        yield Finding("practices", one_word(pastime))
+        yield ClaimPart("practices", one_word(pastime))
     elif noun.lower_ in _CRAFTS - _WORKS and noun.dep_ not in ("compound", "nmod") and not kinds:
-        yield Finding("practices", whole)
+        yield ClaimPart("practices", whole)
     elif noun.lemma_ in ("career", "job") and kinds and kinds[-1].dep_ == "compound":
-        yield Finding("has", whole)
+        yield ClaimPart("has", whole)
 
 
-def _possession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+def _possession(noun: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     lemma = noun.lemma_.lower()
     names = _names_after(noun) if lemma in PEOPLE | PETS | PROFESSIONS - OWNED else []
     if lemma in PROFESSIONS - PEOPLE - OWNED and not names:
@@ -155,7 +155,7 @@ def _possession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         and noun.dep_ not in ("compound", "nmod")
         and not _is_lost(noun)
     ):
-        yield owner, Finding("has", with_compounds(noun))
+        yield owner, ClaimPart("has", with_compounds(noun))
 
 
 def _is_notional(noun: "Token") -> bool:
@@ -224,9 +224,9 @@ def _name_at(noun: "Token", start: int) -> Phrase | None:
     return Phrase(doc[start:end], doc[end - 1])
 
 
-def _profession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
+def _profession(noun: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     """ "Attorney Dana Whit", "Dana, an attorney," and "as an attorney, I"."""
-    finding = Finding("is_a", with_compounds(noun, "nmod"))
+    finding = ClaimPart("is_a", with_compounds(noun, "nmod"))
     name = _name_at(noun, noun.i + 1)
     bearer = None
     if name and is_name(name) and not phrases.owner_of(noun) and not phrases.owner_of(name.head):
@@ -246,11 +246,11 @@ def _profession(noun: "Token", phrases: Phrases) -> Iterator[Stated]:
         yield who, finding
 
 
-def _age(number: "Token", phrases: Phrases) -> Iterator[Stated]:
+def _age(number: "Token", phrases: Phrases) -> Iterator[SubjectAndPart]:
     doc, index = number.doc, number.i
     if index < 2 or not (number.text.isascii() and number.text.isdigit() and len(number) == 2):
         return
     if doc[index - 1].text == "," == doc[index + 1 : index + 2].text:
         who = referent(doc[index - 2], phrases.utterance)
         if who and who.type == "PERSON" and doc[index - 2].pos_ == "PROPN":
-            yield who, Finding("age", one_word(number), verbatim=True)
+            yield who, ClaimPart("age", one_word(number), verbatim=True)

@@ -10,9 +10,9 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from domain.knowledge.entities import Mention
-from extraction.claims.clauses import Clause, Slot, is_habitual
+from extraction.claims.clauses import Clause, Complement, is_habitual
 from extraction.claims.phrases import Phrase, Phrases, is_identifier, mention_of
-from extraction.claims.verb_forms import Tense
+from extraction.claims.verb_forms import VerbForm
 from extraction.claims.words import (
     ATTITUDES,
     CALENDAR,
@@ -137,26 +137,26 @@ def _clause(subject: Mention, name: "Span", rest: "Span", phrases: Phrases) -> C
         subject_word=name[-1],
         verb=verb,
         lemma=lemma,
-        tense=tense or (Tense.PAST if verb.lower_ in _PAST else Tense.PRESENT),
+        tense=tense or (VerbForm.PAST if verb.lower_ in _PAST else VerbForm.PRESENT),
         slots=tuple(_slots(tail, phrases)),
         negated=negated,
         end=end,
     )
 
 
-def _past_helpers(rest: "Span") -> tuple["Span", bool, Tense | None]:
+def _past_helpers(rest: "Span") -> tuple["Span", bool, VerbForm | None]:
     """Skips to the verb. The tense is None unless a helper has settled it."""
     negated, tense = False, None
     while len(rest) > 2:
         pair = (rest[0].lower_, rest[1].lower_.replace("’", "'"))
         if pair[0] in ("do", "does") and pair[1] in ("not", "n't"):
-            rest, negated, tense = rest[2:], True, Tense.PRESENT
+            rest, negated, tense = rest[2:], True, VerbForm.PRESENT
         elif pair[0] in ("has", "have") and pair[1] in _PAST:
-            rest, tense = rest[1:], Tense.PERFECT
+            rest, tense = rest[1:], VerbForm.PERFECT
         elif pair == ("no", "longer"):
             rest, negated = rest[2:], True
         elif pair == ("used", "to"):
-            rest, tense = rest[2:], Tense.FORMER
+            rest, tense = rest[2:], VerbForm.FORMER
         elif pair[0] in _ADVERBS or pair[0] == "never":
             rest, negated = rest[1:], negated or pair[0] == "never"
         else:
@@ -209,7 +209,7 @@ def _is_other_verb(token: "Token") -> bool:
     return token.tag_ in ("VBZ", "VBD", "MD") and token.is_lower and not token.is_sent_end
 
 
-def _slots(tail: "Span", phrases: Phrases) -> Iterator[Slot]:
+def _slots(tail: "Span", phrases: Phrases) -> Iterator[Complement]:
     doc, link, start = tail.doc, "", tail.start
     end = next((token.i for token in tail if phrases.is_time(token)), tail.end)
     for index in range(tail.start, end + 1):
@@ -218,7 +218,7 @@ def _slots(tail: "Span", phrases: Phrases) -> Iterator[Slot]:
         if index < end and not is_amount and word != "and" and word not in _LINKS - {"of"}:
             continue
         if index > start:
-            yield Slot(link, _phrase(doc[start:index]))
+            yield Complement(link, _phrase(doc[start:index]))
         link, start = (word if word in _LINKS else link), index + (not is_amount)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 
-class Tense(Flag):
+class VerbForm(Flag):
     PRESENT = auto()
     ONGOING = auto()
     """ "is learning" """
@@ -58,7 +58,7 @@ def is_negated(verb: "Token") -> bool:
     return False
 
 
-def tense_of(verb: "Token") -> Tense | None:
+def tense_of(verb: "Token") -> VerbForm | None:
     """None for what is future, modal or not finite."""
     helpers: list[Token] = []
     for each in _sharing(verb):
@@ -67,24 +67,24 @@ def tense_of(verb: "Token") -> Tense | None:
             break
     forms = [helper.lower_.replace("’", "'") for helper in helpers]
     if not helpers and verb.tag_ == "VBG":
-        return Tense.ONGOING if is_diary_style(verb) else None
+        return VerbForm.ONGOING if is_diary_style(verb) else None
     if not helpers and verb.lower_ == "been":
-        return Tense.PERFECT
+        return VerbForm.PERFECT
     if not helpers:
-        finite = {"VBZ": Tense.PRESENT, "VBP": Tense.PRESENT, "VB": Tense.PRESENT}
-        return (finite | {"VBD": Tense.PAST, "VBN": Tense.PAST}).get(verb.tag_)
+        finite = {"VBZ": VerbForm.PRESENT, "VBP": VerbForm.PRESENT, "VB": VerbForm.PRESENT}
+        return (finite | {"VBD": VerbForm.PAST, "VBN": VerbForm.PAST}).get(verb.tag_)
     is_vow = verb.doc[max(0, verb.i - 1) : verb.i + 1].text == "always love"
     if is_vow and forms in (["will"], ["'ll"]):
-        return Tense.PRESENT
+        return VerbForm.PRESENT
     if forms in (["can"], ["ca"]):
-        return Tense.ABLE
+        return VerbForm.ABLE
     if any(helper.tag_ in ("MD", "TO") for helper in helpers) or forms[0] in ("had", "'d"):
         return None
     if forms[0] in ("did", "was", "were", "got"):
-        return None if verb.tag_ == "VBG" else Tense.PAST
+        return None if verb.tag_ == "VBG" else VerbForm.PAST
     if forms[0] in ("have", "has", "'ve") or "been" in forms or verb.lower_ in ("been", "got"):
-        return Tense.LASTING if verb.tag_ == "VBG" else Tense.PERFECT
-    return Tense.ONGOING if verb.tag_ == "VBG" else Tense.PRESENT
+        return VerbForm.LASTING if verb.tag_ == "VBG" else VerbForm.PERFECT
+    return VerbForm.ONGOING if verb.tag_ == "VBG" else VerbForm.PRESENT
 
 
 def _sharing(verb: "Token") -> Iterator["Token"]:

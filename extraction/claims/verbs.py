@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from domain.knowledge.claims import FactType
 from extraction.claims.clauses import Clause
-from extraction.claims.findings import Finding
+from extraction.claims.findings import ClaimPart
 from extraction.claims.frames import framed_by
 from extraction.claims.phrases import Phrase, one_word
-from extraction.claims.verb_forms import Tense
+from extraction.claims.verb_forms import VerbForm
 from extraction.claims.words import DOING_VERBS, PASSING_VERBS, PASTIMES
 from extraction.text.words import children, words
 
@@ -31,7 +31,7 @@ _OCCUPATIONS = words("track teach coach mentor tutor train raise research foster
 _TIMELESS = words("read cut quit hurt shut split spread beat cost upset")
 
 
-def findings_of(clause: Clause) -> list[Finding]:
+def findings_of(clause: Clause) -> list[ClaimPart]:
     if _is_passing(clause):
         return []
     framed = list(framed_by(clause)) or list(_ability(clause))
@@ -50,7 +50,7 @@ def findings_of(clause: Clause) -> list[Finding]:
 
 def _is_passing(clause: Clause) -> bool:
     """A present tense that tells of today or of a plan: "Bruno flies to Rome tomorrow"."""
-    if clause.tense not in Tense.PRESENT | Tense.ONGOING | Tense.ABLE:
+    if clause.tense not in VerbForm.PRESENT | VerbForm.ONGOING | VerbForm.ABLE:
         return False
     start = max(clause.verb.sent.start, min(clause.subject_word.i, clause.verb.i) - 3)
     return bool(_BRIEFLY.search(clause.verb.doc[start : clause.end].text))
@@ -71,48 +71,52 @@ def _third_person(lemma: str) -> str:
     return f"{lemma}es" if lemma.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{lemma}s"
 
 
-def _ability(clause: Clause) -> Iterator[Finding]:
+def _ability(clause: Clause) -> Iterator[ClaimPart]:
     verb = clause.verb
-    if clause.tense is Tense.ABLE and clause.negated and clause.lemma == "stand":
-        yield from (Finding("likes", phrase, True) for link, phrase in clause.slots[:1])
-    elif clause.tense is Tense.ABLE and clause.negated and clause.lemma in ("live", "have", "eat"):
+    if clause.tense is VerbForm.ABLE and clause.negated and clause.lemma == "stand":
+        yield from (ClaimPart("likes", phrase, True) for link, phrase in clause.slots[:1])
+    elif (
+        clause.tense is VerbForm.ABLE and clause.negated and clause.lemma in ("live", "have", "eat")
+    ):
         for link, phrase in clause.slots:
             if link == "without":
-                yield Finding("values", phrase)
+                yield ClaimPart("values", phrase)
             elif not link and not phrase.determiner and phrase.head.pos_ == "NOUN":
-                yield Finding("can", Phrase(verb.doc[verb.i : phrase.span.end], verb), True)
-    elif clause.tense is Tense.ABLE and clause.lemma in _SKILLS:
+                yield ClaimPart("can", Phrase(verb.doc[verb.i : phrase.span.end], verb), True)
+    elif clause.tense is VerbForm.ABLE and clause.lemma in _SKILLS:
         # Longer ones, "I can drive you there on Monday", are offers.
         direct = [phrase for link, phrase in clause.slots if not link]
         end = direct[0].span.end if direct else verb.i + 1
         is_whole = end == len(verb.doc) or verb.doc[end].is_punct or verb.doc[end].lower_ == "and"
         if is_whole and not (direct and direct[0].determiner in ("the", "my", "some")):
-            yield Finding("can", Phrase(verb.doc[verb.i : end], verb), clause.negated)
-    elif clause.lemma == "know" and clause.tense is Tense.PRESENT:
+            yield ClaimPart("can", Phrase(verb.doc[verb.i : end], verb), clause.negated)
+    elif clause.lemma == "know" and clause.tense is VerbForm.PRESENT:
         for skill in children(verb, "xcomp"):
             if skill.left_edge.lower_ == "how" and skill.lemma_ in _SKILLS | {"code", "play"}:
-                yield Finding("can", Phrase(verb.doc[skill.i : clause.end], skill), clause.negated)
+                yield ClaimPart(
+                    "can", Phrase(verb.doc[skill.i : clause.end], skill), clause.negated
+                )
 
 
-def _habit(clause: Clause) -> Iterator[Finding]:
+def _habit(clause: Clause) -> Iterator[ClaimPart]:
     """A verb that needs no object: "I've been running", "I swim every morning"."""
     verb = clause.verb
     if any(not link for link, _ in clause.slots):
         return
-    is_kept_up = clause.tense is Tense.LASTING or (
-        clause.habitual and clause.tense in Tense.ONGOING
+    is_kept_up = clause.tense is VerbForm.LASTING or (
+        clause.habitual and clause.tense in VerbForm.ONGOING
     )
     if verb.lower_ in PASTIMES and verb.tag_ == "VBG" and is_kept_up:
-        yield Finding("practices", one_word(verb), clause.negated)
-    elif clause.tense is Tense.PRESENT and clause.lemma in _SKILLS | _ROUTINES:
+        yield ClaimPart("practices", one_word(verb), clause.negated)
+    elif clause.tense is VerbForm.PRESENT and clause.lemma in _SKILLS | _ROUTINES:
         when = verb.doc[verb.i + 1 : clause.end]
         when = when[:-1] if when and when[-1].is_punct else when
         if when and len(when) <= 4 and when[0].lower_ in ("every", "daily", "weekly", "twice"):
             phrase, name = Phrase(when, when[0]), _third_person(clause.lemma)
-            yield Finding(name, phrase, clause.negated, type=FactType.PATTERN, verbatim=True)
+            yield ClaimPart(name, phrase, clause.negated, type=FactType.PATTERN, verbatim=True)
 
 
-def _open(clause: Clause) -> Iterator[Finding]:
+def _open(clause: Clause) -> Iterator[ClaimPart]:
     """A verb without a frame is its own predicate."""
     verb, *particles = clause.lemma.split()
     if not verb.isalpha() or not clause.slots or not _is_lasting(clause, verb):
@@ -122,41 +126,43 @@ def _open(clause: Clause) -> Iterator[Finding]:
     link = clause.slots[0].link
     kind = FactType.PATTERN if clause.habitual or verb in _ROUTINES else FactType.RELATIONSHIP
     name = [_third_person(verb), *particles]
-    if clause.tense is Tense.PERFECT:
+    if clause.tense is VerbForm.PERFECT:
         name = ["has", clause.verb.lower_, *particles]
     if link and link not in _OPEN_LINKS:
         return
     for each, phrase in clause.slots:
         if each == link:
             is_method = link == "by" and phrase.head.tag_ == "VBG"
-            yield Finding(
+            yield ClaimPart(
                 "_".join([*name, link] if link else name),
                 phrase,
                 clause.negated or phrase.determiner == "no",
-                clause.tense is Tense.FORMER,
+                clause.tense is VerbForm.FORMER,
                 FactType.PROCEDURE if is_method else kind,
             )
 
 
 def _is_lasting(clause: Clause, verb: str) -> bool:
-    if verb == "be" or (clause.subject_word == clause.verb and clause.tense is not Tense.LASTING):
+    if verb == "be" or (
+        clause.subject_word == clause.verb and clause.tense is not VerbForm.LASTING
+    ):
         return False
-    if clause.tense is Tense.PERFECT:
+    if clause.tense is VerbForm.PERFECT:
         return any(child.lower_ == "never" for child in clause.verb.lefts) and (
             verb not in words("see feel think hear have know")
         )
-    if clause.tense is Tense.LASTING:
+    if clause.tense is VerbForm.LASTING:
         is_repeated = verb in ("do", "take", "make") and clause.slots[0].phrase.head.tag_ == "NNS"
         return (
             is_repeated
             or verb in _SAID_OF_ONESELF
             or verb not in PASSING_VERBS | _PASSING_ACTIVITIES
         )
-    if clause.tense is Tense.ONGOING:
+    if clause.tense is VerbForm.ONGOING:
         return verb in _OCCUPATIONS or (
             clause.habitual and verb not in PASSING_VERBS | _PASSING_ACTIVITIES
         )
-    if clause.tense not in Tense.PRESENT | Tense.FORMER:
+    if clause.tense not in VerbForm.PRESENT | VerbForm.FORMER:
         return False
     if verb == "have":
         return (clause.habitual or not clause.is_conversational) and clause.slots[0].link == ""
@@ -164,7 +170,7 @@ def _is_lasting(clause: Clause, verb: str) -> bool:
         return True
     if clause.is_conversational and not clause.habitual:
         is_general = verb not in PASSING_VERBS and clause.slots[0].phrase.determiner != "the"
-        if verb in _TIMELESS and clause.tense is Tense.PRESENT:
+        if verb in _TIMELESS and clause.tense is VerbForm.PRESENT:
             return clause.slots[0].phrase.head.tag_ == "NNS" and clause.verb.tag_ == "VBP"
         # A past tense may be mistagged as a present one.
         return verb in _SAID_OF_ONESELF or (is_general and clause.verb.lower_ == verb)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 
-from extraction.dates.context import Context, Match, Rules, SimpleReader
+from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import (
     DAY,
     Period,
@@ -18,10 +18,10 @@ from extraction.dates.periods import (
 )
 from extraction.dates.words import WEEKDAYS, month_of, number_of, unit_of, weekday_of
 
-Modifier = Callable[[Match, Period, Context], Period | None]
-rule: Rules[SimpleReader] = Rules()
-prefix: Rules[Modifier] = Rules()
-suffix: Rules[Modifier] = Rules()
+Modifier = Callable[[Match, Period, DateContext], Period | None]
+rule: DateRules[SimpleReader] = DateRules()
+prefix: DateRules[Modifier] = DateRules()
+suffix: DateRules[Modifier] = DateRules()
 
 _LONG_UNITS = ("month", "quarter", "half", "season", "year")
 _DAY_RUN = "(?:the )?@day ?(?:-|to|through|thru|until|till|(?P<and>and)) ?(?:the )?@day2"
@@ -31,12 +31,12 @@ _DAY_RUN = "(?:the )?@day ?(?:-|to|through|thru|until|till|(?P<and>and)) ?(?:the
     "(?:the )?(?:(?P<early>early|(?:beginning|start) of)|(?P<middle>mid|middle of)|late|end of)"
     "(?: in)?"
 )
-def _third(match: Match, period: Period, context: Context) -> Period:
+def _third(match: Match, period: Period, context: DateContext) -> Period:
     return third_of(period, 0 if match["early"] else 1 if match["middle"] else 2)
 
 
 @prefix("(?:the )?@place @unit(?: of| in|(?= (?:this|next|last) ))")
-def _numbered_part(match: Match, period: Period, context: Context) -> Period | None:
+def _numbered_part(match: Match, period: Period, context: DateContext) -> Period | None:
     if period.unit not in _LONG_UNITS or match["unit"].endswith("s"):
         return None
     # Without "the" or "of", "last week" is the one before this.
@@ -46,7 +46,7 @@ def _numbered_part(match: Match, period: Period, context: Context) -> Period | N
 
 
 @prefix("(?:the )?(?P<side>first|last|final) @count @unit (?:of|in)")
-def _opening_or_closing(match: Match, period: Period, context: Context) -> Period | None:
+def _opening_or_closing(match: Match, period: Period, context: DateContext) -> Period | None:
     count, unit = number_of(match["count"]), unit_of(match["unit"])
     if match["side"] == "first":
         return Period(period.start, min(period.end, shifted(period.start, count, unit)))
@@ -54,26 +54,26 @@ def _opening_or_closing(match: Match, period: Period, context: Context) -> Perio
 
 
 @prefix("(?:the )?(?:(?P<first>first|1st)|second|2nd|latter|last) half of")
-def _half(match: Match, period: Period, context: Context) -> Period:
+def _half(match: Match, period: Period, context: DateContext) -> Period:
     middle = midpoint(period)
     return Period(period.start, middle) if match["first"] else Period(middle, period.end)
 
 
 @prefix("(?:the )?@place @weekday (?:of|in)")
-def _numbered_weekday(match: Match, period: Period, context: Context) -> Period | None:
+def _numbered_weekday(match: Match, period: Period, context: DateContext) -> Period | None:
     day = nth_weekday(period, weekday_of(match["weekday"]), number_of(match["place"]))
     return one_day(day) if period.unit in _LONG_UNITS and period.start <= day < period.end else None
 
 
 @prefix("(?:the )?@nth(?: of|(?= (?:this|next|last) month))")
-def _day_of_month(match: Match, period: Period, context: Context) -> Period | None:
+def _day_of_month(match: Match, period: Period, context: DateContext) -> Period | None:
     if period.unit != "month":
         return None
     return one_day(period.start.replace(day=number_of(match["nth"])))
 
 
 @prefix(f"{_DAY_RUN}(?: of| in)?")
-def _days_of_month(match: Match, period: Period, context: Context) -> Period | None:
+def _days_of_month(match: Match, period: Period, context: DateContext) -> Period | None:
     if period.unit != "month" or (
         match["and"] and context.words_before(match.start()) != "between"
     ):
@@ -86,13 +86,13 @@ def _days_of_month(match: Match, period: Period, context: Context) -> Period | N
     "(?<!/)(?:the )?(?P<unit>week|weekend|month) (?:of|(?:starting|beginning|commencing)(?: on)?)"
 )
 @prefix("w/c(?P<unit>)")
-def _unit_around_day(match: Match, period: Period, context: Context) -> Period | None:
+def _unit_around_day(match: Match, period: Period, context: DateContext) -> Period | None:
     return around(period.start, match["unit"] or "week") if period.unit == "day" else None
 
 
 @prefix("(?:in )?@count ?@unit (?P<way>after|from|since|before|prior to)")
 @prefix("(?P<the>the )?(?P<unit>day|night|weekend|week|month|year) (?P<way>after|before)")
-def _offset(match: Match, period: Period, context: Context) -> Period | None:
+def _offset(match: Match, period: Period, context: DateContext) -> Period | None:
     count, unit = match.groupdict().get("count"), unit_of(match["unit"])
     ahead = match["way"] in ("after", "from", "since")
     # "I was away for two weeks from Monday", "it has been a year since May".
@@ -110,7 +110,7 @@ def _offset(match: Match, period: Period, context: Context) -> Period | None:
 
 
 @prefix("@weekday(?: of| in|,)?")
-def _weekday_of_week(match: Match, period: Period, context: Context) -> Period | None:
+def _weekday_of_week(match: Match, period: Period, context: DateContext) -> Period | None:
     """ "Tuesday of next week", "Monday two weeks from now"."""
     counted = context.after(match).split()[1:3]
     is_distance = period.unit == "day" and any(
@@ -124,7 +124,7 @@ def _weekday_of_week(match: Match, period: Period, context: Context) -> Period |
 
 
 @suffix(r"(?:,? on| ?[,-])? ?@weekday")
-def _week_then_weekday(match: Match, period: Period, context: Context) -> Period | None:
+def _week_then_weekday(match: Match, period: Period, context: DateContext) -> Period | None:
     """ "Next week on Friday", "two weeks from now on Friday"."""
     in_weeks = "weeks" in context.words_before(match.start(), 3).split() and " on " in match[0]
     is_week = period.unit in ("week", "workweek") or (period.unit == "day" and in_weeks)
@@ -134,19 +134,19 @@ def _week_then_weekday(match: Match, period: Period, context: Context) -> Period
 
 
 @suffix(r"(?:,| ?\() ?@weekday\)?")
-def _day_then_its_weekday(match: Match, period: Period, context: Context) -> Period | None:
+def _day_then_its_weekday(match: Match, period: Period, context: DateContext) -> Period | None:
     """ "12 August (Monday)" is one date."""
     is_its_own = period.unit == "day" and period.start.weekday() == weekday_of(match["weekday"])
     return period if is_its_own else None
 
 
 @suffix(",? on the @nth(?! of| [a-z]{4})")
-def _month_then_day(match: Match, period: Period, context: Context) -> Period | None:
+def _month_then_day(match: Match, period: Period, context: DateContext) -> Period | None:
     return _day_of_month(match, period, context)
 
 
 @rule(f"@month~{_DAY_RUN}(?:,? @year)?")
-def _days_of_named_month(match: Match, context: Context) -> Period | None:
+def _days_of_named_month(match: Match, context: DateContext) -> Period | None:
     """ "May 3-7", "between May 3 and 7, 2020"."""
     if match["and"] and context.words_before(match.start()) != "between":
         return None
@@ -162,7 +162,7 @@ def _days_of_named_month(match: Match, context: Context) -> Period | None:
 
 
 @rule("now")
-def _now(match: Match, context: Context) -> Period | None:
+def _now(match: Match, context: DateContext) -> Period | None:
     """Only as a point to count from or up to."""
     is_base = context.inside and context.words_before(match.start()) in ("from", "to", "until")
     return one_day(context.today) if is_base else None

@@ -31,7 +31,7 @@ _Reader = TypeVar("_Reader")
 
 
 @dataclass(frozen=True)
-class Context:
+class DateContext:
     doc: "Doc"
     text: str
     """That of `doc`, as `normalised` gives it."""
@@ -118,7 +118,7 @@ def _distance(period: Period, day: date) -> int:
     return max((period.start - day).days, (day - period.end).days + 1, 0)
 
 
-class Rules(Generic[_Reader]):
+class DateRules(Generic[_Reader]):
     """Patterns, each with the function that reads it. Of equally long matches the first wins."""
 
     def __init__(self) -> None:
@@ -134,4 +134,4 @@ class Rules(Generic[_Reader]):
         return add
 
 
-SimpleReader: TypeAlias = Callable[[Match, Context], Period | None]
+SimpleReader: TypeAlias = Callable[[Match, DateContext], Period | None]

@@ -4,13 +4,13 @@ from datetime import date
 from functools import partial
 
 from domain.core.calendars import DateOrder
-from extraction.dates.context import Context, Match, Rules, SimpleReader
+from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
 from extraction.dates.tense import Tense
 from extraction.dates.words import WEEKDAYS, month_of, number_of, step_of, weekday_of
 from extraction.text.words import is_verbal, words
 
-rule: Rules[SimpleReader] = Rules()
+rule: DateRules[SimpleReader] = DateRules()
 
 _CUES = words("on by until till from since before after due between dated")
 _WEEKDAY = r"(?:(?:@which )?@weekday[\x20,.()-]{1,4})?"
@@ -24,12 +24,12 @@ _CLOCK = r"(?:t[0-9]{2}:?[0-9]{2}[0-9:.]{0,13}(?:z|[+-][0-9:]{2,5})?)?"
     rf"|(?:the )?end of (?:the )?day|(?P<back>yesterday(?: {_TIME_OF_DAY})?|last (?:night|evening))"
     rf"|(?P<ahead>tomm?orr?ow|tmrw?)(?: {_TIME_OF_DAY})?"
 )
-def _near_day(match: Match, context: Context) -> Period:
+def _near_day(match: Match, context: DateContext) -> Period:
     return one_day(context.today + DAY * (bool(match["ahead"]) - bool(match["back"])))
 
 
 @rule("(?:the )?(?:next|following|previous) day|the day (?:after|before)")
-def _adjacent_day(match: Match, context: Context) -> Period | None:
+def _adjacent_day(match: Match, context: DateContext) -> Period | None:
     """In a story, "the next day" follows the story's day, which is unknown."""
     ahead = any(word in match[0].split() for word in ("next", "following", "after"))
     if ahead and context.tense(match) is Tense.PAST:
@@ -40,12 +40,12 @@ def _adjacent_day(match: Match, context: Context) -> Period | None:
 
 
 @rule("the other (?:day|night)")
-def _the_other_day(match: Match, context: Context) -> Period:
+def _the_other_day(match: Match, context: DateContext) -> Period:
     return Period(context.today - 7 * DAY, context.today)
 
 
 @rule(rf"(?:@which )?@weekday(?: {_TIME_OF_DAY})?")
-def _weekday(match: Match, context: Context) -> Period | None:
+def _weekday(match: Match, context: DateContext) -> Period | None:
     name, which, today = match["weekday"], match["which"], context.today
     cued = which or context.inside or context.words_before(match.start()) in _CUES
     if name not in WEEKDAYS and not _is_short_weekday(match, context, bool(cued)):
@@ -64,14 +64,14 @@ def _weekday(match: Match, context: Context) -> Period | None:
 
 
 @rule("(?:the )?@weekday (?:(?P<ahead>after next)|before last)")
-def _weekday_two_weeks_off(match: Match, context: Context) -> Period:
+def _weekday_two_weeks_off(match: Match, context: DateContext) -> Period:
     weekday, today = weekday_of(match["weekday"]), context.today
     if match["ahead"]:
         return one_day(weekday_in_week(today, weekday) + 14 * DAY)
     return one_day(today - DAY * ((today.weekday() - weekday - 1) % 7 + 8))
 
 
-def _is_short_weekday(match: Match, context: Context, cued: bool) -> bool:
+def _is_short_weekday(match: Match, context: DateContext, cued: bool) -> bool:
     """ "Sun", "sat" and "wed" are words too."""
     token = context.token_at(match.start("weekday"))
     if token is None or token.is_upper:
@@ -91,7 +91,7 @@ def _is_short_weekday(match: Match, context: Context, cued: bool) -> bool:
     r"(?:the )?@day (?:of )?@month,? (?:of )?(?P<year>[0-9]{2})(?= ?(?:[.!?]|$))",
     r"@month @day,? (?:of )?(?P<year>[0-9]{2})(?! ?[ap]\.?m\b|[%-])",
 )
-def _day_of_named_month(match: Match, context: Context) -> Period | None:
+def _day_of_named_month(match: Match, context: DateContext) -> Period | None:
     if _is_no_month(match, context):
         return None
     ends_in_figures = match[0][-1].isdigit()
@@ -102,14 +102,14 @@ def _day_of_named_month(match: Match, context: Context) -> Period | None:
     return context.yearly(match, lambda year: one_day(date(year, month, day)))
 
 
-def _is_quantity(match: Match, context: Context) -> bool:
+def _is_quantity(match: Match, context: DateContext) -> bool:
     """ "In May 20 people came", but not "the May 20 results"."""
     if match.groupdict().get("year"):
         return context.counts_something(match) or context.after(match).startswith(" people")
     return context.words_before(match.start()) == "in" and context.counts_something(match)
 
 
-def _is_no_month(match: Match, context: Context) -> bool:
+def _is_no_month(match: Match, context: DateContext) -> bool:
     """ "These 2 may fail", "we march 10 miles", "in June, two of us left"."""
     if match.groupdict().get("year"):
         return False
@@ -136,7 +136,7 @@ def _is_no_month(match: Match, context: Context) -> bool:
     r"(?P<year>[0-9]{2})(?!-[0-9])",
     rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}})(?P<mark>/)(?P<b>[0-9]{{1,2}}), ?(?P<year>20[0-9]{{2}})",
 )
-def _day_in_figures(match: Match, context: Context) -> Period | None:
+def _day_in_figures(match: Match, context: DateContext) -> Period | None:
     if len(match["year"]) == 2 and context.counts_something(match):
         return None
     if context.order is DateOrder.YMD and len(match["year"]) == len(match["a"]) == 2:
@@ -161,7 +161,7 @@ def _is_on_its_weekday(day: date, match: Match) -> bool:
 
 
 @rule(rf"(?P<year>(?:19|20)[0-9]{{2}})(?P<a>[01][0-9])(?P<b>[0-3][0-9]){_CLOCK}(?!-)")
-def _day_in_eight_figures(match: Match, context: Context) -> Period | None:
+def _day_in_eight_figures(match: Match, context: DateContext) -> Period | None:
     token = context.token_at(match.start())
     if token is None or token.idx != match.start() or context.counts_something(match):
         return None
@@ -177,7 +177,7 @@ def _day_in_eight_figures(match: Match, context: Context) -> Period | None:
     r"(?:@which )?(?:@weekday[\x20,(-]{1,3})?"
     r"(?P<a>[0-9]{1,2})(?P<mark>[-/.])(?P<b>[0-9]{1,2})(?! ?[ap]\.?m\b|%)"
 )
-def _day_in_figures_without_year(match: Match, context: Context) -> Period | None:
+def _day_in_figures_without_year(match: Match, context: DateContext) -> Period | None:
     month, day = int(match["a"]), int(match["b"])
     if not _is_cued_pair(match, context, month, day) or context.counts_something(match):
         return None
@@ -196,7 +196,7 @@ def _day_in(month_and_day: tuple[int, int], year: int) -> Period:
     return one_day(date(year, *month_and_day))
 
 
-def _is_cued_pair(match: Match, context: Context, first: int, second: int) -> bool:
+def _is_cued_pair(match: Match, context: DateContext, first: int, second: int) -> bool:
     """Fractions, scores and versions look the same as a month and a day."""
     before = context.words_before(match.start())
     if match["mark"] == ".":
@@ -214,7 +214,7 @@ def _is_cued_pair(match: Match, context: Context, first: int, second: int) -> bo
     return padded or unlikely_otherwise or context.stands_alone(match)
 
 
-def _monthly(context: Context, day: int, months: int) -> list[Period]:
+def _monthly(context: DateContext, day: int, months: int) -> list[Period]:
     middle = context.pivot[0] if context.pivot else context.today
     first = middle.replace(day=1)
     steps = range(-months, months + 1)
@@ -222,7 +222,7 @@ def _monthly(context: Context, day: int, months: int) -> list[Period]:
 
 
 @rule("(?:@which )?@weekday,? (?:the )?@day")
-def _weekday_and_number(match: Match, context: Context) -> Period | None:
+def _weekday_and_number(match: Match, context: DateContext) -> Period | None:
     weekday, spelled = weekday_of(match["weekday"]), not match["day"][0].isdigit()
     is_ordinal = match["day"][-2:] in ("st", "nd", "rd", "th")
     if not is_ordinal and (spelled or not context.ends_clause(match)):
@@ -236,7 +236,7 @@ def _weekday_and_number(match: Match, context: Context) -> Period | None:
 
 
 @rule("(?:the |(?<=on )(?=[0-9]))@nth", "the (?P<nth>[0-3]?[0-9])(?= ?(?:[.!?]|$))")
-def _day_of_some_month(match: Match, context: Context) -> Period | None:
+def _day_of_some_month(match: Match, context: DateContext) -> Period | None:
     """ "On the 4th", but not "on the 4th floor" or "the second of three"."""
     before = context.words_before(match.start())
     in_figures = match["nth"][0].isdigit() and not match["nth"].isdigit()

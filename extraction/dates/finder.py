@@ -14,7 +14,7 @@ from domain.core.calendars import DateOrder
 from domain.knowledge.dates import DateMention, DateSpan
 from extraction.dates import compounds, days, holidays, named, relative
 from extraction.dates.compounds import Modifier
-from extraction.dates.context import Context, SimpleReader
+from extraction.dates.context import DateContext, SimpleReader
 from extraction.dates.periods import NO_SUCH_DAY, Period
 from extraction.dates.tense import RESCHEDULING, Tense
 from extraction.dates.words import normalised, pattern_of
@@ -67,12 +67,12 @@ def possible_in(text: str, today: date) -> list[DateOrder]:
     return [DateOrder.MDY, DateOrder.DMY, *[DateOrder.YMD] * year_may_lead]
 
 
-class _Found(NamedTuple):
+class _DateMatch(NamedTuple):
     period: Period
     stop: int
 
 
-class _Candidates(NamedTuple):
+class _DateMatches(NamedTuple):
     simple: list[tuple["regex.Pattern[str]", SimpleReader]]
     prefixes: list[tuple["regex.Pattern[str]", Modifier]]
 
@@ -89,7 +89,7 @@ def dates_in(utterance: Utterance) -> list[DateMention]:
 
 def _dates_in(utterance: Utterance, order: DateOrder) -> list[DateMention]:
     text = utterance.doc.text
-    context = Context(utterance.doc, normalised(text), utterance.at.date(), order)
+    context = DateContext(utterance.doc, normalised(text), utterance.at.date(), order)
     mentions: list[DateMention] = []
     stop = 0
     for start in _own_words(context.text, utterance):
@@ -106,21 +106,21 @@ def _dates_in(utterance: Utterance, order: DateOrder) -> list[DateMention]:
 def _own_words(text: str, utterance: Utterance) -> Iterator[int]:
     """Where each word starts. Borrowed text is code, or was written on another day."""
     position = 0
-    for start, end in [*utterance.borrowed, (len(text), len(text))]:
+    for start, end in [*utterance.quoted_ranges, (len(text), len(text))]:
         yield from (word.start() for word in _WORD.finditer(text, position, max(start, position)))
         position = max(position, end)
 
 
 @lru_cache(maxsize=10_000)
-def _candidates(word: str) -> _Candidates:
+def _candidates(word: str) -> _DateMatches:
     """The rules that can start with `word`: for most words, none."""
-    return _Candidates(
+    return _DateMatches(
         [rule for rule in _SIMPLE if rule[0].match(word, partial=True)],
         [rule for rule in compounds.prefix.all if rule[0].match(word, partial=True)],
     )
 
 
-def _expression(context: Context, start: int, depth: int = 0) -> _Found | None:
+def _expression(context: DateContext, start: int, depth: int = 0) -> _DateMatch | None:
     word = _WORD.match(context.text, start)
     if word is None:
         return None
@@ -135,15 +135,17 @@ def _expression(context: Context, start: int, depth: int = 0) -> _Found | None:
     return longest and _suffixed(context, longest)
 
 
-def _simple(context: Context, start: int, candidates: _Candidates) -> Iterator[_Found]:
+def _simple(context: DateContext, start: int, candidates: _DateMatches) -> Iterator[_DateMatch]:
     for pattern, read in candidates.simple:
         if match := pattern.match(context.text, start):
             with suppress(*NO_SUCH_DAY):
                 if period := read(match, context):
-                    yield _Found(period, match.end())
+                    yield _DateMatch(period, match.end())
 
 
-def _prefixed(context: Context, start: int, rules: _Candidates, depth: int) -> Iterator[_Found]:
+def _prefixed(
+    context: DateContext, start: int, rules: _DateMatches, depth: int
+) -> Iterator[_DateMatch]:
     for pattern, modify in rules.prefixes:
         match = pattern.match(context.text, start)
         space = match and _SPACE.match(context.text, match.end())
@@ -151,19 +153,19 @@ def _prefixed(context: Context, start: int, rules: _Candidates, depth: int) -> I
         if match and inner:
             with suppress(*NO_SUCH_DAY):
                 if period := modify(match, inner.period, context):
-                    yield _Found(period, inner.stop)
+                    yield _DateMatch(period, inner.stop)
 
 
-def _suffixed(context: Context, found: _Found) -> _Found:
+def _suffixed(context: DateContext, found: _DateMatch) -> _DateMatch:
     for pattern, modify in compounds.suffix.all:
         if match := pattern.match(context.text, found.stop):
             with suppress(*NO_SUCH_DAY):
                 if period := modify(match, found.period, context):
-                    return _Found(period, match.end())
+                    return _DateMatch(period, match.end())
     return found
 
 
-def _range(context: Context, start: int, first: _Found) -> _Found | None:
+def _range(context: DateContext, start: int, first: _DateMatch) -> _DateMatch | None:
     """Both ends are included, and each takes what it lacks from the other: "May to July 2020"."""
     joint = _RANGE_JOINT.match(context.text, first.stop)
     if joint is None or (joint["and"] and context.words_before(start) != "between"):
@@ -180,4 +182,4 @@ def _range(context: Context, start: int, first: _Found) -> _Found | None:
     first = _expression(replace(context, pivot=(last.period.start, Tense.PAST)), start) or first
     if first.period.start >= last.period.start:
         return None
-    return _Found(Period(first.period.start, last.period.end), last.stop)
+    return _DateMatch(Period(first.period.start, last.period.end), last.stop)

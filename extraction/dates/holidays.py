@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 from dateutil.easter import easter
 
-from extraction.dates.context import Context, Match, Rules, SimpleReader
+from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import DAY, Period, around, months_from, nth_weekday, one_day
 from extraction.dates.words import WEEKDAYS
 
-rule: Rules[SimpleReader] = Rules()
+rule: DateRules[SimpleReader] = DateRules()
 
 _DayInYear = Callable[[int], date]
 
@@ -77,7 +77,7 @@ _ON_THE_DAY = (" dinner", " lunch", " party", " morning", " night", " parade")
     rf"(?:@which |(?P<weekend>(?:the )?weekend of ))?(?:@year )?(?:{_NAMES})(?! eve| monday)"
     r"(?P<weekend> weekend)?(?:,? (?:of |in )?(?:@year|@which2 year))?(?P<weekend> weekend)?"
 )
-def _holiday(match: Match, context: Context) -> Period | None:
+def _holiday(match: Match, context: DateContext) -> Period | None:
     if not (match["year"] or match["which"] or match["weekend"]) and _is_theme(match, context):
         return None
     day_in = next(day for n, day in enumerate(_HOLIDAYS.values()) if match[f"holiday{n}"])
@@ -85,7 +85,7 @@ def _holiday(match: Match, context: Context) -> Period | None:
     return context.yearly(match, lambda year: width(day_in(year)))
 
 
-def _is_theme(match: Match, context: Context) -> bool:
+def _is_theme(match: Match, context: DateContext) -> bool:
     """As in "a Christmas tree" and "Easter Island"."""
     token = context.token_at(match.end() - 1)
     if token is None or token.dep_ not in ("compound", "nmod", "amod") or token.head.i < token.i:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from extraction.dates.context import Context, Match, Rules, SimpleReader
+from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import (
     Period,
     around,
@@ -20,7 +20,7 @@ from extraction.dates.words import (
 )
 from extraction.text.words import is_verbal, words
 
-rule: Rules[SimpleReader] = Rules()
+rule: DateRules[SimpleReader] = DateRules()
 
 _SURE_CUES = words("in since during until till throughout")
 _CUES = _SURE_CUES | {"of", "from", "by", "before", "after", "between", "through", "for", "around"}
@@ -34,7 +34,7 @@ _UP_TO_MONTH = pattern_of(" ?- ?@month| (?:to|through|until|(?P<and>and)) @month
     r"@year[\x20,/-]{1,2}@month",
     "@which2 year,? (?:in )?@month",
 )
-def _month(match: Match, context: Context) -> Period | None:
+def _month(match: Match, context: DateContext) -> Period | None:
     said = match.groupdict()
     token = context.token_at(match.start("month"))
     if token is None:
@@ -54,14 +54,14 @@ def _month(match: Match, context: Context) -> Period | None:
     return context.yearly(match, lambda year: months_from(year, month_of(match["month"])))
 
 
-def _opens_range(match: Match, context: Context) -> bool:
+def _opens_range(match: Match, context: DateContext) -> bool:
     joint = _UP_TO_MONTH.match(context.text, match.end())
     if joint and joint["and"]:
         return context.words_before(match.start()) == "between"
     return joint is not None
 
 
-def _is_lone_month(match: Match, context: Context) -> bool:
+def _is_lone_month(match: Match, context: DateContext) -> bool:
     name, token = match["month"], context.token_at(match.start())
     before = context.words_before(match.start())
     if token is None or context.after(match).startswith(("_", "(", "=")):
@@ -87,14 +87,14 @@ def _is_lone_month(match: Match, context: Context) -> bool:
     r"(?P<year>(?:19|20)[0-9]{2})[/-](?P<month>[01]?[0-9])(?!-[0-9])",
     r"(?P<month>[01]?[0-9])[/-](?P<year>(?:19|20)[0-9]{2})(?!-[0-9])",
 )
-def _month_in_figures(match: Match, context: Context) -> Period | None:
+def _month_in_figures(match: Match, context: DateContext) -> Period | None:
     if match["year"] == "2000" or context.counts_something(match):
         return None
     return months_from(int(match["year"]), int(match["month"]))
 
 
 @rule(rf"(?:the |@which )?@season{_OF_YEAR}?", "@year @season")
-def _season(match: Match, context: Context) -> Period | None:
+def _season(match: Match, context: DateContext) -> Period | None:
     said, name = match.groupdict(), match["season"]
     if not (said.get("year") or said.get("which") or said.get("which2")):
         before = context.words_before(match.start())
@@ -119,7 +119,7 @@ def _season(match: Match, context: Context) -> Period | None:
     "@year~(?P<kind>[qh])(?P<nth>[1-4])",
     "@year,? (?:the )?@nth (?P<kind>q)uarter",
 )
-def _quarter_or_half(match: Match, context: Context) -> Period | None:
+def _quarter_or_half(match: Match, context: DateContext) -> Period | None:
     """On its own, "Q1" may be a question, "H1" a heading and "the third quarter" a game's."""
     said = match.groupdict()
     if not (said.get("year") or said.get("which2")):
@@ -135,7 +135,7 @@ def _quarter_or_half(match: Match, context: Context) -> Period | None:
     rf"(?:the )?week (?:number |#)?(?P<week>[0-9]{{1,2}}){_OF_YEAR}?",
     "(?P<year>[0-9]{4})-?w(?P<week>[0-9]{2})",
 )
-def _numbered_week(match: Match, context: Context) -> Period | None:
+def _numbered_week(match: Match, context: DateContext) -> Period | None:
     """ "Week 1: basics" is a step of a plan."""
     year = context.today.year + step_of(match.groupdict().get("which2") or "this")
     if match["year"]:
@@ -151,12 +151,12 @@ def _numbered_week(match: Match, context: Context) -> Period | None:
     "(?:the )?(?:(?:calendar|fiscal|financial) )?year (?:of )?@year",
     "[cf]y ?(?P<year>(?:19|20)?[0-9]{2})",
 )
-def _named_year(match: Match, context: Context) -> Period:
+def _named_year(match: Match, context: DateContext) -> Period:
     return whole_year(context.year(match["year"]))
 
 
 @rule("@year")
-def _lone_year(match: Match, context: Context) -> Period | None:
+def _lone_year(match: Match, context: DateContext) -> Period | None:
     year, before = context.year(match["year"]), context.words_before(match.start())
     is_recent = 1900 <= year <= context.today.year + 15 and year % 1000 > 0
     if context.counts_something(match) and not (is_recent and before in ("in", "the", "since")):
@@ -168,7 +168,7 @@ def _lone_year(match: Match, context: Context) -> Period | None:
 
 
 @rule(r"(?P<year>(?:19|20)[0-9]{2}) ?- ?(?P<year2>(?:19|20)[0-9]{2})")
-def _run_of_years(match: Match, context: Context) -> Period | None:
+def _run_of_years(match: Match, context: DateContext) -> Period | None:
     first, last = int(match["year"]), int(match["year2"])
     if context.counts_something(match) or not first < last <= context.today.year + 15:
         return None
@@ -176,7 +176,7 @@ def _run_of_years(match: Match, context: Context) -> Period | None:
 
 
 @rule("(?:the )?(?P<year>(?:1[5-9]|20)[0-9]0)'?s", "the '?(?P<year>[2-9]0)'?s", "(?P<year>[5-9]0)s")
-def _decade(match: Match, context: Context) -> Period | None:
+def _decade(match: Match, context: DateContext) -> Period | None:
     """Without "the", "90s" is a timeout or an age."""
     if not match[0].startswith("the") and not context.inside:
         return None
@@ -187,6 +187,6 @@ def _decade(match: Match, context: Context) -> Period | None:
 
 
 @rule(r"(?:the )?@nth[\x20-]century")
-def _century(match: Match, context: Context) -> Period:
+def _century(match: Match, context: DateContext) -> Period:
     first = (number_of(match["nth"]) - 1) * 100
     return Period(date(max(first, 1), 1, 1), date(first + 100, 1, 1))

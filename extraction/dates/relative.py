@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from extraction.dates.context import Context, Match, Rules, SimpleReader
+from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import (
     DAY,
     SATURDAY,
@@ -20,13 +20,13 @@ from extraction.dates.words import (
     unit_of,
 )
 
-rule: Rules[SimpleReader] = Rules()
+rule: DateRules[SimpleReader] = DateRules()
 
 _ROUGHLY = "(?:(?:about|around|almost|nearly|roughly|over|just) )?"
 
 
 @rule("@which @unit")
-def _adjacent_unit(match: Match, context: Context) -> Period | None:
+def _adjacent_unit(match: Match, context: DateContext) -> Period | None:
     unit, step, words = unit_of(match["unit"]), step_of(match["which"]), match["which"].split()
     today = context.today
     if match["unit"].endswith("s") or unit == "day":
@@ -43,7 +43,7 @@ def _adjacent_unit(match: Match, context: Context) -> Period | None:
     return around(shifted(today, step, unit), unit)
 
 
-def _weekend(match: Match, context: Context, which: str) -> Period:
+def _weekend(match: Match, context: DateContext, which: str) -> Period:
     step, today = step_of(which), context.today
     if today.weekday() < SATURDAY:
         if which in ("coming", "upcoming"):
@@ -54,12 +54,12 @@ def _weekend(match: Match, context: Context, which: str) -> Period:
 
 
 @rule("the weekend")
-def _the_weekend(match: Match, context: Context) -> Period:
+def _the_weekend(match: Match, context: DateContext) -> Period:
     return _weekend(match, context, "this")
 
 
 @rule("the (?:same )?(?P<unit>day|week|month|quarter|year)")
-def _the_current_unit(match: Match, context: Context) -> Period | None:
+def _the_current_unit(match: Match, context: DateContext) -> Period | None:
     """ "Sales for the month", but not "the year we met" or "this time of the year"."""
     before = context.words_before(match.start(), 2).split()
     cues = ("for",) if match["unit"] == "day" else ("for", "in", "of")
@@ -72,13 +72,13 @@ def _the_current_unit(match: Match, context: Context) -> Period | None:
 
 
 @rule("(?:the )?@unit (?:(?P<ahead>after next)|before last)")
-def _two_units_off(match: Match, context: Context) -> Period | None:
+def _two_units_off(match: Match, context: DateContext) -> Period | None:
     unit = unit_of(match["unit"])
     return around(shifted(context.today, 2 if match["ahead"] else -2, unit), unit)
 
 
 @rule("(?P<side>earlier|later) (?:on )?(?:this|in the|in this) (?P<unit>week|month|quarter|year)")
-def _side_of_today(match: Match, context: Context) -> Period:
+def _side_of_today(match: Match, context: DateContext) -> Period:
     whole, today = around(context.today, match["unit"]), context.today
     if match["side"] == "later":
         return Period(max(midpoint(whole), today), whole.end)
@@ -86,13 +86,13 @@ def _side_of_today(match: Match, context: Context) -> Period:
 
 
 @rule("(?:the )?(?:rest|remainder) of (?:the |this |my |our )?(?:current )?@unit")
-def _rest_of_unit(match: Match, context: Context) -> Period:
+def _rest_of_unit(match: Match, context: DateContext) -> Period:
     whole = around(context.today, unit_of(match["unit"]))
     return Period(max(context.today, whole.start), whole.end)
 
 
 @rule(r"(?P<unit>week|month|quarter|year)[\x20-]to[\x20-]date", "(?P<unit>)ytd")
-def _unit_to_date(match: Match, context: Context) -> Period:
+def _unit_to_date(match: Match, context: DateContext) -> Period:
     start = around(context.today, match["unit"] or "year").start
     return Period(start, max(context.today, start + DAY))
 
@@ -102,7 +102,7 @@ def _unit_to_date(match: Match, context: Context) -> Period:
     "(?:the )?@count (?P<which>next|upcoming|past|previous) (?P<unit>days|weeks|months|years)",
     "(?P<which>within) @count @unit",
 )
-def _run_of_units(match: Match, context: Context) -> Period | None:
+def _run_of_units(match: Match, context: DateContext) -> Period | None:
     unit, count, today = unit_of(match["unit"]), number_of(match["count"]), context.today
     if context.after(match).startswith(" of ") or match["count"] in ("a", "an", "some"):
         return None
@@ -116,12 +116,12 @@ def _run_of_units(match: Match, context: Context) -> Period | None:
 
 
 @rule(rf"{_ROUGHLY}@count ?@unit (?:ago|back(?![a-z\x20-]{{1,4}}back))")
-def _ago(match: Match, context: Context) -> Period:
+def _ago(match: Match, context: DateContext) -> Period:
     return at_distance(context.today, match["count"], match["unit"], -1)
 
 
 @rule(rf"in {_ROUGHLY}@count (?:more )?@unit(?:'s?)?(?P<time> time)?", "@count @unit later")
-def _ahead(match: Match, context: Context) -> Period | None:
+def _ahead(match: Match, context: DateContext) -> Period | None:
     """ "I wrote it in two weeks" is how long it took."""
     if context.tense(match) is Tense.PAST and not match.groupdict().get("time"):
         return None

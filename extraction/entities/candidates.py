@@ -9,7 +9,7 @@ from domain.knowledge.aliases import is_first_name
 from extraction.entities import cues
 from extraction.entities.common_words import is_common, is_verb
 from extraction.entities.runs import Word
-from extraction.entities.zones import Zone
+from extraction.entities.zones import TextZone
 from extraction.text.names import LEGAL_SUFFIXES
 
 _LABELS = {
@@ -44,7 +44,7 @@ def type_of_label(label: str) -> str:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class NameCandidate:
     words: Sequence[Word]
     before: Sequence[Word]
     """Up to two words, the nearest last."""
@@ -86,7 +86,7 @@ class Candidate:
         return is_first_name(first.lower) and not is_common(first.text) and not first.text.isupper()
 
 
-def is_junk(run: Candidate) -> bool:
+def is_junk(run: NameCandidate) -> bool:
     """Whatever else the passage says."""
     first, size = run.words[0], len(run.words)
     if all(part in cues.DATE_WORDS for part in first.lower.split("-")) and "-" in first.text:
@@ -107,7 +107,7 @@ def is_junk(run: Candidate) -> bool:
     return is_adjective and run.label in ("GROUP", "LANGUAGE")
 
 
-def _is_junk_acronym(run: Candidate) -> bool:
+def _is_junk_acronym(run: NameCandidate) -> bool:
     word = run.words[0]
     if word.text in ("US", "UK", "EU", "UN", "LA", "AI", "C#"):
         return False
@@ -117,9 +117,9 @@ def _is_junk_acronym(run: Candidate) -> bool:
     return is_shouted or (len(word.text) == 2 and run.label != "PLACE")
 
 
-def is_name(run: Candidate) -> bool:
+def is_name(run: NameCandidate) -> bool:
     first = run.words[0]
-    if first.zone == Zone.LABEL:
+    if first.zone == TextZone.LABEL:
         return _is_name_in_label(run)
     if len(run.words) > 1:
         return not all(is_common(word.text) for word in run.words) or _is_plain_name(run)
@@ -137,7 +137,7 @@ def is_name(run: Candidate) -> bool:
     return True
 
 
-def _is_plain_name(run: Candidate) -> bool:
+def _is_plain_name(run: NameCandidate) -> bool:
     """A name made of everyday words, such as "Open Road Media", needs more than its capitals."""
     if run.words[0].text.isupper() or (run.after and run.after[0].gap.startswith(":")):
         return False
@@ -146,7 +146,7 @@ def _is_plain_name(run: Candidate) -> bool:
     return run.words[0].gap == " " and run.label not in ("THING", "")
 
 
-def _is_name_in_label(run: Candidate) -> bool:
+def _is_name_in_label(run: NameCandidate) -> bool:
     first, last = run.words[0], run.words[-1]
     if any(is_common(word.text) for word in run.words if word.lower not in cues.HEAD_TYPES):
         return len(run.words) == 1 and first.lower in cues.PRODUCTS
@@ -159,7 +159,7 @@ def _is_name_in_label(run: Candidate) -> bool:
     return run.has_first_name or (is_firm and not is_descriptive)
 
 
-def _is_opening_name(run: Candidate) -> bool:
+def _is_opening_name(run: NameCandidate) -> bool:
     """One word at the start of a sentence, where its capital proves nothing."""
     word = run.words[0]
     acts = run.following in cues.AGENT_VERBS
@@ -178,7 +178,7 @@ def _is_opening_name(run: Candidate) -> bool:
     return bool(run.following) and _is_subject(run)
 
 
-def _is_subject(run: Candidate) -> bool:
+def _is_subject(run: NameCandidate) -> bool:
     word = run.words[0]
     after = next(each for each in run.after if each.lower == run.following)
     if not word.text.isascii() or (after.lower == "and" and _is_paired(run)):
@@ -194,11 +194,11 @@ def _is_subject(run: Candidate) -> bool:
     return is_subject or (is_inflected and is_verb(after.text))
 
 
-def _is_paired(run: Candidate) -> bool:
+def _is_paired(run: NameCandidate) -> bool:
     return len(run.after) > 1 and run.after[1].text.istitle() and not is_common(run.after[1].text)
 
 
-def type_of(run: Candidate) -> str:
+def type_of(run: NameCandidate) -> str:
     """The model's label counts last, since for an unusual name it is little more than a guess."""
     first, last, label = run.words[0], run.words[-1], run.label
     if len(run.words) == 1 and first.lower in cues.LANGUAGES:
@@ -220,7 +220,7 @@ def type_of(run: Candidate) -> str:
     return label if label and _bears_out(run, label) else "THING"
 
 
-def _bears_out(run: Candidate, label: str) -> bool:
+def _bears_out(run: NameCandidate, label: str) -> bool:
     first = run.words[0]
     if label == "PERSON":
         is_plain = all(word.text.istitle() and not is_common(word.text) for word in run.words)
@@ -244,7 +244,7 @@ def _bears_out(run: Candidate, label: str) -> bool:
     return label != "GROUP" or first.lower.removesuffix("s").endswith(("an", "sh", "ese", "ch"))
 
 
-def _type_by_head(run: Candidate) -> str | None:
+def _type_by_head(run: NameCandidate) -> str | None:
     first, last = run.words[0], run.words[-1]
     if len(run.words) == 1:
         return "EVENT" if cues.HEAD_TYPES.get(first.lower) == "EVENT" else None
@@ -254,7 +254,7 @@ def _type_by_head(run: Candidate) -> str | None:
     return cues.HEAD_TYPES.get(first.lower if leads else last.lower)
 
 
-def _is_person(run: Candidate) -> bool:
+def _is_person(run: NameCandidate) -> bool:
     if (
         run.has_role
         or run.previous in cues.BEINGS - {"client", "customer", "partner"}

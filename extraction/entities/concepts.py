@@ -8,8 +8,8 @@ from extraction.entities import cues
 from extraction.entities.common_words import FUNCTION_WORDS, INTERJECTIONS
 from extraction.entities.proper_names import find_names
 from extraction.entities.references import referent
-from extraction.entities.spans import Named, named
-from extraction.entities.zones import Zone, is_english, zones_of
+from extraction.entities.spans import NameSpan, named
+from extraction.entities.zones import TextZone, is_english, zones_of
 from extraction.text.utterance import Utterance, cached
 from extraction.text.words import is_verbal, words
 
@@ -49,7 +49,7 @@ _PURSUITS = words("""
 """)
 
 
-def concepts_in(utterance: Utterance) -> Iterator[Named]:
+def concepts_in(utterance: Utterance) -> Iterator[NameSpan]:
     """Needs a parser. Only owned ones count: advice is full of compounds that nobody asks about."""
     doc = utterance.doc
     if not doc.has_annotation("DEP") or not cached(is_english, utterance):
@@ -60,7 +60,7 @@ def concepts_in(utterance: Utterance) -> Iterator[Named]:
         if head.pos_ != "NOUN" or head.dep_ in ("compound", "amod", "nmod", "npadvmod"):
             continue
         phrase = _compound(head, names)
-        if not phrase or zones[head.idx] != Zone.PROSE or utterance.is_borrowed(head):
+        if not phrase or zones[head.idx] != TextZone.PROSE or utterance.is_quoted(head):
             continue
         if _is_specific(phrase) and _is_owned(head, names):
             text = " ".join(token.lower_ for token in phrase)

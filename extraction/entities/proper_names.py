@@ -8,12 +8,12 @@ import regex
 from domain.knowledge.aliases import is_first_name
 from domain.knowledge.entities import Mention
 from extraction.entities import cues
-from extraction.entities.candidates import Candidate, is_junk, is_name, type_of, type_of_label
+from extraction.entities.candidates import NameCandidate, is_junk, is_name, type_of, type_of_label
 from extraction.entities.common_words import FUNCTION_WORDS, INTERJECTIONS, is_common
 from extraction.entities.cues import PRODUCTS
 from extraction.entities.runs import Word, runs_in, words_in
-from extraction.entities.spans import Named, named
-from extraction.entities.zones import Zone, is_english, zones_of
+from extraction.entities.spans import NameSpan, named
+from extraction.entities.zones import TextZone, is_english, zones_of
 from extraction.text.names import key_of
 from extraction.text.utterance import Utterance, cached
 from extraction.text.words import words
@@ -70,7 +70,7 @@ def identifiers_in(text: str, zones: bytearray) -> Iterator[tuple[int, int, str]
     """Ranges of characters, with a type. A block of code gives only what it defines."""
     for match in _IN_BACKTICKS.finditer(text):
         name = match["name"]
-        if not name or zones[match.start()] == Zone.CODE or name.lower() in _KEYWORDS:
+        if not name or zones[match.start()] == TextZone.CODE or name.lower() in _KEYWORDS:
             continue
         is_code = _HAS_PARTS.search(name) or _CALLED_CODE.match(text, match.end())
         if name.lower() in PRODUCTS:
@@ -78,14 +78,14 @@ def identifiers_in(text: str, zones: bytearray) -> Iterator[tuple[int, int, str]
         elif is_code and not _PLACEHOLDER.search(name):
             yield *match.span("name"), "CODE"
     for match in _IN_PROSE.finditer(text):
-        if zones[match.start()] <= Zone.LABEL:
+        if zones[match.start()] <= TextZone.LABEL:
             yield *match.span(), "PRODUCT" if _FRAMEWORK.fullmatch(match[0]) else "CODE"
     for match in _DEFINED.finditer(text):
-        if zones[match.start()] == Zone.CODE:
+        if zones[match.start()] == TextZone.CODE:
             yield *match.span("name"), "CODE"
 
 
-def find_names(utterance: Utterance) -> list[Named]:
+def find_names(utterance: Utterance) -> list[NameSpan]:
     """In order, and without overlaps."""
     text, zones = utterance.doc.text, cached(zones_of, utterance)
     tokens = [token for token in utterance.doc for _ in token.text_with_ws]
@@ -104,7 +104,7 @@ def find_names(utterance: Utterance) -> list[Named]:
     return _agreed(sorted(found, key=lambda each: each.start), utterance.speaker)
 
 
-def _agreed(found: Sequence[Named], speaker: str | None) -> list[Named]:
+def _agreed(found: Sequence[NameSpan], speaker: str | None) -> list[NameSpan]:
     best: dict[str, Mention] = {}
     for _, _, mention in found:
         known = best.get(mention.key)
@@ -123,7 +123,7 @@ def _titles(text: str, zones: bytearray) -> Iterator[_Range]:
         start, end = match.span("title")
         parts = match["title"].split()
         major = [part for part in parts if part.lower() not in FUNCTION_WORDS]
-        if zones[start] > Zone.LABEL or not major or any(part[0].islower() for part in major):
+        if zones[start] > TextZone.LABEL or not major or any(part[0].islower() for part in major):
             continue
         if parts[0].lower().strip(",!") in INTERJECTIONS:
             continue
@@ -138,9 +138,13 @@ def _titles(text: str, zones: bytearray) -> Iterator[_Range]:
 
 
 def _proper_names(text: str, words: Sequence[Word]) -> Iterator[_Range]:
-    in_lower_case = {word.text for word in words if word.zone == Zone.PROSE and word.text.islower()}
+    in_lower_case = {
+        word.text for word in words if word.zone == TextZone.PROSE and word.text.islower()
+    }
     for start, end in runs_in(text, words):
-        run = Candidate(words[start:end], words[max(start - 2, 0) : start], words[end : end + 3])
+        run = NameCandidate(
+            words[start:end], words[max(start - 2, 0) : start], words[end : end + 3]
+        )
         if is_junk(run):
             continue
         first, last = run.words[0], run.words[-1]
@@ -160,7 +164,7 @@ def _uncapitalised(words: Sequence[Word]) -> Iterator[_Range]:
     """Names typed in lower case, where the model and a word list agree."""
     for word in words:
         token = word.token
-        if word.zone != Zone.PROSE or not word.text.islower() or token.pos_ != "PROPN":
+        if word.zone != TextZone.PROSE or not word.text.islower() or token.pos_ != "PROPN":
             continue
         if is_common(word.text) or len(word.text) < 3 or word.text != token.text:
             continue
@@ -185,5 +189,5 @@ def _model_names(utterance: Utterance, zones: bytearray) -> Iterator[_Range]:
     for entity in doc.ents:
         kind = type_of_label(entity.label_)
         is_plain = entity.text.islower() or all(token.is_stop for token in entity)
-        if kind and not is_plain and zones[entity.start_char] == Zone.PROSE:
+        if kind and not is_plain and zones[entity.start_char] == TextZone.PROSE:
             yield entity.start_char, entity.end_char, kind

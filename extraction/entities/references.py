@@ -48,7 +48,7 @@ def antecedents(utterance: Utterance, names: Mapping[int, Mention]) -> dict[int,
     for token in utterance.doc:
         gender = _HE if token.lower_ in _HE else _SHE if token.lower_ in _SHE else None
         being = None if gender else _being(token, names)
-        if not (gender or being) or utterance.is_borrowed(token):
+        if not (gender or being) or utterance.is_quoted(token):
             continue
         last_seen = {who: at for who, at in last_seen.items() if token.i - at.i <= _REACH}
         if being:
@@ -148,10 +148,10 @@ def _referents(utterance: Utterance) -> dict[int, Mention]:
     people = antecedents(utterance, names)
     for token in utterance.doc:
         if token.lower_ in _FIRST_PERSON:
-            if _is_pronoun(token) and not utterance.is_borrowed(token):
+            if _is_pronoun(token) and not utterance.is_quoted(token):
                 people[token.i] = speaker
         elif token.lower_ in _SECOND_PERSON and not (
-            utterance.is_borrowed(token) or is_generic_you(token)
+            utterance.is_quoted(token) or is_generic_you(token)
         ):
             people[token.i] = YOU
     return people | names

@@ -11,7 +11,7 @@ import regex
 from domain.knowledge.aliases import is_first_name
 from extraction.entities import cues
 from extraction.entities.common_words import FUNCTION_WORDS, INTERJECTIONS, is_common, is_verb
-from extraction.entities.zones import Zone
+from extraction.entities.zones import TextZone
 from extraction.text.names import LEGAL_SUFFIXES
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def runs_in(text: str, words: Sequence[Word]) -> Iterator[tuple[int, int]]:
 
 
 def _is_part(text: str, word: Word) -> bool:
-    if not word.is_capitalised or word.zone > Zone.LABEL:
+    if not word.is_capitalised or word.zone > TextZone.LABEL:
         return False
     if word.lower in cues.DATE_WORDS or (word.lower in cues.ROLES and word.text.isupper()):
         return False
@@ -107,12 +107,12 @@ def _may_begin(text: str, words: Sequence[Word], index: int) -> bool:
         return True
     if word.lower in cues.ROLES or word.lower in ("vendor", "supplier"):
         return False
-    if not word.opens and word.zone == Zone.PROSE:
+    if not word.opens and word.zone == TextZone.PROSE:
         return True
     if is_first_name(word.lower) and not is_common(word.text):
         return True
     if is_first_name(after.lower) and is_common(word.text) and not is_common(after.text):
-        return word.lower in ("new", "little") or word.zone == Zone.LABEL
+        return word.lower in ("new", "little") or word.zone == TextZone.LABEL
     is_inflected = word.lower.endswith(("ed", "ing", "ly", "ize", "ate")) and len(word.text) > 5
     is_tagged = word.token.pos_ in ("VERB", "ADV", "INTJ", "ADP")
     return not (is_verb(word.text) or (is_inflected and (is_tagged or is_common(word.text))))
@@ -123,12 +123,12 @@ def _is_namesake(words: Sequence[Word], index: int) -> bool:
     word = words[index]
     before = words[index - 1].lower if index else ""
     after = words[index + 1] if index + 1 < len(words) else None
-    if word.zone > Zone.LABEL or (after and (after.text[0].isdigit() or after.text == "t")):
+    if word.zone > TextZone.LABEL or (after and (after.text[0].isdigit() or after.text == "t")):
         return False
     if before in cues.BEINGS or before in ("hey", "hi", "thanks", "named", "with"):
         return True
     if word.lower in ("will", "don") and not word.opens:
-        return word.zone == Zone.PROSE
+        return word.zone == TextZone.PROSE
     is_dated = before in ("in", "last", "this", "next", "of") or before.isdigit()
     return after is not None and after.lower in cues.AGENT_VERBS and not is_dated
 

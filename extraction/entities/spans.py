@@ -8,7 +8,7 @@ from extraction.text.names import key_of
 _LONGEST_NAME = 100
 
 
-class Named(NamedTuple):
+class NameSpan(NamedTuple):
     """A mention, and its range of tokens."""
 
     start: int
@@ -16,9 +16,9 @@ class Named(NamedTuple):
     mention: Mention
 
 
-def named(start: int, end: int, text: str, kind: str) -> Named | None:
+def named(start: int, end: int, text: str, kind: str) -> NameSpan | None:
     """None for a text that is unfit for a name."""
     name = " ".join(text.split())
     if len(name) > _LONGEST_NAME or not name.isprintable() or not any(map(str.isalpha, name)):
         return None
-    return Named(start, end, Mention(key_of(name), name, kind))
+    return NameSpan(start, end, Mention(key_of(name), name, kind))

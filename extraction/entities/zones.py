@@ -41,7 +41,7 @@ def _is_plain(word: str, after: str) -> bool:
     return not word.isupper() and not (is_particle and (after.istitle() or after in ("la", "der")))
 
 
-class Zone(IntEnum):
+class TextZone(IntEnum):
     PROSE = 0
     LABEL = 1
     NOTATION = 2
@@ -73,31 +73,31 @@ _CONTROL = regex.compile(
 _CODE_LINE = regex.compile(
     r"[;{}(\[]\s*$|^\s*(?:def|class|import|from|return|const|let|var)\s|\w\(|\s=\s|</|^\s*[})\]]"
 )
-_PAINTS = ((_LABEL, Zone.LABEL), (_CONTROL, Zone.NOTATION), (_NOTATION, Zone.NOTATION))
+_PAINTS = ((_LABEL, TextZone.LABEL), (_CONTROL, TextZone.NOTATION), (_NOTATION, TextZone.NOTATION))
 
 
 def zones_of(utterance: Utterance) -> bytearray:
-    """The `Zone` of each character."""
+    """The `TextZone` of each character."""
     text = utterance.doc.text
     zones = bytearray(len(text))
 
-    def paint(start: int, end: int, zone: Zone) -> None:
+    def paint(start: int, end: int, zone: TextZone) -> None:
         zones[start:end] = bytes([zone]) * (end - start)
 
     for pattern, zone in _PAINTS:
         for match in pattern.finditer(text):
             paint(*match.span(), zone)
-    for low, high in utterance.borrowed:
+    for low, high in utterance.quoted_ranges:
         start, end = max(low, 0), min(high, len(text))
         if start < end and _is_code(text[start:end], is_cut=low < 0 or high > len(text)):
-            paint(start, end, Zone.CODE)
+            paint(start, end, TextZone.CODE)
     return zones
 
 
-def _is_code(borrowed: str, is_cut: bool) -> bool:
+def _is_code(quoted: str, is_cut: bool) -> bool:
     """A long fence may open and close in other passages."""
-    if "```" in borrowed or "~~~" in borrowed:
+    if "```" in quoted or "~~~" in quoted:
         return True
-    lines = [line for line in borrowed.splitlines() if line.strip()]
+    lines = [line for line in quoted.splitlines() if line.strip()]
     coded = sum(bool(_CODE_LINE.search(line)) or line.startswith("  ") for line in lines)
     return (is_cut or len(lines) > 1) and coded * 4 >= len(lines)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, OnErrorOmit, StringConstraints
 
 from domain.knowledge.claims import BUILT_IN, Claim, FactType
 from domain.knowledge.entities import Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.vocabulary import Vocabulary
 from extraction.models.endpoints import parsed
 from extraction.text.names import key_of
@@ -43,7 +43,7 @@ class _Facts(BaseModel):
     facts: list[OnErrorOmit[_Fact]] = Field(max_length=5 * _MOST_FACTS)
 
 
-def further_claims(answer: str, speaker: str | None, text: str, read: Reading) -> Reading:
+def further_claims(answer: str, speaker: str | None, text: str, read: Extraction) -> Extraction:
     """Those that the text bears out, and that add to what the rules `read` in it."""
     facts = parsed(_Facts, answer).facts
     own = "\n".join(text[start:end] for start, end in own_ranges(text, speaker))
@@ -60,7 +60,7 @@ def further_claims(answer: str, speaker: str | None, text: str, read: Reading) -
         and any(_is_in(fact.object, sentence) for sentence in stated)
     ]
     new = (c for c in claims if not any(_settles(known, c) for known in read.claims))
-    return Reading(claims=tuple(dict.fromkeys(new))[:_MOST_FACTS])
+    return Extraction(claims=tuple(dict.fromkeys(new))[:_MOST_FACTS])
 
 
 def _is_in(phrase: str, terms: set[str]) -> bool:

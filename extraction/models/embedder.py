@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from domain.core.digests import digest
 from domain.core.errors import SetupError
-from domain.memories.analysis import Background, EmbedderIdentity, Vector
+from domain.memories.analysis import EmbedderIdentity, EmbeddingBaseline, Vector
 from extraction.models.loading import MANIFEST, TOKENIZER, open_session, read_tokenizer
 from extraction.models.remote_embedder import RemoteEncoder
 from extraction.models.tokens import TokenCounter
@@ -62,13 +62,13 @@ _ENDPOINT_TOKENS = 512
 log = logging.getLogger(__name__)
 
 
-def measure_background(embed_queries: Embed, embed_passages: Embed) -> Background:
+def measure_baseline(embed_queries: Embed, embed_passages: Embed) -> EmbeddingBaseline:
     queries, passages = np.stack(embed_queries(_QUERIES)), np.stack(embed_passages(_PASSAGES))
     typical = queries.mean(axis=0)
-    background = Background(typical, passages.mean(axis=0), spread=1.0)
-    sharpened = np.stack([background.sharpen(query) for query in queries])
-    spread = float(np.std(sharpened @ passages.T, axis=1).mean())
-    return replace(background, spread=max(spread, 1e-4))
+    baseline = EmbeddingBaseline(typical, passages.mean(axis=0), spread=1.0)
+    centred = np.stack([baseline.centre(query) for query in queries])
+    spread = float(np.std(centred @ passages.T, axis=1).mean())
+    return replace(baseline, spread=max(spread, 1e-4))
 
 
 class Manifest(BaseModel):
@@ -92,18 +92,18 @@ def describe_endpoint(settings: EmbedderSettings) -> Manifest:
     def embedding(prefix: str) -> Embed:
         return lambda texts: list(encoder.request([prefix + text for text in texts]))
 
-    background = measure_background(
+    baseline = measure_baseline(
         embedding(_given_or(settings.query_prefix, query_prefix)),
         embedding(_given_or(settings.passage_prefix, passage_prefix)),
     )
-    query, passage = background.typical_query, background.typical_passage
+    query, passage = baseline.typical_query, baseline.typical_passage
     return Manifest(
         weights=digest("endpoint", settings.model, len(passage)),
         dimensions=len(passage),
         max_tokens=_ENDPOINT_TOKENS,
         query_prefix=query_prefix,
         passage_prefix=passage_prefix,
-        background=(query.tolist(), passage.tolist(), background.spread),
+        background=(query.tolist(), passage.tolist(), baseline.spread),
     )
 
 
@@ -168,9 +168,9 @@ class Embedder:
         )
         if manifest.background:
             query, passage = np.array(manifest.background[:2], dtype=np.float32)
-            self.background = Background(query, passage, manifest.background[2])
+            self.baseline = EmbeddingBaseline(query, passage, manifest.background[2])
         else:
-            self.background = measure_background(self.embed_queries, self.embed_passages)
+            self.baseline = measure_baseline(self.embed_queries, self.embed_passages)
 
     def fits(self, passage: str) -> bool:
         text = self._passage_prefix + passage

@@ -10,7 +10,13 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from domain.core.endpoints import BadReply, EndpointAway, EndpointFailed, EndpointSettings, Refused
+from domain.core.endpoints import (
+    BadReply,
+    EndpointAway,
+    EndpointFailed,
+    EndpointRefused,
+    EndpointSettings,
+)
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -72,7 +78,7 @@ def parsed(shape: type[Shape], json: str | bytes) -> Shape:
 def _check_status(response: httpx.Response) -> None:
     status = response.status_code
     if status in _REFUSALS_OF_ONE_REQUEST:
-        raise Refused(f"it answered {status}")
+        raise EndpointRefused(f"it answered {status}")
     if not response.is_success:
         wait = seconds_in(response.headers.get("Retry-After", ""))
         kind = EndpointFailed if status == httpx.codes.INTERNAL_SERVER_ERROR else EndpointAway

@@ -10,7 +10,7 @@ import httpx
 import numpy as np
 from pydantic import BaseModel, Field
 
-from domain.core.endpoints import BadReply, EndpointAway, EndpointFailed, Refused
+from domain.core.endpoints import BadReply, EndpointAway, EndpointFailed, EndpointRefused
 from domain.core.paging import batches
 from domain.memories.analysis import Vector
 from extraction.models.endpoints import client_options, parsed, post_blocking
@@ -70,7 +70,7 @@ class RemoteEncoder:
     def _batch(self, texts: Sequence[str]) -> list[list[float]]:
         try:
             return self._post(texts)
-        except (EndpointFailed, Refused) as error:
+        except (EndpointFailed, EndpointRefused) as error:
             self._post([_PROBE])  # If this fails too, it isn't the texts' fault.
             return self._in_parts(texts, error)
 

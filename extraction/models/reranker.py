@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from domain.core.errors import Unavailable
 from extraction.models.loading import MANIFEST, TOKENIZER, LazyModel, open_session, read_tokenizer
-from extraction.models.worker import Lane
+from extraction.models.worker import ModelWorker
 
 _QUERY_CHARACTERS = 1_000
 _PASSAGE_CHARACTERS = 4_000
@@ -74,13 +74,13 @@ class Reranker:
     def __init__(self, name: str, fetch: Callable[[], Path], hub_cache: Path) -> None:
         self._name = name
         self._hub_cache = hub_cache
-        self.lane = Lane("reranker")
+        self.worker = ModelWorker("reranker")
         self._scorer = LazyModel(
             f"The reranker {name}", lambda: self._open(fetch()), "Try again, or use the effort FAST"
         )
 
     def close(self) -> None:
-        self.lane.close()
+        self.worker.close()
 
     async def rerank(self, query: str, passages: Sequence[str]) -> list[float]:
         if not passages:
@@ -88,7 +88,7 @@ class Reranker:
         scorer = await self._scorer.get()
         texts = [passage[:_PASSAGE_CHARACTERS] for passage in passages]
         logits = []
-        for result in await self.lane.bulk(
+        for result in await self.worker.bulk(
             partial(scorer.score, query[:_QUERY_CHARACTERS]), texts, batch_size=1
         ):
             if isinstance(result, Exception):

@@ -9,7 +9,13 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from domain.core.throttling import GLANCE_SECONDS, REST_PER_WORK, Pace, current_pace, current_tenant
+from domain.core.throttling import (
+    GLANCE_SECONDS,
+    REST_PER_WORK,
+    BulkThrottle,
+    current_tenant,
+    current_throttle,
+)
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,10 +31,10 @@ class _Job:
         model: Callable[[Sequence[Any]], Sequence[Any]],
         items: Sequence[Any],
         batch_size: int,
-        pace: Pace | None,
+        throttle: BulkThrottle | None,
     ) -> None:
         self._model, self._items, self._batch_size = model, items, batch_size
-        self.pace, self.tenant = pace, current_tenant.get()
+        self.throttle, self.tenant = throttle, current_tenant.get()
         self.future: Future[list[Any]] = Future()
         self._untried = range(len(items))
         self._suspects: deque[int] = deque()
@@ -42,7 +48,7 @@ class _Job:
         if self._suspects:
             return [self._suspects.popleft()]
         size = self._batch_size
-        if self.pace and self.pace.watchful:
+        if self.throttle and self.throttle.watchful:
             size = max(1, size // _SMALL_PIECES_PER_BATCH)
         piece, self._untried = self._untried[:size], self._untried[size:]
         return piece
@@ -78,7 +84,9 @@ class _Turns:
     def pop(self, resting: bool) -> _Job | None:
         """While the lane is `resting`, bulk work that is in a query's way is passed over."""
         queued = (job for jobs in self.jobs.values() for job in jobs)
-        job = next((j for j in queued if not (resting and j.pace and j.pace.in_the_way)), None)
+        job = next(
+            (j for j in queued if not (resting and j.throttle and j.throttle.in_the_way)), None
+        )
         if job:
             rest = self.jobs.pop(job.tenant)
             del rest[job]
@@ -87,7 +95,7 @@ class _Turns:
         return job
 
 
-class Lane:
+class ModelWorker:
     """Urgent calls go first. A lane that isn't `local` uses no core, so it never gives way."""
 
     def __init__(self, name: str, threads: int = 1, local: bool = True) -> None:
@@ -120,7 +128,7 @@ class Lane:
         self, model: Callable[[Sequence[T]], Sequence[R]], items: Sequence[T], batch_size: int
     ) -> list[R | Exception]:
         """One result per item: the model's, or the error that it raised for that item alone."""
-        job = _Job(model, items, batch_size, current_pace.get() if self._local else None)
+        job = _Job(model, items, batch_size, current_throttle.get() if self._local else None)
         return await self._submit(self._bulk, job) if items else []
 
     def close(self) -> None:
@@ -149,7 +157,7 @@ class Lane:
         ended = time.monotonic()
         with self._changed:
             job.record(piece, outcome)
-            if job.pace:
+            if job.throttle:
                 self._rest_until = ended + REST_PER_WORK * (ended - started)
             if job.waiting:
                 self._bulk.add(job)

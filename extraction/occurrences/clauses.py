@@ -17,7 +17,7 @@ DOUBTING = words("wish hope want wonder doubt dream pretend suppose imagine sugg
 
 
 @dataclass(frozen=True)
-class Clause:
+class EventClause:
     verb: "Token"
     tokens: list["Token"]
     """In order, without those of the clauses inside it."""
@@ -49,14 +49,16 @@ def _own_subject(verb: "Token") -> "Token | None":
     return next((child for child in verb.children if child.dep_ in SUBJECTS), None)
 
 
-def asserted_clauses(sentence: "Span", dated: set[int]) -> list[Clause]:
+def asserted_clauses(sentence: "Span", dated: set[int]) -> list[EventClause]:
     """Leaves out what is asked, supposed or wished. `dated` has the first token of each date."""
     heads = {sentence.root.i} | {token.i for token in sentence if _heads_clause(token, dated)}
     members: dict[int, list[Token]] = defaultdict(list)
     for token in sentence:
         head = next((word.i for word in ancestry(token) if word.i in heads), sentence.root.i)
         members[head].append(token)
-    clauses = [Clause(sentence.doc[head], _run_around(head, members[head])) for head in members]
+    clauses = [
+        EventClause(sentence.doc[head], _run_around(head, members[head])) for head in members
+    ]
     conditions = {token.head.head.i for token in sentence if _is_condition(token)}
     conditions |= {token.head.i for token in sentence if _is_condition(token)}
     questioned = any(token.text == "?" for token in sentence[-3:])
@@ -124,7 +126,7 @@ def _is_supposed(verb: "Token", conditions: set[int]) -> bool:
     return False
 
 
-def _is_inverted(clause: Clause) -> bool:
+def _is_inverted(clause: EventClause) -> bool:
     """A question, with or without its mark."""
     subject = _own_subject(clause.verb)
     if subject is None:
@@ -134,7 +136,7 @@ def _is_inverted(clause: Clause) -> bool:
     return any(helper.i < subject.i for helper in auxiliaries_of(clause.verb))
 
 
-def _precedes_question(clause: Clause, clauses: list[Clause]) -> bool:
+def _precedes_question(clause: EventClause, clauses: list[EventClause]) -> bool:
     """ "I saw Ana on Monday, so what should I send her?" does tell of Monday."""
     subject = clause.subject
     if subject is None or subject.i > clause.verb.i or subject.lower_ not in ("i", "we"):

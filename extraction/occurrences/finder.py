@@ -13,7 +13,7 @@ from extraction.dates.relative import at_distance
 from extraction.dates.tense import Tense, tense_at
 from extraction.dates.words import normalised, pattern_of
 from extraction.entities.references import referent, speaker_of
-from extraction.occurrences.clauses import Clause, asserted_clauses
+from extraction.occurrences.clauses import EventClause, asserted_clauses
 from extraction.occurrences.kinds import dated_kind, undated_kind
 from extraction.text.utterance import Utterance
 from extraction.text.words import auxiliaries_of, is_verbal, words
@@ -42,7 +42,7 @@ def occurrences_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[O
     found: list[Occurrence] = []
     frame = None
     for sentence in doc.sents:
-        if len(sentence) <= _LONGEST_SENTENCE and not utterance.is_borrowed(sentence.root):
+        if len(sentence) <= _LONGEST_SENTENCE and not utterance.is_quoted(sentence.root):
             found += _events_of(sentence, by_token, frame, utterance)
         frame = _frame_of(sentence, by_token)
     return list(dict.fromkeys(found))
@@ -63,7 +63,7 @@ def _events_of(
     today = utterance.at.date()
     here = {token.i for token in sentence if token.i in dates}
     for clause in asserted_clauses(sentence, here):
-        if utterance.is_borrowed(clause.verb):
+        if utterance.is_quoted(clause.verb):
             continue
         when = _own_date(clause, dates) or _beginning(clause, today)
         kind = dated_kind(clause, when, today) if when else undated_kind(clause)
@@ -83,11 +83,11 @@ def _events_of(
         )
 
 
-def _is_simple_past(clause: Clause) -> bool:
+def _is_simple_past(clause: EventClause) -> bool:
     return any(word.tag_ == "VBD" for word in (clause.verb, *auxiliaries_of(clause.verb)))
 
 
-def _beginning(clause: Clause, today: date) -> DateSpan | None:
+def _beginning(clause: EventClause, today: date) -> DateSpan | None:
     """ "I've worked here for three years" began three years ago."""
     if not any(word.lower_ in _PERFECT for word in auxiliaries_of(clause.verb)):
         return None
@@ -97,7 +97,7 @@ def _beginning(clause: Clause, today: date) -> DateSpan | None:
     return None
 
 
-def _own_date(clause: Clause, dates: dict[int, DateMention]) -> DateSpan | None:
+def _own_date(clause: EventClause, dates: dict[int, DateMention]) -> DateSpan | None:
     """Of several, the one closest to the verb in the parse; a new date rather than the old."""
     tokens = [token for token in clause.tokens if token.i in dates]
     if not tokens:
@@ -114,7 +114,7 @@ def _is_assistant(utterance: Utterance) -> bool:
     return utterance.voice is Voice.MACHINE
 
 
-def _reports(clause: Clause, kind: TemporalFactType, dated: bool) -> bool:
+def _reports(clause: EventClause, kind: TemporalFactType, dated: bool) -> bool:
     """An assistant's schedules and examples are advice, unlike what it did or will do by then."""
     subject = clause.subject
     if subject is None or any(word.lower_ in ("you", "your") for word in subject.subtree):
@@ -128,13 +128,13 @@ def _reports(clause: Clause, kind: TemporalFactType, dated: bool) -> bool:
     return is_past and dated and is_prose and _is_simple_past(clause)
 
 
-def _participants(clause: Clause, utterance: Utterance) -> tuple[Mention, ...]:
+def _participants(clause: EventClause, utterance: Utterance) -> tuple[Mention, ...]:
     """The speaker is among them in "we left", and in "left at noon", which drops its "I"."""
     subject, speaker = clause.subject, speaker_of(utterance)
     named = [speaker if subject is None and clause.verb.pos_ == "VERB" else None]
     for token in clause.tokens if subject is None else (subject, *clause.tokens):
         if token.lower_ in ("we", "our") or token.text == "us":
-            named.append(None if utterance.is_borrowed(token) else speaker)
+            named.append(None if utterance.is_quoted(token) else speaker)
         elif not _is_addressed(token, clause):
             named.append(referent(token, utterance))
     distinct = {mention.key: mention for mention in named if mention}
@@ -143,7 +143,7 @@ def _participants(clause: Clause, utterance: Utterance) -> tuple[Mention, ...]:
     return tuple(distinct.values())[:_MOST_PARTICIPANTS]
 
 
-def _is_addressed(token: "Token", clause: Clause) -> bool:
+def _is_addressed(token: "Token", clause: EventClause) -> bool:
     """The "Ana" of "Hey Ana, I moved"."""
     if token.dep_ not in ("npadvmod", "intj", "dep", "ROOT") or token.pos_ != "PROPN":
         return False

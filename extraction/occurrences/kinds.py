@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from domain.knowledge.dates import DateSpan, TemporalFactType
 from extraction.dates.tense import Tense, tense_at
 from extraction.dates.words import WEEKDAYS
-from extraction.occurrences.clauses import DOUBTING, Clause
+from extraction.occurrences.clauses import DOUBTING, EventClause
 from extraction.text.words import auxiliaries_of, words
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ _CONTENT = ("NOUN", "PROPN", "NUM")
 _RECENT_DAYS = 183
 
 
-def dated_kind(clause: Clause, when: DateSpan, today: date) -> TemporalFactType | None:
+def dated_kind(clause: EventClause, when: DateSpan, today: date) -> TemporalFactType | None:
     """With a date even a state is an event: "the launch is on Friday"."""
     if _is_unreal(clause) or _is_request(clause) or _is_pleasantry(clause):
         return None
@@ -57,7 +57,7 @@ def dated_kind(clause: Clause, when: DateSpan, today: date) -> TemporalFactType 
     return None if tense is Tense.PRESENT and _describes(clause) else TemporalFactType.PLANNED
 
 
-def undated_kind(clause: Clause) -> TemporalFactType | None:
+def undated_kind(clause: EventClause) -> TemporalFactType | None:
     verb, subject = clause.verb, clause.subject
     if verb.pos_ != "VERB" or _is_unreal(clause) or _is_request(clause):
         return None
@@ -122,7 +122,7 @@ def _is_state(verb: "Token") -> bool:
     return verb.lemma_.lower() in _STATES and verb.lower_ not in ("helped", "missed")
 
 
-def _has_content(clause: Clause) -> bool:
+def _has_content(clause: EventClause) -> bool:
     """ "I did it" and "I'll try" tell nothing."""
     subject = clause.subject
     if subject is not None and subject.pos_ in _CONTENT:
@@ -134,7 +134,7 @@ def _has_content(clause: Clause) -> bool:
     return clause.verb.tag_ in ("VBD", "VBN") and clause.verb.lemma_ not in _LIGHT_VERBS
 
 
-def _describes(clause: Clause) -> bool:
+def _describes(clause: EventClause) -> bool:
     """ "I'm tired today", as against "the launch is today" or "I have a test today"."""
     verb = clause.verb
     if verb.lemma_ == "be":
@@ -142,7 +142,7 @@ def _describes(clause: Clause) -> bool:
     return verb.lemma_ != "have" and _is_state(verb)
 
 
-def _is_unreal(clause: Clause) -> bool:
+def _is_unreal(clause: EventClause) -> bool:
     verb = clause.verb
     if verb.lower_ == "wait" or verb.lower_ == "believe":  # "Can't wait for Friday's show"
         return False
@@ -156,18 +156,18 @@ def _is_unreal(clause: Clause) -> bool:
     return _has(verb, *_PERHAPS) or any(child.dep_ == "neg" for child in verb.children)
 
 
-def _is_request(clause: Clause) -> bool:
+def _is_request(clause: EventClause) -> bool:
     verb = clause.verb
     is_imperative = verb.tag_ == "VB" and clause.subject is None and not auxiliaries_of(verb)
     return is_imperative and verb.lower_ not in ("let", "see", "check", "look", "guess")
 
 
-def _is_pleasantry(clause: Clause) -> bool:
+def _is_pleasantry(clause: EventClause) -> bool:
     """ "Good to see you today", "Happy Easter"."""
     return clause.subject is None and clause.tokens[0].lower_ in _GREETINGS
 
 
-def _repeats(clause: Clause) -> bool:
+def _repeats(clause: EventClause) -> bool:
     for token in clause.tokens:
         if token.lower_ in _REPEATING and token.dep_ not in ("amod", "compound"):
             return True

@@ -9,7 +9,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from extraction.changes.models import JUDGE, MATCHER, MOST_TOKENS, Model, OnnxModel, tokens_of
+from extraction.changes.models import JUDGE, MATCHER, MOST_TOKENS, ModelSpec, OnnxModel, tokens_of
 from extraction.changes.networks import JudgeNetwork, MatcherNetwork
 from extraction.models.loading import TOKENIZER
 from extraction.onnx_export.conversion import convert, run_exporter, verify_downloads
@@ -24,7 +24,7 @@ _MOST_ERROR = 0.3
 """As a share of the size of the exact results."""
 
 
-def load_base(model: Model, hub_cache: Path) -> tuple[Any, Any]:
+def load_base(model: ModelSpec, hub_cache: Path) -> tuple[Any, Any]:
     """The published model, and its tokenizer."""
     loader = AutoModelForSequenceClassification if model is JUDGE else AutoModel
     base = loader.from_pretrained(model.base, cache_dir=hub_cache)
@@ -47,7 +47,7 @@ def prepare(weights: str, hub_cache: Path, folder: Path) -> None:
     _export(JUDGE, Path(weights), hub_cache, folder / JUDGE.name)
 
 
-def _export(model: Model, weights: Path, hub_cache: Path, folder: Path) -> None:
+def _export(model: ModelSpec, weights: Path, hub_cache: Path, folder: Path) -> None:
     base, tokenizer = load_base(model, hub_cache)
     kind = JudgeNetwork if model is JUDGE else MatcherNetwork
     network = kind.merged(base, load_file(weights / model.adapter))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from domain.memories.analysis import Handling
+from domain.memories.analysis import AnalysisMode
 
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "reference"])
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -82,7 +82,7 @@ def _outermost(headings: list[_Heading]) -> list[_Heading]:
     return headings
 
 
-class Stretch(NamedTuple):
+class TextStretch(NamedTuple):
     """A part of a text that no passage runs out of, and the headings over it."""
 
     start: int
@@ -90,16 +90,16 @@ class Stretch(NamedTuple):
     headings: tuple[str, ...] = ()
 
 
-def stretches_of(text: str, handling: Handling) -> list[Stretch]:
+def stretches_of(text: str, handling: AnalysisMode) -> list[TextStretch]:
     """All of a memory, but for a document: there each is the size of a passage."""
     if not handling.rewritable:
-        return [Stretch(0, text)]
+        return [TextStretch(0, text)]
     stretches = []
-    for section in sections_of(text, handling is Handling.MARKDOWN):
+    for section in sections_of(text, handling is AnalysisMode.MARKDOWN):
         for start, end in pairwise(_steady_cuts(text, section.start, section.end)):
             headings = section.above + (section.titles[-1:] if start > section.start else ())
             stretches += [
-                Stretch(start + offset, piece, headings)
+                TextStretch(start + offset, piece, headings)
                 for offset, piece in split_passages(text[start:end], lambda _: True)
             ]
     return stretches

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from domain.knowledge.consolidation import Sentence
 from domain.knowledge.entities import YOU, Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.messages import Voice
 from extraction.entities.references import speaker_named
 from extraction.text.quoted import borrowed_ranges
@@ -52,7 +52,7 @@ _EMPTY = frozenset(content_terms_of(_SMALL_TALK))
 
 
 def sentences_in(
-    source: str, text: str, speaker: str | None, voice: Voice, reading: Reading, min_terms: int
+    source: str, text: str, speaker: str | None, voice: Voice, reading: Extraction, min_terms: int
 ) -> list[Sentence]:
     author = speaker_named(speaker)
     if voice is Voice.MACHINE:
@@ -90,7 +90,7 @@ def _own_sentences(text: str, speaker: str | None) -> Iterator[str]:
             yield piece.strip().removeprefix("- ").rstrip(".!")
 
 
-def _first_named(sentence: str, reading: Reading) -> Mention | None:
+def _first_named(sentence: str, reading: Extraction) -> Mention | None:
     places = {
         mention: match.start()
         for mention in reading.mentions

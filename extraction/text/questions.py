@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from domain.memories.messages import DEFAULT_SPEAKER
-from domain.recall.questions import Era, Question, Shape
+from domain.recall.questions import Era, ParsedQuery, Shape
 from extraction.dates.words import MONTHS
 from extraction.text.names import key_of
 from extraction.text.terms import STOP_WORDS, content_terms_of, terms_of
@@ -101,7 +101,7 @@ def shape_of(text: str, temporal: bool) -> Shape:
     return next((shape for shape, fit in fits.items() if fit), Shape.GENERAL)
 
 
-def read_question(query: str) -> Question:
+def read_question(query: str) -> ParsedQuery:
     focus = _focus_of(query.strip())
     asked = content_terms_of(focus) or terms_of(focus)
     weights = dict.fromkeys(asked[:_MOST_TERMS], 1.0)
@@ -112,7 +112,7 @@ def read_question(query: str) -> Question:
         weights |= dict.fromkeys(background[:_MOST_BACKGROUND_TERMS], _BACKGROUND_WEIGHT)
     about_reply, asks_for = bool(_REPLY.search(focus)), answer_types(focus)
     dated = bool(_DATED.search(focus))
-    return Question(
+    return ParsedQuery(
         text=focus,
         terms=weights,
         phrase=[term for term in terms_of(focus) if term not in _STOP_TERMS][:_LONGEST_PHRASE],
@@ -142,7 +142,7 @@ def without_names(text: str, keys: Sequence[str]) -> str:
     return bare if content_terms_of(bare) else text
 
 
-def asked_of(question: Question, speakers: Sequence[str]) -> frozenset[str]:
+def asked_of(question: ParsedQuery, speakers: Sequence[str]) -> frozenset[str]:
     """The terms that may name whose words it asks for. `speakers` are keys known to be named.
 
     "What did Ana tell Bo?" asks for Ana's words, and "Ana and Bo" for both's.

@@ -22,18 +22,18 @@ class Utterance:
     speaker: str | None
     at: datetime
     """When it was said, in the speaker's own offset."""
-    borrowed: Sequence[tuple[int, int]] = ()
+    quoted_ranges: Sequence[tuple[int, int]] = ()
     """Ranges of characters in `doc` that are quoted, pasted or fenced."""
     voice: Voice = Voice.PERSON
     date_order: DateOrder | None = None
 
-    def is_borrowed(self, token: "Token") -> bool:
-        return any(start <= token.idx < end for start, end in self.borrowed)
+    def is_quoted(self, token: "Token") -> bool:
+        return any(start <= token.idx < end for start, end in self.quoted_ranges)
 
 
 def cached(compute: Callable[[Utterance], _Result], utterance: Utterance) -> _Result:
     """Keeps the result with the doc, so that it is freed with it."""
-    setting = (utterance.speaker, utterance.borrowed, utterance.voice)
+    setting = (utterance.speaker, utterance.quoted_ranges, utterance.voice)
     slot = f"{compute.__module__}.{compute.__name__}"
     kept = utterance.doc.user_data.get(slot)
     if kept is None or kept[0] != setting:

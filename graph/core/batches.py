@@ -1,6 +1,6 @@
 """Several named queries in one round trip.
 
-A batch is declared in `cypher/core/batches.cypher`, and each of its parts is filled in by a `Step`.
+A batch is declared in `cypher/core/batches.cypher`. A `BatchQuery` fills in each of its parts.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -20,36 +20,36 @@ _OF_A_RECALL = ("search_index",)
 
 
 @dataclass(frozen=True, eq=False)
-class Step(Generic[T_co]):
+class BatchQuery(Generic[T_co]):
     """A query that has yet to run. `result` reads its own columns from a batch's one row."""
 
     name: str | None
     parameters: Mapping[str, object]
     result: Callable[[Row], T_co]
 
-    def then(self, follow: Callable[[T_co], R]) -> "Step[R]":
-        return Step(self.name, self.parameters, lambda row: follow(self.result(row)))
+    def then(self, follow: Callable[[T_co], R]) -> "BatchQuery[R]":
+        return BatchQuery(self.name, self.parameters, lambda row: follow(self.result(row)))
 
 
-def writing(name: str, /, **parameters: object) -> Step[None]:
-    return Step(name, parameters, lambda _: None)
+def writing(name: str, /, **parameters: object) -> BatchQuery[None]:
+    return BatchQuery(name, parameters, lambda _: None)
 
 
-def settled(value: T) -> Step[T]:
+def no_query(value: T) -> BatchQuery[T]:
     """Stands in where there is nothing to ask."""
-    return Step(None, {}, lambda _: value)
+    return BatchQuery(None, {}, lambda _: value)
 
 
 @dataclass(frozen=True)
-class Replies:
-    _results: dict[Step[Any], object] = field(default_factory=dict)
+class BatchResults:
+    _results: dict[BatchQuery[Any], object] = field(default_factory=dict)
 
-    def __getitem__(self, step: Step[T]) -> T:
+    def __getitem__(self, step: BatchQuery[T]) -> T:
         return cast(T, self._results[step])
 
 
 async def send(
-    runner: Runner, batch: str, steps: Sequence[Step[Any]], scope: str, slot: int = 0
+    runner: Runner, batch: str, steps: Sequence[BatchQuery[Any]], scope: str, slot: int = 0
 ) -> list[Row]:
     """The parts run in the batch's order. One that no step fills in does nothing."""
     parts: dict[str, Mapping[str, object]] = {name: {} for name in batches()[batch]}

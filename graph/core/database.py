@@ -12,7 +12,7 @@ import neo4j
 
 from domain.core.errors import SetupError
 from graph.core import followers
-from graph.core.failures import InDoubt, index_not_ready, lost_a_race, may_pass, was_refused
+from graph.core.failures import CommitInDoubt, index_not_ready, lost_a_race, may_pass, was_refused
 from graph.core.queries import only_reads, query_text
 from graph.core.settings import ConnectionSettings
 from graph.core.watchdog import Watchdog
@@ -168,4 +168,4 @@ def _committing() -> Iterator[None]:
     except (neo4j.exceptions.GqlError, OSError) as error:
         if was_refused(error):
             raise
-        raise InDoubt from error
+        raise CommitInDoubt from error

@@ -26,7 +26,7 @@ class Outage(Enum):
         return Unavailable(f"Neo4j {self.value}. Try again shortly")
 
 
-class InDoubt(Exception):
+class CommitInDoubt(Exception):
     """A write failed, for the reason in `__cause__`, at a point where it may have landed."""
 
 
@@ -51,7 +51,7 @@ def was_refused(error: BaseException) -> bool:
 
 def suggested_outage(error: BaseException) -> Outage | None:
     """Only a probe can tell, since a single connection or statement may fail as well."""
-    if isinstance(error, InDoubt) and error.__cause__:
+    if isinstance(error, CommitInDoubt) and error.__cause__:
         return suggested_outage(error.__cause__)
     if isinstance(error, (*_DISCONNECTED, exceptions.ConnectionAcquisitionTimeoutError)):
         return Outage.UNREACHABLE
@@ -65,7 +65,7 @@ def translated(error: Exception, outage: Outage | None) -> Exception | None:
 
     None of these says that nothing was changed: one operation may be several transactions.
     """
-    if isinstance(error, InDoubt):
+    if isinstance(error, CommitInDoubt):
         return Unavailable("Neo4j didn't confirm a write, which may or may not have been stored")
     if outage and suggested_outage(error):
         return outage.refusal()

@@ -2,12 +2,12 @@
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, SecretStr
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 _GRACE_SECONDS = 5
 
 
-class ConnectionSettings(Section):
+class ConnectionSettings(SettingsSection):
     uri: str | None = Field(
         None, description="The address of your own Neo4j. Default: run one in the data folder."
     )

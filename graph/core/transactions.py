@@ -9,8 +9,8 @@ from domain.core.clock import Clock
 from domain.core.digests import digest
 from domain.core.errors import Unauthenticated, Unavailable
 from domain.core.scopes import Scope
-from domain.core.throttling import give_way
-from graph.core.batches import Replies, Step, send, writing
+from domain.core.throttling import yield_to_queries
+from graph.core.batches import BatchQuery, BatchResults, send, writing
 from graph.core.database import Database, Row, Transaction
 
 T = TypeVar("T")
@@ -43,18 +43,20 @@ class LockedScope:
         return digest(self.shared_salt, *parts)
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
-        await give_way()
+        await yield_to_queries()
         return await self.transaction.run(name, slot, scope=self.scope.key, **parameters)
 
-    async def together(self, batch: str, /, *steps: Step[Any], slot: int = 0) -> Replies:
-        """One round trip, or none if all the steps are settled."""
+    async def run_batch(
+        self, batch: str, /, *steps: BatchQuery[Any], slot: int = 0
+    ) -> BatchResults:
+        """One round trip, or none if there is nothing to ask."""
         row: Row = {}
         if any(step.name for step in steps):
-            await give_way()
+            await yield_to_queries()
             (row,) = await send(self.transaction, batch, steps, self.scope.key, slot)
-        return Replies({step: step.result(row) for step in steps})
+        return BatchResults({step: step.result(row) for step in steps})
 
-    async def alone(self, step: Step[T], slot: int = 0) -> T:
+    async def run_one(self, step: BatchQuery[T], slot: int = 0) -> T:
         rows = await self.run(step.name, slot, **step.parameters) if step.name else []
         return step.result(rows[0] if rows else {})
 
@@ -66,18 +68,18 @@ async def write_scope(
     work: Callable[[LockedScope], Awaitable[T]],
     *,
     erasing: bool = False,
-    beside: Step[Any] | None = None,
+    also_read: BatchQuery[Any] | None = None,
 ) -> T:
     """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased.
 
-    `beside` runs once the lock is held, and leaves its columns in `opening`.
+    `also_read` runs once the lock is held, and leaves its columns in `opening`.
     """
     database.check_takes_writes()
     terms = writing("read_terms", scopes=[each.key for each in (*scope.ancestors, scope)])
 
     async def locking(transaction: Transaction) -> T:
         lock = writing("lock_scope", tenant=scope.tenant, path=scope.path, now=clock())
-        steps = [lock, terms, beside] if beside else [lock, terms]
+        steps = [lock, terms, also_read] if also_read else [lock, terms]
         rows = await send(transaction, "open_scope", steps, scope.key)
         # If the scope was erased during the wait, Neo4j may drop the lock's writes in silence.
         while rows and rows[0]["arrivals"] is None:

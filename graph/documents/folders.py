@@ -20,14 +20,14 @@ from domain.documents.uris import (
     parent_of,
     uri_in,
 )
-from domain.memories.analysis import NOTHING_KNOWN, Analysis, Known
+from domain.memories.analysis import NOTHING_KNOWN, Analysis, EarlierAnalysis
 from domain.memories.memories import Memory
 from graph.core.database import Database, Runner
 from graph.core.parameters import LAST, native
 from graph.core.transactions import LockedScope
 from graph.knowledge.sources import READING
 from graph.memories.records import memory_uid, scoped_uid
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 
 _QUERIES = {
     EntryType.FOLDER: "find_folders",
@@ -45,7 +45,7 @@ _NO_PAGE: dict[str, object] = {
 
 
 @dataclass(frozen=True)
-class Tree:
+class FolderTree:
     """One scope's entries, as they are `now`."""
 
     runner: Runner
@@ -169,13 +169,13 @@ async def keep_readings(locked: LockedScope, analysed: Sequence[tuple[Memory, An
 
 
 async def known_passages(
-    database: Database, slot: Slot, extractor: str, memories: Sequence[Memory]
-) -> Known:
+    database: Database, slot: VectorIndex, extractor: str, memories: Sequence[Memory]
+) -> EarlierAnalysis:
     if not memories:
         return NOTHING_KNOWN
     uids = list(map(memory_uid, memories))
     rows = await database.run("known_passages", slot.number, extractor=extractor, uids=uids)
-    return Known(
+    return EarlierAnalysis(
         {
             (r["speaker"], r["text"]): np.asarray(r["vector"], np.float32)
             for r in rows

@@ -12,7 +12,7 @@ from domain.memories.memories import Memory
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, seen_by, uids_in
 from graph.core.transactions import LockedScope
-from graph.documents.folders import Tree, by_type
+from graph.documents.folders import FolderTree, by_type
 from graph.knowledge.changes import standing_memory
 from graph.memories.records import scoped_uid
 
@@ -20,7 +20,7 @@ _ALL = 2**31
 _FOR_EVER = datetime.max.replace(tzinfo=UTC)
 
 
-class Place(NamedTuple):
+class EntryPlace(NamedTuple):
     """`uri` is a document's or a turn's, and `generated_id` an abstract's external id."""
 
     scope: Scope
@@ -47,7 +47,9 @@ async def first_change(locked: LockedScope) -> datetime | None:
     return min((datetime.fromtimestamp(each[0] / 1000, UTC) for each in row["due"]), default=None)
 
 
-async def sampled_turns(tree: Tree, session: str, limit: int, characters: int) -> list[Memory]:
+async def sampled_turns(
+    tree: FolderTree, session: str, limit: int, characters: int
+) -> list[Memory]:
     """With only what a source of layers needs."""
     (row,) = await tree.runner.run(
         "sampled_turns",
@@ -60,7 +62,7 @@ async def sampled_turns(tree: Tree, session: str, limit: int, characters: int) -
 
 
 async def openings(
-    tree: Tree, entries: Sequence[Entry], limit: int, characters: int
+    tree: FolderTree, entries: Sequence[Entry], limit: int, characters: int
 ) -> dict[str, str]:
     """By URI: the start of up to `limit` texts of each."""
 
@@ -83,7 +85,7 @@ async def openings(
         return {e.uri: "\n".join(texts) for e, texts in zip(entries, row["openings"], strict=True)}
 
 
-async def turn_lengths(tree: Tree, session: str, limit: int) -> dict[str, int]:
+async def turn_lengths(tree: FolderTree, session: str, limit: int) -> dict[str, int]:
     """By id, in order."""
     (row,) = await tree.runner.run(
         "transcript_lengths", session=scoped_uid(tree.scope, session), limit=limit, now=tree.now
@@ -99,11 +101,11 @@ async def texts(
     return [(uri, speaker, text) for uri, speaker, text in row["texts"]]
 
 
-async def places(database: Database, view: View, uids: Sequence[str]) -> dict[str, Place]:
+async def places(database: Database, view: View, uids: Sequence[str]) -> dict[str, EntryPlace]:
     (row,) = await database.run("places_of", **seen_by(view), uids=uids)
     with mapping_rows():
         return {
-            uid: Place(
+            uid: EntryPlace(
                 Scope.from_key(scope), uri or (session and uri_in(SESSIONS, session)), generated
             )
             for uid, scope, uri, session, generated in row["places"]

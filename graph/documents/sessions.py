@@ -14,10 +14,10 @@ from domain.documents.sessions import (
     SessionState,
     SessionTerms,
 )
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import Memory, position_at
-from graph.core.batches import Step, settled
+from graph.core.batches import BatchQuery, no_query
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import DAWN, LAST, native, seen_by
 from graph.core.transactions import LockedScope
@@ -26,8 +26,8 @@ from graph.tasks import workspaces
 
 
 @dataclass(frozen=True)
-class Opened:
-    events: Sequence[Happened] = ()
+class OpenedSessions:
+    events: Sequence[NewEvent] = ()
     full: Sequence[str] = ()
     """The uids of the sessions that have reached their cap."""
 
@@ -37,10 +37,10 @@ def opening(
     settings: SessionSettings,
     messages: Mapping[str, int],
     terms: SessionTerms | None = None,
-) -> Step[Opened]:
+) -> BatchQuery[OpenedSessions]:
     """`messages` counts each session's new ones. One with `terms` outlives its messages."""
     if not messages:
-        return settled(Opened())
+        return no_query(OpenedSessions())
     rows = [
         {
             "uid": (uid := scoped_uid(locked.scope, name)),
@@ -58,25 +58,25 @@ def opening(
         "now": locked.now,
     }
 
-    def opened(row: Row) -> Opened:
-        return Opened([(EventType.SESSION_OPENED, id) for id in row["opened"]], row["full"])
+    def opened(row: Row) -> OpenedSessions:
+        return OpenedSessions([(EventType.SESSION_OPENED, id) for id in row["opened"]], row["full"])
 
-    return Step("open_sessions", parameters, opened)
+    return BatchQuery("open_sessions", parameters, opened)
 
 
-async def close(locked: LockedScope, uids: Sequence[str], reason: CloseReason) -> list[Happened]:
+async def close(locked: LockedScope, uids: Sequence[str], reason: CloseReason) -> list[NewEvent]:
     if not uids:
         return []
     (row,) = await locked.run("close_sessions", uids=uids, reason=reason.value, now=locked.now)
     return [(EventType.SESSION_CLOSED, id) for id in row["closed"]]
 
 
-async def archive(locked: LockedScope, name: str) -> list[Happened]:
+async def archive(locked: LockedScope, name: str) -> list[NewEvent]:
     rows = await locked.run("archive_session", uid=scoped_uid(locked.scope, name), now=locked.now)
     return [(EventType.SESSION_ARCHIVED, row["id"]) for row in rows]
 
 
-async def close_idle(locked: LockedScope, skip: int, limit: int) -> tuple[int, list[Happened]]:
+async def close_idle(locked: LockedScope, skip: int, limit: int) -> tuple[int, list[NewEvent]]:
     """Also returns how many it looked at."""
     (due,) = await locked.run("idle_sessions", now=locked.now, skip=skip, limit=limit)
     if not due["uids"]:

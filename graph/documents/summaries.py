@@ -7,7 +7,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope
-from domain.documents.summaries import Turn
+from domain.documents.summaries import SummaryTurn
 from domain.knowledge.timeline import Evidence
 from domain.memories.memories import Memory
 from graph.core.database import Database
@@ -21,12 +21,12 @@ _TURN_CHARACTERS = 8_000
 
 
 @dataclass(frozen=True)
-class Backlog:
+class SummaryBacklog:
     """A session's oldest unsummarised turns. `memories` hold only the opening of a long text."""
 
     closed: bool
     memories: list[Memory]
-    turns: list[Turn]
+    turns: list[SummaryTurn]
 
 
 async def exists(database: Database, scope: Scope, session: str) -> bool:
@@ -49,7 +49,7 @@ async def next_due(locked: LockedScope) -> datetime | None:
 
 async def backlog(
     locked: LockedScope, session: str, closing: str, after: str | None, limit: int
-) -> Backlog | None:
+) -> SummaryBacklog | None:
     """`closing` is the external id of the summary that covers nothing. None for no session."""
     rows = await locked.run(
         "unsummarised_turns",
@@ -63,10 +63,10 @@ async def backlog(
     if not rows:
         return None
     turns = rows[0]["turns"]
-    return Backlog(
+    return SummaryBacklog(
         rows[0]["closed"],
         [standing_memory(each["memory"]) for each in turns],
-        [Turn(each["overdue"], each["followsSummary"], each["unread"]) for each in turns],
+        [SummaryTurn(each["overdue"], each["followsSummary"], each["unread"]) for each in turns],
     )
 
 

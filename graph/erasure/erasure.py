@@ -8,7 +8,7 @@ from datetime import datetime
 from domain.core.checks import texts_in
 from domain.core.scopes import Scope, View
 from domain.core.torn_reads import mapping_rows, repeated_if_torn
-from domain.erasure.marks import Erasure, Target, place_of, tenant_mark
+from domain.erasure.marks import Erasure, ErasureKind, place_of, tenant_mark
 from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind, details_from_json
 from domain.memories.memories import Memory
@@ -22,7 +22,7 @@ from graph.memories.remember import leave_sessions
 
 
 @dataclass(frozen=True)
-class Texts:
+class MemoryTexts:
     """All the words that a caller gave with a memory, and the same of its revisions by number."""
 
     id: str
@@ -65,12 +65,12 @@ async def select(
 
 
 @repeated_if_torn
-async def texts(database: Database, scope: Scope, ids: Sequence[str]) -> list[Texts]:
+async def texts(database: Database, scope: Scope, ids: Sequence[str]) -> list[MemoryTexts]:
     uids = [uid(scope.tenant, id) for id in ids]
     rows = await database.run("read_texts", scope=scope.key, uids=uids)
     with mapping_rows():
         return [
-            Texts(id, _texts(own), {each["number"]: _texts(each) for each in revisions})
+            MemoryTexts(id, _texts(own), {each["number"]: _texts(each) for each in revisions})
             for id, (own, *revisions) in ((row["id"], row["contents"]) for row in rows)
         ]
 
@@ -117,7 +117,7 @@ async def expired_in(locked: LockedScope, skip: int, limit: int) -> list[str]:
 
 async def drop_revisions(locked: LockedScope, revisions: Sequence[tuple[str, int]]) -> None:
     rows = [[uid(locked.scope.tenant, id), number] for id, number in revisions]
-    erasures = entries_in(locked, Target.REVISION, revisions)
+    erasures = entries_in(locked, ErasureKind.REVISION, revisions)
     await locked.run("drop_revisions", revisions=rows, erasures=erasures)
 
 
@@ -130,12 +130,14 @@ async def drop_memories(
     locked: LockedScope, memories: Sequence[Memory], listed: Sequence[str]
 ) -> None:
     """`listed` are the ids that go on the list of erasures."""
-    uids, erasures = list(map(memory_uid, memories)), entries_in(locked, Target.MEMORY, listed)
+    uids, erasures = list(map(memory_uid, memories)), entries_in(locked, ErasureKind.MEMORY, listed)
     await locked.run("drop_sources", uids=uids, erasures=erasures)
 
 
 async def drop_assertions(locked: LockedScope, uids: Sequence[str]) -> None:
-    await locked.run("drop_sources", uids=uids, erasures=entries_in(locked, Target.ASSERTION, uids))
+    await locked.run(
+        "drop_sources", uids=uids, erasures=entries_in(locked, ErasureKind.ASSERTION, uids)
+    )
 
 
 async def begin_wipe(locked: LockedScope) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.core.scopes import Scope
-from domain.erasure.marks import Erasure, Target, erasure_of
+from domain.erasure.marks import Erasure, ErasureKind, erasure_of
 from graph.core.database import Database, Row, Runner, Transaction
 from graph.core.parameters import DAWN, native, to_utc
 from graph.core.transactions import LockedScope
@@ -14,7 +14,7 @@ _AT_ONCE = 1_000
 
 
 @dataclass(frozen=True)
-class Erasable:
+class ErasableItems:
     """What a scope holds, to be compared with marks."""
 
     memories: list[tuple[str, int, list[int]]]
@@ -42,7 +42,7 @@ def entries(*erasures: Erasure) -> list[Row]:
     return [properties_of(each) for each in erasures if each.marks or each.events_before]
 
 
-def entries_in(locked: LockedScope, target: Target, identities: Sequence[object]) -> list[Row]:
+def entries_in(locked: LockedScope, target: ErasureKind, identities: Sequence[object]) -> list[Row]:
     return entries(erasure_of(target, locked.scope, identities, locked.now))
 
 
@@ -51,7 +51,7 @@ async def note(runner: Runner, erasure: Erasure) -> None:
         await runner.run("note_erasures", erasures=rows)
 
 
-async def note_in(locked: LockedScope, target: Target, identities: Sequence[object]) -> None:
+async def note_in(locked: LockedScope, target: ErasureKind, identities: Sequence[object]) -> None:
     await note(locked.transaction, erasure_of(target, locked.scope, identities, locked.now))
 
 
@@ -89,7 +89,7 @@ async def outstanding(database: Database, place: str | None) -> list[Erasure]:
     return [_erasure(row["erasure"]) for row in rows]
 
 
-async def settle(database: Database) -> None:
+async def mark_applied(database: Database) -> None:
     while (await database.run("settle_erasures", limit=_AT_ONCE))[0]["settled"]:
         pass
 
@@ -99,10 +99,10 @@ async def end_keys(database: Database, marked: Mapping[str, datetime]) -> None:
     await database.run("end_listed_keys", marked=marked)
 
 
-async def erasable(database: Database, scope: Scope) -> Erasable:
+async def erasable(database: Database, scope: Scope) -> ErasableItems:
     (memories,) = await database.run("erasable_memories", scope=scope.key)
     (holders,) = await database.run("erasable_holders", scope=scope.key)
-    return Erasable(**memories, **holders)
+    return ErasableItems(**memories, **holders)
 
 
 def _erasure(stored: Row) -> Erasure:

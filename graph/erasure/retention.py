@@ -8,32 +8,32 @@ from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope
 from domain.core.torn_reads import mapping_rows
-from domain.erasure.retention import Policy, Rules
+from domain.erasure.retention import RetentionPolicy, RetentionRules
 from domain.memories.kinds import MemoryKind
-from domain.memories.vitals import Vitals
+from domain.memories.vitals import RetentionState
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import native, uid
 from graph.core.transactions import LockedScope
 from graph.memories.records import VITALS
 
-_RULES = TypeAdapter(Rules)
+_RULES = TypeAdapter(RetentionRules)
 _WOKEN_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
-class Retained:
+class RetainedMemory:
     id: str
     position: str
     kind: MemoryKind
     said_at: datetime
-    vitals: Vitals
+    vitals: RetentionState
 
 
-async def policies_over(runner: Runner, scope: Scope) -> list[Policy]:
+async def policies_over(runner: Runner, scope: Scope) -> list[RetentionPolicy]:
     """Its own and its ancestors'."""
     keys = [each.key for each in (*scope.ancestors, scope)]
     return [
-        Policy(
+        RetentionPolicy(
             Scope.from_key(row["scope"]),
             MemoryKind(row["kind"]) if row["kind"] else None,
             _RULES.validate_json(row["rules"]),
@@ -42,7 +42,9 @@ async def policies_over(runner: Runner, scope: Scope) -> list[Policy]:
     ]
 
 
-async def write_policy(locked: LockedScope, kind: MemoryKind | None, rules: Rules | None) -> None:
+async def write_policy(
+    locked: LockedScope, kind: MemoryKind | None, rules: RetentionRules | None
+) -> None:
     await locked.run(
         "write_policy",
         kind=kind.value if kind else "",
@@ -68,11 +70,11 @@ async def note_applied(locked: LockedScope, fingerprint: str | None) -> None:
     await locked.run("note_policies", fingerprint=fingerprint)
 
 
-async def after(locked: LockedScope, position: str, limit: int) -> list[Retained]:
+async def after(locked: LockedScope, position: str, limit: int) -> list[RetainedMemory]:
     return _retained(await locked.run("retained_after", after=position, limit=limit))
 
 
-async def due(locked: LockedScope, skip: int, limit: int) -> list[Retained]:
+async def due(locked: LockedScope, skip: int, limit: int) -> list[RetainedMemory]:
     return _retained(await locked.run("retained_until_now", now=locked.now, skip=skip, limit=limit))
 
 
@@ -102,8 +104,8 @@ async def surplus(
 
 
 @mapping_rows()
-def _retained(rows: list[Row]) -> list[Retained]:
+def _retained(rows: list[Row]) -> list[RetainedMemory]:
     return [
-        Retained(id, position, MemoryKind(kind), native(at), VITALS.validate_json(vitals))
+        RetainedMemory(id, position, MemoryKind(kind), native(at), VITALS.validate_json(vitals))
         for id, position, kind, at, vitals in rows[0]["found"]
     ]

@@ -8,16 +8,16 @@ from typing import Any
 
 from domain.core.scopes import Scope, View
 from domain.core.torn_reads import mapping_rows
-from domain.erasure.marks import Target
+from domain.erasure.marks import ErasureKind
 from domain.events.events import (
     Activity,
     Event,
+    EventCount,
     EventFilter,
     EventType,
-    Happened,
-    Period,
-    Position,
-    Tally,
+    LogPosition,
+    NewEvent,
+    ReportPeriod,
 )
 from graph.core.batches import writing
 from graph.core.database import Database, Row
@@ -28,12 +28,12 @@ from graph.erasure.erasure_list import entries_in
 _DUSK = datetime.max.replace(tzinfo=UTC)
 
 
-async def append(locked: LockedScope, events: Sequence[Happened]) -> None:
+async def append(locked: LockedScope, events: Sequence[NewEvent]) -> None:
     """Call it last: it locks the tenant until the commit."""
     if events:
         rows = [{"type": type.value, "subject": subject} for type, subject in events]
         step = writing("append_events", tenant=locked.scope.tenant, events=rows, now=locked.now)
-        await locked.together("log_events", step)
+        await locked.run_batch("log_events", step)
 
 
 async def append_custom(locked: LockedScope, id: str, name: str, data: object) -> Event:
@@ -51,10 +51,10 @@ async def append_custom(locked: LockedScope, id: str, name: str, data: object) -
 
 async def head(
     database: Database, tenant: str, keys: Collection[str] = ()
-) -> tuple[Position, set[str]]:
+) -> tuple[LogPosition, set[str]]:
     """Where the log ends, and which of `keys` were still unrevoked after that."""
     (row,) = await database.run("log_head", tenant=tenant, keys=list(keys))
-    return Position(row["number"], row["drops"]), set(row["standing"])
+    return LogPosition(row["number"], row["drops"]), set(row["standing"])
 
 
 async def between(
@@ -62,7 +62,7 @@ async def between(
     view: View,
     filter: EventFilter,
     after: int,
-    head: Position,
+    head: LogPosition,
     limit: int,
     *,
     tailing: bool = False,
@@ -79,7 +79,7 @@ async def between(
     return _events(row, head.drops)
 
 
-async def dropped_after(database: Database, view: View, position: Position) -> bool:
+async def dropped_after(database: Database, view: View, position: LogPosition) -> bool:
     """Whether events that follow `position` were expired or cleared since it was read."""
     return bool(
         await database.run(
@@ -98,7 +98,7 @@ async def count(database: Database, view: View, filter: EventFilter) -> int:
 
 async def scopes_with(database: Database, view: View, before: datetime | None) -> list[Scope]:
     rows = await database.run(
-        "scopes_with_events", **seen_by(view), **during(Period(before=before))
+        "scopes_with_events", **seen_by(view), **during(ReportPeriod(before=before))
     )
     return [Scope.from_key(row["key"]) for row in rows]
 
@@ -127,11 +127,11 @@ async def custom(database: Database, scope: Scope, after: int, limit: int) -> li
 
 async def erase(locked: LockedScope, numbers: Sequence[int]) -> None:
     await locked.run(
-        "erase_events", numbers=numbers, erasures=entries_in(locked, Target.EVENT, numbers)
+        "erase_events", numbers=numbers, erasures=entries_in(locked, ErasureKind.EVENT, numbers)
     )
 
 
-def during(period: Period) -> dict[str, Any]:
+def during(period: ReportPeriod) -> dict[str, Any]:
     return {"since": to_utc(period.since) or DAWN, "before": to_utc(period.before) or _DUSK}
 
 
@@ -153,7 +153,7 @@ def _events(row: Row, drops: int) -> list[Event]:
 
 def _event(properties: Row, drops: int) -> Event:
     return Event(
-        position=Position(properties["number"], drops),
+        position=LogPosition(properties["number"], drops),
         type=EventType(properties["type"]),
         scope=Scope.from_key(properties["scope"]),
         subject_id=properties["subject"],
@@ -164,8 +164,8 @@ def _event(properties: Row, drops: int) -> Event:
 
 
 async def tallies(
-    database: Database, view: View, period: Period, types: Iterable[EventType], limit: int
-) -> list[Tally]:
+    database: Database, view: View, period: ReportPeriod, types: Iterable[EventType], limit: int
+) -> list[EventCount]:
     rows = await database.run(
         "tally_events",
         **seen_by(view),
@@ -175,12 +175,14 @@ async def tallies(
     )
     with mapping_rows():
         return [
-            Tally(EventType(row["type"]), row["count"], [(last, id) for last, id in row["latest"]])
+            EventCount(
+                EventType(row["type"]), row["count"], [(last, id) for last, id in row["latest"]]
+            )
             for row in rows
         ]
 
 
-async def activity(database: Database, view: View, period: Period) -> Activity:
+async def activity(database: Database, view: View, period: ReportPeriod) -> Activity:
     rows = await database.run("event_activity", **seen_by(view), **during(period))
     with mapping_rows():
         by_type, by_day = Counter[EventType](), Counter[date]()

@@ -14,12 +14,12 @@ from graph.core.parameters import DAWN, native, seen_by
 from graph.core.queries import in_slot
 from graph.core.transactions import LockedScope
 from graph.knowledge.entities import entity_from
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 
-Scored = list[tuple[Entity, float]]
+ScoredEntities = list[tuple[Entity, float]]
 
 
-class Support(NamedTuple):
+class FactSupport(NamedTuple):
     """`said` is when the oldest of its memories were said."""
 
     id: str
@@ -27,7 +27,7 @@ class Support(NamedTuple):
     said: list[datetime]
 
 
-class Confidence(NamedTuple):
+class FactConfidence(NamedTuple):
     id: str
     undecayed: float
     support: int
@@ -40,9 +40,9 @@ async def due_to_distil(locked: LockedScope, skip: int, limit: int) -> list[str]
     return list(row["ids"])
 
 
-async def support(locked: LockedScope, ids: Sequence[str], oldest: int) -> list[Support]:
+async def support(locked: LockedScope, ids: Sequence[str], oldest: int) -> list[FactSupport]:
     (row,) = await locked.run("read_support", ids=ids, limit=oldest, now=locked.now)
-    return [Support(id, ever, [native(at) for at in said]) for id, ever, said in row["facts"]]
+    return [FactSupport(id, ever, [native(at) for at in said]) for id, ever, said in row["facts"]]
 
 
 async def mark(
@@ -65,9 +65,9 @@ async def due_to_decay(locked: LockedScope, skip: int, limit: int) -> list[str]:
     return list(row["ids"])
 
 
-async def confidence(locked: LockedScope, ids: Sequence[str]) -> list[Confidence]:
+async def confidence(locked: LockedScope, ids: Sequence[str]) -> list[FactConfidence]:
     (row,) = await locked.run("read_confidence", ids=ids)
-    return [Confidence(id, c, n, native(at), faded) for id, c, n, at, faded in row["facts"]]
+    return [FactConfidence(id, c, n, native(at), faded) for id, c, n, at, faded in row["facts"]]
 
 
 async def write_confidence(
@@ -84,7 +84,9 @@ async def next_due(locked: LockedScope) -> datetime | None:
     return due
 
 
-async def due(database: Database, scope: Scope, slot: Slot, skip: int, limit: int) -> list[Entity]:
+async def due(
+    database: Database, scope: Scope, slot: VectorIndex, skip: int, limit: int
+) -> list[Entity]:
     (row,) = await database.run(
         "entities_to_link", scope=scope.key, fingerprint=slot.fingerprint, skip=skip, limit=limit
     )
@@ -94,10 +96,10 @@ async def due(database: Database, scope: Scope, slot: Slot, skip: int, limit: in
 async def nearest(
     database: Database,
     scope: Scope,
-    slot: Slot,
+    slot: VectorIndex,
     embedded: Sequence[tuple[Entity, Vector]],
     settings: ConsolidationSettings,
-) -> dict[str, Scored]:
+) -> dict[str, ScoredEntities]:
     (row,) = await database.run(
         "nearest_entities",
         slot=slot.number,
@@ -111,7 +113,7 @@ async def nearest(
 
 async def write(
     locked: LockedScope,
-    slot: Slot,
+    slot: VectorIndex,
     embedded: Sequence[tuple[Entity, Vector]],
     links: Mapping[str, Sequence[tuple[str, float]]],
 ) -> list[str]:
@@ -132,7 +134,7 @@ async def write(
 
 async def similar(
     database: Database, view: View, ids: Sequence[str], skip: int, limit: int, now: datetime
-) -> dict[str, tuple[Scored, int]]:
+) -> dict[str, tuple[ScoredEntities, int]]:
     rows = await database.run(
         "similar_entities", **seen_by(view), ids=ids, skip=skip, limit=limit, now=now
     )
@@ -140,5 +142,5 @@ async def similar(
 
 
 @mapping_rows()
-def _scored(pairs: list[tuple[Row, float]]) -> Scored:
+def _scored(pairs: list[tuple[Row, float]]) -> ScoredEntities:
     return [(entity_from(entity), similarity) for entity, similarity in pairs]

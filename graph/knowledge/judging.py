@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from domain.core.digests import digest
 from domain.core.scopes import Scope, View
-from domain.knowledge.changes import Matched, Replacement, Statement
+from domain.knowledge.changes import EmbeddedSentence, Replacement, Statement
 from domain.knowledge.claims import Claim
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory, moment_of
 from domain.memories.messages import Voice
-from graph.core.batches import Step, settled, writing
+from graph.core.batches import BatchQuery, no_query, writing
 from graph.core.database import Database, Row
 from graph.core.parameters import seen_by
 from graph.core.transactions import LockedScope
@@ -25,11 +25,11 @@ _WHOLE_IF_WITHIN = 4_000
 """Characters. No memory that is longer is replaced as a whole, so no more of it is read."""
 _YEAR_ONE = datetime.min.replace(tzinfo=UTC)
 
-Mark = list[str]
+JudgingMark = list[str]
 """A server that is about to judge a short write, and when it was written."""
 
 
-class Due(NamedTuple):
+class DueMemory(NamedTuple):
     """`matched` once its statements are stored."""
 
     memory: Memory
@@ -37,7 +37,7 @@ class Due(NamedTuple):
     matched: bool
 
 
-class Nearby(NamedTuple):
+class NearbyStatements(NamedTuple):
     """What a statement may replace: the `nearest` with their cosines, and what came just before."""
 
     statement: Statement
@@ -57,12 +57,15 @@ class Judgement:
 
 
 def queue(
-    locked: LockedScope, states: Mapping[str, bool], new: Collection[str], mark: Mark | None = None
-) -> Step[None]:
+    locked: LockedScope,
+    states: Mapping[str, bool],
+    new: Collection[str],
+    mark: JudgingMark | None = None,
+) -> BatchQuery[None]:
     """`states` says by uid whether a memory has statements. One that is `new` is pending."""
     rows = [{"uid": uid, "states": has, "new": uid in new or None} for uid, has in states.items()]
     step = writing("queue_for_judge", memories=rows, judging=mark, now=locked.now)
-    return step if rows else settled(None)
+    return step if rows else no_query(None)
 
 
 async def queue_successors(locked: LockedScope, uids: Collection[str]) -> None:
@@ -88,22 +91,22 @@ async def oldest_due(
     return list(rows[0]["uids"])
 
 
-async def read_due(database: Database, scope: Scope, uids: Sequence[str]) -> list[Due]:
+async def read_due(database: Database, scope: Scope, uids: Sequence[str]) -> list[DueMemory]:
     (row,) = await database.run("read_to_judge", scope=scope.key, uids=uids)
-    return [Due(memory_from(e["memory"]), e["round"], e["matched"]) for e in row["due"]]
+    return [DueMemory(memory_from(e["memory"]), e["round"], e["matched"]) for e in row["due"]]
 
 
 async def postpone(database: Database, uids: Sequence[str], at: datetime) -> None:
     await database.run("postpone_judging", uids=uids, at=at)
 
 
-async def is_under_way(database: Database, view: View, marks: Sequence[Mark]) -> bool:
+async def is_under_way(database: Database, view: View, marks: Sequence[JudgingMark]) -> bool:
     rows = await database.run("being_judged", scopes=seen_by(view)["scopes"], marks=marks)
     return bool(rows[0]["waiting"])
 
 
 async def write_statements(
-    locked: LockedScope, found: Sequence[tuple[Due, Sequence[Matched]]]
+    locked: LockedScope, found: Sequence[tuple[DueMemory, Sequence[EmbeddedSentence]]]
 ) -> str:
     """Returns the last position that had any before."""
     rows = [
@@ -127,7 +130,7 @@ async def write_statements(
 
 async def nearby(
     database: Database, scope: Scope, uids: Sequence[str], least: float, now: datetime
-) -> list[Nearby]:
+) -> list[NearbyStatements]:
     """For each statement of these memories."""
     return await _nearby(database, scope, [{"uid": uid, "since": 0} for uid in uids], least, now)
 
@@ -168,11 +171,11 @@ async def read_replaced(
 
 async def write_judgements(
     locked: LockedScope,
-    due: Sequence[Due],
+    due: Sequence[DueMemory],
     judgements: Sequence[Judgement],
     bars: Mapping[Statement, float],
     again: Sequence[str],
-    mark: Mark,
+    mark: JudgingMark,
 ) -> set[str]:
     """Takes them off the queue, and puts `again` on it. Returns those whose marks have changed."""
     rows: dict[str, Row] = {
@@ -211,7 +214,7 @@ def _link(judgement: Judgement) -> Row:
 
 async def _nearby(
     database: Database, scope: Scope, wanted: list[Row], least: float, now: datetime
-) -> list[Nearby]:
+) -> list[NearbyStatements]:
     (row,) = await database.run(
         "earlier_statements",
         scope=scope.key,
@@ -222,7 +225,7 @@ async def _nearby(
     )
     # One that is being deleted has no properties.
     return [
-        Nearby(
+        NearbyStatements(
             _statement(*own),
             [(_statement(*each), cosine) for cosine, *each in near if cosine and each[-1]],
             [_statement(*each) for cosine, *each in near if cosine is None and each[-1]],

@@ -10,24 +10,24 @@ from domain.core.torn_reads import mapping_rows
 from domain.knowledge.lineage import (
     PREDECESSORS,
     WINDOW,
-    Link,
+    LineageLink,
     LinkCount,
     LinkStatus,
     MemoryType,
     Predecessor,
     Relation,
 )
-from domain.memories.analysis import Background
+from domain.memories.analysis import EmbeddingBaseline
 from domain.memories.messages import DEFAULT_SPEAKER
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import seen_by, uid, uids_in
 from graph.core.transactions import LockedScope
 from graph.knowledge.changes import replacement_from
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 
 
 @dataclass(frozen=True)
-class Effect:
+class EffectMemory:
     """A memory whose causes are sought."""
 
     id: str
@@ -41,8 +41,8 @@ async def successors(locked: LockedScope, positions: Sequence[str]) -> list[str]
 
 
 async def effects(
-    locked: LockedScope, slot: Slot, background: Background, uids: Sequence[str]
-) -> list[Effect]:
+    locked: LockedScope, slot: VectorIndex, background: EmbeddingBaseline, uids: Sequence[str]
+) -> list[EffectMemory]:
     rows = await locked.run(
         "causal_predecessors",
         slot=slot.number,
@@ -53,7 +53,7 @@ async def effects(
         window=WINDOW.total_seconds(),
     )
     return [
-        Effect(
+        EffectMemory(
             row["id"],
             MemoryType(row["type"]),
             [_predecessor(row, other, background) for other in row["earlier"]],
@@ -62,12 +62,14 @@ async def effects(
     ]
 
 
-async def replace_inferred(locked: LockedScope, uids: Sequence[str], links: Sequence[Link]) -> None:
+async def replace_inferred(
+    locked: LockedScope, uids: Sequence[str], links: Sequence[LineageLink]
+) -> None:
     rows = [_ends(locked, link) | {"confidence": link.confidence} for link in links]
     await locked.run("replace_inferred_links", uids=uids, links=rows)
 
 
-async def judge(locked: LockedScope, links: Sequence[Link]) -> None:
+async def judge(locked: LockedScope, links: Sequence[LineageLink]) -> None:
     """Stores callers' verdicts. One that confirms the judge keeps the judge's statements."""
     relations = list({link.relation.value for link in links})
     rows = [
@@ -84,7 +86,7 @@ async def judge(locked: LockedScope, links: Sequence[Link]) -> None:
     await locked.run("judge_links", links=rows)
 
 
-async def between(locked: LockedScope, source: str, target: str) -> list[Link]:
+async def between(locked: LockedScope, source: str, target: str) -> list[LineageLink]:
     """A memory may both cause and be replaced by another. The replacement comes first."""
     tenant = locked.scope.tenant
     rows = await locked.run("links_between", source=uid(tenant, source), target=uid(tenant, target))
@@ -93,7 +95,7 @@ async def between(locked: LockedScope, source: str, target: str) -> list[Link]:
 
 async def links_of(
     runner: Runner, view: View, ids: Sequence[str], forward: bool, limit: int, now: datetime
-) -> list[Link]:
+) -> list[LineageLink]:
     """The surest first."""
     uids = uids_in(view, ids)
     rows = await runner.run(
@@ -117,12 +119,14 @@ async def statistics(database: Database, view: View) -> list[LinkCount]:
 
 
 @mapping_rows()
-def _link(source: str, target: str, stored: Row) -> Link:
+def _link(source: str, target: str, stored: Row) -> LineageLink:
     relation, status = Relation(stored["relation"]), LinkStatus(stored["status"])
-    return Link(source, target, relation, stored["confidence"], status, replacement_from(stored))
+    return LineageLink(
+        source, target, relation, stored["confidence"], status, replacement_from(stored)
+    )
 
 
-def _ends(locked: LockedScope, link: Link) -> dict[str, Any]:
+def _ends(locked: LockedScope, link: LineageLink) -> dict[str, Any]:
     tenant = locked.scope.tenant
     return {
         "source": uid(tenant, link.source),
@@ -131,7 +135,7 @@ def _ends(locked: LockedScope, link: Link) -> dict[str, Any]:
     }
 
 
-def _predecessor(effect: Row, other: Row, background: Background) -> Predecessor:
+def _predecessor(effect: Row, other: Row, background: EmbeddingBaseline) -> Predecessor:
     scores = (other["nearness"], effect["typicality"], other["typicality"])
     either = effect["entities"] + other["entities"] - other["shared"]
     return Predecessor(

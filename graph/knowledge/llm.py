@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope
 from domain.documents.layers import Layers
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.memories import Memory
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import uid
@@ -22,7 +22,7 @@ _LEAST_SHARE = 200
 
 
 @dataclass(frozen=True)
-class Due:
+class LlmTask:
     scope: Scope
     id: str
     revision: int
@@ -30,21 +30,23 @@ class Due:
 
 
 @dataclass(frozen=True)
-class Material:
+class LlmInput:
     """`sources` are speakers and texts, the oldest first. They are `cut` if some didn't fit."""
 
     memory: Memory
-    reading: Reading
+    reading: Extraction
     sources: list[tuple[str | None, str]]
     cut: bool
 
 
-async def due(database: Database, limit: int, now: datetime) -> list[Due]:
+async def due(database: Database, limit: int, now: datetime) -> list[LlmTask]:
     rows = await database.run("due_for_llm", limit=limit, now=now)
-    return [Due(Scope.from_key(r["scope"]), r["id"], r["revision"], r["attempts"]) for r in rows]
+    return [
+        LlmTask(Scope.from_key(r["scope"]), r["id"], r["revision"], r["attempts"]) for r in rows
+    ]
 
 
-async def schedule(runner: Runner, item: Due, at: datetime | None) -> None:
+async def schedule(runner: Runner, item: LlmTask, at: datetime | None) -> None:
     """Counts a failed attempt. With no time, the item leaves the queue."""
     await runner.run(
         "schedule_for_llm",
@@ -55,7 +57,7 @@ async def schedule(runner: Runner, item: Due, at: datetime | None) -> None:
     )
 
 
-async def material(runner: Runner, item: Due, characters: int) -> Material | None:
+async def material(runner: Runner, item: LlmTask, characters: int) -> LlmInput | None:
     rows = await runner.run(
         "read_for_llm",
         uid=uid(item.scope.tenant, item.id),
@@ -65,7 +67,7 @@ async def material(runner: Runner, item: Due, characters: int) -> Material | Non
     if not rows:
         return None
     memory, count, share, sources = (rows[0][k] for k in ("memory", "count", "share", "sources"))
-    return Material(
+    return LlmInput(
         memory_from(memory),
         READING.validate_json(memory["reading"]),
         [(source["speaker"], _shown(source)[:share]) for source in reversed(sources)],
@@ -85,7 +87,7 @@ async def keep(locked: LockedScope, memory: Memory, id: str, answer: str) -> Non
     )
 
 
-async def write_reading(locked: LockedScope, memory: Memory, reading: Reading) -> None:
+async def write_reading(locked: LockedScope, memory: Memory, reading: Extraction) -> None:
     stored = READING.dump_json(reading, exclude_defaults=True).decode()
     await locked.run("write_llm_reading", uid=memory_uid(memory), reading=stored)
 

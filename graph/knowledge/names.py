@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from domain.knowledge.entities import Name, Naming, Usage
-from graph.core.batches import Step, settled, writing
+from domain.knowledge.entities import EntityNames, Name, NameUsage
+from graph.core.batches import BatchQuery, no_query, writing
 from graph.core.database import Row
 from graph.core.transactions import LockedScope
 
-_TALLY = TypeAdapter(list[tuple[Usage, int]])
+_TALLY = TypeAdapter(list[tuple[NameUsage, int]])
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def read(
     entities: Iterable[str] = (),
     blocks: Iterable[str] = (),
     blocks_if_new: Mapping[str, str] | None = None,
-) -> Step[StoredNames]:
+) -> BatchQuery[StoredNames]:
     """The names with these uids, entities or blocks, and the verdicts on them.
 
     With them come all names of the entities that those of `blocks` and `uids` have or could get.
@@ -53,7 +53,7 @@ def read(
         "blocks": list(whole),
         "blocksIfNew": list(map(list, conditional.items())),
     }
-    return Step("read_names", parameters, stored)
+    return BatchQuery("read_names", parameters, stored)
 
 
 def _name(row: Row) -> Name:
@@ -61,7 +61,7 @@ def _name(row: Row) -> Name:
     return Name(row["uid"], row["key"], row["entity"], usages)
 
 
-def write(names: Sequence[Name]) -> Step[None]:
+def write(names: Sequence[Name]) -> BatchQuery[None]:
     """A name that nothing uses is deleted."""
     rows = [
         {
@@ -77,12 +77,12 @@ def write(names: Sequence[Name]) -> Step[None]:
         if name.usages
     ]
     unused = [name.uid for name in names if not name.usages]
-    return writing("write_names", names=rows, unused=unused) if names else settled(None)
+    return writing("write_names", names=rows, unused=unused) if names else no_query(None)
 
 
-def write_entities(namings: Sequence[Naming]) -> Step[None]:
+def write_entities(namings: Sequence[EntityNames]) -> BatchQuery[None]:
     rows = [vars(naming) for naming in namings]
-    return writing("write_entities", entities=rows) if rows else settled(None)
+    return writing("write_entities", entities=rows) if rows else no_query(None)
 
 
 async def drop_entities(locked: LockedScope, ids: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ from datetime import datetime
 from domain.core.scopes import View
 from domain.knowledge.claims import Claim
 from domain.knowledge.consolidation import PREDICATE, ConsolidationSettings, Sentence
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.messages import Voice
 from graph.core.parameters import native
 from graph.core.transactions import LockedScope
@@ -19,12 +19,12 @@ from graph.recall import lucene
 
 
 @dataclass(frozen=True)
-class Distillable:
+class PatternSource:
     uid: str
     text: str
     speaker: str | None
     voice: Voice
-    reading: Reading
+    reading: Extraction
     repeats: tuple[Claim, ...]
 
 
@@ -57,7 +57,7 @@ async def sharing_terms(
 
 async def read(
     locked: LockedScope, uids: Collection[str], settings: ConsolidationSettings
-) -> list[Distillable]:
+) -> list[PatternSource]:
     """Only those that may count towards a pattern now."""
     (row,) = await locked.run(
         "read_distillable",
@@ -67,7 +67,7 @@ async def read(
         now=locked.now,
     )
     return [
-        Distillable(
+        PatternSource(
             each["uid"],
             each["text"],
             each.get("speaker"),
@@ -93,7 +93,7 @@ async def facts_about(
 
 async def write(locked: LockedScope, repeats: Mapping[str, Sequence[Claim]]) -> None:
     rows = [
-        [uid, READING.dump_json(Reading(claims=tuple(claims)), exclude_defaults=True).decode()]
+        [uid, READING.dump_json(Extraction(claims=tuple(claims)), exclude_defaults=True).decode()]
         for uid, claims in repeats.items()
     ]
     await locked.run("write_repeats", memories=rows)

@@ -6,18 +6,18 @@ from datetime import datetime, timedelta, timezone
 
 from pydantic import TypeAdapter
 
-from domain.knowledge.changes import Ending, Replaced
+from domain.knowledge.changes import FactEnding, ReplacedStatement
 from domain.knowledge.dates import Occurrence
-from domain.knowledge.entities import YOU, Mention, Usage
+from domain.knowledge.entities import YOU, Mention, NameUsage
 from domain.knowledge.llm import LlmSettings
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.sources import Authority, Source
 from domain.knowledge.timeline import Evidence
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content, Memory, moment_of, position_at
 from domain.memories.messages import BYSTANDERS
 from domain.tasks.episodes import Episode
-from graph.core.batches import Step, settled, writing
+from graph.core.batches import BatchQuery, no_query, writing
 from graph.core.database import Row
 from graph.core.parameters import id_in, native, to_utc
 from graph.core.transactions import LockedScope
@@ -25,9 +25,9 @@ from graph.knowledge.changes import replacement_from
 from graph.memories.records import memory_uid, scoped_uid
 from graph.recall.lucene import padded
 
-READING = TypeAdapter(Reading)
+READING = TypeAdapter(Extraction)
 MENTIONS = TypeAdapter(tuple[Mention, ...])
-_USAGES = TypeAdapter(tuple[Usage, ...])
+_USAGES = TypeAdapter(tuple[NameUsage, ...])
 AUTHORITY = TypeAdapter(Authority)
 
 
@@ -44,7 +44,7 @@ class StoredSource:
 
 
 @dataclass(frozen=True)
-class Told:
+class OccurrenceRow:
     """An occurrence, with the ids of its participants and its search terms."""
 
     occurrence: Occurrence
@@ -53,21 +53,21 @@ class Told:
 
 
 @dataclass(frozen=True)
-class Links:
+class SourceLinks:
     """All that a source points to, but for its facts. `mentions` are names' uids by entity."""
 
     source: Source
-    usages: Sequence[Usage]
+    usages: Sequence[NameUsage]
     mentions: Mapping[str, list[str]]
-    events: Sequence[Told]
+    events: Sequence[OccurrenceRow]
 
 
 def write_readings(
-    readings: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]],
+    readings: Sequence[tuple[Memory, Extraction, tuple[Mention, ...]]],
     extractor: str,
     llm: LlmSettings,
     unchanged: Collection[str] = (),
-) -> Step[None]:
+) -> BatchQuery[None]:
     """The last of each is the entities that the caller gave.
 
     What was distilled or summarised from a memory, or read in it by the LLM, stays if its id is
@@ -95,7 +95,7 @@ def write_readings(
     return writing("write_readings", readings=rows)
 
 
-def reading_properties(reading: Reading) -> Row:
+def reading_properties(reading: Extraction) -> Row:
     return {
         "reading": READING.dump_json(reading, exclude_defaults=True).decode(),
         "addresses": YOU in [*reading.named, *(claim.object for claim in reading.claims)],
@@ -109,20 +109,20 @@ def _wanted_by(llm: LlmSettings, content: Content) -> bool:
 
 
 async def write_assertion(
-    locked: LockedScope, uid: str, reading: Reading, authority: Authority | None, key_id: str
+    locked: LockedScope, uid: str, reading: Extraction, authority: Authority | None, key_id: str
 ) -> None:
     """Changes nothing if `uid` exists."""
     assertion = assertion_properties(uid, reading, authority, locked.now, locked.arrivals + 1)
     await locked.run("write_assertion", assertion={**assertion, "keyId": key_id})
 
 
-def caption_of(assertion: Reading) -> str:
+def caption_of(assertion: Extraction) -> str:
     (claim,) = assertion.claims
     return f"{claim.subject.name} {claim.predicate} {claim.object.name}"
 
 
 def assertion_properties(
-    uid: str, reading: Reading, authority: Authority | None, at: datetime, arrival: int
+    uid: str, reading: Extraction, authority: Authority | None, at: datetime, arrival: int
 ) -> Row:
     return {
         "uid": uid,
@@ -138,7 +138,7 @@ def assertion_properties(
 
 def update_parties(
     locked: LockedScope, arrived: Sequence[Memory], departed: Sequence[Memory]
-) -> Step[list[str]]:
+) -> BatchQuery[list[str]]:
     """Its result is the memories in which "you" now means somebody else."""
     shrunk = {memory.content.conversation for memory in departed}
     turns: dict[str, list[Memory]] = {}
@@ -156,7 +156,7 @@ def update_parties(
     ]
     bereft = {m.content.session for m in departed if m.content.kind is MemoryKind.SUMMARY}
     if not (sessions or bereft):
-        return settled([])
+        return no_query([])
     parameters = {
         "sessions": sessions,
         "bystanders": list(BYSTANDERS),
@@ -164,7 +164,7 @@ def update_parties(
         "bereft": [scoped_uid(locked.scope, session) for session in bereft if session],
         "now": locked.now,
     }
-    return Step("update_parties", parameters, lambda row: list(row["addressing"]))
+    return BatchQuery("update_parties", parameters, lambda row: list(row["addressing"]))
 
 
 def _parties_to(turns: Sequence[Memory]) -> list[str]:
@@ -172,10 +172,12 @@ def _parties_to(turns: Sequence[Memory]) -> list[str]:
     return [name for name in speakers if name and name.lower() not in BYSTANDERS]
 
 
-def read(uids: Iterable[str]) -> Step[list[StoredSource]]:
+def read(uids: Iterable[str]) -> BatchQuery[list[StoredSource]]:
     if not (wanted := list(uids)):
-        return settled([])
-    return Step("read_sources", {"uids": wanted}, lambda row: list(map(_stored, row["sources"])))
+        return no_query([])
+    return BatchQuery(
+        "read_sources", {"uids": wanted}, lambda row: list(map(_stored, row["sources"]))
+    )
 
 
 async def using(locked: LockedScope, entities: Mapping[str, str]) -> list[str]:
@@ -188,7 +190,7 @@ async def stating(locked: LockedScope, predicates: Sequence[str]) -> list[str]:
     return _uids(await locked.run("sources_stating", predicates=predicates))
 
 
-def relink(locked: LockedScope, links: Sequence[Links]) -> Step[None]:
+def relink(locked: LockedScope, links: Sequence[SourceLinks]) -> BatchQuery[None]:
     rows = [
         {
             "uid": each.source.uid,
@@ -198,7 +200,7 @@ def relink(locked: LockedScope, links: Sequence[Links]) -> Step[None]:
         }
         for each in links
     ]
-    return writing("relink_sources", sources=rows) if rows else settled(None)
+    return writing("relink_sources", sources=rows) if rows else no_query(None)
 
 
 async def retract(locked: LockedScope, evidence: Sequence[Evidence]) -> None:
@@ -210,7 +212,7 @@ async def retract(locked: LockedScope, evidence: Sequence[Evidence]) -> None:
     await locked.run("retract_claims", sources=rows)
 
 
-def _event(locked: LockedScope, source: Source, index: int, told: Told) -> Row:
+def _event(locked: LockedScope, source: Source, index: int, told: OccurrenceRow) -> Row:
     occurrence = told.occurrence
     properties = {
         "id": locked.hash("event", id_in(source.uid), index, occurrence.text),
@@ -230,22 +232,24 @@ def _uids(rows: list[Row]) -> list[str]:
     return [row["uid"] for row in rows]
 
 
-def _whole_reading(row: Row) -> Reading:
+def _whole_reading(row: Row) -> Extraction:
     """Distilled claims and the LLM's count like those that the rules found."""
     own = READING.validate_json(row["reading"])
     further = [READING.validate_json(row[key]) for key in ("repeats", "llmReading") if row[key]]
-    return Reading.joined([own, *further]) if further else own
+    return Extraction.joined([own, *further]) if further else own
 
 
-def _replaced(link: Row) -> Replaced:
+def _replaced(link: Row) -> ReplacedStatement:
     later = link["by"]
-    ending = Ending(
+    ending = FactEnding(
         source=later["uid"],
         position=later["position"],
         said_at=moment_of(later["position"]),
         learned_at=native(later["learnedAt"]),
     )
-    return Replaced(ending, replacement_from(link), later["kind"] == MemoryKind.CORRECTION.value)
+    return ReplacedStatement(
+        ending, replacement_from(link), later["kind"] == MemoryKind.CORRECTION.value
+    )
 
 
 def _stored(row: Row) -> StoredSource:

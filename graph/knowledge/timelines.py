@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from domain.core.digests import digest
-from domain.knowledge.gists import Gist
-from domain.knowledge.timeline import Evidence, Run
+from domain.knowledge.gists import EvidenceSummary
+from domain.knowledge.timeline import Evidence, ValidityInterval
 from domain.memories.memories import position_at
-from graph.core.batches import Step, writing
+from graph.core.batches import BatchQuery, writing
 from graph.core.database import Row
 from graph.core.parameters import LAST
 from graph.core.transactions import LockedScope
 from graph.recall.lucene import padded, scope_tokens
 
 _EVIDENCE = TypeAdapter(Evidence)
-_GIST = TypeAdapter(Gist)
+_GIST = TypeAdapter(EvidenceSummary)
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ class StoredFact:
     edges: dict[Evidence, str]
     group: str = ""
     repeated: bool = False
-    gist: Gist | None = None
+    gist: EvidenceSummary | None = None
 
 
 def read_groups(
     groups: Iterable[str], repeats: Mapping[str, Sequence[Evidence]]
-) -> Step[dict[str, StoredFact]]:
+) -> BatchQuery[dict[str, StoredFact]]:
     """`repeats` has the groups that gain plain repeats and change in no other way."""
     rows: list[Row] = [{"group": group} for group in groups if group not in repeats]
     rows += [
@@ -48,7 +48,7 @@ def read_groups(
         }
         for group, fresh in repeats.items()
     ]
-    return Step("read_groups", {"groups": rows}, lambda row: _stored(row["facts"]))
+    return BatchQuery("read_groups", {"groups": rows}, lambda row: _stored(row["facts"]))
 
 
 def _stance(evidence: Evidence) -> str:
@@ -82,9 +82,9 @@ async def fact_asserted_by(locked: LockedScope, assertion: str) -> str:
 def write(
     locked: LockedScope,
     before: Mapping[str, StoredFact],
-    after: Mapping[str, tuple[Run, Sequence[str]]],
+    after: Mapping[str, tuple[ValidityInterval, Sequence[str]]],
     gisted: Collection[str],
-) -> Step[None]:
+) -> BatchQuery[None]:
     """`after` holds each fact's run and search terms. Only what differs is written.
 
     `gisted` are the groups whose facts keep gists.
@@ -120,7 +120,7 @@ def write(
     )
 
 
-def _properties(id: str, run: Run, terms: Sequence[str], gisted: bool) -> Row:
+def _properties(id: str, run: ValidityInterval, terms: Sequence[str], gisted: bool) -> Row:
     first = run.first
     joinable = gisted and run.end is None and not first.retracted_at
     lasting = not (run.end or first.retracted_at or run.expires_at)
@@ -160,6 +160,8 @@ def _properties(id: str, run: Run, terms: Sequence[str], gisted: bool) -> Row:
         "terms": padded(terms),
         "saidUntil": position_at(max(each.said_at for each in run.evidence)) if gisted else None,
         "openStance": _stance(first) if joinable else None,
-        "gist": _GIST.dump_json(Gist.of(run), exclude_defaults=True).decode() if joinable else None,
+        "gist": _GIST.dump_json(EvidenceSummary.of(run), exclude_defaults=True).decode()
+        if joinable
+        else None,
     }
     return properties | {"state": digest(list(map(str, properties.values())))}

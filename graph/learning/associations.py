@@ -10,25 +10,25 @@ from domain.knowledge.entities import Entity
 from domain.learning.associations import (
     SMALLEST,
     Association,
+    AssociationEdge,
+    AssociationEnd,
     AssociationGroup,
     AssociationKind,
     Community,
-    Edge,
-    End,
-    Pair,
+    NodePair,
     WeightedPair,
 )
 from domain.learning.hebbian import (
-    Cause,
-    Curve,
+    ActivationCause,
+    DecayCurve,
+    EdgeActivation,
     EdgeSettings,
+    EdgeState,
     EdgeTier,
     Potentiation,
-    Pulse,
-    Trace,
-    trace_of,
+    state_of,
 )
-from graph.core.batches import Step
+from graph.core.batches import BatchQuery
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import id_in, native, seen_by
 from graph.core.transactions import LockedScope
@@ -36,7 +36,7 @@ from graph.knowledge.entities import entity_from
 
 
 @dataclass(frozen=True)
-class Sample:
+class MentionCounts:
     """An entity's mentions, and how many in a sample of them have each partner too."""
 
     mentions: int
@@ -45,32 +45,32 @@ class Sample:
 
 @dataclass(frozen=True)
 class StoredEdges:
-    edges: list[Edge]
-    samples: dict[str, Sample]
+    edges: list[AssociationEdge]
+    samples: dict[str, MentionCounts]
     memories: int
 
 
 @dataclass(frozen=True)
-class Orphaning:
+class OrphanCheck:
     linked_since: datetime
     at: datetime
     memories: list[str]
 
 
-def id_of(locked: LockedScope, pair: Pair) -> str:
+def id_of(locked: LockedScope, pair: NodePair) -> str:
     ends = (id_in(end) or end for end in (pair.source, pair.target))
     return locked.hash("edge", pair.kind.value, *ends)
 
 
 def read(
     locked: LockedScope,
-    pairs: Iterable[Pair] = (),
+    pairs: Iterable[NodePair] = (),
     *,
     around: Iterable[str] = (),
     withdrawn: Mapping[str, list[str]] | None = None,
     sampled: Mapping[str, list[str]] | None = None,
     sample: int = 0,
-) -> Step[StoredEdges]:
+) -> BatchQuery[StoredEdges]:
     """`withdrawn` are sources by entity, and `sampled` are partners by entity."""
     parameters = {
         "ids": [id_of(locked, pair) for pair in pairs],
@@ -79,23 +79,25 @@ def read(
         "sampled": sampled or {},
         "sample": sample,
     }
-    return Step("read_edges", parameters, _stored_edges)
+    return BatchQuery("read_edges", parameters, _stored_edges)
 
 
 def _stored_edges(row: Row) -> StoredEdges:
-    samples = {id: Sample(mentions, dict(together)) for id, mentions, together in row["samples"]}
+    samples = {
+        id: MentionCounts(mentions, dict(together)) for id, mentions, together in row["samples"]
+    }
     return StoredEdges([edge_from(each) for each in row["edges"]], samples, row["memories"])
 
 
 def write(
     locked: LockedScope,
-    written: Sequence[tuple[Edge, Trace]],
-    dropped: Sequence[Edge],
+    written: Sequence[tuple[AssociationEdge, EdgeState]],
+    dropped: Sequence[AssociationEdge],
     settings: EdgeSettings,
     *,
     stored: Collection[str],
     formed: Sequence[str] = (),
-) -> Step[list[str]]:
+) -> BatchQuery[list[str]]:
     """`stored` are the ids that exist. Its result is those that made room for the `formed` ones."""
     rows = [_properties(edge, trace, locked.now, settings) for edge, trace in written]
     newcomers = int(settings.per_node * settings.newcomer_share)
@@ -108,19 +110,19 @@ def write(
         "newcomers": newcomers,
         "now": locked.now,
     }
-    return Step("write_edges", parameters, lambda row: list(row["evicted"]))
+    return BatchQuery("write_edges", parameters, lambda row: list(row["evicted"]))
 
 
-async def due(locked: LockedScope, skip: int, limit: int) -> list[Edge]:
+async def due(locked: LockedScope, skip: int, limit: int) -> list[AssociationEdge]:
     (row,) = await locked.run("due_edges", now=locked.now, skip=skip, limit=limit)
     return [edge_from(each) for each in row["edges"]]
 
 
-async def orphanings(locked: LockedScope, entities: Iterable[str], limit: int) -> list[Orphaning]:
+async def orphanings(locked: LockedScope, entities: Iterable[str], limit: int) -> list[OrphanCheck]:
     """In the order in which they happened. Call it before the faded edges are deleted."""
     rows = await locked.run("orphaned_entities", ids=list(entities), now=locked.now, limit=limit)
     return [
-        Orphaning(_moment(row["linkedSince"]), native(row["orphanedAt"]), row["memories"])
+        OrphanCheck(_moment(row["linkedSince"]), native(row["orphanedAt"]), row["memories"])
         for row in rows
     ]
 
@@ -156,8 +158,8 @@ async def strongest(
         found = []
         for position, properties, ends in row["items"]:
             edge, scope = edge_from(properties), Scope.from_key(properties["scope"])
-            if trace := trace_of(edge.pulses, settings):
-                source, target = (End(*end) for end in ends)
+            if trace := state_of(edge.pulses, settings):
+                source, target = (AssociationEnd(*end) for end in ends)
                 found.append(
                     Association(edge.id, scope, edge.pair.kind, source, target, trace, position)
                 )
@@ -185,7 +187,9 @@ async def degrees(database: Database, view: View, now: datetime) -> dict[int, in
     return {row["degree"]: row["entities"] for row in rows}
 
 
-def _properties(edge: Edge, trace: Trace, now: datetime, settings: EdgeSettings) -> Row:
+def _properties(
+    edge: AssociationEdge, trace: EdgeState, now: datetime, settings: EdgeSettings
+) -> Row:
     curve = trace.curve
     return {
         "id": edge.id,
@@ -210,18 +214,21 @@ def _properties(edge: Edge, trace: Trace, now: datetime, settings: EdgeSettings)
 
 
 @mapping_rows()
-def curve_from(row: Row) -> Curve:
+def curve_from(row: Row) -> DecayCurve:
     anchored_at, slow_until = native(row["anchoredAt"]), native(row["slowUntil"])
-    return Curve(row["anchorWeight"], anchored_at, row["rate"], row["slowRate"], slow_until)
+    return DecayCurve(row["anchorWeight"], anchored_at, row["rate"], row["slowRate"], slow_until)
 
 
 @mapping_rows()
-def edge_from(row: Row) -> Edge:
+def edge_from(row: Row) -> AssociationEdge:
     pulses = zip(row["times"], row["causes"], row["sources"], strict=True)
-    return Edge(
+    return AssociationEdge(
         id=row["id"],
-        pair=Pair(AssociationKind(row["kind"]), row["source"], row["target"]),
-        pulses=tuple(Pulse(_moment(at), Cause(cause), source) for at, cause, source in pulses),
+        pair=NodePair(AssociationKind(row["kind"]), row["source"], row["target"]),
+        pulses=tuple(
+            EdgeActivation(_moment(at), ActivationCause(cause), source)
+            for at, cause, source in pulses
+        ),
         tier=EdgeTier[row["tier"]],
         potentiation=Potentiation[row["potentiation"]],
         faded=row["faded"],

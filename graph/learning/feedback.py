@@ -7,15 +7,15 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope, View
-from domain.learning.feedback import Learned, Reputation, Tally, Trait
+from domain.learning.feedback import FeedbackCounts, Reputation, Trait, TraitCounts
 from domain.memories.analysis import Vector
-from domain.memories.vitals import Vitals
+from domain.memories.vitals import RetentionState
 from graph.core.database import Database, Row
 from graph.core.parameters import native, seen_by, uids_in
 from graph.core.queries import in_slot
 from graph.core.transactions import LockedScope
 from graph.memories.records import VITALS
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 from graph.recall.lucene import padded
 
 REPUTATION = TypeAdapter(Reputation)
@@ -29,7 +29,7 @@ class JudgedMemory:
     uid: str
     own: bool
     said_at: datetime
-    vitals: Vitals
+    vitals: RetentionState
     entities: list[str]
     terms: int
     reputation: Reputation
@@ -79,7 +79,7 @@ async def judged_facts(
 
 
 async def write_reputations(
-    locked: LockedScope, reputations: Mapping[str, Reputation], tally: Tally
+    locked: LockedScope, reputations: Mapping[str, Reputation], tally: TraitCounts
 ) -> None:
     """`reputations` are by uid, and `tally` adds to the scope's."""
     rows = [reputation_properties(uid, each) for uid, each in reputations.items()]
@@ -104,18 +104,18 @@ async def reputations(
     return {row["id"]: REPUTATION.validate_json(row["record"]) for row in rows}
 
 
-async def tally(database: Database, view: View) -> Tally:
+async def tally(database: Database, view: View) -> TraitCounts:
     return summed((await database.run("read_verdicts", **seen_by(view)))[0]["tallies"])
 
 
-def summed(tallies: Sequence[Sequence[int]]) -> Tally:
+def summed(tallies: Sequence[Sequence[int]]) -> TraitCounts:
     flat = [sum(column) for column in zip(*tallies, strict=True)]
     return dict(zip(Trait, zip(flat[::2], flat[1::2], strict=True), strict=False))
 
 
 async def write_cue(
     locked: LockedScope,
-    slot: Slot,
+    slot: VectorIndex,
     id: str,
     text: str,
     embedded: str,
@@ -135,13 +135,13 @@ async def write_cue(
     )
 
 
-async def stale_cues(database: Database, slot: Slot, limit: int) -> dict[str, str]:
+async def stale_cues(database: Database, slot: VectorIndex, limit: int) -> dict[str, str]:
     """Texts by id."""
     rows = await database.run("stale_cues", number=slot.number, limit=limit)
     return {row["id"]: row["text"] for row in rows}
 
 
-async def embed_cues(database: Database, slot: Slot, vectors: Mapping[str, Vector]) -> None:
+async def embed_cues(database: Database, slot: VectorIndex, vectors: Mapping[str, Vector]) -> None:
     await database.run(
         "embed_cues",
         slot=slot.number,
@@ -177,18 +177,20 @@ async def tracked(
 
 
 async def write_receipt(
-    locked: LockedScope, id: str, content: str, learned: Learned, until: datetime
+    locked: LockedScope, id: str, content: str, learned: FeedbackCounts, until: datetime
 ) -> None:
     counts = [learned.memories, learned.strengthened, learned.weakened]
     receipt = {"id": id, "caption": "feedback", "content": content, "counts": counts}
     await locked.run("write_receipt", receipt=receipt | {"expiresAt": until}, memories=[])
 
 
-async def receipt(locked: LockedScope, id: str) -> tuple[str, Learned] | None:
+async def receipt(locked: LockedScope, id: str) -> tuple[str, FeedbackCounts] | None:
     """The hash of that feedback's content, and what came of it."""
     for row in await locked.run("read_receipt", id=id, now=locked.now):
         memories, strengthened, weakened = row["receipt"]["counts"]
-        return row["receipt"]["content"], Learned(memories, strengthened, weakened, repeated=True)
+        return row["receipt"]["content"], FeedbackCounts(
+            memories, strengthened, weakened, repeated=True
+        )
     return None
 
 

@@ -10,7 +10,7 @@ from graph.core.parameters import seen_by, uid, uids_in
 from graph.core.transactions import LockedScope
 from graph.memories.records import memory_pages, memory_uid
 
-Link = tuple[str, str, bool]
+SourceLink = tuple[str, str, bool]
 """The ids of a generated memory and of a source, and whether it quotes that source."""
 
 
@@ -21,12 +21,12 @@ async def outdated(locked: LockedScope, memories: Sequence[Memory]) -> set[str]:
     return {m.id for m in memories if (m.id, m.arrival, m.revision) not in current}
 
 
-async def arrivals(locked: LockedScope) -> int:
+async def last_sequence_number(locked: LockedScope) -> int:
     """Unlike `locked.arrivals`, it counts what this transaction has stored."""
     return int((await locked.run("current_arrivals"))[0]["arrivals"])
 
 
-async def link(locked: LockedScope, links: Sequence[Link]) -> None:
+async def link(locked: LockedScope, links: Sequence[SourceLink]) -> None:
     tenant = locked.scope.tenant
     rows = [[uid(tenant, made), uid(tenant, source), quotes] for made, source, quotes in links]
     await locked.run("link_generated", links=rows)
@@ -34,7 +34,7 @@ async def link(locked: LockedScope, links: Sequence[Link]) -> None:
 
 async def detach_dependents(
     locked: LockedScope, successors: Mapping[str, Collection[str]]
-) -> list[Link]:
+) -> list[SourceLink]:
     """So that replacing memories takes nothing with them. Each id comes with its new sources.
 
     Returns the links to restore. A dependent still has the old words, so it inherits the sources

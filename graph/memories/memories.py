@@ -10,7 +10,7 @@ from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory, Revision, ends_in_a_number
 from domain.memories.statistics import MemoryStatistics
-from graph.core.batches import Step, send
+from graph.core.batches import BatchQuery, send
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, native, seen_by, uid, uids_in
 from graph.core.transactions import LockedScope
@@ -30,13 +30,17 @@ async def by_external_ids(runner: Runner, scope: Scope, ids: Sequence[str]) -> l
     return _memories(await runner.run("memories_by_external_uid", uids=uids)) if ids else []
 
 
-def known(scope: Scope, ids: Sequence[str], external_ids: Sequence[str]) -> Step[list[Memory]]:
+def known(
+    scope: Scope, ids: Sequence[str], external_ids: Sequence[str]
+) -> BatchQuery[list[Memory]]:
     """The scope's own with any of these, expired or not."""
     parameters = {
         "uids": [uid(scope.tenant, id) for id in ids],
         "externalUids": [scoped_uid(scope, id) for id in external_ids],
     }
-    return Step("known_memories", parameters, lambda row: list(map(memory_from, row["known"])))
+    return BatchQuery(
+        "known_memories", parameters, lambda row: list(map(memory_from, row["known"]))
+    )
 
 
 @repeated_if_torn

@@ -24,14 +24,14 @@ from domain.memories.memories import (
     moment_of,
     position_at,
 )
-from domain.memories.vitals import Vitals
-from domain.recall.cards import PARTS, Tag, pack
+from domain.memories.vitals import RetentionState
+from domain.recall.cards import PARTS, FeatureTag, pack
 from domain.tasks.attempts import Attempt
 from domain.tasks.episodes import Episode
 from graph.core.database import Row
 from graph.core.parameters import LAST, native, seen_by, to_utc, uid
 
-VITALS = TypeAdapter(Vitals)
+VITALS = TypeAdapter(RetentionState)
 _CAPTION_CHARACTERS = 80
 
 
@@ -77,9 +77,12 @@ def memory_properties(memory: Memory) -> Row:
     }
 
 
-def vitals_properties(vitals: Vitals) -> Row:
+def vitals_properties(vitals: RetentionState) -> Row:
     """`vitals` is all of them, and the rest repeats what queries and people look at."""
-    worth = {Tag.IMPORTANCE: vitals.importance, Tag.SALIENCE: vitals.endowment.salience}
+    worth = {
+        FeatureTag.IMPORTANCE: vitals.importance,
+        FeatureTag.SALIENCE: vitals.endowment.salience,
+    }
     return {
         "vitals": VITALS.dump_json(vitals, exclude_defaults=True).decode(),
         "importance": vitals.importance,

@@ -5,12 +5,12 @@ from datetime import date, datetime
 
 from domain.core.digests import digest
 from domain.core.errors import Conflict
-from domain.core.throttling import current_pace, paced
-from domain.knowledge.readings import Reading
+from domain.core.throttling import current_throttle, paced
+from domain.knowledge.readings import Extraction
 from domain.memories.analysis import Analysis
 from domain.memories.memories import Memory, Revision
-from domain.recall.cards import Tag, hashed, pack, sketch
-from graph.core.batches import Step, writing
+from domain.recall.cards import FeatureTag, hashed, pack, sketch
+from graph.core.batches import BatchQuery, writing
 from graph.core.database import Database, Row
 from graph.core.parameters import uid
 from graph.core.transactions import LockedScope
@@ -21,7 +21,7 @@ from graph.memories.records import (
     scoped_uid,
     turn_of,
 )
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 from graph.recall.lucene import scope_tokens, shelf_token
 
 # Packing parameters blocks the event loop, so a long memory goes in pieces.
@@ -32,7 +32,7 @@ _MEMORIES_PER_PIECE = 50
 
 async def prepare(
     locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
-) -> list[Step[None]]:
+) -> list[BatchQuery[None]]:
     """Takes those that move out of their sessions, and returns the steps that store them all.
 
     `before` holds the stored state of those that aren't new.
@@ -42,9 +42,9 @@ async def prepare(
     joined = [memory for memory in moved if memory.content.conversation]
     vacated = await _unlink(locked, [before[m.id] for m in moved if m.id in before], joined)
     turns = [*vacated, *map(turn_of, joined)]
-    pace = current_pace.get()
-    while pace and pace.watchful and len(memories) > _MEMORIES_PER_PIECE:
-        await locked.alone(await _write_memories(locked, memories[:_MEMORIES_PER_PIECE], before))
+    throttle = current_throttle.get()
+    while throttle and throttle.watchful and len(memories) > _MEMORIES_PER_PIECE:
+        await locked.run_one(await _write_memories(locked, memories[:_MEMORIES_PER_PIECE], before))
         memories = memories[_MEMORIES_PER_PIECE:]
     return [
         await _write_memories(locked, memories, before),
@@ -54,7 +54,7 @@ async def prepare(
 
 async def _write_memories(
     locked: LockedScope, memories: Sequence[Memory], before: Mapping[str, Memory]
-) -> Step[None]:
+) -> BatchQuery[None]:
     def check(row: Row) -> None:
         if taken := {memory.id for memory in memories} - set(row["written"]):
             raise Conflict(f"The id {min(taken)!r} is taken in another scope")
@@ -67,7 +67,7 @@ async def _write_memories(
         "shelves": list({memory.content.shelf for memory in memories}),
         "now": locked.now,
     }
-    return Step("write_memories", parameters, check)
+    return BatchQuery("write_memories", parameters, check)
 
 
 async def leave_sessions(locked: LockedScope, memories: Sequence[Memory]) -> None:
@@ -107,7 +107,7 @@ async def drop_passages(locked: LockedScope, memories: Sequence[Memory]) -> None
 
 def write_passages(
     locked: LockedScope, analysed: Sequence[tuple[Memory, Analysis]]
-) -> Iterator[Step[None]]:
+) -> Iterator[BatchQuery[None]]:
     """Each step needs a statement of its own."""
     passages = [(memory, passage) for memory, analysis in analysed for passage in analysis.passages]
     for start in range(0, len(passages), _PASSAGES_PER_STATEMENT):
@@ -120,7 +120,9 @@ def write_passages(
                 "start": passage.start,
                 "text": passage.text,
                 "terms": " ".join(passage.terms),
-                "card": pack({Tag.START: [passage.start], Tag.TERM: map(hashed, passage.terms)}),
+                "card": pack(
+                    {FeatureTag.START: [passage.start], FeatureTag.TERM: map(hashed, passage.terms)}
+                ),
                 "bytes": None if passage.vector is None else sketch(passage.vector),
                 "vector": None if passage.vector is None else passage.vector.tolist(),
             }
@@ -130,8 +132,8 @@ def write_passages(
 
 
 def write_outlines(
-    locked: LockedScope, slot: Slot, analysed: Sequence[tuple[Memory, Analysis, bytes]]
-) -> Step[set[str]]:
+    locked: LockedScope, slot: VectorIndex, analysed: Sequence[tuple[Memory, Analysis, bytes]]
+) -> BatchQuery[set[str]]:
     """The last of each is its card. The result is the ids of the memories that stay pending."""
     outlines = [
         {
@@ -147,10 +149,10 @@ def write_outlines(
         for memory, analysis, card in analysed
     ]
     parameters = {"outlines": outlines, "fingerprint": slot.fingerprint, "now": locked.now}
-    return Step("write_outlines", parameters, lambda row: set(row["pending"]))
+    return BatchQuery("write_outlines", parameters, lambda row: set(row["pending"]))
 
 
-def days_in(reading: Reading) -> list[date]:
+def days_in(reading: Extraction) -> list[date]:
     return [day for each in reading.dates for day in (each.span.start, each.span.end)]
 
 

@@ -17,7 +17,7 @@ VECTOR_INDEXES = ("create_vector_index", "create_cue_index", "create_entity_inde
 
 
 @dataclass(frozen=True)
-class Slot:
+class VectorIndex:
     """A vector property and its index, which only one embedder ever writes to."""
 
     number: int
@@ -25,7 +25,7 @@ class Slot:
     retired: tuple[int, ...]
 
     @classmethod
-    def among(cls, fingerprints: Sequence[str], fingerprint: str) -> "Slot":
+    def among(cls, fingerprints: Sequence[str], fingerprint: str) -> "VectorIndex":
         number = fingerprints.index(fingerprint)
         return cls(number, fingerprint, tuple(n for n in range(len(fingerprints)) if n != number))
 
@@ -70,7 +70,9 @@ async def read_state(database: Database) -> StoreState:
     )
 
 
-async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tuple[Slot, str | None]:
+async def adopt_embedder(
+    database: Database, embedder: EmbedderIdentity
+) -> tuple[VectorIndex, str | None]:
     """Makes it the store's. Also returns the name of the one that it replaces, if any."""
     (row,) = await database.run(
         "adopt_embedder",
@@ -78,7 +80,7 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
         dimensions=embedder.dimensions,
         fingerprint=embedder.fingerprint,
     )
-    slot = Slot.among(row["embedders"], embedder.fingerprint)
+    slot = VectorIndex.among(row["embedders"], embedder.fingerprint)
     for creating in VECTOR_INDEXES:
         await database.run(creating, slot=slot.number, dimensions=embedder.dimensions)
     # A retired slot's other indexes are left to empty, since its servers' recalls name them.
@@ -89,7 +91,7 @@ async def adopt_embedder(database: Database, embedder: EmbedderIdentity) -> tupl
 
 
 async def passages_after(
-    database: Database, slot: Slot, after: str, limit: int
+    database: Database, slot: VectorIndex, after: str, limit: int
 ) -> list[StoredPassage]:
     rows = await database.run("passages_to_reembed", slot=slot.number, after=after, limit=limit)
     return [StoredPassage(**row) for row in rows]
@@ -97,7 +99,7 @@ async def passages_after(
 
 async def store_reembedded(
     database: Database,
-    slot: Slot,
+    slot: VectorIndex,
     bookmark: str,
     passages: Sequence[StoredPassage],
     vectors: dict[str, Vector],
@@ -124,6 +126,6 @@ async def store_reembedded(
     )
 
 
-async def reembedding_progress(database: Database, view: View, slot: Slot) -> Progress:
+async def reembedding_progress(database: Database, view: View, slot: VectorIndex) -> Progress:
     (row,) = await database.run("reembedding_progress", slot.number, **seen_by(view))
     return Progress(**row)

@@ -7,26 +7,26 @@ from domain.core.scopes import View
 from domain.core.torn_reads import mapping_rows
 from domain.memories.filters import MemoryFilter, facets_of_state
 from domain.memories.memories import Memory
-from domain.memories.vitals import MemoryTier, Vitals
+from domain.memories.vitals import MemoryTier, RetentionState
 from graph.core.database import Database, Row
 from graph.core.parameters import seen_by, uid
 from graph.core.queries import vector_properties
 from graph.core.transactions import LockedScope
 from graph.memories.records import VITALS, matching, memory_from, vitals_properties
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 
 
-async def read(locked: LockedScope, uids: Iterable[str]) -> dict[str, Vitals]:
+async def read(locked: LockedScope, uids: Iterable[str]) -> dict[str, RetentionState]:
     """By id, of those that are memories of this scope."""
     wanted = list(uids)
     return _by_id(await locked.run("read_vitals", uids=wanted)) if wanted else {}
 
 
-async def due_for_a_tier(locked: LockedScope, skip: int, limit: int) -> dict[str, Vitals]:
+async def due_for_a_tier(locked: LockedScope, skip: int, limit: int) -> dict[str, RetentionState]:
     return _by_id(await locked.run("due_for_a_tier", now=locked.now, skip=skip, limit=limit))
 
 
-async def write(locked: LockedScope, changed: Mapping[str, Vitals]) -> None:
+async def write(locked: LockedScope, changed: Mapping[str, RetentionState]) -> None:
     rows = [
         {
             "uid": uid(locked.scope.tenant, id),
@@ -39,7 +39,7 @@ async def write(locked: LockedScope, changed: Mapping[str, Vitals]) -> None:
         await locked.run("write_vitals", memories=rows)
 
 
-async def compact(locked: LockedScope, slot: Slot, ids: Sequence[str]) -> None:
+async def compact(locked: LockedScope, slot: VectorIndex, ids: Sequence[str]) -> None:
     await locked.run(
         "compact_memories",
         uids=[uid(locked.scope.tenant, id) for id in ids],
@@ -83,5 +83,5 @@ async def statistics(
 
 
 @mapping_rows()
-def _by_id(rows: list[Row]) -> dict[str, Vitals]:
+def _by_id(rows: list[Row]) -> dict[str, RetentionState]:
     return {id: VITALS.validate_json(vitals) for id, vitals in rows[0]["found"]}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from domain.core.scopes import Scope
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from graph.core.database import Database, Row, Transaction
 from graph.core.transactions import LockedScope
 from graph.knowledge.sources import READING, caption_of
@@ -24,11 +24,11 @@ class Cleaner(Protocol):
     def text(self, text: str) -> str: ...
     def name(self, name: str) -> str: ...
     def data(self, value: Any, key: str = "") -> Any: ...
-    def assertion(self, reading: Reading) -> Reading: ...
+    def assertion(self, reading: Extraction) -> Extraction: ...
 
 
 @dataclass(frozen=True)
-class Holder:
+class CredentialHolder:
     """`node` is its id in Neo4j, and `id` the one that users know it by, or its memory's."""
 
     tenant: str
@@ -64,7 +64,7 @@ class Holder:
         return {name: value for name, value in new.items() if value != old[name]}
 
 
-async def each_holder(database: Database, look: Callable[[Holder], None]) -> None:
+async def each_holder(database: Database, look: Callable[[CredentialHolder], None]) -> None:
     async def read(transaction: Transaction) -> None:
         names = [*_TEXTS, *_NAMES, *_JSON, *_OTHERS]
         async for row in transaction.stream("every_holder_of_words", names=names):
@@ -74,7 +74,7 @@ async def each_holder(database: Database, look: Callable[[Holder], None]) -> Non
     await reading(database, read)
 
 
-async def rewrite(locked: LockedScope, holders: Sequence[Holder], clean: Cleaner) -> None:
+async def rewrite(locked: LockedScope, holders: Sequence[CredentialHolder], clean: Cleaner) -> None:
     """One that was written since it was read is left for a repeat."""
     await workspaces.lock(locked.transaction, {h.properties["workspace"] for h in holders} - {None})
     rows = [
@@ -85,10 +85,12 @@ async def rewrite(locked: LockedScope, holders: Sequence[Holder], clean: Cleaner
     await locked.run("rewrite_holders", rows=rows)
 
 
-def _holder(row: Row, names: Sequence[str]) -> Holder:
+def _holder(row: Row, names: Sequence[str]) -> CredentialHolder:
     properties = dict(zip(names, row["values"], strict=True))
     scope = Scope.from_key(row["scope"])
-    return Holder(row["tenant"], scope, row["label"], row["node"], str(row["id"]), properties)
+    return CredentialHolder(
+        row["tenant"], scope, row["label"], row["node"], str(row["id"]), properties
+    )
 
 
 def _in_json(stored: str, clean: Callable[[Any], Any]) -> str:

@@ -48,7 +48,7 @@ async def broken(database: Database, state: StoreState) -> set[str]:
     return broken_among(await health(database, state))
 
 
-async def mend(database: Database, state: StoreState, names: Collection[str]) -> None:
+async def repair(database: Database, state: StoreState, names: Collection[str]) -> None:
     """In an order of its own, passing over any that another server has begun to build."""
     if names:
         log.warning("Building failed or missing indexes again: %s", ", ".join(sorted(names)))

@@ -38,7 +38,7 @@ class Probes:
     keywords: bool
 
 
-class Damaged(NamedTuple):
+class DamagedMemory(NamedTuple):
     uid: str
     kind: FaultKind
     counted: str | None
@@ -50,7 +50,7 @@ class CheckedPage:
 
     following: Cursors
     dangling: Mapping[str, str]
-    damaged: Sequence[Damaged] = ()
+    damaged: Sequence[DamagedMemory] = ()
     memories: int = 0
     pending: int = 0
 
@@ -60,13 +60,13 @@ class CheckedPage:
         return nodes + [Fault(each.kind, id_in(each.uid)) for each in self.damaged]
 
 
-class Stray(NamedTuple):
+class StrayNode(NamedTuple):
     id: str
     label: str
     scope: str
 
 
-class Turn(NamedTuple):
+class VerifyPosition(NamedTuple):
     """A scope, with how far the heavy cycle's check got in it and the faults found so far."""
 
     scope: Scope
@@ -75,9 +75,9 @@ class Turn(NamedTuple):
     faults: int
 
 
-async def scopes_after(database: Database, salt: str) -> list[Turn]:
+async def scopes_after(database: Database, salt: str) -> list[VerifyPosition]:
     return [
-        Turn(
+        VerifyPosition(
             Scope.from_key(row["key"]),
             row["salt"],
             *(json.loads(row["verifying"]) if row["verifying"] else (BEGINNING, 0)),
@@ -103,7 +103,7 @@ async def _check_memories(runner: Runner, scope: Scope, after: str, probes: Prob
     settled = [row for row in rows if not row["pending"]]
     by_vector, by_keyword = await _indexed(runner, scope, settled, probes)
     damaged = [
-        Damaged(row["uid"], kind, row["counted"])
+        DamagedMemory(row["uid"], kind, row["counted"])
         for row in settled
         if (kind := _fault_of(row, by_vector, by_keyword))
     ]
@@ -147,7 +147,7 @@ def _fault_of(
     return None
 
 
-async def mend(locked: LockedScope, page: CheckedPage) -> None:
+async def repair(locked: LockedScope, page: CheckedPage) -> None:
     if page.dangling:
         await locked.run("drop_dangling", nodes=list(page.dangling), now=locked.now)
     if page.damaged:
@@ -155,17 +155,17 @@ async def mend(locked: LockedScope, page: CheckedPage) -> None:
         await locked.run("mend_memories", memories=rows, now=locked.now)
 
 
-async def _still_counted(locked: LockedScope, memory: Damaged) -> str:
+async def _still_counted(locked: LockedScope, memory: DamagedMemory) -> str:
     """A name that is gone took this memory's count with it."""
     usages = {locked.hash("name", each[0]): each for each in json.loads(memory.counted or "[]")}
     (row,) = await locked.run("surviving_names", uids=list(usages))
     return json.dumps([usages[uid] for uid in row["found"]])
 
 
-async def stray_parts(database: Database, view: View | None) -> list[Stray]:
+async def stray_parts(database: Database, view: View | None) -> list[StrayNode]:
     """Passages and revisions of no memory. It scans the whole store, whatever the view."""
     rows = await database.run("stray_parts", subtree=view and view.scope.key)
-    return [Stray(**row) for row in rows]
+    return [StrayNode(**row) for row in rows]
 
 
 async def drop_stray_parts(database: Database, ids: Sequence[str]) -> None:
@@ -179,7 +179,7 @@ async def queue_page(locked: LockedScope, after: str) -> tuple[int, str | None]:
     return row["count"], row["last"] if row["count"] == PAGE else None
 
 
-async def note_progress(database: Database, turn: Turn, now: datetime) -> None:
+async def note_progress(database: Database, turn: VerifyPosition, now: datetime) -> None:
     """With no cursor left, the scope's check is over."""
     noted: Row = {"verifying": None, "faults": turn.faults, "verifiedAt": now}
     if turn.cursors:

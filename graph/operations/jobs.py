@@ -6,19 +6,19 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope
-from domain.operations.jobs import Cycle, Job, Run
+from domain.operations.jobs import Cycle, Job, JobRun
 from graph.core.database import Database, Runner
 from graph.core.parameters import DAWN, native
 from graph.core.transactions import LockedScope
 
-_RUN = TypeAdapter(Run)
+_RUN = TypeAdapter(JobRun)
 
 
 async def take_lease(
     database: Database,
     name: str,
     holder: str,
-    run: Run,
+    run: JobRun,
     *,
     until: datetime,
     since: datetime | None,
@@ -42,7 +42,7 @@ async def renew_lease(database: Database, name: str, holder: str, until: datetim
     return bool(row["held"])
 
 
-async def end_lease(database: Database, name: str, holder: str, run: Run, whole: bool) -> None:
+async def end_lease(database: Database, name: str, holder: str, run: JobRun, whole: bool) -> None:
     """A run that wasn't `whole` leaves its period's work to the next."""
     await database.run(
         "end_lease",

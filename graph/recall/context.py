@@ -8,7 +8,13 @@ from domain.core.torn_reads import mapping_rows
 from domain.knowledge.changes import MOST_SUCCESSORS
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import SHORTEST_PREFIX, Memory
-from domain.recall.context import Known, Outdated, Placed, Statement, Superseded
+from domain.recall.context import (
+    ContextFact,
+    ContextMemory,
+    FactWording,
+    OutdatedFact,
+    SupersededText,
+)
 from domain.recall.context_packing import needs_next, needs_previous
 from graph.core.database import Database, Row
 from graph.core.parameters import native, uid
@@ -37,7 +43,7 @@ async def surroundings(
     standing: Sequence[Memory],
     hits: Sequence[Memory],
     now: datetime,
-) -> dict[str, Placed]:
+) -> dict[str, ContextMemory]:
     """By id: the standing instructions, the hits, and the other memories that those need."""
     wanted: list[Row] = [{"uid": memory_uid(each), "standing": True} for each in standing]
     wanted += [
@@ -61,23 +67,25 @@ async def surroundings(
 
 
 @mapping_rows()
-def _placed(row: Row, around: dict[tuple[str, str], str], available: Container[str]) -> Placed:
+def _placed(
+    row: Row, around: dict[tuple[str, str], str], available: Container[str]
+) -> ContextMemory:
     memory = memory_from(row["memory"])
     facts, outdated = [], []
     for id, subject, negated, predicate, object, since, over, rival in row["facts"]:
-        statement = Statement(subject, negated, predicate, object)
+        statement = FactWording(subject, negated, predicate, object)
         instead = rival and statement._replace(negated=rival[0], object=rival[1])
         # What ended may hold again, and another scope may only say the same.
         confirmed = instead and instead.sentence.casefold() == statement.sentence.casefold()
         if (over or instead) and not confirmed:
-            outdated.append(Outdated(statement, instead))
+            outdated.append(OutdatedFact(statement, instead))
         elif not over:
-            facts.append(Known(id, statement, memory.scope.path, native(since)))
-    return Placed(
+            facts.append(ContextFact(id, statement, memory.scope.path, native(since)))
+    return ContextMemory(
         memory=memory,
         prefix_is_unique=row["unique"],
         replaced=[
-            Superseded(whole, clauses, id, now, id in available)
+            SupersededText(whole, clauses, id, now, id in available)
             for whole, clauses, id, now in row["replaced"]
         ],
         previous=around.get((memory.id, "previous")),

@@ -14,20 +14,28 @@ from domain.core.scopes import Scope, View
 from domain.core.torn_reads import mapping_rows
 from domain.events.activation import EdgeType, NodeKind
 from domain.knowledge.dates import DateSpan
-from domain.learning.feedback import FeedbackSettings, Lesson, Tally
+from domain.learning.feedback import FeedbackEffect, FeedbackSettings, TraitCounts
 from domain.memories.analysis import Vector
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import Memory
-from domain.recall.pool import Candidate, Described, Found, Match, Matches, Stated, Successor
-from domain.recall.questions import Named
+from domain.recall.pool import (
+    Candidate,
+    CandidateData,
+    CandidateFact,
+    Candidates,
+    Match,
+    Matches,
+    Successor,
+)
+from domain.recall.questions import NamedEntity
 from domain.recall.signals import TOLD_WITHIN_DAYS
-from domain.recall.spreading import Link, Node
+from domain.recall.spreading import SpreadLink, SpreadNode
 from graph.core.database import Database, Row
 from graph.core.parameters import below, seen_by
 from graph.learning.associations import curve_from
 from graph.learning.feedback import REPUTATION, summed
 from graph.memories.records import matching, memory_from
-from graph.memories.store import Slot
+from graph.memories.store import VectorIndex
 from graph.recall import lucene
 
 _NAMES_IN_A_SUBTREE = 20
@@ -71,29 +79,29 @@ class Lookup:
     among: Sequence[str] | None = None
 
 
-class Reply(NamedTuple):
+class LookupResult(NamedTuple):
     """The tally is empty if the scope and its ancestors have had no feedback."""
 
     matches: Matches
-    described: Described
-    named: list[Named]
-    tally: Tally
+    described: CandidateData
+    named: list[NamedEntity]
+    tally: TraitCounts
     judging: list[list[str]]
     """Each server that is judging a short write to the scopes, and since when."""
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchIndexes:
     """One recall's way into the indexes. `at` is when facts must hold."""
 
     database: Database
-    slot: Slot
+    slot: VectorIndex
     view: View
     filter: MemoryFilter
     now: datetime
     at: datetime
 
-    async def look_up(self, lookup: Lookup, found: Found) -> Reply:
+    async def look_up(self, lookup: Lookup, found: Candidates) -> LookupResult:
         """It also describes whatever else has been `found`, adding to what that has."""
         known, view = found.described, seen_by(self.view) | {"ranges": below(self.view)}
         names = {**view, "keys": lookup.keys, "limit": _NAMES_IN_A_SUBTREE}
@@ -120,9 +128,9 @@ class Search:
         matches = Matches([Match(*each) for each in row["found"]], row["seen"] < lookup.limit)
         best = list(matches.best)
         seeds, asked = [*found.seeds, *best[: lookup.seeds]], [*found.starts, *best[: lookup.pool]]
-        named = [Named(*each) for each in row["named"]]
+        named = [NamedEntity(*each) for each in row["named"]]
         described = _described(known, row, seeds, asked)
-        return Reply(matches, described, named, summed(row["tallies"]), row["judging"])
+        return LookupResult(matches, described, named, summed(row["tallies"]), row["judging"])
 
     async def matching_uids(self) -> list[str]:
         rows = await self.database.run("matching_memories", **self._matching, named=True)
@@ -143,7 +151,7 @@ class Search:
 
     async def lessons(
         self, vector: Vector, terms: Iterable[str], settings: FeedbackSettings
-    ) -> list[Lesson]:
+    ) -> list[FeedbackEffect]:
         """What feedback taught about questions like this one."""
         try:
             (row,) = await self.database.run(
@@ -165,7 +173,9 @@ class Search:
             return []
         with mapping_rows():
             return [
-                Lesson(cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1))
+                FeedbackEffect(
+                    cue, memory, likeness, curve_from(curve).at(self.now) * (-1 if warns else 1)
+                )
                 for cue, memory, likeness, warns, curve in row["lessons"]
             ]
 
@@ -204,17 +214,17 @@ def _lists(hits: Sequence[Match]) -> list[list[object]]:
 
 
 @mapping_rows()
-def _described(known: Described, row: Row, seeds: list[str], asked: list[str]) -> Described:
+def _described(known: CandidateData, row: Row, seeds: list[str], asked: list[str]) -> CandidateData:
     facts, reputations, successors = defaultdict(list), defaultdict(list), defaultdict(list)
     for uid, *successor in row["successors"]:
         successors[uid].append(Successor(*successor))
     for uid, *fact in row["facts"]:
-        facts[uid].append(Stated(*fact))
+        facts[uid].append(CandidateFact(*fact))
     for uid, record in row["reputations"]:
         reputations[uid].append(REPUTATION.validate_json(record))
     # One that is unindexed, or being revised just now, shows no passage.
     candidates = {each[0]: _candidate(*each) for each in row["candidates"] if each[-1]}
-    return Described(
+    return CandidateData(
         known.candidates | candidates,
         known.facts | facts,
         known.reputations | reputations,
@@ -238,7 +248,7 @@ def _candidate(
     return Candidate(uid, position, session, previous, opens, card, worth, passages)
 
 
-class Label(NamedTuple):
+class NodeLabel(NamedTuple):
     id: str
     scope: Scope
     text: str
@@ -247,14 +257,14 @@ class Label(NamedTuple):
 async def links_from(
     database: Database,
     view: View,
-    nodes: Collection[Node],
+    nodes: Collection[SpreadNode],
     types: Iterable[EdgeType],
     *,
     limit: int,
     before: str,
     at: datetime,
     now: datetime,
-) -> list[Link]:
+) -> list[SpreadLink]:
     """`before` is the position that memories must precede, and `at` when facts must hold."""
     (row,) = await database.run(
         "links_from",
@@ -268,9 +278,9 @@ async def links_from(
     )
     with mapping_rows():
         return [
-            Link(
-                Node(NodeKind(kind), key),
-                Node(NodeKind(other_kind), other),
+            SpreadLink(
+                SpreadNode(NodeKind(kind), key),
+                SpreadNode(NodeKind(other_kind), other),
                 EdgeType(type),
                 curve_from(edge).at(now) if edge else 1.0,
                 degree,
@@ -279,14 +289,17 @@ async def links_from(
         ]
 
 
-async def labels(database: Database, view: View, nodes: Collection[Node]) -> dict[Node, Label]:
+async def labels(
+    database: Database, view: View, nodes: Collection[SpreadNode]
+) -> dict[SpreadNode, NodeLabel]:
     (row,) = await database.run("label_nodes", **seen_by(view), **_by_kind(nodes))
     with mapping_rows():
         found = {
-            key: Label(id, Scope.from_key(scope), text) for key, id, scope, text in row["labels"]
+            key: NodeLabel(id, Scope.from_key(scope), text)
+            for key, id, scope, text in row["labels"]
         }
         return {node: found[node.key] for node in nodes if node.key in found}
 
 
-def _by_kind(nodes: Collection[Node]) -> Row:
+def _by_kind(nodes: Collection[SpreadNode]) -> Row:
     return {name: [n.key for n in nodes if n.kind is kind] for kind, name in _LISTS.items()}

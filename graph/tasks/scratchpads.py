@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 
 from domain.core.torn_reads import mapping_rows
-from domain.tasks.working_memory import Entry, ScratchpadEntryKind, Workspace
+from domain.tasks.working_memory import ScratchpadEntry, ScratchpadEntryKind, Workspace
 from graph.core.database import Row, Runner, Transaction
 from graph.core.parameters import native
 from graph.tasks.workspaces import parameters_of
@@ -13,14 +13,18 @@ END = 2**62
 """Beyond any entry's number."""
 
 
-async def by_ids(transaction: Transaction, workspace: Workspace, ids: Sequence[str]) -> list[Entry]:
+async def by_ids(
+    transaction: Transaction, workspace: Workspace, ids: Sequence[str]
+) -> list[ScratchpadEntry]:
     rows = (
         await transaction.run("entries_by_id", **parameters_of(workspace), ids=ids) if ids else []
     )
     return [_entry(row["entry"]) for row in rows]
 
 
-async def append(transaction: Transaction, workspace: Workspace, entries: Sequence[Entry]) -> None:
+async def append(
+    transaction: Transaction, workspace: Workspace, entries: Sequence[ScratchpadEntry]
+) -> None:
     rows = [
         vars(entry) | {"kind": entry.kind.value, "data": json.dumps(entry.data, ensure_ascii=False)}
         for entry in entries
@@ -37,7 +41,7 @@ async def in_order(
     low: int = 0,
     high: int = END,
     limit: int,
-) -> list[Entry]:
+) -> list[ScratchpadEntry]:
     """Those whose numbers lie strictly between `low` and `high`."""
     rows = await runner.run(
         "newest_entries" if newest_first else "oldest_entries",
@@ -60,8 +64,8 @@ async def count(
 
 
 @mapping_rows()
-def _entry(row: Row) -> Entry:
-    return Entry(
+def _entry(row: Row) -> ScratchpadEntry:
+    return ScratchpadEntry(
         text=row["text"],
         kind=ScratchpadEntryKind(row["kind"]),
         data=json.loads(row["data"]),

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from domain.core.scopes import Scope
 from domain.core.torn_reads import mapping_rows
-from domain.erasure.marks import Target, erasure_of
+from domain.erasure.marks import ErasureKind, erasure_of
 from domain.tasks.working_memory import Slot, Task, Workspace, check_version
 from graph.core.database import Database, Row, Runner, Transaction
 from graph.core.parameters import LAST, native
@@ -53,7 +53,7 @@ async def write(
 
 async def drop(transaction: Transaction, workspace: Workspace, slot: Slot, now: datetime) -> None:
     identity = (workspaces.workspace_uid(workspace), slot.key)
-    erasures = entries(erasure_of(Target.SLOT, workspace.scope, [identity], now))
+    erasures = entries(erasure_of(ErasureKind.SLOT, workspace.scope, [identity], now))
     await transaction.run("drop_slot", **parameters_of(workspace), key=slot.key, erasures=erasures)
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from domain.core.checks import texts_in
 from domain.core.scopes import Scope
-from domain.erasure.marks import Erasure, Target, place_of
+from domain.erasure.marks import Erasure, ErasureKind, place_of
 from domain.tasks.working_memory import Workspace
 from graph.core.database import Database, Row, Runner, Transaction
 from graph.core.parameters import DAWN, native
@@ -80,7 +80,7 @@ async def last_written_if_due(runner: Runner, workspace: Workspace) -> datetime 
     return native(rows[0]["writtenAt"]) if rows else None
 
 
-async def settle(locked: LockedScope, workspace: Workspace) -> None:
+async def mark_unchanged(locked: LockedScope, workspace: Workspace) -> None:
     await locked.run("settle_workspace", workspace=workspace_uid(workspace))
 
 
@@ -119,10 +119,12 @@ def _marks(scope: Scope, label: str, item: Row) -> list[str]:
     """A checkpoint's copy stands for its original too, which may have been overwritten since."""
     if label == "Slot":
         written = (item["workspace"], item["key"], native(item["updatedAt"]).isoformat())
-        return [Target.SLOT.mark(scope, each) for each in ((item["holder"], item["key"]), written)]
+        return [
+            ErasureKind.SLOT.mark(scope, each) for each in ((item["holder"], item["key"]), written)
+        ]
     if label == "Entry":
-        return [Target.ENTRY.mark(scope, item["workspace"], item["number"])]
-    return [Target.DESCRIPTION.mark(scope, item["id"])]
+        return [ErasureKind.ENTRY.mark(scope, item["workspace"], item["number"])]
+    return [ErasureKind.DESCRIPTION.mark(scope, item["id"])]
 
 
 def _callers_values(label: str, item: Row) -> list[object]:

@@ -22,7 +22,7 @@ _BY_OWNER = ("copy_scope_body", "copy_scope_head", "copy_tenant")
 _CLEARED_AT_ONCE = 1_000
 
 
-class Edge(NamedTuple):
+class BackupEdge(NamedTuple):
     type: str
     target: str
     properties: Row
@@ -31,13 +31,13 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Node:
+class BackupNode:
     """Its properties are JSON, as `graph.transfer.values` writes it."""
 
     name: str
     labels: list[str]
     properties: Row
-    edges: list[Edge]
+    edges: list[BackupEdge]
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,11 @@ async def hold(transaction: Transaction, scope: Scope) -> ScopeVersion | None:
     return ScopeVersion(rows[0]["salt"], rows[0]["writes"], rows[0]["arrivals"])
 
 
-def scope_body(transaction: Transaction, scope: Scope) -> AsyncIterator[Node]:
+def scope_body(transaction: Transaction, scope: Scope) -> AsyncIterator[BackupNode]:
     return _nodes(transaction, "copy_scope_body", scope=scope.key)
 
 
-async def scope_head(transaction: Transaction, scope: Scope) -> AsyncIterator[Node]:
+async def scope_head(transaction: Transaction, scope: Scope) -> AsyncIterator[BackupNode]:
     """The scope's own node, its erasures and its working memory. The scope must be held."""
     await transaction.run("hold_workspaces", scope=scope.key)
     async for node in _nodes(
@@ -95,29 +95,33 @@ async def scope_head(transaction: Transaction, scope: Scope) -> AsyncIterator[No
         yield node
 
 
-def tenant_with_keys(transaction: Transaction, tenant: str) -> AsyncIterator[Node]:
+def tenant_with_keys(transaction: Transaction, tenant: str) -> AsyncIterator[BackupNode]:
     return _nodes(transaction, "copy_tenant", tenant=tenant)
 
 
-def unowned(transaction: Transaction) -> AsyncIterator[Node]:
+def unowned(transaction: Transaction) -> AsyncIterator[BackupNode]:
     """Those with a label that is copied with no scope and no tenant."""
     named = re.findall(r"\(n:([\w|]+)", "".join(map(query_text, _BY_OWNER)))
     return _nodes(transaction, "copy_all_but", labels=[*NOT_COPIED, *"|".join(named).split("|")])
 
 
-def everything(transaction: Transaction) -> AsyncIterator[Node]:
+def everything(transaction: Transaction) -> AsyncIterator[BackupNode]:
     return _nodes(transaction, "copy_all_but", labels=list(NOT_COPIED))
 
 
-async def _nodes(transaction: Transaction, query: str, **parameters: object) -> AsyncIterator[Node]:
+async def _nodes(
+    transaction: Transaction, query: str, **parameters: object
+) -> AsyncIterator[BackupNode]:
     async for row in transaction.stream(query, **parameters):
         # What is deleted while it is being read comes back bare.
         edges = [
-            Edge(type, digest(far), to_json(properties or {}), far[1:])
+            BackupEdge(type, digest(far), to_json(properties or {}), far[1:])
             for type, far, properties in row["edges"] or ()
         ]
         if row["labels"] or row["properties"]:
-            yield Node(digest(row["name"]), row["labels"], to_json(row["properties"] or {}), edges)
+            yield BackupNode(
+                digest(row["name"]), row["labels"], to_json(row["properties"] or {}), edges
+            )
 
 
 async def is_empty(database: Database) -> bool:
@@ -137,7 +141,7 @@ async def refuse_half_restored(database: Database) -> None:
 
 
 @dataclass(frozen=True)
-class Restoring:
+class Restorer:
     """While the store holds its token nothing is served. If it holds another, these do nothing."""
 
     database: Database

@@ -10,19 +10,19 @@ from typing import Any
 from domain.core.digests import digest
 from domain.core.errors import Unavailable
 from domain.core.scopes import Scope, View
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.kinds import details_to_json
 from domain.memories.memories import Content, Revision
 from domain.tasks.working_memory import Workspace
 from domain.transfer.records import (
     AssertionRecord,
     CheckpointRecord,
-    Embedded,
     EntryRecord,
     ErasedRecord,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
+    PassagePart,
     PatternRecord,
     PolicyRecord,
     PredicateRecord,
@@ -207,7 +207,7 @@ def _memory(row: Row, salt: str | None) -> MemoryRecord:
         llm_reading=by_llm,
         retractions=_retractions(row["retractions"], salt, reading, distilled, by_llm),
         passages=tuple(
-            Embedded(start=start, length=length, vector=b64encode(sketch).decode())
+            PassagePart(start=start, length=length, vector=b64encode(sketch).decode())
             for start, length, sketch in row["passages"]
         ),
     )
@@ -241,7 +241,7 @@ def _assertion(row: Row, salt: str | None) -> AssertionRecord:
 
 
 def _retractions(
-    stored: list[str] | None, salt: str | None, *readings: Reading | None
+    stored: list[str] | None, salt: str | None, *readings: Extraction | None
 ) -> tuple[Retraction, ...]:
     """They are stored as hashes, which the source's own claims give words to."""
     if not stored:

@@ -8,11 +8,11 @@ import numpy as np
 from domain.core.scopes import Scope
 from domain.learning.associations import AssociationKind
 from domain.transfer.learning import (
-    Activation,
-    Answer,
+    ActivationPart,
+    AnswerPart,
     AssociationRecord,
     CueRecord,
-    Learning,
+    LearningPart,
     OutcomesRecord,
     Reference,
     ReputationRecord,
@@ -53,7 +53,7 @@ def _reference(export: Export, memory: list[str]) -> Reference:
 
 def _cue(export: Export, row: Row) -> CueRecord:
     answers = tuple(
-        Answer(
+        AnswerPart(
             memory=_reference(export, edge["memory"]),
             warning=edge["kind"] == AssociationKind.WARNING.value,
             edge=_learning(edge),
@@ -70,10 +70,10 @@ def _cue(export: Export, row: Row) -> CueRecord:
     )
 
 
-def _learning(row: Row) -> Learning:
+def _learning(row: Row) -> LearningPart:
     edge, assertions = edge_from(row), dict(row.get("assertions", ()))
     activations = tuple(
-        Activation.model_validate(
+        ActivationPart.model_validate(
             {
                 "at": pulse.at,
                 "cause": pulse.cause.name.lower(),
@@ -83,6 +83,6 @@ def _learning(row: Row) -> Learning:
         )
         for pulse in edge.pulses
     )
-    return Learning(
+    return LearningPart(
         activations=activations, tier=edge.tier, potentiation=edge.potentiation, faded=edge.faded
     )

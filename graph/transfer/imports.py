@@ -5,10 +5,17 @@ from itertools import islice
 
 from domain.core.scopes import Scope, View
 from domain.core.torn_reads import mapping_rows, repeated_if_torn
-from domain.erasure.marks import Target
+from domain.erasure.marks import ErasureKind
 from domain.memories.memories import Revision, moment_of
 from domain.memories.writes import Write
-from domain.transfer.imports import Arriving, Import, ImportCounts, ImportedRule, Occupant, Replaced
+from domain.transfer.imports import (
+    Import,
+    ImportCounts,
+    ImportedRule,
+    IncomingRecord,
+    NameHolder,
+    ReplacedMemory,
+)
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, native, seen_by, uid
 from graph.core.transactions import LockedScope
@@ -19,7 +26,7 @@ from graph.tasks import workspaces
 _NAMES = 4
 """Of a record's possible names, those that are looked up."""
 
-Item = tuple[str, str | None]
+ImportedItem = tuple[str, str | None]
 """A verdict, a session or a part of a working memory: its node's id, and its workspace's uid."""
 
 
@@ -56,7 +63,9 @@ async def counts(database: Database, record: Import) -> ImportCounts:
 
 
 @repeated_if_torn
-async def occupants(runner: Runner, scope: Scope, records: Sequence[Arriving]) -> list[Occupant]:
+async def occupants(
+    runner: Runner, scope: Scope, records: Sequence[IncomingRecord]
+) -> list[NameHolder]:
     (row,) = await runner.run(
         "import_occupants",
         scope=scope.key,
@@ -67,7 +76,7 @@ async def occupants(runner: Runner, scope: Scope, records: Sequence[Arriving]) -
         ],
     )
     with mapping_rows():
-        return [Occupant(**each | {"at": moment_of(each["at"])}) for each in row["found"]]
+        return [NameHolder(**each | {"at": moment_of(each["at"])}) for each in row["found"]]
 
 
 async def claim(locked: LockedScope, origins: Mapping[str, str]) -> None:
@@ -80,7 +89,7 @@ async def known_assertions(locked: LockedScope, uids: Sequence[str]) -> set[str]
 
 
 async def mark_memories(
-    locked: LockedScope, id: str, write: Write, records: Sequence[Arriving]
+    locked: LockedScope, id: str, write: Write, records: Sequence[IncomingRecord]
 ) -> None:
     """`records` are in the order of the write's results."""
     replaced = {memory.id: memory.revision for memory in write.before.values()}
@@ -110,7 +119,7 @@ async def count_other_records(locked: LockedScope, id: str, added: int) -> None:
 
 
 async def begin_undo(id: str, locked: LockedScope) -> None:
-    await locked.run("begin_undo", id=id, erasures=entries_in(locked, Target.IMPORT, [id]))
+    await locked.run("begin_undo", id=id, erasures=entries_in(locked, ErasureKind.IMPORT, [id]))
 
 
 async def memories_of(database: Database, record: Import, limit: int) -> dict[Scope, list[str]]:
@@ -121,12 +130,12 @@ async def assertions_of(database: Database, record: Import, limit: int) -> dict[
     return await _by_scope(database, "imported_assertions", record, limit)
 
 
-async def replaced_by(database: Database, record: Import, limit: int) -> list[Replaced]:
+async def replaced_by(database: Database, record: Import, limit: int) -> list[ReplacedMemory]:
     rows = await database.run(
         "revised_by_import", id=record.id, scope=record.scope.key, limit=limit
     )
     return [
-        Replaced(revision_from(row["id"], row["original"]), row["current"], row["edited"])
+        ReplacedMemory(revision_from(row["id"], row["original"]), row["current"], row["edited"])
         for row in rows
     ]
 
@@ -148,12 +157,12 @@ async def rules_of(database: Database, record: Import) -> list[ImportedRule]:
     return [ImportedRule(Scope.from_key(row["scope"]), row["kind"], row["name"]) for row in rows]
 
 
-async def items_of(database: Database, record: Import) -> dict[Scope, list[Item]]:
+async def items_of(database: Database, record: Import) -> dict[Scope, list[ImportedItem]]:
     rows = await database.run("imported_items", id=record.id, scope=record.scope.key)
     return {Scope.from_key(row["scope"]): row["items"] for row in rows}
 
 
-async def drop_items(locked: LockedScope, id: str, items: Sequence[Item]) -> set[str]:
+async def drop_items(locked: LockedScope, id: str, items: Sequence[ImportedItem]) -> set[str]:
     """Returns the blocks of the names that lost a verdict."""
     await workspaces.lock(locked.transaction, {owner for _, owner in items if owner})
     (row,) = await locked.run("drop_imported_items", id=id, ids=[node for node, _ in items])
@@ -164,7 +173,7 @@ async def drop_items(locked: LockedScope, id: str, items: Sequence[Item]) -> set
 
 
 async def drop(id: str, locked: LockedScope) -> None:
-    await locked.run("drop_import", id=id, erasures=entries_in(locked, Target.IMPORT, [id]))
+    await locked.run("drop_import", id=id, erasures=entries_in(locked, ErasureKind.IMPORT, [id]))
 
 
 async def _by_scope(

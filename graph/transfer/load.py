@@ -8,7 +8,7 @@ from typing import Any
 from domain.core.scopes import Scope
 from domain.documents.sessions import SessionSettings, SessionState
 from domain.knowledge.lineage import LinkStatus, Relation
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.sources import Authority
 from domain.learning.feedback import Reputation, Trait
 from domain.memories.memories import Revision, position_at
@@ -178,7 +178,7 @@ def _authority(record: AssertionRecord) -> Authority | None:
     return Authority(record.valid_from.astimezone(UTC), end, record.authoritative)
 
 
-def _stored(reading: Reading | None) -> str | None:
+def _stored(reading: Extraction | None) -> str | None:
     return READING.dump_json(reading, exclude_defaults=True).decode() if reading else None
 
 

@@ -22,10 +22,10 @@ ScopePath = Annotated[
         description='A path such as "shop/users/42". "" is the root. Default: the key\'s own.'
     ),
 ]
-Reaching = Annotated[Reach, argument(description="Which other scopes are included.")]
+ReachArg = Annotated[Reach, argument(description="Which other scopes are included.")]
 First = Annotated[int, argument(description="The size of the page.")]
 After = Annotated[str | None, argument(description="The `endCursor` of the page before.")]
-Writing = Annotated[Reach, argument(description="SCOPE or SUBTREE.")]
+WriteReachArg = Annotated[Reach, argument(description="SCOPE or SUBTREE.")]
 DryRun = Annotated[bool, argument(description="Only counts.")]
 QueryText = Annotated[str, argument(description="Any text: words, a question or a prompt.")]
 Limit = Annotated[int, argument(description="The most to return.")]

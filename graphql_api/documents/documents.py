@@ -21,7 +21,7 @@ from graphql_api.core.arguments import (
     Limit,
     MinScore,
     QueryText,
-    Reaching,
+    ReachArg,
     ScopePath,
     Wait,
 )
@@ -32,7 +32,7 @@ from graphql_api.core.scalars import expose
 from graphql_api.erasure.erasure import EraseResult
 from graphql_api.memories.remember import ChangeInput, change_of
 from graphql_api.memories.types import Memory
-from graphql_api.recall.options import Trying
+from graphql_api.recall.options import EffortArg
 from services.documents import documents, entries, layered_search
 
 expose(
@@ -223,9 +223,9 @@ class LayerQueries:
             argument(description="Default: documents and sessions. Profiles are never searched."),
         ] = None,
         limit: Limit = 10,
-        reach: Reaching = Reach.ANCESTORS,
+        reach: ReachArg = Reach.ANCESTORS,
         min_score: MinScore = 0.0,
-        effort: Trying = Effort.FAST,
+        effort: EffortArg = Effort.FAST,
     ) -> list[EntryHit]:
         hits = await layered_search.search(
             info.context.caller,

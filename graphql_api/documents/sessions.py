@@ -16,7 +16,7 @@ from graphql_api.core.arguments import (
     After,
     First,
     NewestFirst,
-    Reaching,
+    ReachArg,
     ScopePath,
     SessionName,
     Wait,
@@ -132,7 +132,7 @@ class SessionQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         states: Annotated[
             list[SessionState] | None, argument(description="Default: all but ARCHIVED.")
         ] = None,

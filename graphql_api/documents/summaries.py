@@ -15,7 +15,7 @@ from graphql_api.core.arguments import (
     First,
     Limit,
     QueryText,
-    Reaching,
+    ReachArg,
     ScopePath,
     SessionName,
 )
@@ -107,7 +107,7 @@ class SummaryQueries:
         except_session: Annotated[
             str | None, argument(description="A session to leave out, such as the current one.")
         ] = None,
-        reach: Reaching = Reach.ANCESTORS,
+        reach: ReachArg = Reach.ANCESTORS,
         limit: Limit = 5,
         after: After = None,
     ) -> SummarySearch:

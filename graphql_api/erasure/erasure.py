@@ -6,11 +6,11 @@ import strawberry
 from strawberry import ID, argument, field
 
 from domain.core.scopes import Reach
-from domain.erasure.erasure import Erased, Selection
-from graphql_api.core.arguments import DryRun, ScopePath, Writing
+from domain.erasure.erasure import ErasureCounts, Selection
+from graphql_api.core.arguments import DryRun, ScopePath, WriteReachArg
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from services.erasure import erasure
 
 
@@ -27,7 +27,7 @@ class EraseResult:
     )
 
     @staticmethod
-    def of(erased: Erased) -> "EraseResult":
+    def of(erased: ErasureCounts) -> "EraseResult":
         return EraseResult(
             erased=erased.memories,
             revisions=erased.revisions,
@@ -48,9 +48,9 @@ class ErasureMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Writing = Reach.SCOPE,
+        reach: WriteReachArg = Reach.SCOPE,
         ids: Annotated[list[ID] | None, argument(description="Whole ids.")] = None,
-        filter: Filtering = None,
+        filter: FilterArg = None,
         older_than_days: Annotated[
             float | None, argument(description="Said more than this long ago.")
         ] = None,

@@ -6,10 +6,11 @@ import strawberry
 from strawberry import ID, argument, field
 
 from domain.core.scopes import Reach
-from domain.erasure.retention import Policy, Rules
+from domain.erasure import retention as domain
+from domain.erasure.retention import RetentionRules
 from domain.events.events import EventType
 from domain.memories.kinds import MemoryKind
-from graphql_api.core.arguments import DryRun, ScopePath, Writing
+from graphql_api.core.arguments import DryRun, ScopePath, WriteReachArg
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.memories.types import Memory
@@ -35,8 +36,10 @@ class RetentionRulesInput:
     max_age_days: float | None = field(default=None, description=_MAX_AGE)
     max_count: int | None = field(default=None, description=_MAX_COUNT)
 
-    def rules(self, info: Info) -> Rules:
-        rules = Rules(**{name: value for name, value in vars(self).items() if name != "preset"})
+    def rules(self, info: Info) -> RetentionRules:
+        rules = RetentionRules(
+            **{name: value for name, value in vars(self).items() if name != "preset"}
+        )
         return rules.with_preset(info.context.caller.tuning.memories) if self.preset else rules
 
 
@@ -51,7 +54,7 @@ class RetentionPolicy:
     max_count: int | None = field(description=_MAX_COUNT)
 
     @staticmethod
-    def of(policy: Policy) -> "RetentionPolicy":
+    def of(policy: domain.RetentionPolicy) -> "RetentionPolicy":
         return RetentionPolicy(scope=policy.scope.path, kind=policy.kind, **vars(policy.rules))
 
 
@@ -94,7 +97,7 @@ class RetentionMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Writing = Reach.SCOPE,
+        reach: WriteReachArg = Reach.SCOPE,
         kinds: Annotated[list[MemoryKind] | None, argument(description="Default: all.")] = None,
         rules: Annotated[
             RetentionRulesInput | None, argument(description="Default: the policies in force.")
@@ -104,8 +107,8 @@ class RetentionMutations:
         given = rules.rules(info) if rules else None
         done = await retention.prune(info.context.caller, scope, reach, kinds, given, dry_run)
         return PruneResult(
-            archived=len(done.happened[EventType.ARCHIVED]),
-            erased=len(done.happened[EventType.ERASED]),
+            archived=len(done.new_events[EventType.ARCHIVED]),
+            erased=len(done.new_events[EventType.ERASED]),
         )
 
     @resolver("Drops memories' vectors and takes them out of default recall. All else stays.")

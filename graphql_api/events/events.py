@@ -11,7 +11,7 @@ from strawberry.scalars import JSON
 from domain.core.scopes import Reach
 from domain.events import events as domain
 from domain.events.events import EventType
-from graphql_api.core.arguments import After, First, Reaching, ScopePath, Writing
+from graphql_api.core.arguments import After, First, ReachArg, ScopePath, WriteReachArg
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver, subscription
@@ -98,7 +98,7 @@ class EventFilter:
     before: datetime | None = field(default=None, description="Before this time.")
 
 
-Filtering = Annotated[EventFilter | None, argument(description="Only events that match.")]
+EventFilterArg = Annotated[EventFilter | None, argument(description="Only events that match.")]
 
 
 def _filter_of(given: EventFilter | None) -> domain.EventFilter:
@@ -107,7 +107,7 @@ def _filter_of(given: EventFilter | None) -> domain.EventFilter:
         types=given.types,
         subject_id=given.subject_id,
         names=given.names,
-        period=domain.Period(given.since, given.before),
+        period=domain.ReportPeriod(given.since, given.before),
     )
 
 
@@ -121,8 +121,8 @@ class EventQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: EventFilterArg = None,
         first: First = 20,
         after: After = None,
     ) -> Connection[Event]:
@@ -155,7 +155,7 @@ class EventMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Writing = Reach.SCOPE,
+        reach: WriteReachArg = Reach.SCOPE,
         before: Annotated[
             datetime | None, argument(description="Only those before this time. Default: all.")
         ] = None,
@@ -170,8 +170,8 @@ class EventSubscriptions:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SUBTREE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SUBTREE,
+        filter: EventFilterArg = None,
         after: Annotated[
             str | None, argument(description="An event's `cursor`. Default: from now on.")
         ] = None,

@@ -8,8 +8,8 @@ from strawberry import ID, argument, field
 
 from domain.core.scopes import Reach
 from domain.events import events as domain
-from domain.events.events import EventType, Period
-from graphql_api.core.arguments import Reaching, ScopePath
+from domain.events.events import EventType, ReportPeriod
+from graphql_api.core.arguments import ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.events import events  # noqa: F401 (it gives EventType its descriptions)
@@ -37,7 +37,7 @@ class Changes:
     by_type: list[ChangesOfType] = field(description="The same for each type that occurred.")
 
     @staticmethod
-    def of(changes: domain.Changes) -> "Changes":
+    def of(changes: domain.ChangeCounts) -> "Changes":
         return Changes(
             count=sum(tally.count for tally in changes.tallies),
             subject_ids=[ID(id) for id in changes.subject_ids],
@@ -105,13 +105,13 @@ class EventReportQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         since: Since = None,
         before: Before = None,
         limit: Annotated[int, argument(description="The most ids in each list.")] = 20,
     ) -> ConsolidationReport:
         report = await event_reports.consolidation_report(
-            info.context.caller, scope, reach, Period(since, before), limit
+            info.context.caller, scope, reach, ReportPeriod(since, before), limit
         )
         return ConsolidationReport(**{name: Changes.of(each) for name, each in report.items()})
 
@@ -120,12 +120,12 @@ class EventReportQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         since: Since = None,
         before: Before = None,
     ) -> LearningStats:
         caller = info.context.caller
-        activity = await event_reports.activity(caller, scope, reach, Period(since, before))
+        activity = await event_reports.activity(caller, scope, reach, ReportPeriod(since, before))
         counts = activity.by_type
         return LearningStats(
             events=counts.total(),

@@ -37,7 +37,7 @@ class AssertionMutations:
         fact: Annotated[FactInput, argument(description="What is so.")],
         scope: ScopePath = None,
     ) -> Fact:
-        statement = assertions.Statement(**vars(fact))
+        statement = assertions.AssertionInput(**vars(fact))
         return Fact.of(await assertions.assert_fact(info.context.caller, scope, statement))
 
     @resolver("Retracts a fact, and asserts it with these values in place of its own.")

@@ -6,7 +6,7 @@ import strawberry
 from strawberry import ID, argument
 
 from domain.core.scopes import Reach
-from graphql_api.core.arguments import After, First, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
@@ -22,7 +22,7 @@ class EntityQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         name: Annotated[
             str | None, argument(description="Matches a name or an alias, whatever its case.")
         ] = None,

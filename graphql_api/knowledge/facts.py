@@ -9,7 +9,7 @@ from strawberry import ID, argument, field
 from domain.core.scopes import Reach
 from domain.knowledge import facts as domain
 from domain.knowledge.claims import FactType
-from graphql_api.core.arguments import After, First, Limit, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, Limit, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
@@ -60,7 +60,7 @@ class FactQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         subject: Annotated[str | None, argument(description="The subject's name or alias.")] = None,
         entity: Annotated[
             str | None, argument(description="The name or alias of the subject or the object.")
@@ -106,7 +106,7 @@ class FactQueries:
         info: Info,
         query: Annotated[str, argument(description="Text that names entities.")],
         scope: ScopePath = None,
-        reach: Reaching = Reach.ANCESTORS,
+        reach: ReachArg = Reach.ANCESTORS,
         hops: Annotated[int, argument(description="How far to go, up to 5.")] = 2,
         predicates: Predicates = None,
         as_of: AsOf = None,
@@ -123,7 +123,7 @@ class FactQueries:
 
     @resolver("Counts of facts.")
     async def fact_stats(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> FactStats:
         found = await facts.statistics(info.context.caller, scope, reach)
         types = [FactTypeCount(type=type, count=count) for type, count in found.types.items()]

@@ -8,7 +8,7 @@ from strawberry import ID, argument, field
 
 from domain.core.scopes import Reach
 from domain.knowledge.lineage import LinkStatus, Relation
-from graphql_api.core.arguments import Reaching, ScopePath
+from graphql_api.core.arguments import ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
@@ -64,7 +64,7 @@ class Link:
     depth: int = field(description="1 for a link of the memory that was asked about.")
 
     @staticmethod
-    def of(step: lineage.Step) -> "Link":
+    def of(step: lineage.LineageStep) -> "Link":
         replacement = step.link.replacement
         return Link(
             source=Memory.of(step.source),
@@ -121,7 +121,7 @@ class LineageQueries:
 
     @resolver("Counts of links.")
     async def lineage_stats(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> list[LinkCount]:
         found = await lineage.statistics(info.context.caller, scope, reach)
         return [LinkCount(**vars(each)) for each in found]

@@ -9,7 +9,7 @@ from strawberry import ID, argument, field
 from domain.core.scopes import Reach
 from domain.knowledge import facts as domain
 from domain.knowledge.dates import TemporalFactType
-from graphql_api.core.arguments import After, First, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
@@ -120,7 +120,7 @@ class ProfileQueries:
             str, argument(description="A name or an alias. A chat's speaker is often `user`.")
         ] = "user",
         scope: ScopePath = None,
-        reach: Reaching = Reach.ANCESTORS,
+        reach: ReachArg = Reach.ANCESTORS,
         limit: Annotated[int, argument(description="The most items in each section.")] = 20,
     ) -> Profile | None:
         caller = info.context.caller

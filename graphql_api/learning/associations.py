@@ -9,9 +9,9 @@ from strawberry import ID, argument, field
 from domain.core.scopes import Reach
 from domain.learning import associations as domain
 from domain.learning.associations import AssociationKind
-from domain.learning.hebbian import Cause, EdgeTier, Potentiation, Trace, weight_at
+from domain.learning.hebbian import ActivationCause, EdgeState, EdgeTier, Potentiation, weight_at
 from domain.memories.vitals import MemoryTier
-from graphql_api.core.arguments import After, First, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
@@ -54,7 +54,7 @@ class AssociationEnd:
 
 @strawberry.type(description="A Hebbian edge.")
 class Association:
-    trace: strawberry.Private[Trace]
+    trace: strawberry.Private[EdgeState]
     id: ID = field(description="Made from its ends.")
     scope: str = field(description="The scope that learned it.")
     kind: AssociationKind = field(description="What it joins.")
@@ -77,7 +77,9 @@ class Association:
             source=AssociationEnd(id=ID(source.id), label=source.label),
             target=AssociationEnd(id=ID(target.id), label=target.label),
             tier=trace.tier,
-            activations=sum(pulse.cause is not Cause.CONTRADICTED for pulse in trace.pulses),
+            activations=sum(
+                pulse.cause is not ActivationCause.CONTRADICTED for pulse in trace.pulses
+            ),
             formed_at=trace.pulses[0].at,
             activated_at=trace.pulses[-1].at,
             fades_at=trace.fades_at,
@@ -136,7 +138,7 @@ class AssociationQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
+        reach: ReachArg = Reach.SCOPE,
         entity: Annotated[
             str | None, argument(description="Only those of this entity, by any of its names.")
         ] = None,
@@ -161,7 +163,7 @@ class AssociationQueries:
 
     @resolver("Counts of edges, entities and tiers.")
     async def graph_stats(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> GraphStats:
         found = await associations.statistics(info.context.caller, scope, reach)
         return GraphStats(

@@ -95,7 +95,7 @@ class MemoryFilter:
     )
 
 
-Filtering = Annotated[MemoryFilter | None, argument(description="Only memories that match.")]
+FilterArg = Annotated[MemoryFilter | None, argument(description="Only memories that match.")]
 
 
 def filter_of(given: MemoryFilter | None) -> filters.MemoryFilter:

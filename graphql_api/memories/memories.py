@@ -10,12 +10,12 @@ from domain.core.errors import InvalidInput
 from domain.core.scopes import Reach, ScopeSummary
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Order
-from graphql_api.core.arguments import After, First, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.types import Memory
 from services.memories import memories as scopes
 
@@ -64,8 +64,8 @@ class MemoryQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: FilterArg = None,
         order: Annotated[
             Order, argument(description="Which end comes first.")
         ] = Order.NEWEST_FIRST,
@@ -127,7 +127,7 @@ class ScopeQueries:
 
     @resolver("Counts of what is stored.")
     async def stats(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> Stats:
         found = await scopes.statistics(info.context.caller, scope, reach)
         memories = found.memories

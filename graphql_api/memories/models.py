@@ -7,7 +7,7 @@ import strawberry
 from strawberry import argument, field
 
 from domain.core.scopes import Reach
-from graphql_api.core.arguments import Reaching, ScopePath
+from graphql_api.core.arguments import ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
@@ -45,7 +45,7 @@ class Embedder:
 
     @resolver("The memories that have its vectors, or want none.")
     async def progress(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SUBTREE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SUBTREE
     ) -> Progress:
         return Progress(**vars(await pending.progress(info.context.caller, scope, reach)))
 
@@ -59,7 +59,7 @@ class Extractor:
 
     @resolver("The memories that it has read.")
     async def progress(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SUBTREE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SUBTREE
     ) -> Progress:
         return Progress(**vars(await rereading.progress(info.context.caller, scope, reach)))
 

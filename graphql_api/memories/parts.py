@@ -48,7 +48,7 @@ class MessagePartInput:
 
 
 def message_of(role: Role | None, parts: list[MessagePartInput] | None) -> Message | None:
-    given = tuple(domain.Part(**vars(part)) for part in parts or ())
+    given = tuple(domain.MessagePart(**vars(part)) for part in parts or ())
     return Message(role=role, parts=given) if role or given else None
 
 

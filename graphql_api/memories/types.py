@@ -19,7 +19,7 @@ from domain.memories import memories as domain
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import ChangeType
 from domain.memories.messages import Message, Role
-from domain.memories.vitals import MemoryTier, Vitals
+from domain.memories.vitals import MemoryTier, RetentionState
 from domain.tasks.episodes import Episode as StoredEpisode
 from domain.tasks.episodes import Outcome, Outcomes
 from graphql_api.core.arguments import After, First
@@ -122,7 +122,7 @@ class Revision(MemoryContent):
 
 @strawberry.type(description="Something that an agent was told.")
 class Memory(MemoryContent):
-    vitals: strawberry.Private[Vitals]
+    vitals: strawberry.Private[RetentionState]
     stored: strawberry.Private[domain.Memory]
     importance: float = field(
         description="From 0 to 1: given or scored, and then moved by feedback and the jobs."

@@ -8,7 +8,7 @@ from strawberry import field
 from domain.core.scopes import Reach
 from domain.operations import integrity as domain
 from domain.operations.integrity import FaultKind, IndexKind, IndexState
-from graphql_api.core.arguments import Reaching, ScopePath, Writing
+from graphql_api.core.arguments import ReachArg, ScopePath, WriteReachArg
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
@@ -100,13 +100,13 @@ class IntegrityQueries:
 
     @resolver("What is stored, and what the heavy cycle's last check of it found.")
     async def storage_stats(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> StorageStats:
         return StorageStats(**vars(await integrity.storage(info.context.caller, scope, reach)))
 
     @resolver("Checks that every memory can be found and that nothing dangles. It reads them all.")
     async def verify(
-        self, info: Info, scope: ScopePath = None, reach: Reaching = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: ReachArg = Reach.SCOPE
     ) -> VerificationReport:
         return VerificationReport.of(await integrity.verify(info.context.caller, scope, reach))
 
@@ -115,7 +115,7 @@ class IntegrityQueries:
 class IntegrityMutations:
     @resolver("Mends what `verify` finds: it deletes what dangles, and makes memories pending.")
     async def repair(
-        self, info: Info, scope: ScopePath = None, reach: Writing = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: WriteReachArg = Reach.SCOPE
     ) -> VerificationReport:
         return VerificationReport.of(await integrity.repair(info.context.caller, scope, reach))
 
@@ -124,6 +124,6 @@ class IntegrityMutations:
         "Recall goes on finding them, and what was learned stays."
     )
     async def reindex(
-        self, info: Info, scope: ScopePath = None, reach: Writing = Reach.SCOPE
+        self, info: Info, scope: ScopePath = None, reach: WriteReachArg = Reach.SCOPE
     ) -> int:
         return await integrity.reindex(info.context.caller, scope, reach)

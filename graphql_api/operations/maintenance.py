@@ -9,12 +9,12 @@ from strawberry import argument, field
 from domain.core.scopes import Reach
 from domain.events.events import EventType
 from domain.operations.jobs import Cycle
-from graphql_api.core.arguments import DryRun, ScopePath, Writing
+from graphql_api.core.arguments import DryRun, ScopePath, WriteReachArg
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from services.operations import jobs, maintenance
-from services.operations.sweep import Report
+from services.operations.sweep import SweepReport
 
 expose(
     Cycle,
@@ -53,9 +53,9 @@ class MaintenanceReport:
     )
 
     @staticmethod
-    def of(report: Report) -> "MaintenanceReport":
+    def of(report: SweepReport) -> "MaintenanceReport":
         def count(type: EventType) -> int:
-            return len(report.happened[type])
+            return len(report.new_events[type])
 
         return MaintenanceReport(
             at=report.at,
@@ -116,7 +116,7 @@ class MaintenanceMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Writing = Reach.SCOPE,
+        reach: WriteReachArg = Reach.SCOPE,
         cycle: Annotated[Cycle, argument(description="Which jobs.")] = Cycle.HEAVY,
         dry_run: DryRun = False,
         at: Annotated[datetime | None, argument(description="A past time means now.")] = None,

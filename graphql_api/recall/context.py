@@ -8,12 +8,12 @@ from strawberry import argument, field
 from domain.core.scopes import Reach
 from domain.recall.context import MIN_SCORE
 from domain.recall.recall import Effort
-from graphql_api.core.arguments import MinScore, QueryText, Reaching, ScopePath
+from graphql_api.core.arguments import MinScore, QueryText, ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.types import Memory
-from graphql_api.recall.options import Trying
+from graphql_api.recall.options import EffortArg
 from services.recall import context
 
 
@@ -45,9 +45,9 @@ class PromptContextQueries:
         query: QueryText,
         scope: ScopePath = None,
         max_tokens: Annotated[int, argument(description="The budget, from 1 up.")] = 1000,
-        effort: Trying = Effort.FAST,
-        reach: Reaching = Reach.ANCESTORS,
-        filter: Filtering = None,
+        effort: EffortArg = Effort.FAST,
+        reach: ReachArg = Reach.ANCESTORS,
+        filter: FilterArg = None,
         min_score: MinScore = MIN_SCORE,
     ) -> PromptContext:
         caller = info.context.caller

@@ -76,8 +76,8 @@ class RecallOptions:
     )
 
 
-Trying = Annotated[Effort, argument(description="THOROUGH is better, and much slower.")]
-Steering = Annotated[RecallOptions | None, argument(description="Departures from the default.")]
+EffortArg = Annotated[Effort, argument(description="THOROUGH is better, and much slower.")]
+OptionsArg = Annotated[RecallOptions | None, argument(description="Departures from the default.")]
 
 
 def options_of(given: RecallOptions | None, effort: Effort) -> domain.RecallOptions:

@@ -11,15 +11,15 @@ from domain.events.activation import EdgeType, NodeKind
 from domain.recall import recall as domain
 from domain.recall.questions import Shape
 from domain.recall.recall import Effort, Stage
-from graphql_api.core.arguments import After, Limit, MinScore, QueryText, Reaching, ScopePath
+from graphql_api.core.arguments import After, Limit, MinScore, QueryText, ReachArg, ScopePath
 from graphql_api.core.connections import PageInfo
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from graphql_api.events import activation  # noqa: F401 (it describes EdgeType and NodeKind)
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.types import Fact, Memory
-from graphql_api.recall.options import Steering, Trying, options_of
+from graphql_api.recall.options import EffortArg, OptionsArg, options_of
 from services.recall import explanation, recall
 
 expose(
@@ -61,7 +61,7 @@ class HitExplanation:
 @strawberry.type(description="A memory that bears on the query.")
 class Hit:
     hit: strawberry.Private[domain.Hit]
-    reasons: strawberry.Private[explanation.Reasons]
+    result: strawberry.Private[explanation.SearchResult]
     score: float = field(description="From 0 to 1. It means the same from one query to the next.")
     excerpt: str = field(description="The part that matched, or all of a short memory.")
 
@@ -71,9 +71,9 @@ class Hit:
 
     @resolver("Why it ranked here.")
     async def explain(self, info: Info) -> HitExplanation:
-        path = await explanation.path_to(info.context.caller, self.reasons, self.hit.memory)
+        path = await explanation.path_to(info.context.caller, self.result, self.hit.memory)
         return HitExplanation(
-            signals=[Signal(**each._asdict()) for each in self.reasons.signals(self.hit.memory)],
+            signals=[Signal(**each._asdict()) for each in self.result.signals(self.hit.memory)],
             path=[
                 PathStep(id=ID(label.id), kind=node.kind, label=label.text, via=via)
                 for node, label, via in path
@@ -102,7 +102,7 @@ class ActivatedFact:
 
 @strawberry.type(description="What a query brought to mind.")
 class Recall:
-    recalled: strawberry.Private[recall.Recalled]
+    recalled: strawberry.Private[recall.RecallPage]
     id: ID | None = field(description="For `feedback`. Null unless it was tracked.")
     hits: list[Hit] = field(description="Best first.")
     page_info: PageInfo = field(description="Paging reaches the first 1,000 hits.")
@@ -119,7 +119,7 @@ class Recall:
     async def facts(self, info: Info, limit: Limit = 10) -> list[ActivatedFact]:
         caller = info.context.caller
         check_page_size(limit, "limit", caller.limits)
-        found = await explanation.activated_facts(caller, self.recalled.reasons, limit)
+        found = await explanation.activated_facts(caller, self.recalled.result, limit)
         return [ActivatedFact(level=level, fact=Fact.of(fact)) for fact, level in found]
 
 
@@ -132,11 +132,11 @@ class RecallQueries:
         query: QueryText,
         scope: ScopePath = None,
         limit: Limit = 10,
-        effort: Trying = Effort.FAST,
-        reach: Reaching = Reach.ANCESTORS,
-        filter: Filtering = None,
+        effort: EffortArg = Effort.FAST,
+        reach: ReachArg = Reach.ANCESTORS,
+        filter: FilterArg = None,
         min_score: MinScore = 0.0,
-        options: Steering = None,
+        options: OptionsArg = None,
         track: Annotated[
             bool, argument(description="Keeps it for `feedback` by its `id`. That is a write.")
         ] = False,
@@ -158,7 +158,7 @@ class RecallQueries:
             recalled=found,
             id=ID(found.id) if found.id else None,
             hits=[
-                Hit(hit=hit, reasons=found.reasons, score=hit.score, excerpt=hit.excerpt)
+                Hit(hit=hit, result=found.result, score=hit.score, excerpt=hit.excerpt)
                 for hit in found.hits
             ],
             page_info=PageInfo(has_next_page=found.has_next, end_cursor=found.end_cursor),

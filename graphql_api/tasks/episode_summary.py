@@ -8,10 +8,10 @@ from strawberry import argument, field
 from domain.core.scopes import Reach
 from domain.tasks import attempts
 from domain.tasks import episodes as domain
-from graphql_api.core.arguments import Reaching, ScopePath
+from graphql_api.core.arguments import ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from services.tasks import episodes
 
 
@@ -88,8 +88,8 @@ class EpisodeSummaryQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: FilterArg = None,
         limit: Annotated[int, argument(description="The most items in each list.")] = 10,
     ) -> EpisodeSummary:
         caller = info.context.caller

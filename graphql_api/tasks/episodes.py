@@ -12,11 +12,11 @@ from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Content, Draft, Order
 from domain.tasks import episodes as domain
 from domain.tasks.episodes import Outcome
-from graphql_api.core.arguments import After, First, Limit, MinScore, Reaching, ScopePath, Wait
+from graphql_api.core.arguments import After, First, Limit, MinScore, ReachArg, ScopePath, Wait
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.remember import RememberResult
 from graphql_api.memories.types import Episode, Memory
 from services.tasks import episodes
@@ -98,8 +98,8 @@ class EpisodeQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: FilterArg = None,
         order: Annotated[Order, argument(description="Which come first.")] = Order.NEWEST_FIRST,
         first: First = 20,
         after: After = None,
@@ -116,8 +116,8 @@ class EpisodeQueries:
         info: Info,
         query: Annotated[str, argument(description="The task at hand, or any other text.")],
         scope: ScopePath = None,
-        reach: Reaching = Reach.ANCESTORS,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.ANCESTORS,
+        filter: FilterArg = None,
         limit: Limit = 10,
         min_score: MinScore = 0.0,
         recency_half_life_days: Annotated[

@@ -12,11 +12,11 @@ from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Content, Draft
 from domain.tasks import episodes as domain
 from domain.tasks.episodes import Outcome
-from graphql_api.core.arguments import After, First, Limit, Reaching, ScopePath
+from graphql_api.core.arguments import After, First, Limit, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.remember import ChangeInput, change_of
 from graphql_api.memories.types import Procedure
 from services.tasks import procedures
@@ -79,8 +79,8 @@ class ProcedureQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: FilterArg = None,
         first: First = 20,
         after: After = None,
     ) -> Connection[Procedure]:
@@ -95,8 +95,8 @@ class ProcedureQueries:
         info: Info,
         query: Annotated[str, argument(description="The situation that the agent is in.")],
         scope: ScopePath = None,
-        reach: Reaching = Reach.ANCESTORS,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.ANCESTORS,
+        filter: FilterArg = None,
         limit: Limit = 5,
         min_fit: Annotated[float, argument(description="Leaves out those that fit worse.")] = 0.0,
     ) -> list[ProcedureHit]:

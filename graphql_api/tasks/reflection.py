@@ -10,11 +10,11 @@ from domain.core.checks import check_page_size
 from domain.core.scopes import Reach
 from domain.tasks import findings
 from domain.tasks.findings import AnomalyKind, EpisodePatternKind, FactorKind
-from graphql_api.core.arguments import Reaching, ScopePath
+from graphql_api.core.arguments import ReachArg, ScopePath
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
-from graphql_api.memories.filters import Filtering, filter_of
+from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.types import Episode
 from graphql_api.tasks.episode_summary import OutcomeCounts
 from services.tasks import episodes
@@ -117,7 +117,7 @@ def _factor(factor: findings.Factor) -> Factor:
 def _finding(finding: findings.Finding) -> Finding:
     if isinstance(finding, findings.Factor):
         return _factor(finding)
-    shown = EpisodePattern if isinstance(finding, findings.Pattern) else Anomaly
+    shown = EpisodePattern if isinstance(finding, findings.EpisodePattern) else Anomaly
     return shown(**_fields(finding))
 
 
@@ -131,8 +131,8 @@ class ReflectionQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Reaching = Reach.SCOPE,
-        filter: Filtering = None,
+        reach: ReachArg = Reach.SCOPE,
+        filter: FilterArg = None,
         limit: Annotated[int, argument(description="The most findings in each list.")] = 20,
     ) -> Reflection:
         caller = info.context.caller

@@ -14,7 +14,7 @@ from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from services.tasks import checkpoints, slots
 
-Whose = Annotated[
+SessionArg = Annotated[
     str | None,
     argument(description="The session whose working memory it is. Default: the scope's."),
 ]
@@ -41,7 +41,7 @@ class Slot:
 class SlotQueries:
     @resolver("Working memory. Null when unset or expired.")
     async def slot(
-        self, info: Info, key: _Key, scope: ScopePath = None, session: Whose = None
+        self, info: Info, key: _Key, scope: ScopePath = None, session: SessionArg = None
     ) -> Slot | None:
         found = await slots.get(info.context.caller, scope, session, key)
         return Slot.of(found) if found else None
@@ -51,7 +51,7 @@ class SlotQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         prefix: Annotated[str, argument(description="Only keys that start so.")] = "",
         first: First = 20,
         after: After = None,
@@ -70,7 +70,7 @@ class SlotMutations:
         key: _Key,
         value: Annotated[JSON, argument(description="Any JSON but a bare null.")],
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         ttl_seconds: Annotated[
             int | None, argument(description="Its life. Default: the server's, a week unless set.")
         ] = None,
@@ -95,7 +95,7 @@ class SlotMutations:
         info: Info,
         key: _Key,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         if_version: IfVersion = None,
     ) -> bool:
         return await slots.delete(info.context.caller, scope, session, key, if_version)
@@ -127,7 +127,7 @@ class CheckpointQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         first: First = 20,
         after: After = None,
     ) -> Connection[Checkpoint]:
@@ -144,7 +144,7 @@ class CheckpointMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         name: Annotated[str | None, argument(description="To restore it by.")] = None,
     ) -> Checkpoint:
         return Checkpoint.of(await checkpoints.create(info.context.caller, scope, session, name))
@@ -157,7 +157,7 @@ class CheckpointMutations:
         self,
         info: Info,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         id: Annotated[ID | None, argument(description="This one.")] = None,
         name: Annotated[str | None, argument(description="The latest of this name.")] = None,
         keep_scratchpad: Annotated[
@@ -175,6 +175,6 @@ class CheckpointMutations:
         info: Info,
         id: Annotated[ID, argument(description="The checkpoint's.")],
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
     ) -> bool:
         return await checkpoints.delete(info.context.caller, scope, session, id)

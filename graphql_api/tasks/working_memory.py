@@ -15,7 +15,7 @@ from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
-from graphql_api.tasks.slots import IfVersion, Whose
+from graphql_api.tasks.slots import IfVersion, SessionArg
 from services.tasks import tasks, working_memory
 
 expose(
@@ -63,7 +63,7 @@ class ScratchpadEntry:
     at: datetime = field(description="When it was appended.")
 
     @staticmethod
-    def of(entry: domain.Entry) -> "ScratchpadEntry":
+    def of(entry: domain.ScratchpadEntry) -> "ScratchpadEntry":
         return ScratchpadEntry(**vars(entry))
 
 
@@ -82,7 +82,9 @@ class ScratchpadEntryInput:
 @strawberry.type
 class WorkingMemoryQueries:
     @resolver("A working memory's task. Null if it has none.")
-    async def task(self, info: Info, scope: ScopePath = None, session: Whose = None) -> Task | None:
+    async def task(
+        self, info: Info, scope: ScopePath = None, session: SessionArg = None
+    ) -> Task | None:
         found = await tasks.get(info.context.caller, scope, session)
         return Task.of(found) if found else None
 
@@ -91,7 +93,7 @@ class WorkingMemoryQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         kinds: Annotated[
             list[ScratchpadEntryKind] | None, argument(description="Any of these.")
         ] = None,
@@ -113,7 +115,7 @@ class WorkingMemoryMutations:
         info: Info,
         task: Annotated[TaskPatch, argument(description="What changes.")],
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
         if_version: IfVersion = None,
     ) -> Task:
         given = {name: value for name, value in vars(task).items() if value is not UNSET}
@@ -125,10 +127,10 @@ class WorkingMemoryMutations:
         info: Info,
         entries: Annotated[list[ScratchpadEntryInput], argument(description="What to append.")],
         scope: ScopePath = None,
-        session: Whose = None,
+        session: SessionArg = None,
     ) -> list[ScratchpadEntry]:
         caller = info.context.caller
-        given = [domain.Entry(**vars(entry), at=caller.now) for entry in entries]
+        given = [domain.ScratchpadEntry(**vars(entry), at=caller.now) for entry in entries]
         stored = await tasks.append(caller, scope, session, given)
         return [ScratchpadEntry.of(entry) for entry in stored]
 
@@ -137,6 +139,6 @@ class WorkingMemoryMutations:
         "three with their copies. An episode that was formed from it stays."
     )
     async def clear_working_memory(
-        self, info: Info, scope: ScopePath = None, session: Whose = None
+        self, info: Info, scope: ScopePath = None, session: SessionArg = None
     ) -> int:
         return await working_memory.clear(info.context.caller, scope, session)

@@ -8,13 +8,13 @@ from strawberry import ID, argument, field
 
 from domain.core.scopes import Reach
 from domain.transfer import imports as domain
-from graphql_api.core.arguments import After, First, ScopePath, Wait, Writing
+from graphql_api.core.arguments import After, First, ScopePath, Wait, WriteReachArg
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
 from graphql_api.core.resolver import resolver
 from graphql_api.knowledge.assertions import FactInput
 from graphql_api.memories.remember import MemoryInput
-from services.knowledge.assertions import Statement
+from services.knowledge.assertions import AssertionInput
 from services.transfer import imports, imports_undo
 
 ImportId = Annotated[ID, argument(description="The import's id.")]
@@ -105,7 +105,7 @@ class ImportQueries:
         self,
         info: Info,
         scope: ScopePath = None,
-        reach: Writing = Reach.SCOPE,
+        reach: WriteReachArg = Reach.SCOPE,
         first: First = 20,
         after: After = None,
     ) -> Connection[Import]:
@@ -170,7 +170,7 @@ class ImportMutations:
         facts: Annotated[list[FactInput], argument(description="What the file holds to be so.")],
         restore_erased: RestoreErased = False,
     ) -> ImportResult:
-        statements = [Statement(**vars(fact)) for fact in facts]
+        statements = [AssertionInput(**vars(fact)) for fact in facts]
         intake = await imports.add_facts(info.context.caller, id, statements, restore_erased)
         return ImportResult(**vars(intake), redacted=info.context.redacted)
 

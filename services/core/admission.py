@@ -14,13 +14,13 @@ from domain.core.clock import Clock
 from domain.core.errors import Overloaded, Unavailable
 from domain.core.keys import Key, Rates
 from domain.core.limits import Limits
-from domain.core.throttling import Traffic, current_tenant
+from domain.core.throttling import ActiveQueries, current_tenant
 
 _LONGEST_RETRY_AFTER = 30
 _WEIGHT_OF_A_STAY = 0.1
 
 
-class Room:
+class ConcurrencyLimit:
     """Places, of which no one owner gets more than a share. Both are names of limits."""
 
     def __init__(self, what: str, size: str, share: str, limits: Limits, clock: Clock) -> None:
@@ -81,13 +81,13 @@ class Admission:
     def __init__(self, limits: Limits, clock: Clock) -> None:
         self.limits, self.clock = limits, clock
         sizes = ("operations", "tenant_operations", limits, clock)
-        self.key_checks = Room("requests arriving", *sizes)
-        self.operations = Room("operations under way", *sizes)
-        self.subscribers = Room(
+        self.key_checks = ConcurrencyLimit("requests arriving", *sizes)
+        self.operations = ConcurrencyLimit("operations under way", *sizes)
+        self.subscribers = ConcurrencyLimit(
             "subscriptions", "subscriptions", "tenant_subscriptions", limits, clock
         )
         self.rates = Rates()
-        self.traffic = Traffic()
+        self.active_queries = ActiveQueries()
         self.last_write = clock()
         self.before_write: Callable[[], None] | None = None
         """Is told of each write as it begins, and may refuse it."""
@@ -115,32 +115,32 @@ class Admission:
     @asynccontextmanager
     async def checking(self, credential: object) -> AsyncIterator[None]:
         """Around a key's look-up. The tenant isn't known yet, so each credential has a share."""
-        self.traffic.arriving += 1
+        self.active_queries.arriving += 1
         try:
             async with self.key_checks.turn(credential if isinstance(credential, str) else ""):
                 yield
         finally:
-            self.traffic.arriving -= 1
+            self.active_queries.arriving -= 1
 
     @asynccontextmanager
-    async def admitted(self, key: Key) -> AsyncIterator["Ticket"]:
+    async def admitted(self, key: Key) -> AsyncIterator["AdmittedRequest"]:
         """One call of the key's, with a query's deadline."""
         self.rates.spend(key.allowances, 1, self.clock())
         async with self.operations.turn(key.tenant):
             deadline = asyncio.timeout(self.limits.query_seconds)
             with ExitStack() as held:
                 held.callback(current_tenant.reset, current_tenant.set(key.tenant))
-                ticket = Ticket(self, key, deadline, held)
+                admitted = AdmittedRequest(self, key, deadline, held)
                 try:
                     async with deadline:
-                        yield ticket
+                        yield admitted
                 except TimeoutError:
                     if not deadline.expired():
                         raise
-                    raise ticket.lateness from None
+                    raise admitted.lateness from None
 
 
-class Ticket:
+class AdmittedRequest:
     """An admitted request, which says more of itself once it has been read."""
 
     def __init__(

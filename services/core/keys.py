@@ -15,11 +15,11 @@ from domain.core.checks import check_name
 from domain.core.errors import Forbidden, InvalidInput, NotFound, Unauthenticated
 from domain.core.keys import Grant, Key
 from domain.core.limits import Limits
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import check_path
 from graph.core import keys
 from graph.core.database import Database
-from services.core.admission import Ticket
+from services.core.admission import AdmittedRequest
 from services.core.request_context import note_key
 from services.resources import Caller, Resources
 
@@ -31,9 +31,9 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
     bearer = _BEARER.fullmatch(authorization) if isinstance(authorization, str) else None
     if not bearer:
         raise Unauthenticated("Send a key as `Authorization: Bearer syn_...`")
-    live, now = resources.live, resources.clock()
+    hub, now = resources.hub, resources.clock()
     key, heard, calendars = await keys.key_by_hash(
-        resources.database, _hash(bearer[1]), live.replica, now
+        resources.database, _hash(bearer[1]), hub.replica, now
     )
     if key is None:
         raise Unauthenticated("This key is unknown")
@@ -42,14 +42,14 @@ async def authenticate(resources: Resources, authorization: object) -> Caller:
         raise Unauthenticated("This key was revoked")
     if key.grant.expires_at and key.grant.expires_at <= resources.clock():
         raise Unauthenticated("This key has expired")
-    live.heard_elsewhere(key.tenant, heard)
+    hub.heard_elsewhere(key.tenant, heard)
     return Caller(resources, key, calendars=calendars)
 
 
 @asynccontextmanager
 async def admit(
     resources: Resources, headers: Mapping[str, Any]
-) -> AsyncIterator[tuple[Caller, Ticket]]:
+) -> AsyncIterator[tuple[Caller, AdmittedRequest]]:
     """The way in for every request: its key, its rate limit, its turn and its deadline.
 
     `headers` have their names in lower case.
@@ -59,8 +59,8 @@ async def admit(
         caller = await authenticate(resources, authorization)
     asked = (str(headers.get(name.lower()) or "") for name in CALENDAR_HEADERS)
     caller = replace(caller, calendar=Calendar.of(*asked))
-    async with resources.admission.admitted(caller.key) as ticket:
-        yield caller, ticket
+    async with resources.admission.admitted(caller.key) as admitted:
+        yield caller, admitted
 
 
 def expiry_after(seconds: int | None, now: datetime) -> datetime | None:
@@ -124,7 +124,7 @@ async def mint(
     return await _store(caller.database, key)
 
 
-async def list_keys(database: Database, manager: Key, window: Window) -> Page[Key]:
+async def list_keys(database: Database, manager: Key, window: PageRequest) -> Page[Key]:
     found, total = await keys.keys_within(
         database, _manager(manager), window.after or "", window.fetch
     )

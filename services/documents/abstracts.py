@@ -16,7 +16,7 @@ from domain.memories.memories import Memory
 from extraction.text.extracts import quotations
 from extraction.text.passages import sections_of
 from graph.documents import layers
-from graph.documents.folders import Tree
+from graph.documents.folders import FolderTree
 from graph.memories import memories
 from services.memories import generated
 
@@ -29,7 +29,7 @@ _OPENING_CHARACTERS = 400
 _PREFIX = "layers:"
 
 
-class Part(NamedTuple):
+class AbstractPart(NamedTuple):
     """One with no `source` stands in for an abstract that has yet to be stored."""
 
     label: str | None
@@ -39,8 +39,8 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Material:
-    parts: Sequence[Part]
+class AbstractSources:
+    parts: Sequence[AbstractPart]
     settled: bool = True
     """False while an entry of this folder waits for its own layers."""
 
@@ -60,16 +60,16 @@ class Material:
         return "\n".join(lines.values()), [source for n in lines if (source := parts[n].source)]
 
     @cached_property
-    def _sections(self) -> list[Part]:
+    def _sections(self) -> list[AbstractPart]:
         """Markdown's are labelled with their headings, which makes an overview an outline."""
         found = []
         for part in self.parts:
             for section in sections_of(part.text, part.markdown):
                 title = " > ".join(filter(None, section.titles))
                 if body := part.text[section.body : section.end].strip():
-                    found.append(Part(title or part.label, body, part.source))
+                    found.append(AbstractPart(title or part.label, body, part.source))
                 elif bare := part.text[section.start : section.end].strip():
-                    found.append(Part(part.label, bare, part.source))
+                    found.append(AbstractPart(part.label, bare, part.source))
         return found
 
 
@@ -81,7 +81,7 @@ def uri_named(external_id: str) -> str:
     return external_id.removeprefix(generated.external_id(_PREFIX))
 
 
-async def stored(tree: Tree, uris: Collection[str]) -> dict[str, Memory]:
+async def stored(tree: FolderTree, uris: Collection[str]) -> dict[str, Memory]:
     """The abstracts that these have, fresh or not."""
     names = [generated.external_id(name_for(uri)) for uri in uris]
     return {
@@ -91,23 +91,27 @@ async def stored(tree: Tree, uris: Collection[str]) -> dict[str, Memory]:
     }
 
 
-async def material_of(tree: Tree, entry: Entry, *, stand_ins: bool) -> Material:
+async def material_of(tree: FolderTree, entry: Entry, *, stand_ins: bool) -> AbstractSources:
     if entry.type is EntryType.FOLDER:
         return await _of_children(tree, await tree.children(entry.uri, "", CHILDREN), stand_ins)
     if entry.type is EntryType.SESSION:
         turns = await layers.sampled_turns(tree, entry.name, TURNS, _TURN_CHARACTERS)
-        return Material([Part(turn.content.speaker, turn.content.text, turn) for turn in turns])
+        return AbstractSources(
+            [AbstractPart(turn.content.speaker, turn.content.text, turn) for turn in turns]
+        )
     found = await memories.by_ids(tree.runner, View(tree.scope), [entry.memory_id or ""])
-    return Material(
+    return AbstractSources(
         [
-            Part(None, memory.content.text, memory, details.markdown)
+            AbstractPart(None, memory.content.text, memory, details.markdown)
             for memory in found
             if isinstance(details := memory.content.details, Document)
         ]
     )
 
 
-async def _of_children(tree: Tree, children: Sequence[Entry], stand_ins: bool) -> Material:
+async def _of_children(
+    tree: FolderTree, children: Sequence[Entry], stand_ins: bool
+) -> AbstractSources:
     """With `stand_ins`, a child's opening takes the place of an abstract that may be stale."""
     abstracts = await stored(tree, [c.uri for c in children if c.settled or not stand_ins])
     missing = [child for child in children if stand_ins and child.uri not in abstracts]
@@ -116,7 +120,7 @@ async def _of_children(tree: Tree, children: Sequence[Entry], stand_ins: bool) -
     for child in children:
         label = child.name + "/" * is_folder(child.uri)
         if abstract := abstracts.get(child.uri):
-            parts.append(Part(label, abstract.content.text, abstract))
+            parts.append(AbstractPart(label, abstract.content.text, abstract))
         elif opening := openings.get(child.uri):
-            parts.append(Part(label, opening))
-    return Material(parts, all(child.settled for child in children))
+            parts.append(AbstractPart(label, opening))
+    return AbstractSources(parts, all(child.settled for child in children))

@@ -8,13 +8,13 @@ from domain.core.scopes import Reach, Scope
 from domain.documents import uris
 from domain.documents.documents import Document, external_id, looks_like_markdown, parse_uri
 from domain.documents.folders import Entry, EntryType
-from domain.erasure.erasure import Erased, Selection
+from domain.erasure.erasure import ErasureCounts, Selection
 from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Draft, Memory
 from domain.memories.writes import Write
 from graph.core.transactions import LockedScope
-from graph.documents.folders import Tree
+from graph.documents.folders import FolderTree
 from graph.memories import memories
 from services.erasure import erasure
 from services.erasure.removal import erase_asked, erase_expired
@@ -56,24 +56,26 @@ async def write(
     return _entry(scope, uri, stored)
 
 
-async def erase(caller: Caller, path: str | None, uri: str, if_revision: int | None) -> Erased:
+async def erase(
+    caller: Caller, path: str | None, uri: str, if_revision: int | None
+) -> ErasureCounts:
     scope, uri = caller.writing(path), _document_uri(caller, uri, if_revision)
 
-    async def apply(locked: LockedScope) -> Erased:
-        entry = (await Tree(locked.transaction, scope, locked.now).find([uri])).get(uri)
+    async def apply(locked: LockedScope) -> ErasureCounts:
+        entry = (await FolderTree(locked.transaction, scope, locked.now).find([uri])).get(uri)
         if not (entry and entry.memory_id and entry.revision):
-            return Erased()
+            return ErasureCounts()
         _check_revision(if_revision, entry.revision)
         await erase_asked(caller.resources, [entry.memory_id], locked)
-        return Erased(memories=1, revisions=entry.revision - 1)
+        return ErasureCounts(memories=1, revisions=entry.revision - 1)
 
-    found = await Tree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
+    found = await FolderTree(caller.database, scope, caller.now).find([uri, uris.as_folder(uri)])
     if uris.as_folder(uri) in found:
         raise InvalidInput(f"uri {uri!r} names a folder; eraseFolder erases one")
-    return await caller.write(scope, apply) if found else Erased()
+    return await caller.write(scope, apply) if found else ErasureCounts()
 
 
-async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> Erased:
+async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> ErasureCounts:
     """If it is cut short, a repeat finishes it."""
     scope, uri = caller.writing(path), uris.parse(uri, caller.limits)
     folder = uris.as_folder(uri)
@@ -81,7 +83,7 @@ async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool
     if folder == uris.ROOT:
         raise InvalidInput(f"uri must name a folder, such as {uris.TOP_FOLDERS[1]!r}")
     name = folder.removesuffix("/")
-    namesake = (await Tree(caller.database, scope, caller.now).find([name])).get(name)
+    namesake = (await FolderTree(caller.database, scope, caller.now).find([name])).get(name)
     if namesake and namesake.type is EntryType.DOCUMENT:
         raise InvalidInput(f"uri {name!r} names a document; eraseDocument erases one")
     selection = Selection(filter=MemoryFilter(kinds=[MemoryKind.DOCUMENT], under=folder))

@@ -14,10 +14,10 @@ from domain.documents.folders import Entry, EntryType
 from domain.documents.layers import ABSTRACT_TOKENS, OVERVIEW_TOKENS, Layer, Layers
 from domain.memories.memories import Memory
 from graph.documents import layers
-from graph.documents.folders import Tree
+from graph.documents.folders import FolderTree
 from graph.memories import memories
 from services.documents import abstracts
-from services.documents.abstracts import Material, Part
+from services.documents.abstracts import AbstractPart, AbstractSources
 from services.knowledge import facts
 from services.resources import Caller
 
@@ -36,7 +36,7 @@ async def entry(caller: Caller, path: str | None, uri: str) -> Entry | None:
         if profile is None:
             return None
         return Entry(scope, uris.uri_in(uris.PROFILES, profile.name), EntryType.PROFILE)
-    found = await Tree(caller.database, scope, caller.now).find({uri, uris.as_folder(uri)})
+    found = await FolderTree(caller.database, scope, caller.now).find({uri, uris.as_folder(uri)})
     if stored := found.get(uri) or found.get(uris.as_folder(uri)):
         return stored
     always = uri in (uris.ROOT, uris.PROFILES, *uris.TOP_FOLDERS)
@@ -47,7 +47,7 @@ async def entries(
     caller: Caller, path: str | None, uri: str, recursive: bool, first: int, after: str | None
 ) -> Page[Entry]:
     """A folder that doesn't exist is empty."""
-    tree = Tree(caller.database, caller.reading(path, Reach.SCOPE).scope, caller.now)
+    tree = FolderTree(caller.database, caller.reading(path, Reach.SCOPE).scope, caller.now)
     folder = uris.as_folder(uris.parse(uri, caller.limits))
     window = caller.window("documents" if recursive else "entries", first, after)
     if window.after is not None and not window.after.startswith(folder):
@@ -62,7 +62,9 @@ async def entries(
     return window.page(await listing(window.after or "", window.fetch), attrgetter("uri"), count)
 
 
-async def children(caller: Caller, tree: Tree, folder: str, after: str, limit: int) -> list[Entry]:
+async def children(
+    caller: Caller, tree: FolderTree, folder: str, after: str, limit: int
+) -> list[Entry]:
     """The stored ones, and those that are only views."""
     scope = tree.scope
     if folder == uris.ROOT:
@@ -86,7 +88,7 @@ async def memories_of(caller: Caller, ids: Sequence[str]) -> list[Memory | None]
 
 
 async def read(caller: Caller, entry: Entry, layer: Layer) -> str:
-    tree = Tree(caller.database, entry.scope, caller.now)
+    tree = FolderTree(caller.database, entry.scope, caller.now)
     if layer is Layer.FULL:
         return await _full_text(caller, tree, entry)
     abstract = (await abstracts.stored(tree, [entry.uri])).get(entry.uri)
@@ -106,17 +108,19 @@ def _layer_of(abstract: Memory, layer: Layer) -> str:
     return wanted or abstract.content.text
 
 
-async def _material(caller: Caller, tree: Tree, entry: Entry) -> Material:
+async def _material(caller: Caller, tree: FolderTree, entry: Entry) -> AbstractSources:
     if _is_profiles(entry):
         found = await _profiles(caller, tree, entry)
-        return Material([Part(None, text, markdown=True) for text in found])
+        return AbstractSources([AbstractPart(None, text, markdown=True) for text in found])
     if entry.uri == uris.ROOT:
         tops = await children(caller, tree, uris.ROOT, "", len(uris.TOP_FOLDERS))
-        return Material([Part(top.uri, await read(caller, top, Layer.ABSTRACT)) for top in tops])
+        return AbstractSources(
+            [AbstractPart(top.uri, await read(caller, top, Layer.ABSTRACT)) for top in tops]
+        )
     return await abstracts.material_of(tree, entry, stand_ins=True)
 
 
-async def _full_text(caller: Caller, tree: Tree, entry: Entry) -> str:
+async def _full_text(caller: Caller, tree: FolderTree, entry: Entry) -> str:
     if _is_profiles(entry):
         return "\n".join(await _profiles(caller, tree, entry))
     if entry.memory_id:
@@ -133,7 +137,7 @@ async def _full_text(caller: Caller, tree: Tree, entry: Entry) -> str:
 
 
 async def _first_texts(
-    caller: Caller, tree: Tree, sizes: Mapping[str, int]
+    caller: Caller, tree: FolderTree, sizes: Mapping[str, int]
 ) -> tuple[list[tuple[str | None, str | None, str]], list[str]]:
     """As many as one memory could hold, and a line that says so if there are more."""
     fitting = sum(total <= caller.limits.text_characters for total in accumulate(sizes.values()))
@@ -150,7 +154,7 @@ def _is_profiles(entry: Entry) -> bool:
     return entry.uri.startswith(uris.PROFILES)
 
 
-async def _profiles(caller: Caller, tree: Tree, entry: Entry) -> list[str]:
+async def _profiles(caller: Caller, tree: FolderTree, entry: Entry) -> list[str]:
     view, names = View(tree.scope), [entry.name]
     if entry.type is EntryType.FOLDER:
         names = await facts.people(caller, view, None, _PEOPLE)

@@ -6,7 +6,7 @@ from domain.core.errors import Conflict
 from domain.documents.documents import Document
 from domain.documents.folders import uri_of
 from domain.documents.uris import folders_above, is_folder
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.memories.memories import Memory
 from graph.core.transactions import LockedScope
 from graph.documents import folders, layers
@@ -14,7 +14,7 @@ from graph.documents import folders, layers
 
 async def refile(
     locked: LockedScope, changed: Sequence[Memory], before: Sequence[Memory]
-) -> list[Happened]:
+) -> list[NewEvent]:
     """`before` holds the former state of those `changed` that aren't new."""
     contents = {memory.id: memory.content for memory in before}
     revised = [m for m in changed if m.id not in contents or m.content.differences(contents[m.id])]
@@ -48,7 +48,7 @@ async def abstracts_left_behind(
     return await folders.abstracts_quoting(locked, moved) if moved else []
 
 
-async def unfile(locked: LockedScope, erased: Sequence[Memory]) -> list[Happened]:
+async def unfile(locked: LockedScope, erased: Sequence[Memory]) -> list[NewEvent]:
     """What lost a part or its abstract is due for new layers, and an emptied folder goes."""
     uris = {uri for memory in erased if (uri := uri_of(memory.content))}
     own = set(filter(is_folder, uris))

@@ -12,17 +12,17 @@ from domain.documents.folders import Entry, EntryType
 from domain.documents.layers import layered_score
 from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind
-from domain.recall.ranking import Ranked
+from domain.recall.ranking import RankedMatch
 from domain.recall.recall import Effort, RecallOptions
 from graph.documents import layers
-from graph.documents.folders import Tree
-from graph.recall.recall import Search
+from graph.documents.folders import FolderTree
+from graph.recall.recall import SearchIndexes
 from services.documents import abstracts
 from services.recall.search import DEEP_POOL, announce, parse_query
 from services.recall.search import search as run_search
 from services.resources import Caller
 
-Key = tuple[Scope, str]
+EntryKey = tuple[Scope, str]
 
 _TURNS = (MemoryKind.MESSAGE, MemoryKind.CORRECTION)
 _SPARE = 10
@@ -38,10 +38,12 @@ class EntryHit:
 
 @dataclass
 class _Evidence:
-    abstracts: dict[Key, float] = field(default_factory=dict)
-    passages: defaultdict[Key, list[Ranked]] = field(default_factory=lambda: defaultdict(list))
+    abstracts: dict[EntryKey, float] = field(default_factory=dict)
+    passages: defaultdict[EntryKey, list[RankedMatch]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
 
-    def score(self, key: Key) -> float:
+    def score(self, key: EntryKey) -> float:
         scope, uri = key
         above = (self.abstracts.get((scope, folder), 0.0) for folder in uris.folders_above(uri))
         scores = [each.score for each in self.passages.get(key, ())]
@@ -64,20 +66,20 @@ async def search(
     check_fraction(min_score, "minScore")
     under, evidence = uris.parse(under, caller.limits), _Evidence()
 
-    async def gather(filter: MemoryFilter) -> Search:
+    async def gather(filter: MemoryFilter) -> SearchIndexes:
         view = caller.reading(path, reach)
         request = parse_query(caller, view, query, filter, RecallOptions(effort=effort))
-        reasons = await run_search(request, 1)
-        placed = await _by_entry(request.indexes, reasons.ranked)
+        result = await run_search(request, 1)
+        placed = await _by_entry(request.indexes, result.ranked)
         # One long session or folder may have filled the pool.
-        if len(placed) < limit and not reasons.found.exhausted:
-            reasons = await run_search(request, DEEP_POOL)
-            placed = await _by_entry(request.indexes, reasons.ranked)
+        if len(placed) < limit and not result.found.exhausted:
+            result = await run_search(request, DEEP_POOL)
+            placed = await _by_entry(request.indexes, result.ranked)
         if filter.kinds == [MemoryKind.ABSTRACT]:
             evidence.abstracts = {key: ranked[0].score for key, ranked in placed.items()}
         else:
             _add_passages(evidence, placed)
-            await announce(request, query, reasons)
+            await announce(request, query, result)
         return request.indexes
 
     reader, *_ = await asyncio.gather(*map(gather, _filters(under)))
@@ -103,7 +105,9 @@ def _filters(under: str) -> list[MemoryFilter]:
     return [summarising, replace(summarising, kinds=[MemoryKind.DOCUMENT]), *turns]
 
 
-async def _by_entry(search: Search, ranked: Sequence[Ranked]) -> dict[Key, list[Ranked]]:
+async def _by_entry(
+    search: SearchIndexes, ranked: Sequence[RankedMatch]
+) -> dict[EntryKey, list[RankedMatch]]:
     places = await layers.places(search.database, search.view, [e.match.memory for e in ranked])
     found = defaultdict(list)
     for each in ranked:
@@ -114,7 +118,7 @@ async def _by_entry(search: Search, ranked: Sequence[Ranked]) -> dict[Key, list[
     return found
 
 
-def _add_passages(evidence: _Evidence, placed: Mapping[Key, list[Ranked]]) -> None:
+def _add_passages(evidence: _Evidence, placed: Mapping[EntryKey, list[RankedMatch]]) -> None:
     """They speak for their own folder too, which may have no abstract yet."""
     for (scope, uri), ranked in placed.items():
         evidence.passages[scope, uri] += ranked
@@ -128,12 +132,12 @@ def _type_of(uri: str) -> EntryType:
 
 
 async def _hits(
-    search: Search, evidence: _Evidence, scores: Mapping[Key, float], limit: int
+    search: SearchIndexes, evidence: _Evidence, scores: Mapping[EntryKey, float], limit: int
 ) -> list[EntryHit]:
-    entries: dict[Key, Entry] = {}
+    entries: dict[EntryKey, Entry] = {}
     for scope in {scope for scope, _ in scores}:
         wanted = [uri for own, uri in scores if own == scope]
-        found = await Tree(search.database, scope, search.now).find(wanted)
+        found = await FolderTree(search.database, scope, search.now).find(wanted)
         entries |= {(scope, uri): entry for uri, entry in found.items() if not entry.archived}
     shown = [key for key in scores if key in entries][:limit]
     best = {

@@ -8,17 +8,17 @@ from itertools import groupby
 from domain.core.paging import batches
 from domain.documents.layers import ABSTRACT_TOKENS, OVERVIEW_TOKENS, Layers
 from domain.documents.uris import SESSIONS, folders_above, is_folder, name_in
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content
 from graph.core.transactions import LockedScope
 from graph.documents import folders, layers
-from graph.documents.folders import Tree
+from graph.documents.folders import FolderTree
 from services.documents import abstracts
-from services.documents.abstracts import Material
+from services.documents.abstracts import AbstractSources
 from services.erasure.removal import erase_memories
 from services.memories import generated
-from services.memories.generated import Generated
+from services.memories.generated import GeneratedMemory
 from services.operations.sweep import Sweep
 from services.resources import Resources
 
@@ -48,7 +48,7 @@ async def next_due(locked: LockedScope, resources: Resources) -> datetime | None
 
 async def _refresh(sweep: Sweep, uris: Sequence[str]) -> None:
     resources = sweep.resources
-    tree = Tree(resources.database, sweep.scope, sweep.now)
+    tree = FolderTree(resources.database, sweep.scope, sweep.now)
     materials, stored = await _materials(tree, uris), await abstracts.stored(tree, uris)
     stale = {
         uri: m for uri, m in materials.items() if m.parts and not m.is_source_of(stored.get(uri))
@@ -56,38 +56,38 @@ async def _refresh(sweep: Sweep, uris: Sequence[str]) -> None:
     if sweep.dry:
         # Nothing is stored for the folders to see, so those above are taken to follow.
         following = set(stale).union(*map(folders_above, stale))
-        sweep.happened[EventType.LAYERS_REFRESHED] |= {sweep.scope.key + uri for uri in following}
+        sweep.new_events[EventType.LAYERS_REFRESHED] |= {sweep.scope.key + uri for uri in following}
         return
     count = resources.analyser.embedder.tokens.count
     made = await asyncio.to_thread(lambda: [_abstract(*each, count) for each in stale.items()])
     prepared = dict(zip(stale, await generated.prepare(resources, made), strict=True))
 
-    async def store(locked: LockedScope) -> list[Happened]:
+    async def store(locked: LockedScope) -> list[NewEvent]:
         # What changed while the models ran is left due.
-        current = await _materials(Tree(locked.transaction, locked.scope, locked.now), uris)
+        current = await _materials(FolderTree(locked.transaction, locked.scope, locked.now), uris)
         same = {uri: each for uri, each in current.items() if each.hash == materials[uri].hash}
         ready = [each for uri, each in prepared.items() if uri in same]
-        new, happened = await generated.store(locked, resources, ready) if ready else ({}, [])
+        new, new_events = await generated.store(locked, resources, ready) if ready else ({}, [])
         if emptied := [stored[uri].id for uri in same if uri in stored and not same[uri].parts]:
-            happened += await erase_memories(resources, emptied, locked)
+            new_events += await erase_memories(resources, emptied, locked)
         await _settle(locked, same)
-        return happened + [(EventType.LAYERS_REFRESHED, memory.id) for memory in new.values()]
+        return new_events + [(EventType.LAYERS_REFRESHED, memory.id) for memory in new.values()]
 
     await sweep.commit(store)
 
 
-async def _materials(tree: Tree, uris: Sequence[str]) -> dict[str, Material]:
+async def _materials(tree: FolderTree, uris: Sequence[str]) -> dict[str, AbstractSources]:
     """One that has gone has no parts."""
     found = await tree.find(uris)
     return {
         uri: await abstracts.material_of(tree, found[uri], stand_ins=False)
         if uri in found
-        else Material([])
+        else AbstractSources([])
         for uri in uris
     }
 
 
-async def _settle(locked: LockedScope, materials: Mapping[str, Material]) -> None:
+async def _settle(locked: LockedScope, materials: Mapping[str, AbstractSources]) -> None:
     if SESSIONS in materials:
         await folders.touch(locked, [SESSIONS], locked.now)
     await layers.mark(locked, [uri for uri, each in materials.items() if each.settled], None)
@@ -95,7 +95,7 @@ async def _settle(locked: LockedScope, materials: Mapping[str, Material]) -> Non
     await layers.mark(locked, waiting, locked.now)
 
 
-def _abstract(uri: str, material: Material, count: Callable[[str], int]) -> Generated:
+def _abstract(uri: str, material: AbstractSources, count: Callable[[str], int]) -> GeneratedMemory:
     text, quoted = material.quote(ABSTRACT_TOKENS, count)
     overview, more = material.quote(OVERVIEW_TOKENS, count)
     sources = list({source.id: source for source in (*quoted, *more)}.values())
@@ -107,4 +107,4 @@ def _abstract(uri: str, material: Material, count: Callable[[str], int]) -> Gene
         details=Layers(uri=uri, overview=overview, source_hash=material.hash),
         author=Author.RULES,
     )
-    return Generated(name=abstracts.name_for(uri), content=content, sources=sources)
+    return GeneratedMemory(name=abstracts.name_for(uri), content=content, sources=sources)

@@ -8,11 +8,11 @@ from functools import partial
 from operator import attrgetter
 
 from domain.core.errors import NotFound
-from domain.core.paging import BATCH, Page, Window
+from domain.core.paging import BATCH, Page, PageRequest
 from domain.core.scopes import Reach
 from domain.documents.sessions import CloseReason, Session, SessionState, SessionTerms
-from domain.erasure.erasure import Erased, Selection
-from domain.erasure.marks import Target
+from domain.erasure.erasure import ErasureCounts, Selection
+from domain.erasure.marks import ErasureKind
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import Draft, Memory
 from domain.memories.messages import Message, Role
@@ -41,7 +41,7 @@ async def list_sessions(
     path: str | None,
     reach: Reach,
     states: Collection[SessionState] | None,
-    window: Window,
+    window: PageRequest,
 ) -> Page[Session]:
     view, database = caller.reading(path, reach), caller.database
     states = (SessionState.OPEN, SessionState.CLOSED) if states is None else states
@@ -62,7 +62,7 @@ async def open_session(
 
     async def work(locked: LockedScope) -> Session:
         step = sessions.opening(locked, caller.tuning.sessions, {chosen: 0}, terms)
-        opened = await locked.alone(step)
+        opened = await locked.run_one(step)
         session = await _existing(locked, chosen)
         await events.append(locked, opened.events)
         return session
@@ -76,10 +76,10 @@ async def close(caller: Caller, path: str | None, name: str, archive: bool = Fal
 
     async def work(locked: LockedScope) -> Session:
         uid = workspaces.workspace_uid(workspace)
-        happened = await sessions.close(locked, [uid], CloseReason.REQUESTED)
-        happened += await sessions.archive(locked, name) if archive else []
+        new_events = await sessions.close(locked, [uid], CloseReason.REQUESTED)
+        new_events += await sessions.archive(locked, name) if archive else []
         session = await _existing(locked, name)
-        await events.append(locked, happened)
+        await events.append(locked, new_events)
         return session
 
     session = await caller.write(workspace.scope, work)
@@ -90,7 +90,7 @@ async def close(caller: Caller, path: str | None, name: str, archive: bool = Fal
     return session
 
 
-async def erase(caller: Caller, path: str | None, name: str) -> Erased:
+async def erase(caller: Caller, path: str | None, name: str) -> ErasureCounts:
     """Working memory goes first, so that no episode is formed from it meanwhile."""
     workspace = writable(caller, path, name)
     known = await sessions.read(caller.database, workspace.scope, name, caller.now)
@@ -108,7 +108,7 @@ async def release(workspace: Workspace, locked: LockedScope) -> int:
     dropped = await working_memory.empty(workspace, locked.transaction)
     await workspaces.drop(locked, workspace)
     await sessions.release(locked, workspace.session or "")
-    await erasure_list.note_in(locked, Target.SESSION, [workspace.session])
+    await erasure_list.note_in(locked, ErasureKind.SESSION, [workspace.session])
     return dropped
 
 
@@ -150,7 +150,7 @@ async def list_messages(
     session: str,
     roles: Sequence[Role] | None,
     newest_first: bool,
-    window: Window,
+    window: PageRequest,
 ) -> Page[Memory]:
     scope, filter = readable(caller, path, session).scope, MemoryFilter(roles=roles)
     found = await sessions.messages(

@@ -9,7 +9,7 @@ from domain.core.digests import digest
 from domain.core.paging import BATCH
 from domain.core.scopes import Scope
 from domain.documents.summaries import Summary, runs_to_summarise
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.timeline import Evidence
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content, Memory
@@ -18,7 +18,7 @@ from graph.core.transactions import LockedScope
 from graph.documents import summaries
 from graph.memories import memories
 from services.memories import generated
-from services.memories.generated import Generated
+from services.memories.generated import GeneratedMemory
 from services.operations.sweep import Sweep
 from services.resources import Resources
 
@@ -32,7 +32,7 @@ async def review(sweep: Sweep) -> None:
     fewest = settings.messages + settings.keep_latest
     skip, taken, names = 0, BATCH, list[str]()
 
-    async def find(locked: LockedScope) -> list[Happened]:
+    async def find(locked: LockedScope) -> list[NewEvent]:
         nonlocal taken, names
         taken, names = await summaries.due(locked, fewest, skip, BATCH)
         return []
@@ -60,7 +60,7 @@ async def summarise_all(resources: Resources, scope: Scope, session: str) -> Non
 
 
 @dataclass(frozen=True)
-class _Plan:
+class _SummaryPlan:
     name: str
     sources: Sequence[Memory]
     details: Summary
@@ -74,8 +74,8 @@ class _Summariser:
         self._resources = sweep.resources
         self._settings = sweep.resources.tuning.summaries
         self._closing = f"summary/{digest(session)}"
-        self._plans: list[_Plan] = []
-        self._prepared: generated.Prepared = []
+        self._plans: list[_SummaryPlan] = []
+        self._prepared: generated.PreparedMemories = []
         self._stored = 0
         self._after: str | None = None
         """How far a dry run has come, since it stores nothing."""
@@ -88,7 +88,7 @@ class _Summariser:
             if not self._plans:
                 return True
             if self._sweep.dry:
-                self._sweep.happened[EventType.SUMMARISED] |= {
+                self._sweep.new_events[EventType.SUMMARISED] |= {
                     f"{self._sweep.scope.key} {plan.name}" for plan in self._plans
                 }
                 self._after = self._plans[-1].sources[-1].position
@@ -102,7 +102,7 @@ class _Summariser:
                 break
         return False
 
-    async def _look(self, locked: LockedScope) -> list[Happened]:
+    async def _look(self, locked: LockedScope) -> list[NewEvent]:
         backlog = await self._backlog(locked)
         self._plans = await self._plan(locked, backlog) if backlog else []
         if backlog:
@@ -110,25 +110,27 @@ class _Summariser:
             await summaries.mark(locked, self._session, settled=not self._plans, before=before)
         return []
 
-    async def _store(self, locked: LockedScope) -> list[Happened]:
+    async def _store(self, locked: LockedScope) -> list[NewEvent]:
         """Only what is still wanted: turns may have changed, or been summarised by another."""
         backlog = await self._backlog(locked)
         wanted = {p.name: p.details for p in await self._plan(locked, backlog)} if backlog else {}
         fresh = [(m, a) for m, a in self._prepared if wanted.get(m.name) == m.content.details]
-        stored, happened = await generated.store(locked, self._resources, fresh)
+        stored, new_events = await generated.store(locked, self._resources, fresh)
         self._stored = len(stored)
         rolled = [m.sources[-1].position for m, _ in fresh if m.name != self._closing]
         await summaries.mark(
             locked, self._session, settled=False, through=max(rolled, default=None)
         )
-        return happened + [(EventType.SUMMARISED, memory.id) for memory in stored.values()]
+        return new_events + [(EventType.SUMMARISED, memory.id) for memory in stored.values()]
 
-    async def _backlog(self, locked: LockedScope) -> summaries.Backlog | None:
+    async def _backlog(self, locked: LockedScope) -> summaries.SummaryBacklog | None:
         limit = self._settings.at_once + self._settings.keep_latest + 1
         closing = generated.external_id(self._closing)
         return await summaries.backlog(locked, self._session, closing, self._after, limit)
 
-    async def _plan(self, locked: LockedScope, backlog: summaries.Backlog) -> list[_Plan]:
+    async def _plan(
+        self, locked: LockedScope, backlog: summaries.SummaryBacklog
+    ) -> list[_SummaryPlan]:
         # A closed session's last turns need no rolling summary, unless they are many.
         force = len(backlog.turns) > self._settings.at_once if backlog.closed else self._force
         runs = [
@@ -137,12 +139,16 @@ class _Summariser:
         if runs:
             stated = await summaries.evidence_in(locked, runs, self._settings.key_facts)
             return [
-                _Plan(f"{self._closing}/{digest(run[0].id)}", run, self._details(run, evidence))
+                _SummaryPlan(
+                    f"{self._closing}/{digest(run[0].id)}", run, self._details(run, evidence)
+                )
                 for run, evidence in zip(runs, stated, strict=True)
             ]
         return await self._plan_closing(locked, backlog.memories) if backlog.closed else []
 
-    async def _plan_closing(self, locked: LockedScope, rest: Sequence[Memory]) -> list[_Plan]:
+    async def _plan_closing(
+        self, locked: LockedScope, rest: Sequence[Memory]
+    ) -> list[_SummaryPlan]:
         """From its other summaries and the `rest` of its turns, unless it is up to date."""
         name = generated.external_id(self._closing)
         covering, covered = await summaries.covering(locked, self._session, name)
@@ -153,7 +159,7 @@ class _Summariser:
         standing = await memories.by_external_ids(locked.transaction, locked.scope, [name])
         if any(m.content.details == details and not m.expired(locked.now) for m in standing):
             return []
-        return [_Plan(self._closing, sources, details)]
+        return [_SummaryPlan(self._closing, sources, details)]
 
     def _details(
         self, sources: Sequence[Memory], evidence: Sequence[Evidence], closing_over: int = 0
@@ -169,7 +175,7 @@ class _Summariser:
             source_hash=digest([(m.id, m.content.speaker, m.content.text) for m in sources]),
         )
 
-    def _compose(self, plan: _Plan) -> Generated:
+    def _compose(self, plan: _SummaryPlan) -> GeneratedMemory:
         settings = self._settings
         tokens = settings.closing_tokens if plan.details.closing else settings.tokens
         parts = [part for source in plan.sources for part in _parts_of(source.content)]
@@ -181,7 +187,7 @@ class _Summariser:
             details=plan.details,
             author=Author.RULES,
         )
-        return Generated(name=plan.name, content=content, sources=plan.sources)
+        return GeneratedMemory(name=plan.name, content=content, sources=plan.sources)
 
 
 def _parts_of(content: Content) -> list[tuple[str | None, str]]:

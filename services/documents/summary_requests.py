@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.core.checks import check_name
 from domain.core.errors import Conflict, InvalidInput, NotFound
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, View
 from domain.documents.summaries import Summary
 from domain.events.events import EventType
@@ -28,7 +28,7 @@ _KINDS = (MemoryKind.SUMMARY,)
 
 
 async def of_session(
-    caller: Caller, path: str | None, session: str, window: Window
+    caller: Caller, path: str | None, session: str, window: PageRequest
 ) -> Page[Memory]:
     check_name(session, "session", caller.limits)
     filter = MemoryFilter(kinds=_KINDS, sessions=[session])
@@ -44,7 +44,7 @@ async def search(
     except_session: str | None,
     limit: int,
     after: str | None,
-) -> recall.Recalled:
+) -> recall.RecallPage:
     check_name(except_session, "exceptSession", caller.limits)
     filter = MemoryFilter(
         kinds=_KINDS, except_sessions=[except_session] if except_session else None
@@ -54,7 +54,9 @@ async def search(
     )
 
 
-async def summarise(caller: Caller, path: str | None, session: str, window: Window) -> Page[Memory]:
+async def summarise(
+    caller: Caller, path: str | None, session: str, window: PageRequest
+) -> Page[Memory]:
     scope = caller.writing(path)
     check_name(session, "session", caller.limits)
     if not await stored.exists(caller.database, scope, session):
@@ -86,7 +88,7 @@ async def store_own(
     for index, id in enumerate(covers):
         check_name(id, f"summary.covers[{index}]", limits)
     content = caller.redactor.content(content)
-    (analysis,) = await caller.resources.analyser.analyse([content.said])
+    (analysis,) = await caller.resources.analyser.analyse([content.analysis_input])
 
     async def apply(locked: LockedScope) -> Memory:
         turns = await _turns(locked, session, covers)
@@ -97,14 +99,16 @@ async def store_own(
         settings = caller.tuning.memories
         write = Write(scope, known, locked.arrivals, caller.key.id, locked.now, settings)
         write.remember(replace(draft, content=_spanning(content, turns)), "summary")
-        analyses = {memory.content.said: analysis for memory in write.to_analyse}
-        happened = await apply_changes(
+        analyses = {memory.content.analysis_input: analysis for memory in write.to_analyse}
+        new_events = await apply_changes(
             locked,
             caller.resources,
             MemoryChanges.of([write], analyses),
         )
         await stored.cover(locked, session, write.results[0], turns)
-        await events.append(locked, happened + [(EventType.SUMMARISED, id) for id in write.changed])
+        await events.append(
+            locked, new_events + [(EventType.SUMMARISED, id) for id in write.changed]
+        )
         return write.results[0]
 
     return await caller.write(scope, apply)

@@ -9,8 +9,8 @@ from functools import partial
 from domain.core.errors import InvalidInput
 from domain.core.paging import batches
 from domain.core.scopes import Reach, Scope, View
-from domain.erasure.erasure import Erased, Selection
-from domain.erasure.marks import Target, of_revision
+from domain.erasure.erasure import ErasureCounts, Selection
+from domain.erasure.marks import ErasureKind, of_revision
 from domain.knowledge.vocabulary import compile_pattern
 from extraction.text.name_search import searching_for
 from extraction.text.names import key_of
@@ -27,7 +27,7 @@ from services.tasks import working_memory
 
 
 @dataclass
-class Doomed:
+class ErasureTargets:
     """What a selection matches in one scope."""
 
     memories: dict[str, int] = field(default_factory=dict)
@@ -65,28 +65,28 @@ async def erase(
     *,
     everything: bool,
     dry_run: bool,
-) -> Erased:
+) -> ErasureCounts:
     """Selects first, then deletes in batches. If it is cut short, a repeat finishes it."""
     view = caller.changing(path, reach, "Erasure")
     selection.check(caller.limits)
     if everything == selection.selects or (everything and selection.ids is not None):
         raise InvalidInput("Give either something to select by, or `everything: true`")
-    database, erased = caller.database, Erased()
+    database, erased = caller.database, ErasureCounts()
     compile_pattern(selection.pattern or "")
     words = selection.pattern if selection == Selection(pattern=selection.pattern) else None
     for scope in await erasure.scopes_in(database, view):
         if words:
             # First, so that no episode is formed from it after the memories were searched.
             erased.working += await working_memory.erase_matching(caller, scope, words, dry_run)
-        doomed = await select(caller.resources, scope, selection)
-        count = len(doomed.memories.keys() - doomed.hidden)
+        targets = await select(caller.resources, scope, selection)
+        count = len(targets.memories.keys() - targets.hidden)
         if everything and not dry_run:
             await wipe(database, scope, caller.resources.clock)
         elif not dry_run:
-            count = await erase_doomed(caller.resources, scope, doomed)
+            count = await erase_targets(caller.resources, scope, targets)
         erased.memories += count
-        erased.revisions += sum(doomed.memories.values()) + len(doomed.revisions)
-        erased.assertions += len(doomed.assertions)
+        erased.revisions += sum(targets.memories.values()) + len(targets.revisions)
+        erased.assertions += len(targets.assertions)
         erased.scopes += everything
         if words:
             erased.events += await erase_custom_events(caller, scope, words, dry_run)
@@ -95,7 +95,7 @@ async def erase(
     return erased
 
 
-async def select(resources: Resources, scope: Scope, selection: Selection) -> Doomed:
+async def select(resources: Resources, scope: Scope, selection: Selection) -> ErasureTargets:
     database, now, filter = resources.database, resources.clock(), selection.filter
     if selection.older_than_days is not None:
         cutoff = now - timedelta(days=selection.older_than_days)
@@ -109,7 +109,7 @@ async def select(resources: Resources, scope: Scope, selection: Selection) -> Do
         ids=selection.ids,
         importance_below=selection.importance_below,
     )
-    doomed, words = Doomed(*await candidates()), _Words()
+    targets, words = ErasureTargets(*await candidates()), _Words()
     if selection.pattern:
         words.pattern = compile_pattern(selection.pattern).search
     if selection.entity:
@@ -123,60 +123,62 @@ async def select(resources: Resources, scope: Scope, selection: Selection) -> Do
         words.keys = set(map(key_of, [selection.entity, *names]))
         words.mentioning = (await candidates(entities=list(words.entities)))[0]
     if not (words.pattern or words.name):
-        return await _with_all_assertions(database, scope, doomed, selection)
-    doomed = await _matching(database, scope, doomed, words)
+        return await _with_all_assertions(database, scope, targets, selection)
+    targets = await _matching(database, scope, targets, words)
     # An assertion has words and entities, but nothing else that a selection could name.
     if replace(selection, pattern=None, entity=None) == Selection():
-        doomed.assertions = [
+        targets.assertions = [
             each.uid
             for each in await erasure.assertions(database, scope)
             if words.are_in([each.text], not words.entities.isdisjoint(each.entities))
         ]
-        doomed.questions = [
+        targets.questions = [
             id
             for id, text in (await feedback.questions(database, scope)).items()
             if words.are_in([text], not words.keys.isdisjoint(phrases_in(text)))
         ]
-    return doomed
+    return targets
 
 
 async def _with_all_assertions(
-    database: Database, scope: Scope, doomed: Doomed, selection: Selection
-) -> Doomed:
+    database: Database, scope: Scope, targets: ErasureTargets, selection: Selection
+) -> ErasureTargets:
     if selection == Selection():
-        doomed.assertions = [each.uid for each in await erasure.assertions(database, scope)]
-    return doomed
+        targets.assertions = [each.uid for each in await erasure.assertions(database, scope)]
+    return targets
 
 
-async def _matching(database: Database, scope: Scope, candidates: Doomed, words: _Words) -> Doomed:
-    doomed = Doomed(hidden=candidates.hidden)
+async def _matching(
+    database: Database, scope: Scope, candidates: ErasureTargets, words: _Words
+) -> ErasureTargets:
+    targets = ErasureTargets(hidden=candidates.hidden)
 
-    def sift(batch: list[erasure.Texts]) -> None:
+    def sift(batch: list[erasure.MemoryTexts]) -> None:
         for each in batch:
             mentions = each.id in words.mentioning
             if words.are_in(each.own, mentions):
-                doomed.memories[each.id] = len(each.revisions)
+                targets.memories[each.id] = len(each.revisions)
             else:
                 matches = (n for n, old in each.revisions.items() if words.are_in(old, mentions))
-                doomed.revisions += [(each.id, number) for number in matches]
+                targets.revisions += [(each.id, number) for number in matches]
 
     for ids in batches(list(candidates.memories)):
         await asyncio.to_thread(sift, await erasure.texts(database, scope, ids))
-    return doomed
+    return targets
 
 
-async def erase_doomed(resources: Resources, scope: Scope, doomed: Doomed) -> int:
+async def erase_targets(resources: Resources, scope: Scope, targets: ErasureTargets) -> int:
     async def erase_the_rest(locked: LockedScope) -> None:
-        await tombstones.bury(locked, doomed.assertions, doomed.questions)
-        await tombstones.add(locked, (of_revision(*each) for each in doomed.revisions))
-        await erasure.drop_revisions(locked, doomed.revisions)
-        await feedback.drop_questions(locked, doomed.questions)
-        await erasure_list.note_in(locked, Target.QUESTION, doomed.questions)
-        await erase_assertions(resources, doomed.assertions, locked)
+        await tombstones.bury(locked, targets.assertions, targets.questions)
+        await tombstones.add(locked, (of_revision(*each) for each in targets.revisions))
+        await erasure.drop_revisions(locked, targets.revisions)
+        await feedback.drop_questions(locked, targets.questions)
+        await erasure_list.note_in(locked, ErasureKind.QUESTION, targets.questions)
+        await erase_assertions(resources, targets.assertions, locked)
 
     database, clock, count = resources.database, resources.clock, 0
-    for ids in batches(list(doomed.memories)):
+    for ids in batches(list(targets.memories)):
         count += await write_scope(database, scope, clock, partial(erase_asked, resources, ids))
-    if doomed.revisions or doomed.assertions or doomed.questions:
+    if targets.revisions or targets.assertions or targets.questions:
         await write_scope(database, scope, clock, erase_the_rest)
     return count

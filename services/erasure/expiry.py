@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from domain.core.paging import BATCH
-from domain.events.events import Happened
+from domain.events.events import NewEvent
 from graph.core.transactions import LockedScope, write_scope
 from graph.erasure import erasure, erasure_list
 from graph.events import activation
@@ -44,7 +44,7 @@ async def erase_due(resources: Resources) -> None:
 
 async def expire_memories(
     resources: Resources, locked: LockedScope, skip: int
-) -> tuple[int, list[Happened]]:
+) -> tuple[int, list[NewEvent]]:
     """A batch of one scope's, for a sweep to drain."""
     ids = await erasure.expired_in(locked, skip, BATCH)
     return len(ids), await erase_memories(resources, ids, locked) if ids else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from domain.core.clock import Clock
 from domain.core.scopes import Scope, View
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.memories.kinds import Author
 from graph.core.database import Database
 from graph.core.transactions import LockedScope, write_scope
@@ -30,7 +30,7 @@ async def erase_memories(
     *,
     asked: bool = False,
     lasting: bool = False,
-) -> list[Happened]:
+) -> list[NewEvent]:
     """Jobs keep replacing what they made, so that is listed only if a caller `asked` it to go.
 
     No import brings back what a `lasting` erasure took.
@@ -46,23 +46,23 @@ async def erase_memories(
     uids = [memory_uid(memory) for memory in found]
     await tombstones.bury(locked, uids if lasting else [])
     await erasure.unplace(locked, found)
-    addressing = await locked.alone(sources.update_parties(locked, [], found))
-    happened = await reconcile(locked, resources, addressing, removed=set(uids))
+    addressing = await locked.run_one(sources.update_parties(locked, [], found))
+    new_events = await reconcile(locked, resources, addressing, removed=set(uids))
     restored = set(await changes.withdraw(locked, uids, erased=True)).difference(uids)
     await erasure.drop_memories(locked, found, listed)
-    happened += await follow_replacements(locked, resources, restored)
+    new_events += await follow_replacements(locked, resources, restored)
     await infer_links(locked, resources, [], found)
-    happened += await folders.unfile(locked, found)
-    return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + happened
+    new_events += await folders.unfile(locked, found)
+    return [(EventType.ERASED, m.id) for m in found if not m.content.hidden] + new_events
 
 
 async def erase_asked(
     resources: Resources, ids: Sequence[str], locked: LockedScope, lasting: bool = True
 ) -> int:
     """Logs its own events, as do those below. Returns how many memories went."""
-    happened = await erase_memories(resources, ids, locked, asked=True, lasting=lasting)
-    await events.append(locked, happened)
-    return sum(type is EventType.ERASED for type, _ in happened)
+    new_events = await erase_memories(resources, ids, locked, asked=True, lasting=lasting)
+    await events.append(locked, new_events)
+    return sum(type is EventType.ERASED for type, _ in new_events)
 
 
 async def erase_expired(resources: Resources, ids: Sequence[str], locked: LockedScope) -> None:
@@ -71,9 +71,9 @@ async def erase_expired(resources: Resources, ids: Sequence[str], locked: Locked
 
 
 async def erase_assertions(resources: Resources, uids: Sequence[str], locked: LockedScope) -> None:
-    happened = await reconcile(locked, resources, removed=set(uids))
+    new_events = await reconcile(locked, resources, removed=set(uids))
     await erasure.drop_assertions(locked, uids)
-    await events.append(locked, happened)
+    await events.append(locked, new_events)
 
 
 async def wipe(database: Database, scope: Scope, clock: Clock) -> None:

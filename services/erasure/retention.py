@@ -9,32 +9,32 @@ from domain.core.digests import digest
 from domain.core.errors import InvalidInput, NotFound
 from domain.core.paging import BATCH, batches
 from domain.core.scopes import Reach, Scope, View
-from domain.erasure.retention import Policy, Rules, governing
-from domain.events.events import EventType, Happened
+from domain.erasure.retention import RetentionPolicy, RetentionRules, governing
+from domain.events.events import EventType, NewEvent
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory
-from domain.memories.vitals import Vitals
+from domain.memories.vitals import RetentionState
 from graph.core.database import Runner
 from graph.core.transactions import LockedScope
 from graph.erasure import retention
-from graph.erasure.retention import Retained
+from graph.erasure.retention import RetainedMemory
 from graph.events import events
 from graph.memories import memories, vitals
 from services.erasure.removal import erase_memories
 from services.memories.commits import apply_changes
 from services.memories.storing import MemoryChanges
-from services.operations.sweep import Report, Sweep, sweep_on_request
+from services.operations.sweep import Sweep, SweepReport, sweep_on_request
 from services.resources import Caller, Resources
 
-Change = Callable[[LockedScope, list[Memory]], Awaitable[list[Happened]]]
+RetentionChange = Callable[[LockedScope, list[Memory]], Awaitable[list[NewEvent]]]
 
-Governing = Mapping[MemoryKind, Policy]
+RulesInForce = Mapping[MemoryKind, RetentionPolicy]
 
 
 async def pin(caller: Caller, path: str | None, ids: Sequence[str], pinned: bool) -> list[Memory]:
-    async def change(locked: LockedScope, found: list[Memory]) -> list[Happened]:
+    async def change(locked: LockedScope, found: list[Memory]) -> list[NewEvent]:
         settings = caller.tuning.memories
-        changed = {m.id: replace(m.vitals, pinned=pinned).settled(settings) for m in found}
+        changed = {m.id: replace(m.vitals, pinned=pinned).recomputed(settings) for m in found}
         await vitals.write(locked, changed)
         return []
 
@@ -42,8 +42,8 @@ async def pin(caller: Caller, path: str | None, ids: Sequence[str], pinned: bool
 
 
 async def archive(caller: Caller, path: str | None, ids: Sequence[str]) -> list[Memory]:
-    async def change(locked: LockedScope, found: list[Memory]) -> list[Happened]:
-        return await put_away(locked, caller.resources, {m.id: m.vitals for m in found})
+    async def change(locked: LockedScope, found: list[Memory]) -> list[NewEvent]:
+        return await move_to_archive(locked, caller.resources, {m.id: m.vitals for m in found})
 
     return await _changing(caller, caller.writing(path), ids, change)
 
@@ -51,24 +51,24 @@ async def archive(caller: Caller, path: str | None, ids: Sequence[str]) -> list[
 async def unarchive(caller: Caller, path: str | None, ids: Sequence[str]) -> list[Memory]:
     scope, resources = caller.writing(path), caller.resources
     preview = await _existing(caller, caller.database, scope, ids)
-    said = list({memory.content.said for memory in preview if memory.vitals.archived_at})
+    said = list({memory.content.analysis_input for memory in preview if memory.vitals.archived_at})
     analyses = dict(zip(said, await resources.analyser.analyse(said), strict=True))
 
-    async def change(locked: LockedScope, found: list[Memory]) -> list[Happened]:
+    async def change(locked: LockedScope, found: list[Memory]) -> list[NewEvent]:
         back = [m for m in found if m.vitals.archived_at]
-        if missing := list({m.content.said for m in back} - analyses.keys()):
+        if missing := list({m.content.analysis_input for m in back} - analyses.keys()):
             analyses.update(zip(missing, await resources.analyser.analyse(missing), strict=True))
         await vitals.write(locked, {m.id: m.vitals.unarchived(locked.now) for m in back})
-        analysed = [(memory, analyses[memory.content.said]) for memory in back]
+        analysed = [(memory, analyses[memory.content.analysis_input]) for memory in back]
         derived = await apply_changes(locked, resources, MemoryChanges.of_analyses(analysed))
         return [(EventType.UNARCHIVED, memory.id) for memory in back] + derived
 
     return await _changing(caller, scope, ids, change)
 
 
-async def put_away(
-    locked: LockedScope, resources: Resources, found: Mapping[str, Vitals]
-) -> list[Happened]:
+async def move_to_archive(
+    locked: LockedScope, resources: Resources, found: Mapping[str, RetentionState]
+) -> list[NewEvent]:
     active = {
         id: replace(v, archived_at=locked.now) for id, v in found.items() if not v.archived_at
     }
@@ -79,12 +79,12 @@ async def put_away(
 
 
 async def _changing(
-    caller: Caller, scope: Scope, ids: Sequence[str], change: Change
+    caller: Caller, scope: Scope, ids: Sequence[str], change: RetentionChange
 ) -> list[Memory]:
     async def apply(locked: LockedScope) -> list[Memory]:
-        happened = await change(locked, await _existing(caller, locked.transaction, scope, ids))
+        new_events = await change(locked, await _existing(caller, locked.transaction, scope, ids))
         changed = await _existing(caller, locked.transaction, scope, ids)
-        await events.append(locked, happened)
+        await events.append(locked, new_events)
         return changed
 
     return await caller.write(scope, apply) if ids else []
@@ -101,8 +101,8 @@ async def _existing(
 
 
 async def set_policy(
-    caller: Caller, path: str | None, kind: MemoryKind | None, rules: Rules | None
-) -> list[Policy]:
+    caller: Caller, path: str | None, kind: MemoryKind | None, rules: RetentionRules | None
+) -> list[RetentionPolicy]:
     """None removes it. Returns the policies that bear on the scope."""
     scope = caller.writing(path)
     if rules:
@@ -112,7 +112,7 @@ async def set_policy(
     return await policies(caller, path)
 
 
-async def policies(caller: Caller, path: str | None) -> list[Policy]:
+async def policies(caller: Caller, path: str | None) -> list[RetentionPolicy]:
     """Those in force, even if set where the key can't read: they act on its memories."""
     scope = caller.reading(path, Reach.SCOPE).scope
     in_force = governing(await retention.policies_over(caller.database, scope))
@@ -124,17 +124,17 @@ async def prune(
     path: str | None,
     reach: Reach,
     kinds: Sequence[MemoryKind] | None,
-    rules: Rules | None,
+    rules: RetentionRules | None,
     dry_run: bool,
-) -> Report:
+) -> SweepReport:
     """By `rules`, or else by the policies in force."""
     if rules:
         rules.check()
-    if rules == Rules():
+    if rules == RetentionRules():
         raise InvalidInput("rules has no rule; leave it out to prune by the policies in force")
 
     async def prune_scope(sweep: Sweep) -> None:
-        given = [Policy(sweep.scope, None, rules)] if rules else None
+        given = [RetentionPolicy(sweep.scope, None, rules)] if rules else None
         found = governing(given or await retention.policies_over(caller.database, sweep.scope))
         if chosen := {kind: each for kind, each in found.items() if kinds is None or kind in kinds}:
             await _review_all(sweep, chosen, schedule=False)
@@ -149,11 +149,11 @@ async def retain(sweep: Sweep) -> None:
     found = await retention.policies_over(database, sweep.scope)
     in_force, fingerprint = governing(found), digest(str(found)) if found else None
 
-    async def review_due(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def review_due(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         due = await retention.due(locked, skip, BATCH)
         return len(due), await _review(locked, sweep.resources, in_force, due, schedule=True)
 
-    async def note(locked: LockedScope) -> list[Happened]:
+    async def note(locked: LockedScope) -> list[NewEvent]:
         await retention.note_applied(locked, fingerprint)
         return []
 
@@ -166,10 +166,10 @@ async def retain(sweep: Sweep) -> None:
     await _trim(sweep, in_force)
 
 
-async def _review_all(sweep: Sweep, in_force: Governing, schedule: bool) -> None:
-    batch: list[Retained] = []
+async def _review_all(sweep: Sweep, in_force: RulesInForce, schedule: bool) -> None:
+    batch: list[RetainedMemory] = []
 
-    async def review(after: str, locked: LockedScope) -> list[Happened]:
+    async def review(after: str, locked: LockedScope) -> list[NewEvent]:
         batch[:] = await retention.after(locked, after, BATCH)
         return await _review(locked, sweep.resources, in_force, batch, schedule)
 
@@ -181,15 +181,15 @@ async def _review_all(sweep: Sweep, in_force: Governing, schedule: bool) -> None
 async def _review(
     locked: LockedScope,
     resources: Resources,
-    in_force: Governing,
-    batch: Sequence[Retained],
+    in_force: RulesInForce,
+    batch: Sequence[RetainedMemory],
     schedule: bool,
-) -> list[Happened]:
+) -> list[NewEvent]:
     """With `schedule`, notes when each is next due."""
     settings, now = resources.tuning.memories, locked.now
     archived, deleted, next_times = {}, [], {}
     for each in batch:
-        rules = in_force[each.kind].rules if each.kind in in_force else Rules()
+        rules = in_force[each.kind].rules if each.kind in in_force else RetentionRules()
         due = rules.acts_at(each.vitals, each.said_at, settings)
         if due and due <= now and each.vitals.archived_at:
             deleted.append(each.id)
@@ -197,24 +197,24 @@ async def _review(
             archived[each.id] = each.vitals
             due = rules.acts_at(replace(each.vitals, archived_at=now), each.said_at, settings)
         next_times[each.id] = due
-    happened = await put_away(locked, resources, archived)
+    new_events = await move_to_archive(locked, resources, archived)
     if schedule and batch:
         await retention.schedule(locked, next_times)
-    return happened + (await erase_memories(resources, deleted, locked) if deleted else [])
+    return new_events + (await erase_memories(resources, deleted, locked) if deleted else [])
 
 
-async def _trim(sweep: Sweep, in_force: Governing) -> None:
+async def _trim(sweep: Sweep, in_force: RulesInForce) -> None:
     """A policy's count covers all the kinds that it governs, together."""
 
-    async def archive(uids: Sequence[str], locked: LockedScope) -> list[Happened]:
+    async def archive(uids: Sequence[str], locked: LockedScope) -> list[NewEvent]:
         found = await vitals.read(locked, uids)
         unpinned = {id: each for id, each in found.items() if not each.pinned}
-        return await put_away(locked, sweep.resources, unpinned)
+        return await move_to_archive(locked, sweep.resources, unpinned)
 
     for policy in dict.fromkeys(in_force.values()):
         if keep := policy.rules.max_count:
             kinds = [kind for kind, each in in_force.items() if each == policy]
-            gone = sweep.happened[EventType.ARCHIVED] if sweep.dry else ()
+            gone = sweep.new_events[EventType.ARCHIVED] if sweep.dry else ()
             surplus = await retention.surplus(
                 sweep.resources.database, sweep.scope, kinds, keep, gone, sweep.now
             )

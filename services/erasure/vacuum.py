@@ -5,11 +5,11 @@ from functools import partial
 
 from domain.core.paging import BATCH
 from domain.core.scopes import Scope, View
-from domain.erasure.retention import Rules, governing
-from domain.events.events import EventType, Happened
+from domain.erasure.retention import RetentionRules, governing
+from domain.events.events import EventType, NewEvent
 from graph.core.transactions import LockedScope
 from graph.erasure import erasure, retention
-from graph.erasure.retention import Retained
+from graph.erasure.retention import RetainedMemory
 from graph.transfer import backup
 from services.erasure.expiry import erase_due, expire_memories
 from services.erasure.removal import erase_memories
@@ -18,7 +18,7 @@ from services.resources import Resources
 
 
 @dataclass
-class Purged:
+class VacuumCounts:
     """Memories, with those that were generated from them."""
 
     expired: int = 0
@@ -27,9 +27,9 @@ class Purged:
     """Archived, but not yet to be deleted under any policy."""
 
 
-async def vacuum(resources: Resources, *, archived: bool, dry_run: bool) -> Purged:
+async def vacuum(resources: Resources, *, archived: bool, dry_run: bool) -> VacuumCounts:
     """With `archived`, all of the archive goes but what is pinned."""
-    database, purged = resources.database, Purged()
+    database, purged = resources.database, VacuumCounts()
     for tenant in await backup.tenant_ids(database):
         wiped = await erasure.unfinished_wipes(database)
         for scope in await erasure.scopes_in(database, View(Scope(tenant, ""), subtree=True)):
@@ -41,17 +41,17 @@ async def vacuum(resources: Resources, *, archived: bool, dry_run: bool) -> Purg
     return purged
 
 
-async def _vacuum_scope(sweep: Sweep, archived: bool, purged: Purged) -> None:
-    resources, erased = sweep.resources, sweep.happened[EventType.ERASED]
+async def _vacuum_scope(sweep: Sweep, archived: bool, purged: VacuumCounts) -> None:
+    resources, erased = sweep.resources, sweep.new_events[EventType.ERASED]
     in_force = governing(await retention.policies_over(resources.database, sweep.scope))
-    batch: list[Retained] = []
+    batch: list[RetainedMemory] = []
 
-    def is_due(each: Retained) -> bool:
-        rules = in_force[each.kind].rules if each.kind in in_force else Rules()
+    def is_due(each: RetainedMemory) -> bool:
+        rules = in_force[each.kind].rules if each.kind in in_force else RetentionRules()
         due = rules.acts_at(each.vitals, each.said_at, resources.tuning.memories)
         return not each.vitals.pinned and (archived or (due is not None and due <= sweep.now))
 
-    async def purge(after: str, locked: LockedScope) -> list[Happened]:
+    async def purge(after: str, locked: LockedScope) -> list[NewEvent]:
         batch[:] = await retention.after(locked, after, BATCH)
         ids = [each.id for each in batch if each.vitals.archived_at and is_due(each)]
         return await erase_memories(resources, ids, locked, asked=True) if ids else []

@@ -9,7 +9,7 @@ from itertools import chain
 
 from domain.core.checks import check_metadata, check_name, check_page_size
 from domain.core.errors import CursorExpired, InvalidInput
-from domain.core.paging import BATCH, Page, Window
+from domain.core.paging import BATCH, Page, PageRequest
 from domain.core.scopes import Reach, Scope, View
 from domain.erasure.marks import Erasure, place_of
 from domain.events.activation import Delivery
@@ -17,13 +17,13 @@ from domain.events.events import (
     HEADINGS,
     LISTING,
     Activity,
-    Changes,
+    ChangeCounts,
     Event,
     EventFilter,
     EventSettings,
-    Happened,
-    Period,
-    Position,
+    LogPosition,
+    NewEvent,
+    ReportPeriod,
     under_headings,
 )
 from domain.knowledge.vocabulary import compile_pattern
@@ -31,13 +31,13 @@ from graph.core.database import Database
 from graph.core.transactions import LockedScope
 from graph.erasure import erasure_list
 from graph.events import events
-from services.events.poller import Listener, Reader
+from services.events.poller import ActivationListener, EventReader
 from services.operations.sweep import Sweep
 from services.resources import Caller
 
 
 async def list_events(
-    caller: Caller, path: str | None, reach: Reach, filter: EventFilter, window: Window
+    caller: Caller, path: str | None, reach: Reach, filter: EventFilter, window: PageRequest
 ) -> Page[Event]:
     view, database = caller.reading(path, reach), caller.database
     filter.check(caller.limits)
@@ -61,8 +61,8 @@ async def tail(
     view, database = caller.reading(path, reach), caller.database
     filter.check(caller.limits)
     after, joined = await _span(database, view, caller.window(LISTING, 0, cursor))
-    position, reader = after or joined, Reader(caller.key, caller.resources.clock)
-    with caller.resources.live.joined(reader) as watch:
+    position, reader = after or joined, EventReader(caller.key, caller.resources.clock)
+    with caller.resources.hub.joined(reader) as watch:
         while True:
             head = await reader.beyond(position)
             # What is older than the subscription may be in memory although it was erased since.
@@ -132,7 +132,7 @@ async def expire_events(sweep: Sweep) -> None:
     # An event goes at the very moment that `next_expiry` names.
     before = sweep.now - retention + timedelta.resolution
 
-    async def drop(locked: LockedScope, skip: int) -> tuple[int, Sequence[Happened]]:
+    async def drop(locked: LockedScope, skip: int) -> tuple[int, Sequence[NewEvent]]:
         return await events.drop(locked, before, BATCH, skip), ()
 
     await sweep.drain(drop)
@@ -146,24 +146,26 @@ async def next_expiry(locked: LockedScope, settings: EventSettings) -> datetime 
     return oldest + settings.retention if oldest else None
 
 
-async def _span(database: Database, view: View, window: Window) -> tuple[Position | None, Position]:
+async def _span(
+    database: Database, view: View, window: PageRequest
+) -> tuple[LogPosition | None, LogPosition]:
     """The window's cursor, and the log's head."""
-    after = Position.after(window)
+    after = LogPosition.after(window)
     head, _ = await events.head(database, view.scope.tenant)
     if after and after.number > head.number:
         raise InvalidInput("after is past the end of this tenant's log")
     return after, head
 
 
-async def _check_nothing_dropped(database: Database, view: View, position: Position) -> None:
+async def _check_nothing_dropped(database: Database, view: View, position: LogPosition) -> None:
     """Call it after reading, so that it also sees what was dropped during the read."""
     if await events.dropped_after(database, view, position):
         raise CursorExpired("Events after this cursor were expired or cleared; start without it")
 
 
 async def consolidation_report(
-    caller: Caller, path: str | None, reach: Reach, period: Period, limit: int
-) -> dict[str, Changes]:
+    caller: Caller, path: str | None, reach: Reach, period: ReportPeriod, limit: int
+) -> dict[str, ChangeCounts]:
     view = caller.reading(path, reach)
     period.check()
     check_page_size(limit, "limit", caller.limits)
@@ -172,7 +174,9 @@ async def consolidation_report(
     return under_headings(tallies, limit)
 
 
-async def activity(caller: Caller, path: str | None, reach: Reach, period: Period) -> Activity:
+async def activity(
+    caller: Caller, path: str | None, reach: Reach, period: ReportPeriod
+) -> Activity:
     view = caller.reading(path, reach)
     period.check()
     return await events.activity(caller.database, view, period)
@@ -181,7 +185,7 @@ async def activity(caller: Caller, path: str | None, reach: Reach, period: Perio
 async def listen(caller: Caller, path: str | None) -> AsyncGenerator[Delivery, None]:
     resources, scope = caller.resources, caller.reading(path, Reach.SUBTREE).scope
     backlog = resources.tuning.events.activation_backlog
-    listener = Listener(caller.key, resources.clock, scope, backlog)
-    with resources.live.joined(listener):
+    listener = ActivationListener(caller.key, resources.clock, scope, backlog)
+    with resources.hub.joined(listener):
         while True:
             yield await listener.next()

@@ -15,18 +15,18 @@ from domain.events.activation import Activation
 from domain.events.events import EventSettings
 from graph.core.database import Database
 from graph.events import activation as relays
-from services.events.poller import Subscriber, Watch
+from services.events.poller import Subscriber, TenantPoller
 
 log = logging.getLogger(__name__)
 
 
-class Live:
+class SubscriptionHub:
     """It runs no task and no query while nobody subscribes."""
 
     def __init__(self, database: Database, settings: EventSettings, clock: Clock) -> None:
         self._database, self._settings, self._clock = database, settings, clock
         self.replica = secrets.token_hex(8)
-        self.watches: dict[str, Watch] = {}
+        self.watches: dict[str, TenantPoller] = {}
         self._elsewhere: dict[str, tuple[str, ...]] = {}
         self._outbox: deque[tuple[int, Activation]] = deque(maxlen=settings.activation_backlog)
         self._sequence = count()
@@ -58,10 +58,10 @@ class Live:
             self._elsewhere.pop(tenant, None)
 
     @contextmanager
-    def joined(self, subscriber: Subscriber) -> Iterator[Watch]:
+    def joined(self, subscriber: Subscriber) -> Iterator[TenantPoller]:
         tenant = subscriber.key.tenant
         if tenant not in self.watches:
-            self.watches[tenant] = Watch(
+            self.watches[tenant] = TenantPoller(
                 self._database, self._settings, self._clock, self.replica, tenant
             )
             self._start(self._watch(tenant))

@@ -11,7 +11,7 @@ from domain.core.errors import Unauthenticated, Unavailable
 from domain.core.keys import Key
 from domain.core.scopes import Scope, View
 from domain.events.activation import Activation, Delivery
-from domain.events.events import Event, EventFilter, EventSettings, Position
+from domain.events.events import Event, EventFilter, EventSettings, LogPosition
 from graph.core.database import Database
 from graph.events import activation, events
 
@@ -45,19 +45,19 @@ class Subscriber:
         self.check()
 
 
-class Reader(Subscriber):
+class EventReader(Subscriber):
     """Tails the log. It holds only a position, however far it falls behind."""
 
     def __init__(self, key: Key, clock: Clock) -> None:
         super().__init__(key, clock)
-        self._head: Position | None = None
+        self._head: LogPosition | None = None
 
-    def allow(self, head: Position) -> None:
+    def allow(self, head: LogPosition) -> None:
         if head != self._head:
             self._head = head
             self._changed.set()
 
-    async def beyond(self, position: Position) -> Position:
+    async def beyond(self, position: LogPosition) -> LogPosition:
         """Waits until it may read past `position`, and says how far."""
         self.check()
         while self._head is None or self._head.number <= position.number:
@@ -65,7 +65,7 @@ class Reader(Subscriber):
         return self._head
 
 
-class Listener(Subscriber):
+class ActivationListener(Subscriber):
     """Hears the recalls in a subtree, and loses the oldest when it falls behind."""
 
     def __init__(self, key: Key, clock: Clock, scope: Scope, backlog: int) -> None:
@@ -94,7 +94,7 @@ class Listener(Subscriber):
         return Delivery(self._waiting.popleft().within(self.key.horizon), missed)
 
 
-class Watch:
+class TenantPoller:
     def __init__(
         self, database: Database, settings: EventSettings, clock: Clock, replica: str, tenant: str
     ) -> None:
@@ -102,7 +102,7 @@ class Watch:
         self._replica, self._tenant = replica, tenant
         self.subscribers: set[Subscriber] = set()
         self._nudged = asyncio.Event()
-        self._head: Position | None = None
+        self._head: LogPosition | None = None
         # Every event of the tenant after the number `_floor`, up to the head.
         self._recent: list[Event] = []
         self._floor = 0
@@ -110,14 +110,14 @@ class Watch:
         self._renew_at = clock()
 
     @property
-    def listeners(self) -> list[Listener]:
-        return [each for each in self.subscribers if isinstance(each, Listener)]
+    def listeners(self) -> list[ActivationListener]:
+        return [each for each in self.subscribers if isinstance(each, ActivationListener)]
 
     def nudge(self) -> None:
         """Has the next step come now, rather than at the next poll."""
         self._nudged.set()
 
-    def recent(self, after: Position, head: Position) -> list[Event] | None:
+    def recent(self, after: LogPosition, head: LogPosition) -> list[Event] | None:
         """All of the tenant's events between the two, if they are still in memory."""
         if after.number < self._floor:
             return None
@@ -164,12 +164,12 @@ class Watch:
                 each.end(Unauthenticated("This key was revoked"))
             elif each.expired:
                 each.end(Unauthenticated("This key has expired"))
-            elif isinstance(each, Reader):
+            elif isinstance(each, EventReader):
                 each.allow(head)
-            elif isinstance(each, Listener):
+            elif isinstance(each, ActivationListener):
                 each.allow(heard[each])
 
-    async def _follow(self, head: Position, wanted: bool) -> None:
+    async def _follow(self, head: LogPosition, wanted: bool) -> None:
         fresh = await self._since_last_step(head) if wanted else None
         self._head = head
         if fresh is None:
@@ -180,7 +180,7 @@ class Watch:
             self._floor = self._recent[excess - 1].position.number
             del self._recent[:excess]
 
-    async def _since_last_step(self, head: Position) -> list[Event] | None:
+    async def _since_last_step(self, head: LogPosition) -> list[Event] | None:
         """None leaves each reader to the log: there are too many, or some are gone."""
         last = self._head
         if last is None or (due := head.number - last.number) > self._settings.shared_events:

@@ -11,7 +11,7 @@ from domain.knowledge import consolidation
 from domain.knowledge.claims import Claim, FactType
 from domain.knowledge.entities import UNKNOWN_TYPE, Mention
 from domain.knowledge.facts import Fact, FactQuery
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.sources import Authority
 from domain.knowledge.vocabulary import Vocabulary, predicate_key
 from extraction.text.names import key_of
@@ -25,7 +25,7 @@ from services.resources import Caller
 
 
 @dataclass(frozen=True, kw_only=True)
-class Statement:
+class AssertionInput:
     subject: str
     predicate: str
     object: str
@@ -44,7 +44,7 @@ class Statement:
         return start, end
 
 
-async def assert_fact(caller: Caller, path: str | None, statement: Statement) -> Fact:
+async def assert_fact(caller: Caller, path: str | None, statement: AssertionInput) -> Fact:
     scope = caller.writing(path)
     return await caller.write(scope, lambda locked: _assert(caller, locked, statement, []))
 
@@ -99,9 +99,9 @@ async def retract(caller: Caller, id: str) -> Fact:
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
         retracted = await _retract(locked, fact)
         upheld = await changes.reject_replacements(locked, retracted, fact.object)
-        happened = await reconcile(locked, caller.resources, retracted)
-        happened += await follow_replacements(locked, caller.resources, upheld)
-        await events.append(locked, happened)
+        new_events = await reconcile(locked, caller.resources, retracted)
+        new_events += await follow_replacements(locked, caller.resources, upheld)
+        await events.append(locked, new_events)
         return replace(fact, retracted_at=fact.retracted_at or locked.now)
 
     return await _with_fact(caller, id, apply)
@@ -137,7 +137,7 @@ async def _retract(locked: LockedScope, fact: Fact) -> list[str]:
 
 
 async def _assert(
-    caller: Caller, locked: LockedScope, statement: Statement, also: list[str]
+    caller: Caller, locked: LockedScope, statement: AssertionInput, also: list[str]
 ) -> Fact:
     start, end = statement.validity(locked.now)
     terms = vocabulary.at_lock(locked)
@@ -151,16 +151,16 @@ async def _assert(
 async def _derive_fact(
     caller: Caller, locked: LockedScope, terms: Vocabulary, uid: str, also: list[str]
 ) -> Fact:
-    happened = await reconcile(locked, caller.resources, [uid, *also])
+    new_events = await reconcile(locked, caller.resources, [uid, *also])
     fact = await by_id(caller, await timelines.fact_asserted_by(locked, uid), locked.transaction)
-    await events.append(locked, happened)
+    await events.append(locked, new_events)
     assert fact
     return fact
 
 
 def reading_of(
-    caller: Caller, statement: Statement, terms: Vocabulary, names_object: bool
-) -> Reading:
+    caller: Caller, statement: AssertionInput, terms: Vocabulary, names_object: bool
+) -> Extraction:
     for field in ("subject", "predicate", "object"):
         check_name(getattr(statement, field), field, caller.limits)
     check_fraction(statement.confidence, "confidence")
@@ -177,12 +177,12 @@ def reading_of(
         negated=statement.negated,
         confidence=statement.confidence,
     )
-    reading = Reading(mentions=(thing,) if names_object else (), claims=(claim,))
+    reading = Extraction(mentions=(thing,) if names_object else (), claims=(claim,))
     return caller.redactor.assertion(reading)
 
 
-def _statement_of(fact: Fact) -> Statement:
-    return Statement(
+def _statement_of(fact: Fact) -> AssertionInput:
+    return AssertionInput(
         subject=fact.subject,
         predicate=fact.predicate,
         object=fact.object,

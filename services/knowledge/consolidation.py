@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from domain.core.paging import BATCH, Page, Window
-from domain.events.events import EventType, Happened
+from domain.core.paging import BATCH, Page, PageRequest
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.consolidation import (
     ConsolidationSettings,
     centred,
@@ -22,13 +22,13 @@ from graph.knowledge import consolidation
 from services.operations.sweep import Sweep
 from services.resources import Caller, Resources
 
-Embedded = list[tuple[Entity, Vector]]
+EmbeddedEntities = list[tuple[Entity, Vector]]
 
 log = logging.getLogger(__name__)
 
 
 async def distil_extracted(sweep: Sweep) -> None:
-    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         ids = await consolidation.due_to_distil(locked, skip, BATCH)
         return len(ids), await mark_distilled(locked, sweep.resources.tuning.consolidation, ids)
 
@@ -36,7 +36,7 @@ async def distil_extracted(sweep: Sweep) -> None:
 
 
 async def decay_facts(sweep: Sweep) -> None:
-    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         ids = await consolidation.due_to_decay(locked, skip, BATCH)
         return len(ids), await write_confidence(locked, sweep.resources.tuning.consolidation, ids)
 
@@ -45,7 +45,7 @@ async def decay_facts(sweep: Sweep) -> None:
 
 async def mark_distilled(
     locked: LockedScope, settings: ConsolidationSettings, ids: Sequence[str]
-) -> list[Happened]:
+) -> list[NewEvent]:
     if not ids:
         return []
     facts = await consolidation.support(locked, ids, settings.min_support)
@@ -60,25 +60,25 @@ async def mark_distilled(
 
 async def write_confidence(
     locked: LockedScope, settings: ConsolidationSettings, ids: Sequence[str]
-) -> list[Happened]:
+) -> list[NewEvent]:
     """Reads don't use what this writes: it is there for those who look at Neo4j."""
     if not ids:
         return []
-    values, happened = {}, []
+    values, new_events = {}, []
     for fact in await consolidation.confidence(locked, ids):
         terms = (fact.undecayed, fact.support, locked.now - fact.stated_at, settings)
         wait = next_decay(*terms)
         values[fact.id] = (decayed(*terms), None if wait is None else locked.now + wait)
         if wait is None and not fact.faded:
-            happened.append((EventType.FACT_FADED, fact.id))
+            new_events.append((EventType.FACT_FADED, fact.id))
     await consolidation.write_confidence(locked, values)
-    return happened
+    return new_events
 
 
 async def link_entities(sweep: Sweep) -> None:
     resources, skip = sweep.resources, 0
     # The index holds neither the batch at hand nor, in a dry run, those before it.
-    unindexed: Embedded = []
+    unindexed: EmbeddedEntities = []
     while due := await consolidation.due(
         resources.database, sweep.scope, resources.slot, skip, BATCH
     ):
@@ -95,7 +95,7 @@ async def link_entities(sweep: Sweep) -> None:
 
 
 async def similar(
-    caller: Caller, ids: Sequence[str], window: Window
+    caller: Caller, ids: Sequence[str], window: PageRequest
 ) -> list[Page[tuple[Entity, float]]]:
     found = await consolidation.similar(
         caller.database, caller.key.horizon, ids, window.number(0), window.fetch, caller.now
@@ -103,17 +103,17 @@ async def similar(
     return [window.ranked(*found.get(id, ([], 0))) for id in ids]
 
 
-async def _embed(resources: Resources, entities: Sequence[Entity]) -> Embedded:
+async def _embed(resources: Resources, entities: Sequence[Entity]) -> EmbeddedEntities:
     analyser = resources.analyser
     vectors = await analyser.embed_passages([(None, entity.name) for entity in entities])
     return [
-        (entity, centred(vector, analyser.embedder.background))
+        (entity, centred(vector, analyser.embedder.baseline))
         for entity, vector in zip(entities, vectors, strict=True)
         if not isinstance(vector, Exception)
     ]
 
 
-async def _link(sweep: Sweep, embedded: Embedded, unindexed: Embedded) -> None:
+async def _link(sweep: Sweep, embedded: EmbeddedEntities, unindexed: EmbeddedEntities) -> None:
     resources = sweep.resources
     settings, slot = resources.tuning.consolidation, resources.slot
     indexed = await consolidation.nearest(resources.database, sweep.scope, slot, embedded, settings)
@@ -124,7 +124,7 @@ async def _link(sweep: Sweep, embedded: Embedded, unindexed: Embedded) -> None:
         fresh = [(unindexed[index][0], float(row[index])) for index in nearest]
         links[entity.id] = most_similar(entity, [*indexed[entity.id], *fresh], settings)
 
-    async def write(locked: LockedScope) -> list[Happened]:
+    async def write(locked: LockedScope) -> list[NewEvent]:
         linked = await consolidation.write(locked, slot, embedded, links)
         return [(EventType.ENTITY_LINKED, id) for id in linked]
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from domain.core.checks import check_name, check_names
 from domain.core.errors import InvalidInput, NotFound
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, View
 from domain.knowledge.entities import Entity, Name
 from domain.memories.memories import Memory
@@ -21,7 +21,7 @@ _position = attrgetter("position")
 
 
 async def list_entities(
-    caller: Caller, path: str | None, reach: Reach, name: str | None, window: Window
+    caller: Caller, path: str | None, reach: Reach, name: str | None, window: PageRequest
 ) -> Page[Entity]:
     view, database, now = caller.reading(path, reach), caller.database, caller.now
     after = window.after or ""
@@ -36,14 +36,18 @@ async def ids_named(caller: Caller, view: View, name: str | None, where: str) ->
     return None if name is None else [e.id for e in await _named(caller, view, name, where)]
 
 
-async def of_memories(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Entity]]:
+async def of_memories(
+    caller: Caller, ids: Sequence[str], window: PageRequest
+) -> list[Page[Entity]]:
     found = await entities.of_memories(
         caller.database, caller.key.horizon, ids, window.after or "", window.fetch
     )
     return window.pages(ids, found, _position)
 
 
-async def memories_of(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Memory]]:
+async def memories_of(
+    caller: Caller, ids: Sequence[str], window: PageRequest
+) -> list[Page[Memory]]:
     found = await entities.memories_of(
         caller.database, caller.key.horizon, ids, window.after, window.fetch, caller.now
     )
@@ -58,7 +62,7 @@ async def merge(caller: Caller, ids: Sequence[str], into: str) -> Entity:
         for id in (*ids, into):
             if (await _existing(caller, locked.transaction, id)).scope != scope:
                 raise InvalidInput("Only entities of one scope can be merged")
-        members = (await locked.alone(names.read(entities=[*ids, into]))).names
+        members = (await locked.run_one(names.read(entities=[*ids, into]))).names
         await _judge(caller, locked, [(name, into) for name in members], dict.fromkeys(ids, into))
         return await _existing(caller, locked.transaction, into)
 
@@ -71,7 +75,7 @@ async def split(caller: Caller, id: str, parted: Sequence[str]) -> list[Entity]:
     scope = caller.writing((await _existing(caller, caller.database, id)).scope.path)
 
     async def apply(locked: LockedScope) -> list[Entity]:
-        members = (await locked.alone(names.read(entities=[id]))).names
+        members = (await locked.run_one(names.read(entities=[id]))).names
         keys, known = set(map(key_of, parted)), {name.key for name in members}
         if not keys or not keys < known:
             raise InvalidInput("names must be some of the entity's name and aliases, but not all")

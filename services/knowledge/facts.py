@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from domain.core.checks import check_name, check_names, check_page_size, check_text
 from domain.core.errors import InvalidInput
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, View
 from domain.knowledge.claims import FactType
 from domain.knowledge.consolidation import PREDICATE
@@ -34,7 +34,7 @@ async def list_facts(
     caller: Caller,
     view: View,
     query: FactQuery,
-    window: Window,
+    window: PageRequest,
     *,
     subject: str | None = None,
     entity: str | None = None,
@@ -107,7 +107,7 @@ async def statistics(caller: Caller, path: str | None, reach: Reach) -> FactStat
     )
 
 
-async def of_memories(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Fact]]:
+async def of_memories(caller: Caller, ids: Sequence[str], window: PageRequest) -> list[Page[Fact]]:
     found = await facts.of_memories(
         caller.database,
         caller.key.horizon,
@@ -120,7 +120,7 @@ async def of_memories(caller: Caller, ids: Sequence[str], window: Window) -> lis
     return window.pages(ids, found, _position)
 
 
-async def sources(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Memory]]:
+async def sources(caller: Caller, ids: Sequence[str], window: PageRequest) -> list[Page[Memory]]:
     found = await facts.sources(
         caller.database, caller.key.horizon, ids, window.after, window.fetch, caller.now
     )
@@ -154,7 +154,7 @@ async def profile(caller: Caller, view: View, name: str, limit: int = 50) -> Pro
         return None
     own = {entity.id for entity in selves}
     page = await list_facts(
-        caller, view, FactQuery(as_of=now), Window("facts", _FACTS_READ), entity=name
+        caller, view, FactQuery(as_of=now), PageRequest("facts", _FACTS_READ), entity=name
     )
     ends = {id for fact in page.items for id in (fact.subject_id, fact.object_id) if id} - own
     others = {e.id for e in await entities.by_ids(database, view, list(ends)) if e.type == "PERSON"}

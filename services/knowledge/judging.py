@@ -10,7 +10,7 @@ from functools import partial
 
 from domain.core.errors import Unauthenticated, Unavailable
 from domain.core.scopes import Scope
-from domain.events.events import Happened
+from domain.events.events import NewEvent
 from domain.knowledge.changes import (
     MARKING,
     MARKING_A_CORRECTION,
@@ -19,12 +19,12 @@ from domain.knowledge.changes import (
     Statement,
     without,
 )
-from extraction.changes.judge import ALIKE, LEAST_COSINE, ChangeJudge, Neighbour, Scored
+from extraction.changes.judge import ALIKE, LEAST_COSINE, ChangeJudge, Neighbour, ScoredChange
 from extraction.changes.replacements import replacement_of, says_more
 from extraction.text.terms import content_terms_of
 from graph.core.transactions import LockedScope
 from graph.knowledge import judging
-from graph.knowledge.judging import NEAREST, Due, Judgement, Nearby
+from graph.knowledge.judging import NEAREST, DueMemory, Judgement, NearbyStatements
 from graph.memories.records import memory_uid
 from services.knowledge.changes import follow_replacements
 from services.operations.sweep import Sweep
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 async def judge_oldest(resources: Resources, scope: Scope) -> int:
     """One batch of the scope's queue. Returns how many memories it took."""
-    busy, now = resources.prompt_judging.busy, resources.clock()
+    busy, now = resources.judging_queue.busy, resources.clock()
     uids = await judging.oldest_due(resources.database, scope, busy, _BATCH, now)
     await judge_memories(resources, scope, uids)
     return len(uids)
@@ -54,7 +54,7 @@ async def judge_memories(resources: Resources, scope: Scope, uids: Sequence[str]
         await Sweep(resources, scope, resources.clock(), dry=False).commit(partial(_unqueue, uids))
         return []
     try:
-        return await _Batch(resources, judge, scope).judge(due)
+        return await _JudgingBatch(resources, judge, scope).judge(due)
     except Exception as error:
         # A failure of all isn't tried again for each.
         if len(due) > 1 and not isinstance(error, Unavailable | Unauthenticated):
@@ -71,12 +71,12 @@ async def judge_memories(resources: Resources, scope: Scope, uids: Sequence[str]
         return []
 
 
-async def _unqueue(uids: Sequence[str], locked: LockedScope) -> list[Happened]:
-    await locked.alone(judging.queue(locked, dict.fromkeys(uids, False), new=()))
+async def _unqueue(uids: Sequence[str], locked: LockedScope) -> list[NewEvent]:
+    await locked.run_one(judging.queue(locked, dict.fromkeys(uids, False), new=()))
     return []
 
 
-class _Batch:
+class _JudgingBatch:
     """The models work outside the scope's lock, between two short transactions."""
 
     def __init__(self, resources: Resources, judge: ChangeJudge, scope: Scope) -> None:
@@ -84,7 +84,7 @@ class _Batch:
         self._database, self._now = resources.database, resources.clock()
         self._mark = resources.mark_of_judging()
 
-    async def judge(self, due: Sequence[Due]) -> list[str]:
+    async def judge(self, due: Sequence[DueMemory]) -> list[str]:
         uids = [memory_uid(each.memory) for each in due]
         # Statements are stored before any is searched for, so two servers can't miss each other's.
         out_of_order = await self._store_statements([each for each in due if not each.matched])
@@ -97,7 +97,7 @@ class _Batch:
         bars = {each.statement: bar for each, (_, bar) in zip(found, compared, strict=True)}
         again = [uid for uid in later if uid not in uids]
 
-        async def write(locked: LockedScope) -> list[Happened]:
+        async def write(locked: LockedScope) -> list[NewEvent]:
             affected = await judging.write_judgements(
                 locked, due, judgements, bars, again, self._mark
             )
@@ -106,7 +106,7 @@ class _Batch:
         await Sweep(self._resources, self._scope, self._resources.clock(), dry=False).commit(write)
         return again
 
-    async def _store_statements(self, due: Sequence[Due]) -> list[str]:
+    async def _store_statements(self, due: Sequence[DueMemory]) -> list[str]:
         """Returns the memories that were said before one that was judged already."""
         if not due:
             return []
@@ -117,7 +117,7 @@ class _Batch:
         found = await self._judge.match(contents)
         latest = ""
 
-        async def write(locked: LockedScope) -> list[Happened]:
+        async def write(locked: LockedScope) -> list[NewEvent]:
             nonlocal latest
             latest = await judging.write_statements(locked, list(zip(due, found, strict=True)))
             return []
@@ -125,7 +125,7 @@ class _Batch:
         await Sweep(self._resources, self._scope, self._resources.clock(), dry=False).commit(write)
         return [memory_uid(each.memory) for each in due if each.memory.position < latest]
 
-    async def _compare(self, nearby: Nearby) -> tuple[list[Scored], float]:
+    async def _compare(self, nearby: NearbyStatements) -> tuple[list[ScoredChange], float]:
         later, nearest, found = nearby.statement, dict(nearby.nearest), nearby.nearest
         # Many values of one thing fill the search, and the one that matters is the latest.
         for _ in range(_MOST_NARROWINGS):
@@ -139,15 +139,15 @@ class _Batch:
         neighbours = [Neighbour(*each) for each in nearest.items()]
         return await self._judge.compare(later, neighbours, nearby.previous)
 
-    async def _judgements(self, scored: Collection[Scored]) -> list[Judgement]:
+    async def _judgements(self, scored: Collection[ScoredChange]) -> list[Judgement]:
         """One for each pair of memories in which the judge saw some sign of a change."""
-        by_pair: dict[tuple[str, str], list[Scored]] = defaultdict(list)
+        by_pair: dict[tuple[str, str], list[ScoredChange]] = defaultdict(list)
         for each in sorted(scored, key=lambda each: (-each.confidence, each.earlier.start)):
             if each.confidence >= ORDERING:
                 by_pair[each.earlier.memory, each.later.memory].append(each)
         earlier = await judging.read_replaced(self._database, {uid for uid, _ in by_pair})
 
-        async def judgement(pairs: list[Scored]) -> Judgement:
+        async def judgement(pairs: list[ScoredChange]) -> Judgement:
             surest, (text, claims) = pairs[0], earlier[pairs[0].earlier.memory]
             if strong := [each for each in pairs if each.confidence >= _bar_for(each.later)]:
                 replacement = await replacement_of(self._judge, strong, text, claims)

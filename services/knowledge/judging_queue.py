@@ -27,7 +27,7 @@ class _Round:
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class PromptJudging:
+class JudgingQueue:
     """Writes in quick succession share a round, which spares the scope's lock and the cores."""
 
     def __init__(self) -> None:

@@ -5,17 +5,17 @@ import logging
 from collections.abc import Collection, Sequence
 
 from domain.core.paging import BATCH
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.claims import Claim
 from domain.knowledge.consolidation import Sentence, SentenceIndex, StatedFact, of_age_at
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.vocabulary import Vocabulary
 from extraction.text.patterns import sentences_in
 from extraction.text.terms import content_terms_of
 from extraction.validators import vetted
 from graph.core.transactions import LockedScope
 from graph.knowledge import patterns, vocabulary
-from graph.knowledge.patterns import Distillable
+from graph.knowledge.patterns import PatternSource
 from services.knowledge import consolidation
 from services.knowledge.reconcile import reconcile
 from services.operations.sweep import Sweep
@@ -32,7 +32,7 @@ async def distil_patterns(sweep: Sweep) -> None:
     # A dry run must recall what its earlier batches found, or it would count a pattern twice.
     rolled_back: Repeats = {}
 
-    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def batch(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         due = await patterns.due(locked, skip, BATCH)
         if not due:
             return 0, []
@@ -72,7 +72,7 @@ class _RepeatSearch:
         self._repeats = repeats
         self._sentences: dict[str, list[Sentence]] = {}
 
-    async def distil(self, due: Collection[str]) -> list[Happened]:
+    async def distil(self, due: Collection[str]) -> list[NewEvent]:
         locked, settings = self._locked, self._settings
         found = await self._patterns(due)
         if not found:
@@ -84,11 +84,11 @@ class _RepeatSearch:
             self._repeats[sentence.source].setdefault(sentence.text, sentence.claim(key, settings))
         sources = {sentence.source for sentence in found}
         await patterns.write(locked, {uid: list(self._repeats[uid].values()) for uid in sources})
-        happened = await reconcile(locked, self._resources, sources)
+        new_events = await reconcile(locked, self._resources, sources)
         # Here, since a dry run's later steps won't find these facts.
-        formed = [id for type, id in happened if type is EventType.FACT_FORMED]
-        happened += await consolidation.mark_distilled(locked, settings, formed)
-        return happened + await consolidation.write_confidence(locked, settings, formed)
+        formed = [id for type, id in new_events if type is EventType.FACT_FORMED]
+        new_events += await consolidation.mark_distilled(locked, settings, formed)
+        return new_events + await consolidation.write_confidence(locked, settings, formed)
 
     async def _patterns(self, due: Collection[str]) -> dict[Sentence, str]:
         await self._read(due)
@@ -124,7 +124,7 @@ class _RepeatSearch:
             lambda: {memory.uid: self._sentences_of(memory) for memory in memories}
         )
 
-    def _sentences_of(self, memory: Distillable) -> list[Sentence]:
+    def _sentences_of(self, memory: PatternSource) -> list[Sentence]:
         found = sentences_in(
             memory.uid,
             self._resources.analyser.readable(memory.text),
@@ -137,7 +137,7 @@ class _RepeatSearch:
 
     def _allowed(self, sentence: Sentence) -> bool:
         """What a validator vetoes must not come back as a pattern."""
-        reading = Reading(claims=(sentence.claim("", self._settings),))
+        reading = Extraction(claims=(sentence.claim("", self._settings),))
         try:
             return bool(vetted(reading, sentence.text, self._resources.analyser.validators).claims)
         except Exception as error:

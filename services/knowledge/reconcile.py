@@ -9,30 +9,30 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.aliases import block_of, may_have_alias
-from domain.knowledge.entities import Mention, Name, Naming, Usage, entities_of, naming_of
+from domain.knowledge.entities import EntityNames, Mention, Name, NameUsage, entities_of, names_of
 from domain.knowledge.gists import earns_gists, is_plain
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.sources import Source
-from domain.knowledge.timeline import Evidence, Run, timeline
+from domain.knowledge.timeline import Evidence, ValidityInterval, timeline
 from domain.knowledge.vocabulary import Vocabulary
 from extraction.text.names import key_of
 from extraction.text.terms import terms_of
-from graph.core.batches import Step, settled
+from graph.core.batches import BatchQuery, no_query
 from graph.core.transactions import LockedScope
 from graph.knowledge import names, sources, timelines
 from graph.knowledge.names import StoredNames
-from graph.knowledge.sources import Links, StoredSource, Told
+from graph.knowledge.sources import OccurrenceRow, SourceLinks, StoredSource
 from graph.knowledge.timelines import StoredFact
 from graph.knowledge.vocabulary import at_lock
-from services.learning.association_updates import EdgeUpdate, Relinked
+from services.learning.association_updates import EdgeUpdate, RelinkedSource
 from services.memories.redaction import Redactor
 from services.resources import Resources
 
 
 @dataclass(frozen=True)
-class Recount:
+class EntityRecount:
     """The names that bear on some sources, as those sources leave them."""
 
     by_key: dict[str, Name]
@@ -40,27 +40,27 @@ class Recount:
     moved: dict[str, str]
     """By uid: the former entity of each name that has another now."""
 
-    def entities(self) -> tuple[list[Naming], dict[str, str | None]]:
+    def entities(self) -> tuple[list[EntityNames], dict[str, str | None]]:
         """Those whose names changed, and those with none left, each with its heir if it has one."""
         touched = {name.entity for name in self.changed} | set(self.moved.values())
         members: dict[str, list[Name]] = defaultdict(list)
         for name in self.by_key.values():
             if name.usages:
                 members[name.entity].append(name)
-        heirs = {
+        merged_into = {
             self.moved[name.uid]: name.entity
             for name in self.changed
             if name.usages and name.uid in self.moved
         }
         return (
-            [naming_of(id, members[id]) for id in touched if members[id]],
-            {id: heirs.get(id) for id in touched if not members[id]},
+            [names_of(id, members[id]) for id in touched if members[id]],
+            {id: merged_into.get(id) for id in touched if not members[id]},
         )
 
 
 def look_up(
-    locked: LockedScope, used: Collection[Mention | Usage], blocks: Iterable[str] = ()
-) -> Step[StoredNames]:
+    locked: LockedScope, used: Collection[Mention | NameUsage], blocks: Iterable[str] = ()
+) -> BatchQuery[StoredNames]:
     """A block grows with the scope, so it is read only for a new name that may have an alias."""
     uids = {each.key: locked.hash("name", each.key) for each in used}
     personal = {each.key for each in used if may_have_alias(each.key, each.type)}
@@ -73,14 +73,14 @@ def look_up(
 
 async def recount(
     locked: LockedScope, sources: Sequence[Source], blocks: set[str], stored: StoredNames | None
-) -> Recount:
+) -> EntityRecount:
     """`blocks` have new verdicts. `stored` saves a round trip, if it has all that is needed."""
-    change: Counter[Usage] = Counter()
+    change: Counter[NameUsage] = Counter()
     for source in sources:
         change.update(source.usages)
         change.subtract(source.counted)
     if not (change or blocks):
-        return Recount({}, [], {})
+        return EntityRecount({}, [], {})
     uids = {usage.key: locked.hash("name", usage.key) for usage in change}
     if stored is None or not stored.covers(uids.values(), blocks):
         stored = await _read(locked, change, blocks)
@@ -92,22 +92,22 @@ async def recount(
     moved = {n.uid: n.entity for n in stored.names if by_key[n.key].entity != n.entity}
     counted = {usage.key for usage, count in change.items() if count}
     changed = [name for name in by_key.values() if name.key in counted or name.uid in moved]
-    return Recount(by_key, changed, moved)
+    return EntityRecount(by_key, changed, moved)
 
 
 async def stored_entities(locked: LockedScope, sources: Sequence[Source]) -> dict[str, str]:
     """By key: the stored entity of each name that they use."""
     uids = {locked.hash("name", usage.key) for source in sources for usage in source.usages}
-    return {name.key: name.entity for name in (await locked.alone(names.read(uids=uids))).names}
+    return {name.key: name.entity for name in (await locked.run_one(names.read(uids=uids))).names}
 
 
-async def _read(locked: LockedScope, used: Collection[Usage], blocks: set[str]) -> StoredNames:
+async def _read(locked: LockedScope, used: Collection[NameUsage], blocks: set[str]) -> StoredNames:
     step = look_up(locked, used, blocks)
-    return (await locked.together("look_up_names", step))[step]
+    return (await locked.run_batch("look_up_names", step))[step]
 
 
 def _counted(
-    stored: StoredNames, uids: Mapping[str, str], change: Counter[Usage]
+    stored: StoredNames, uids: Mapping[str, str], change: Counter[NameUsage]
 ) -> tuple[dict[str, Name], set[str]]:
     """The names with `change` added, by key, and the blocks whose aliases that may alter."""
     before = {key: Name(uid, key, stored.verdicts.get(uid, uid)) for key, uid in uids.items()}
@@ -157,12 +157,12 @@ class FactUpdate:
         }
         groups = {*former_groups, *gained}
         self.read = (
-            timelines.read_groups(groups, repeats) if groups else settled(dict[str, StoredFact]())
+            timelines.read_groups(groups, repeats) if groups else no_query(dict[str, StoredFact]())
         )
 
-    def write(self, stored: Mapping[str, StoredFact]) -> Step[list[Happened]]:
+    def write(self, stored: Mapping[str, StoredFact]) -> BatchQuery[list[NewEvent]]:
         if not (stored or self._fresh):
-            return settled([])
+            return no_query([])
         kept = [e for fact in stored.values() for e in fact.edges if e.source not in self._replaced]
         return _write(self._locked, self._vocabulary, stored, _by_group([*kept, *self._fresh]))
 
@@ -172,7 +172,7 @@ def _write(
     vocabulary: Vocabulary,
     stored: Mapping[str, StoredFact],
     by_group: Mapping[str, list[Evidence]],
-) -> Step[list[Happened]]:
+) -> BatchQuery[list[NewEvent]]:
     after = dict(_repeated_runs(stored, by_group))
     # The other facts of a repeated group stay as they are.
     before = {id: fact for id, fact in stored.items() if id in after or not fact.repeated}
@@ -196,7 +196,7 @@ def _write(
 
 def _repeated_runs(
     stored: Mapping[str, StoredFact], by_group: Mapping[str, list[Evidence]]
-) -> Iterator[tuple[str, Run]]:
+) -> Iterator[tuple[str, ValidityInterval]]:
     for id, fact in stored.items():
         if fact.gist:
             stance = fact.gist.evidence[0].stance
@@ -204,7 +204,9 @@ def _repeated_runs(
                 yield id, fact.gist.repeated(own)
 
 
-def _events(before: Mapping[str, StoredFact], after: Mapping[str, Run]) -> list[Happened]:
+def _events(
+    before: Mapping[str, StoredFact], after: Mapping[str, ValidityInterval]
+) -> list[NewEvent]:
     events = [(EventType.FACT_WITHDRAWN, id) for id in before if id not in after]
     for id, run in after.items():
         old = before.get(id)
@@ -224,7 +226,7 @@ def _by_group(evidence: Iterable[Evidence]) -> dict[str, list[Evidence]]:
     return by_group
 
 
-def _terms(run: Run, vocabulary: Vocabulary) -> list[str]:
+def _terms(run: ValidityInterval, vocabulary: Vocabulary) -> list[str]:
     known = vocabulary.predicate(run.first.predicate)
     words = {run.first.predicate.replace("_", " "), *(known.phrases if known else ())}
     words |= {name for each in run.evidence for name in (each.subject, each.object)}
@@ -251,8 +253,8 @@ class ChangedSources:
 class KnowledgeWrites:
     """What `link_sources` found must change."""
 
-    facts: Step[list[Happened]]
-    edges: Step[list[Happened]]
+    facts: BatchQuery[list[NewEvent]]
+    edges: BatchQuery[list[NewEvent]]
     merged_entities: list[str]
 
 
@@ -264,7 +266,7 @@ async def reconcile(
     removed: Collection[str] = (),
     blocks: Iterable[str] = (),
     learns: bool = True,
-) -> list[Happened]:
+) -> list[NewEvent]:
     """Derives knowledge again for a change that stores no memory."""
     sources = ChangedSources(changed, removed, blocks, learns=learns)
     return await write_knowledge(locked, await link_sources(locked, resources, sources))
@@ -275,34 +277,36 @@ async def link_sources(
 ) -> KnowledgeWrites:
     """Writes names, entities, mentions and events, and reads the facts and edges they touch."""
     unread = {*given.changed, *given.removed} - {each.source.uid for each in given.read}
-    stored = [*given.read, *await locked.alone(sources.read(unread))]
+    stored = [*given.read, *await locked.run_one(sources.read(unread))]
     standing = partial(_as_it_stands, Redactor(resources.analyser.redacts))
     current = [standing(each, each.source.uid in given.removed) for each in stored]
     counted = await recount(locked, current, set(given.blocks), given.names)
     entity_of = {key: name.entity for key, name in counted.by_key.items()}
     if others := set(await sources.using(locked, counted.moved)) - {each.uid for each in current}:
-        stored += await locked.alone(sources.read(others))
+        stored += await locked.run_one(sources.read(others))
         current += [standing(each, removed=False) for each in stored[len(current) :]]
         entity_of = await stored_entities(locked, current) | entity_of
-    namings, heirs = counted.entities()
+    namings, merged_into = counted.entities()
 
     links = [_links(locked, source, entity_of) for source in current]
     former_groups = {group for each in stored for group in each.groups}
     facts = FactUpdate(locked, at_lock(locked), current, entity_of, former_groups)
     relinked = [
-        Relinked(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
+        RelinkedSource(new.source.uid, new.source.learned_at, old.entities, list(new.mentions))
         for old, new in zip(stored, links, strict=True)
     ]
-    edges = EdgeUpdate(locked, resources.tuning.edges, relinked, heirs, given.learns)
+    edges = EdgeUpdate(locked, resources.tuning.edges, relinked, merged_into, given.learns)
     naming = names.write(counted.changed), names.write_entities(namings)
     linking = sources.relink(locked, links)
-    found = await locked.together("link_sources", *naming, linking, facts.read, edges.read)
-    return KnowledgeWrites(facts.write(found[facts.read]), edges.write(found[edges.read]), [*heirs])
+    found = await locked.run_batch("link_sources", *naming, linking, facts.read, edges.read)
+    return KnowledgeWrites(
+        facts.write(found[facts.read]), edges.write(found[edges.read]), [*merged_into]
+    )
 
 
-async def write_knowledge(locked: LockedScope, writes: KnowledgeWrites) -> list[Happened]:
+async def write_knowledge(locked: LockedScope, writes: KnowledgeWrites) -> list[NewEvent]:
     """Writes the facts and edges that changed, if any did."""
-    written = await locked.together("write_knowledge", writes.facts, writes.edges)
+    written = await locked.run_batch("write_knowledge", writes.facts, writes.edges)
     await names.drop_entities(locked, writes.merged_entities)
     return written[writes.facts] + written[writes.edges]
 
@@ -310,7 +314,7 @@ async def write_knowledge(locked: LockedScope, writes: KnowledgeWrites) -> list[
 def _as_it_stands(redactor: Redactor, stored: StoredSource, removed: bool) -> Source:
     """With its speaker, and whom "you" means. One that is removed says nothing."""
     if removed:
-        return replace(stored.source, reading=Reading(), given=())
+        return replace(stored.source, reading=Extraction(), given=())
     if stored.asserted:  # It may be older than redaction.
         return replace(stored.source, reading=redactor.assertion(stored.source.reading))
     others = [name for name in stored.speakers if name != stored.speaker]
@@ -322,7 +326,7 @@ def _person(name: str | None) -> Mention | None:
     return Mention(key_of(name), name, "PERSON") if name else None
 
 
-def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Links:
+def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> SourceLinks:
     usages, mentions, events = source.usages, defaultdict(list), []
     for usage in usages:
         mentions[entity_of[usage.key]].append(locked.hash("name", usage.key))
@@ -330,5 +334,5 @@ def _links(locked: LockedScope, source: Source, entity_of: dict[str, str]) -> Li
         people = list(filter(None, map(source.resolve, occurrence.participants)))
         words = " ".join([occurrence.text, *(person.name for person in people)])
         ids = sorted({entity_of[person.key] for person in people})
-        events.append(Told(occurrence, ids, terms_of(words)))
-    return Links(source, usages, mentions, events)
+        events.append(OccurrenceRow(occurrence, ids, terms_of(words)))
+    return SourceLinks(source, usages, mentions, events)

@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from domain.core.checks import check_text
 from domain.core.errors import InvalidInput
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import View
 from domain.knowledge.facts import TemporalFact, TemporalQuery
-from domain.recall.questions import Answer, answer_scores
+from domain.recall.questions import DatedAnswer, answer_scores
 from domain.recall.recall import RecallOptions
 from extraction.text.questions import read_question
 from extraction.text.terms import terms_of
@@ -27,7 +27,7 @@ async def list_events(
     caller: Caller,
     view: View,
     query: TemporalQuery,
-    window: Window,
+    window: PageRequest,
     *,
     question: str | None = None,
     entity: str | None = None,
@@ -68,7 +68,7 @@ async def _answers(
         caller.database, view, replace(query, memories=list(hits)), "", _MOST_ANSWERS, caller.now
     )
     answers = [
-        Answer(
+        DatedAnswer(
             recall_score=hits[event.source.id][0] / ranked[0].score,
             terms=event.terms,
             memory_terms=hits[event.source.id][1],

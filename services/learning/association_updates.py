@@ -7,17 +7,17 @@ from datetime import datetime
 from functools import partial
 from itertools import combinations
 
-from domain.events.events import EventType, Happened
-from domain.learning.associations import AssociationKind, Edge, Pair, Rewiring
-from domain.learning.hebbian import Cause, EdgeSettings, Pulse, beyond_chance
-from graph.core.batches import Step, settled
+from domain.events.events import EventType, NewEvent
+from domain.learning.associations import AssociationEdge, AssociationKind, EdgeChanges, NodePair
+from domain.learning.hebbian import ActivationCause, EdgeActivation, EdgeSettings, beyond_chance
+from graph.core.batches import BatchQuery, no_query
 from graph.core.transactions import LockedScope
 from graph.learning import associations
 from graph.learning.associations import StoredEdges
 
 
 @dataclass(frozen=True)
-class Relinked:
+class RelinkedSource:
     """The entities that a source mentioned, and those that it mentions now, in its own order."""
 
     source: str
@@ -29,35 +29,35 @@ class Relinked:
 class EdgeUpdate:
     """The changes to Hebbian edges that follow from new mentions.
 
-    `read` runs once those are written. `heirs` has each entity that is about to go.
+    `read` runs once those are written. `merged_into` has each entity that is about to go.
     """
 
     def __init__(
         self,
         locked: LockedScope,
         settings: EdgeSettings,
-        sources: Sequence[Relinked],
-        heirs: dict[str, str | None],
+        sources: Sequence[RelinkedSource],
+        merged_into: dict[str, str | None],
         learns: bool,
     ) -> None:
-        self._locked, self._settings, self._heirs = locked, settings, heirs
-        self._gained: list[tuple[Pair, Pulse]] = []
+        self._locked, self._settings, self._heirs = locked, settings, merged_into
+        self._gained: list[tuple[NodePair, EdgeActivation]] = []
         self._lost: dict[str, list[str]] = defaultdict(list)
         for each in sources:
-            before = {heirs.get(entity) or entity for entity in each.before}
+            before = {merged_into.get(entity) or entity for entity in each.before}
             for entity in before.difference(each.after):
                 self._lost[entity].append(each.source)
             self._gained += [
-                (pair, Pulse(each.learned_at, Cause.REPEATED, each.source))
+                (pair, EdgeActivation(each.learned_at, ActivationCause.REPEATED, each.source))
                 for pair in pairs_among(AssociationKind.ENTITIES, each.after, settings)
                 if learns and not {pair.source, pair.target} <= before
             ]
         self._pairs = {pair for pair, _ in self._gained}
-        self.read: Step[StoredEdges | None] = (
-            self._reading() if self._gained or self._lost or heirs else settled(None)
+        self.read: BatchQuery[StoredEdges | None] = (
+            self._reading() if self._gained or self._lost or merged_into else no_query(None)
         )
 
-    def _reading(self) -> Step[StoredEdges]:
+    def _reading(self) -> BatchQuery[StoredEdges]:
         partners = defaultdict(list)
         for pair in self._pairs:
             partners[pair.source].append(pair.target)
@@ -71,37 +71,41 @@ class EdgeUpdate:
             sample=self._settings.sample,
         )
 
-    def write(self, found: StoredEdges | None) -> Step[list[Happened]]:
+    def write(self, found: StoredEdges | None) -> BatchQuery[list[NewEvent]]:
         if found is None:
-            return settled([])
-        rewiring = _rewiring(self._locked, self._settings, found.edges)
-        rewiring.hand_over(self._heirs)
-        rewiring.withdraw({(each, entity) for entity, lost in self._lost.items() for each in lost})
+            return no_query([])
+        edge_changes = _rewiring(self._locked, self._settings, found.edges)
+        edge_changes.hand_over(self._heirs)
+        edge_changes.withdraw(
+            {(each, entity) for entity, lost in self._lost.items() for each in lost}
+        )
         surprising = {pair for pair in self._pairs if _surprising(pair, found, self._settings)}
         for pair, pulse in self._gained:
             if pair in surprising:
-                rewiring.add(pair, pulse)
-        return _write(self._locked, self._settings, rewiring)
+                edge_changes.add(pair, pulse)
+        return _write(self._locked, self._settings, edge_changes)
 
 
 async def activate(
-    locked: LockedScope, settings: EdgeSettings, pulses: dict[Pair, Pulse]
-) -> list[Happened]:
+    locked: LockedScope, settings: EdgeSettings, pulses: dict[NodePair, EdgeActivation]
+) -> list[NewEvent]:
     if not pulses:
         return []
-    found = await locked.alone(associations.read(locked, pulses))
-    rewiring = _rewiring(locked, settings, found.edges)
+    found = await locked.run_one(associations.read(locked, pulses))
+    edge_changes = _rewiring(locked, settings, found.edges)
     for pair, pulse in pulses.items():
-        rewiring.add(pair, pulse)
-    return await locked.alone(_write(locked, settings, rewiring))
+        edge_changes.add(pair, pulse)
+    return await locked.run_one(_write(locked, settings, edge_changes))
 
 
-def pairs_among(kind: AssociationKind, nodes: Sequence[str], settings: EdgeSettings) -> list[Pair]:
+def pairs_among(
+    kind: AssociationKind, nodes: Sequence[str], settings: EdgeSettings
+) -> list[NodePair]:
     first = list(dict.fromkeys(nodes))[: settings.per_memory]
-    return [Pair.mutual(kind, *two) for two in combinations(first, 2)]
+    return [NodePair.mutual(kind, *two) for two in combinations(first, 2)]
 
 
-def _surprising(pair: Pair, found: StoredEdges, settings: EdgeSettings) -> bool:
+def _surprising(pair: NodePair, found: StoredEdges, settings: EdgeSettings) -> bool:
     """The rarer entity's sample covers more of its mentions."""
     rare, common = sorted((pair.source, pair.target), key=lambda id: found.samples[id].mentions)
     sample = found.samples[rare]
@@ -112,18 +116,22 @@ def _surprising(pair: Pair, found: StoredEdges, settings: EdgeSettings) -> bool:
     )
 
 
-def _rewiring(locked: LockedScope, settings: EdgeSettings, edges: Iterable[Edge]) -> Rewiring:
-    return Rewiring(edges, partial(associations.id_of, locked), locked.now, settings)
+def _rewiring(
+    locked: LockedScope, settings: EdgeSettings, edges: Iterable[AssociationEdge]
+) -> EdgeChanges:
+    return EdgeChanges(edges, partial(associations.id_of, locked), locked.now, settings)
 
 
-def _write(locked: LockedScope, settings: EdgeSettings, rewiring: Rewiring) -> Step[list[Happened]]:
-    written, dropped, events = rewiring.outcome()
+def _write(
+    locked: LockedScope, settings: EdgeSettings, edge_changes: EdgeChanges
+) -> BatchQuery[list[NewEvent]]:
+    written, dropped, events = edge_changes.outcome()
     if not events:
-        return settled([])
+        return no_query([])
     formed = {id for type, id in events if type is EventType.EDGE_FORMED}
-    stored = {edge.id for edge in rewiring.stored.values()}
+    stored = {edge.id for edge in edge_changes.stored.values()}
 
-    def happened(evicted: set[str]) -> list[Happened]:
+    def new_events(evicted: set[str]) -> list[NewEvent]:
         # One that formed and found no room never was.
         kept = [(type, id) for type, id in events if id not in evicted]
         return kept + [(EventType.EDGE_PRUNED, id) for id in sorted(evicted - formed)]
@@ -131,4 +139,4 @@ def _write(locked: LockedScope, settings: EdgeSettings, rewiring: Rewiring) -> S
     step = associations.write(
         locked, written, dropped, settings, stored=stored, formed=sorted(formed)
     )
-    return step.then(lambda evicted: happened(set(evicted)))
+    return step.then(lambda evicted: new_events(set(evicted)))

@@ -9,9 +9,9 @@ from operator import attrgetter
 from domain.core.checks import check_name
 from domain.core.digests import digest
 from domain.core.errors import InvalidInput
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, Scope
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.entities import Entity
 from domain.learning.associations import (
     Association,
@@ -46,7 +46,7 @@ async def list_associations(
     caller: Caller,
     path: str | None,
     reach: Reach,
-    window: Window,
+    window: PageRequest,
     *,
     entity: str | None,
     memory_id: str | None,
@@ -94,7 +94,7 @@ async def find_communities(sweep: Sweep) -> None:
         return
     groups = await asyncio.to_thread(partition, edges, settings.community_resolution)
 
-    async def write(locked: LockedScope) -> list[Happened]:
+    async def write(locked: LockedScope) -> list[NewEvent]:
         before, _ = await associations.membership(locked.transaction, scope)
         after = membership(groups, before, partial(locked.hash, "community", inputs, state))
         changed = {id: after.get(id) for id in before | after if before.get(id) != after.get(id)}
@@ -105,7 +105,9 @@ async def find_communities(sweep: Sweep) -> None:
     await sweep.commit(write)
 
 
-async def list_communities(caller: Caller, path: str | None, window: Window) -> Page[Community]:
+async def list_communities(
+    caller: Caller, path: str | None, window: PageRequest
+) -> Page[Community]:
     scope = caller.reading(path, Reach.SCOPE).scope
     found = sorted(await associations.in_scope(caller.database, scope, caller.now), key=_position)
     following = [each for each in found if each.position > (window.after or "")]
@@ -118,7 +120,7 @@ async def of_entities(caller: Caller, ids: Sequence[str]) -> list[Community | No
 
 
 async def members(
-    caller: Caller, ids: Sequence[str], scope: Scope, window: Window
+    caller: Caller, ids: Sequence[str], scope: Scope, window: PageRequest
 ) -> list[Page[Entity]]:
     """`scope` is that of communities which the caller has already been shown."""
     found = await associations.members(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.paging import BATCH
-from domain.events.events import EventType, Happened
-from domain.learning.associations import AssociationKind, Edge
-from domain.learning.hebbian import Cause, EdgeTier, Trace, trace_of
+from domain.events.events import EventType, NewEvent
+from domain.learning.associations import AssociationEdge, AssociationKind
+from domain.learning.hebbian import ActivationCause, EdgeState, EdgeTier, state_of
 from domain.memories.vitals import MemorySettings
 from graph.core.parameters import id_in
 from graph.core.transactions import LockedScope
@@ -18,9 +18,9 @@ from services.operations.sweep import Sweep
 async def review_edges(sweep: Sweep) -> None:
     tuning = sweep.resources.tuning
 
-    async def review(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def review(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         due = await associations.due(locked, skip, BATCH)
-        traced = [(edge, trace) for edge in due if (trace := trace_of(edge.pulses, tuning.edges))]
+        traced = [(edge, trace) for edge in due if (trace := state_of(edge.pulses, tuning.edges))]
         reviews = [(*edge.reviewed(trace, locked.now), trace) for edge, trace in traced]
         alive = [(edge, trace) for edge, _, trace in reviews if locked.now < trace.fades_at]
         living = {edge.id for edge, _ in alive}
@@ -28,7 +28,7 @@ async def review_edges(sweep: Sweep) -> None:
         events = [event for _, news, _ in reviews for event in news]
         events += await _reward(locked, tuning.memories, traced, faded)
         if due:
-            await locked.alone(
+            await locked.run_one(
                 associations.write(locked, alive, faded, tuning.edges, stored=living)
             )
         return len(due), events
@@ -39,7 +39,7 @@ async def review_edges(sweep: Sweep) -> None:
 async def promote_memories(sweep: Sweep) -> None:
     settings = sweep.resources.tuning.memories
 
-    async def promote(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def promote(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         due = await vitals.due_for_a_tier(locked, skip, BATCH)
         promoted = {id: each.promoted(locked.now, settings) for id, each in due.items()}
         await vitals.write(locked, promoted)
@@ -52,9 +52,9 @@ async def promote_memories(sweep: Sweep) -> None:
 async def _reward(
     locked: LockedScope,
     settings: MemorySettings,
-    edges: Sequence[tuple[Edge, Trace]],
-    faded: Sequence[Edge],
-) -> list[Happened]:
+    edges: Sequence[tuple[AssociationEdge, EdgeState]],
+    faded: Sequence[AssociationEdge],
+) -> list[NewEvent]:
     """The importance that memories gain from promoted edges, and for orphaned entities."""
     earned: dict[str, EdgeTier] = {}
     for edge, trace in edges:
@@ -84,16 +84,18 @@ async def _reward(
     events += [
         (EventType.COMPENSATED, id) for id in after if after[id].orphanings > before[id].orphanings
     ]
-    await vitals.write(locked, {id: after[id].settled(settings) for _, id in events})
+    await vitals.write(locked, {id: after[id].recomputed(settings) for _, id in events})
     return events
 
 
-def _earners(edge: Edge, trace: Trace) -> list[str]:
+def _earners(edge: AssociationEdge, trace: EdgeState) -> list[str]:
     """The memories at its ends, or else those whose activations earned it the tier."""
     pair = edge.pair
     if pair.kind is AssociationKind.ENTITIES:
         earning = trace.pulses[: trace.promoted_by]
-        return [p.source for p in earning if p.source and p.cause is not Cause.CONTRADICTED]
+        return [
+            p.source for p in earning if p.source and p.cause is not ActivationCause.CONTRADICTED
+        ]
     ends = {
         AssociationKind.MEMORIES: [pair.source, pair.target],
         AssociationKind.CUE: [pair.target],

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from domain.core.errors import Conflict, NotFound
 from domain.core.scopes import Reach, Scope, View
-from domain.events.events import EventType, Happened
-from domain.learning.associations import AssociationKind, Pair
+from domain.events.events import EventType, NewEvent
+from domain.learning.associations import AssociationKind, NodePair
 from domain.learning.feedback import (
     Feedback,
-    Learned,
+    FeedbackCounts,
     Posterior,
     Reputation,
     Trait,
@@ -19,7 +19,7 @@ from domain.learning.feedback import (
     posteriors,
     traits_of,
 )
-from domain.learning.hebbian import DAY, Cause, Pulse
+from domain.learning.hebbian import DAY, ActivationCause, EdgeActivation
 from extraction.text.terms import content_terms_of, fold
 from graph.core.transactions import LockedScope
 from graph.events import events
@@ -29,7 +29,7 @@ from graph.learning import feedback as stored
 from graph.learning.feedback import JudgedMemory
 from graph.memories import vitals
 from services.learning import association_updates
-from services.recall.candidates import Meaning, resolve
+from services.recall.candidates import ResolvedQuery, resolve
 from services.recall.search import parse_query
 from services.resources import Caller
 
@@ -41,7 +41,7 @@ _EVENTS = {
 _UNNAMED = ("CONCEPT", "THING")
 
 
-async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned:
+async def learn(caller: Caller, path: str | None, feedback: Feedback) -> FeedbackCounts:
     scope, view = caller.writing(path), caller.reading(path, Reach.ALL)
     feedback.check(caller.limits)
     given = await _with_tracked_recall(caller, scope, feedback)
@@ -50,18 +50,18 @@ async def learn(caller: Caller, path: str | None, feedback: Feedback) -> Learned
         query = caller.redactor.text(given.query)
         asked, _ = await resolve(parse_query(caller, replace(view, subtree=False), query))
 
-    async def apply(locked: LockedScope) -> Learned:
+    async def apply(locked: LockedScope) -> FeedbackCounts:
         key = feedback.idempotency_key
         receipt, content = locked.hash("feedback", key), locked.hash(feedback.content)
         if key and (earlier := await stored.receipt(locked, receipt)):
             if earlier[0] != content:
                 raise Conflict("idempotencyKey was used for other feedback")
             return earlier[1]
-        learned, happened = await _learn(caller, locked, view, given, asked)
+        learned, new_events = await _learn(caller, locked, view, given, asked)
         if key:
             until = locked.now + DAY * caller.tuning.feedback.idempotency_days
             await stored.write_receipt(locked, receipt, content, learned, until)
-        await events.append(locked, happened)
+        await events.append(locked, new_events)
         return learned
 
     return await caller.write(scope, apply)
@@ -101,8 +101,8 @@ async def _with_tracked_recall(caller: Caller, scope: Scope, feedback: Feedback)
 
 
 async def _learn(
-    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: Meaning | None
-) -> tuple[Learned, list[Happened]]:
+    caller: Caller, locked: LockedScope, view: View, feedback: Feedback, asked: ResolvedQuery | None
+) -> tuple[FeedbackCounts, list[NewEvent]]:
     verdict, tuning = feedback.verdict, caller.tuning
     facts = await stored.judged_facts(locked, view, feedback.fact_ids, tuning.feedback.fact_sources)
     ids = list(dict.fromkeys([*feedback.memory_ids, *(id for f in facts for id in f.memories)]))
@@ -115,40 +115,44 @@ async def _learn(
     _require("entity", feedback.entity_ids, (entity.id for entity in named))
 
     await _rate(caller, locked, verdict, memories, asked)
-    happened: list[Happened] = [(_EVENTS[verdict], memory.id) for memory in memories]
+    new_events: list[NewEvent] = [(_EVENTS[verdict], memory.id) for memory in memories]
     if verdict is Verdict.NEUTRAL:
-        return Learned(len(memories), 0, 0), happened
+        return FeedbackCounts(len(memories), 0, 0), new_events
 
     helped = verdict is Verdict.HELPFUL
-    pulse = Pulse(locked.now, Cause.CONFIRMED if helped else Cause.CONTRADICTED)
+    pulse = EdgeActivation(
+        locked.now, ActivationCause.CONFIRMED if helped else ActivationCause.CONTRADICTED
+    )
     groups = [fact.entities for fact in facts]
     groups.append([entity.id for entity in named if entity.scope == locked.scope])
     pulses = await _pulses_among(caller, locked, pulse, memories, groups, asked)
     if asked and memories:
         cue = await _store_cue(caller, locked, asked)
-        opposite = pulse._replace(cause=Cause.CONTRADICTED if helped else Cause.CONFIRMED)
+        opposite = pulse._replace(
+            cause=ActivationCause.CONTRADICTED if helped else ActivationCause.CONFIRMED
+        )
         for memory in memories:
-            pulses[Pair(AssociationKind.CUE, cue, memory.uid)] = pulse
-            pulses[Pair(AssociationKind.WARNING, cue, memory.uid)] = opposite
-    happened += await association_updates.activate(locked, tuning.edges, pulses)
-    moved = sum(type is not EventType.EDGE_PRUNED for type, _ in happened)
-    return Learned(len(memories), moved * helped, moved * (not helped)), happened
+            pulses[NodePair(AssociationKind.CUE, cue, memory.uid)] = pulse
+            pulses[NodePair(AssociationKind.WARNING, cue, memory.uid)] = opposite
+    new_events += await association_updates.activate(locked, tuning.edges, pulses)
+    moved = sum(type is not EventType.EDGE_PRUNED for type, _ in new_events)
+    return FeedbackCounts(len(memories), moved * helped, moved * (not helped)), new_events
 
 
 def cue_id(locked: LockedScope, text: str) -> str:
     return locked.hash("cue", " ".join(fold(text).split()))
 
 
-async def _store_cue(caller: Caller, locked: LockedScope, asked: Meaning) -> str:
+async def _store_cue(caller: Caller, locked: LockedScope, asked: ResolvedQuery) -> str:
     text, resources = asked.question.text, caller.resources
     id, vector = cue_id(locked, text), asked.vector
     if vector is not None:
-        vector = resources.analyser.embedder.background.sharpen(vector)
+        vector = resources.analyser.embedder.baseline.centre(vector)
     await stored.write_cue(locked, resources.slot, id, text, asked.text, _names(asked), vector)
     return id
 
 
-def _names(asked: Meaning) -> list[str]:
+def _names(asked: ResolvedQuery) -> list[str]:
     """The terms that any rewording keeps."""
     named = (each for each in asked.named if each.type not in _UNNAMED)
     terms = {term for each in named for term in content_terms_of(each.key)}
@@ -160,7 +164,7 @@ async def _rate(
     locked: LockedScope,
     verdict: Verdict,
     memories: Sequence[JudgedMemory],
-    asked: Meaning | None,
+    asked: ResolvedQuery | None,
 ) -> None:
     """Moves their reputations, the scope's posteriors, and the importance of the scope's own."""
     now, settings, worth = locked.now, caller.tuning.feedback, caller.tuning.memories
@@ -174,7 +178,7 @@ async def _rate(
             traits.update([Trait.ANY, *(trait for trait in has if has[trait])])
         own = {each.id: each.vitals for each in memories if each.own}
         moved = {id: v.helped(now, worth) if helped else v.misled(worth) for id, v in own.items()}
-        await vitals.write(locked, {id: each.settled(worth) for id, each in moved.items()})
+        await vitals.write(locked, {id: each.recomputed(worth) for id, each in moved.items()})
     await stored.write_reputations(
         locked,
         {each.uid: each.reputation.judged(verdict, now, settings) for each in memories},
@@ -185,11 +189,11 @@ async def _rate(
 async def _pulses_among(
     caller: Caller,
     locked: LockedScope,
-    pulse: Pulse,
+    pulse: EdgeActivation,
     memories: Sequence[JudgedMemory],
     groups: Sequence[Sequence[str]],
-    asked: Meaning | None,
-) -> dict[Pair, Pulse]:
+    asked: ResolvedQuery | None,
+) -> dict[NodePair, EdgeActivation]:
     """Pulses among the scope's own memories, and among the entities of each and of the query.
 
     `groups` are further entities that were judged together, the last being those named by id.
@@ -199,7 +203,7 @@ async def _pulses_among(
     cues = sorted({each.id for each in named if each.scope == locked.scope.key})
     cues = cues[: settings.per_memory // 2]
 
-    def entity_pairs(group: Sequence[str]) -> list[Pair]:
+    def entity_pairs(group: Sequence[str]) -> list[NodePair]:
         pairs = association_updates.pairs_among(AssociationKind.ENTITIES, [*cues, *group], settings)
         return [pair for pair in pairs if pair.source in group or pair.target in group]
 
@@ -208,7 +212,7 @@ async def _pulses_among(
     )
     pairs += [pair for group in groups for pair in entity_pairs(group)]
     if groups[-1] and not entity_pairs(groups[-1]):
-        around = (await locked.alone(associations.read(locked, around=groups[-1]))).edges
+        around = (await locked.run_one(associations.read(locked, around=groups[-1]))).edges
         pairs += [edge.pair for edge in around if edge.lives(locked.now, settings)]
     pulses = dict.fromkeys(pairs, pulse)
     for memory in own:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from domain.documents.documents import Document
-from domain.memories.analysis import Analysis, Handling, Said
+from domain.memories.analysis import Analysis, AnalysisInput, AnalysisMode
 from domain.memories.memories import Memory
 from graph.documents import folders
 from services.resources import Resources
 
 
 async def analyse(
-    resources: Resources, said: Sequence[Said], stored: Iterable[Memory], wait: bool = True
-) -> dict[Said, Analysis]:
+    resources: Resources, said: Sequence[AnalysisInput], stored: Iterable[Memory], wait: bool = True
+) -> dict[AnalysisInput, Analysis]:
     """`stored` are the memories that these texts replace or finish."""
     if not said:
         return {}
@@ -21,11 +21,11 @@ async def analyse(
     )
     model = resources.analyser.analyse if wait else resources.analyser.outline
 
-    async def read(texts: Sequence[Said]) -> dict[Said, Analysis]:
+    async def read(texts: Sequence[AnalysisInput]) -> dict[AnalysisInput, Analysis]:
         return dict(zip(texts, await model(texts, known), strict=True)) if texts else {}
 
     # Equal records are read once, whenever each was made, unless they hold a date.
-    timeless = {s: s._replace(at="") if s.handling is Handling.RECORD else s for s in said}
+    timeless = {s: s._replace(at="") if s.handling is AnalysisMode.RECORD else s for s in said}
     samples = {key: each for each, key in timeless.items()}
     found = await read(list(samples.values()))
     for each, key in timeless.items():

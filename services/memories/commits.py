@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from domain.core.scopes import Scope
-from domain.events.events import Happened
-from domain.memories.analysis import Analysis, Said
+from domain.events.events import NewEvent
+from domain.memories.analysis import Analysis, AnalysisInput
 from domain.memories.memories import Memory
 from domain.memories.writes import Write
 from graph.core.transactions import LockedScope, write_scope
@@ -43,7 +43,7 @@ class AnalysedRequest:
 
     request: WriteRequest
     key_id: str
-    analyses: Mapping[Said, Analysis]
+    analyses: Mapping[AnalysisInput, Analysis]
     judged_at_once: bool
     """Whether this server judges its memories after the commit, and doesn't leave them to a job."""
 
@@ -85,12 +85,14 @@ async def commit(
         await events.append(locked, [*stored.events, *learned, *followed])  # 5. log_events
         return [WriteResult(w, stored.as_read(w.results) if w in ready else None) for w in writes]
 
-    return await write_scope(resources.database, scope, resources.clock, transaction, beside=named)
+    return await write_scope(
+        resources.database, scope, resources.clock, transaction, also_read=named
+    )
 
 
 async def apply_changes(
     locked: LockedScope, resources: Resources, changes: MemoryChanges
-) -> list[Happened]:
+) -> list[NewEvent]:
     """The stages of `commit` between the first and the last, for a job that holds the lock."""
     stored = await store_memories(locked, resources, changes)
     learned = await write_knowledge(locked, await link_sources(locked, resources, stored.sources))
@@ -114,7 +116,9 @@ def _plan(
         )
         each.request.plan(write)
         writes.append(write)
-        analysed = all(memory.content.said in each.analyses for memory in write.to_analyse)
+        analysed = all(
+            memory.content.analysis_input in each.analyses for memory in write.to_analyse
+        )
         if analysed and taken.isdisjoint(_names(write.results)):
             ready[write] = each
             taken |= _names(write.changed.values())

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from domain.core.paging import Page, Window
-from domain.events.events import EventType, Happened
+from domain.core.paging import Page, PageRequest
+from domain.events.events import EventType, NewEvent
 from domain.memories.analysis import Analysis
 from domain.memories.memories import GENERATED_PREFIX, Content, Draft, Memory
 from domain.memories.writes import Write
@@ -17,7 +17,7 @@ from services.resources import Caller, Resources
 
 
 @dataclass(frozen=True, kw_only=True)
-class Generated:
+class GeneratedMemory:
     """`name` is unique in the scope, and what had it before is replaced without a revision.
 
     One that `quotes` its sources is erased with any of them, and another with the last.
@@ -29,7 +29,7 @@ class Generated:
     quotes: bool = True
 
 
-Prepared = Sequence[tuple[Generated, Analysis]]
+PreparedMemories = Sequence[tuple[GeneratedMemory, Analysis]]
 
 
 def external_id(name: str) -> str:
@@ -40,15 +40,15 @@ def name_of(memory: Memory) -> str:
     return (memory.external_id or "").removeprefix(GENERATED_PREFIX)
 
 
-async def prepare(resources: Resources, made: Sequence[Generated]) -> Prepared:
+async def prepare(resources: Resources, made: Sequence[GeneratedMemory]) -> PreparedMemories:
     """Runs the models, so it comes before the lock."""
-    analyses = await resources.analyser.analyse([each.content.said for each in made])
+    analyses = await resources.analyser.analyse([each.content.analysis_input for each in made])
     return list(zip(made, analyses, strict=True))
 
 
 async def store(
-    locked: LockedScope, resources: Resources, prepared: Prepared
-) -> tuple[dict[str, Memory], list[Happened]]:
+    locked: LockedScope, resources: Resources, prepared: PreparedMemories
+) -> tuple[dict[str, Memory], list[NewEvent]]:
     """Returns what it stored, by name. It leaves out one whose source has changed or gone."""
     names = [external_id(made.name) for made, _ in prepared]
     holders = await memories.by_external_ids(locked.transaction, locked.scope, names)
@@ -67,10 +67,10 @@ async def store(
         if name in replaced
     }
     dependents = await generated.detach_dependents(locked, successors)
-    happened = await erase_memories(resources, list(successors), locked)
-    happened = [e for e in happened if e[0] is not EventType.ERASED or e[1] not in successors]
+    new_events = await erase_memories(resources, list(successors), locked)
+    new_events = [e for e in new_events if e[0] is not EventType.ERASED or e[1] not in successors]
 
-    arrivals = await generated.arrivals(locked)
+    arrivals = await generated.last_sequence_number(locked)
     write = Write(locked.scope, [], arrivals, "", locked.now, resources.tuning.memories)
     for name, (made, _) in ready.items():
         id, content = replaced.get(name), _expiring(made)
@@ -78,11 +78,11 @@ async def store(
         draft = Draft(content=content, dated=True, id=id, external_id=name, pinned=content.hidden)
         write.remember(draft, name)
     stored = list(zip(write.results, ready.values(), strict=True))
-    analyses = {memory.content.said: analysis for memory, (_, analysis) in stored}
-    happened += await apply_changes(locked, resources, MemoryChanges.of([write], analyses))
+    analyses = {memory.content.analysis_input: analysis for memory, (_, analysis) in stored}
+    new_events += await apply_changes(locked, resources, MemoryChanges.of([write], analyses))
     links = [(m.id, s.id, made.quotes) for m, (made, _) in stored for s in made.sources]
     await generated.link(locked, [*links, *dependents])
-    return {name_of(memory): memory for memory in write.results}, happened
+    return {name_of(memory): memory for memory in write.results}, new_events
 
 
 async def withdraw(locked: LockedScope, resources: Resources, name: str) -> None:
@@ -91,14 +91,14 @@ async def withdraw(locked: LockedScope, resources: Resources, name: str) -> None
     await erase_memories(resources, [memory.id for memory in found], locked)
 
 
-async def sources(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Memory]]:
+async def sources(caller: Caller, ids: Sequence[str], window: PageRequest) -> list[Page[Memory]]:
     found = await generated.sources(
         caller.database, caller.key.horizon, ids, window.after or "", window.fetch, caller.now
     )
     return window.pages(ids, found, lambda memory: memory.position)
 
 
-def _expiring(made: Generated) -> Content:
+def _expiring(made: GeneratedMemory) -> Content:
     """It stops being read when it would be erased."""
     ends = [m.content.expires_at for m in made.sources if m.content.expires_at]
     if not ends or not (made.quotes or len(ends) == len(made.sources)):

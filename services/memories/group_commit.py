@@ -17,7 +17,7 @@ _Waiting = tuple[Any, asyncio.Future[Any]]
 _LARGEST = 32
 
 
-class Groups:
+class GroupCommitter:
     """Nobody waits for company: an item that finds its queue idle is committed at once."""
 
     def __init__(self) -> None:

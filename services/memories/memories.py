@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from domain.core.checks import check_name
 from domain.core.errors import InvalidInput, NotFound
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, ScopeSummary
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import SHORTEST_PREFIX, Memory, Order, Revision
@@ -35,10 +35,10 @@ async def by_id(caller: Caller, id: str) -> Memory | None:
 
 async def existing(caller: Caller, runner: Runner, id: str) -> Memory:
     check_name(id, "id", caller.limits)
-    return standing(caller, await memories.by_ids(runner, caller.key.horizon, [id]), id)
+    return require_memory(caller, await memories.by_ids(runner, caller.key.horizon, [id]), id)
 
 
-def standing(caller: Caller, found: Sequence[Memory], id: str) -> Memory:
+def require_memory(caller: Caller, found: Sequence[Memory], id: str) -> Memory:
     """`found` is what a look-up of `id` gave."""
     if not found or found[0].expired(caller.now):
         raise NotFound(f"No memory has the id {id!r}")
@@ -58,7 +58,7 @@ async def list_memories(
     reach: Reach,
     filter: MemoryFilter,
     order: Order,
-    window: Window,
+    window: PageRequest,
 ) -> Page[Memory]:
     view, database, now = caller.reading(path, reach), caller.database, caller.now
     filter.check(caller.limits)
@@ -94,7 +94,9 @@ async def adjacent(caller: Caller, ids: Sequence[str]) -> list[tuple[Memory | No
     return [found.get(id, (None, None)) for id in ids]
 
 
-async def revisions(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Revision]]:
+async def revisions(
+    caller: Caller, ids: Sequence[str], window: PageRequest
+) -> list[Page[Revision]]:
     found = await memories.revisions(
         caller.database, caller.key.horizon, ids, window.number(2**62), window.fetch
     )
@@ -109,14 +111,14 @@ async def set_parent(caller: Caller, id: str, parent: str | None) -> Memory:
     return memory
 
 
-async def children(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Memory]]:
+async def children(caller: Caller, ids: Sequence[str], window: PageRequest) -> list[Page[Memory]]:
     found = await memories.children(
         caller.database, caller.key.horizon, ids, window.after or "", window.fetch, caller.now
     )
     return window.pages(ids, found, attrgetter("position"))
 
 
-async def ancestors(caller: Caller, ids: Sequence[str], window: Window) -> list[Page[Memory]]:
+async def ancestors(caller: Caller, ids: Sequence[str], window: PageRequest) -> list[Page[Memory]]:
     """The parent first. The sort key is the generation."""
     found = await memories.ancestors(
         caller.database, caller.key.horizon, ids, window.number(0), window.fetch, caller.now
@@ -124,7 +126,7 @@ async def ancestors(caller: Caller, ids: Sequence[str], window: Window) -> list[
     return [window.ranked(*found.get(id, ([], 0))) for id in ids]
 
 
-async def list_scopes(caller: Caller, path: str | None, window: Window) -> Page[ScopeSummary]:
+async def list_scopes(caller: Caller, path: str | None, window: PageRequest) -> Page[ScopeSummary]:
     view, database = caller.reading(path, Reach.SUBTREE), caller.database
     found = await memories.list_scopes(database, view, window.after, window.fetch, caller.now)
     return window.page(

@@ -31,7 +31,7 @@ _DOUBLINGS = 7
 async def any_pending(resources: Resources) -> bool:
     database, now = resources.database, resources.clock()
     due = await memories.any_due(database, now) or await judging.any_due(
-        database, resources.prompt_judging.busy, now
+        database, resources.judging_queue.busy, now
     )
     return due and owns_store(resources, await store.read_state(database))
 
@@ -53,7 +53,7 @@ async def reembed_all(resources: Resources) -> None:
     database, slot, analyser = resources.database, resources.slot, resources.analyser
     while stale := await feedback.stale_cues(database, slot, _BATCH):
         results = zip(stale, await analyser.embed_queries(list(stale.values())), strict=True)
-        sharpen = analyser.embedder.background.sharpen
+        sharpen = analyser.embedder.baseline.centre
         vectors = {id: sharpen(v) for id, v in results if not isinstance(v, Exception)}
         await feedback.embed_cues(database, slot, vectors)
         if len(vectors) < len(stale) or not await any_stale(resources):
@@ -68,7 +68,7 @@ async def finish_pending(resources: Resources) -> int:
     async for scope in _turns(resources):
         if not owns_store(resources, await store.read_state(resources.database)):
             break
-        with resources.admission.traffic.bulk(scope.tenant):
+        with resources.admission.active_queries.bulk(scope.tenant):
             finished += await take_turn(resources, scope)
     return finished
 
@@ -85,7 +85,7 @@ async def _turns(resources: Resources) -> AsyncIterator[Scope]:
     """Tenants take turns, and so do each one's scopes, so that no backlog holds up another."""
 
     async def first_after(key: str) -> Scope | None:
-        database, busy, now = resources.database, resources.prompt_judging.busy, resources.clock()
+        database, busy, now = resources.database, resources.judging_queue.busy, resources.clock()
         unread = await memories.next_scope_due(database, key, now)
         unjudged = await judging.next_scope_due(database, key, busy, now)
         return min(filter(None, (unread, unjudged)), key=lambda scope: scope.key, default=None)
@@ -105,10 +105,12 @@ async def _finish_some(
 ) -> int:
     """Each is a memory, and the attempts that have failed."""
     waiting = [memory for memory, _ in due]
-    analyses = await analyse(resources, [memory.content.said for memory in waiting], waiting)
+    analyses = await analyse(
+        resources, [memory.content.analysis_input for memory in waiting], waiting
+    )
     analysed, retries = [], []
     for memory, attempts in due:
-        if (analysis := analyses[memory.content.said]).complete:
+        if (analysis := analyses[memory.content.analysis_input]).complete:
             analysed.append((memory, analysis))
         else:
             pause = _FIRST_PAUSE * 2 ** min(attempts, _DOUBLINGS)
@@ -149,18 +151,18 @@ async def _finish(
     async def apply(locked: LockedScope) -> int:
         ids = [memory.id for memory, _ in analysed]
         current = await memories.by_ids(locked.transaction, View(scope), ids)
-        waiting = {(m.id, m.content.said): m for m in current if m.pending}
+        waiting = {(m.id, m.content.analysis_input): m for m in current if m.pending}
         fresh = [
             (waiting[key], analysis)
             for m, analysis in analysed
-            if (key := (m.id, m.content.said)) in waiting
+            if (key := (m.id, m.content.analysis_input)) in waiting
         ]
         done = [memory for memory, _ in fresh]
-        happened = await apply_changes(locked, resources, MemoryChanges.of_analyses(fresh))
+        new_events = await apply_changes(locked, resources, MemoryChanges.of_analyses(fresh))
         if archived := [memory.id for memory in done if memory.vitals.archived_at]:
             await vitals.compact(locked, resources.slot, archived)
         enriched = [(EventType.ENRICHED, m.id) for m in done if not m.content.hidden]
-        await events.append(locked, enriched + happened)
+        await events.append(locked, enriched + new_events)
         return len(done)
 
     return await write_scope(resources.database, scope, resources.clock, apply)

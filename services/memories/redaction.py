@@ -5,7 +5,7 @@ from typing import Any
 
 from domain.documents.documents import Document
 from domain.knowledge.entities import Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.kinds import details_from_json, details_to_json
 from domain.memories.memories import Change, Content
 from extraction.text.names import key_of
@@ -69,7 +69,7 @@ class Redactor:
     def change(self, change: Change) -> Change:
         return replace(change, reason=change.reason and self.text(change.reason))
 
-    def assertion(self, reading: Reading) -> Reading:
+    def assertion(self, reading: Extraction) -> Extraction:
         """An object is read with its predicate, which may be "password"."""
         names = {m.name: self.text(m.name) for c in reading.claims for m in (c.subject, c.object)}
         for claim in reading.claims:

@@ -10,7 +10,7 @@ from typing import Any
 from domain.core.calendars import Calendar
 from domain.core.errors import Conflict
 from domain.core.scopes import Scope
-from domain.memories.analysis import Analysis, Said
+from domain.memories.analysis import Analysis, AnalysisInput
 from domain.memories.memories import SPOKEN, Change, Content, Draft, Memory
 from domain.memories.writes import Write
 from graph.memories import memories
@@ -19,7 +19,7 @@ from services.knowledge.judging import judge_memories
 from services.knowledge.judging_queue import MOST_WAITING
 from services.memories.analysis import analyse
 from services.memories.commits import AnalysedRequest, WriteRequest, WriteResult, commit
-from services.memories.memories import existing, standing
+from services.memories.memories import existing, require_memory
 from services.resources import Caller, Resources
 
 _SMALL = 10_000
@@ -66,7 +66,10 @@ class Patch(WriteRequest):
         return [self.id]
 
     def plan(self, write: Write) -> None:
-        caller, memory = self.caller, standing(self.caller, list(write.before.values()), self.id)
+        caller, memory = (
+            self.caller,
+            require_memory(self.caller, list(write.before.values()), self.id),
+        )
         if self.if_revision not in (None, memory.revision):
             raise Conflict(f"The memory is at revision {memory.revision}, not {self.if_revision}")
         memory.content.check("This memory", caller.limits)
@@ -150,12 +153,14 @@ async def submit(
     """
     resources, write = caller.resources, caller.planning(scope, known, 0)
     request.plan(write)
-    judge, analyses = resources.analyser.judge, dict[Said, Analysis]()
+    judge, analyses = resources.analyser.judge, dict[AnalysisInput, Analysis]()
     at_once = wait and _is_short(write) and judge is not None and not judge.models.has_failed
     bulky = _size(memory.content for memory in write.changed.values()) > _BULKY and not shared
-    with resources.admission.traffic.bulk(scope.tenant) if bulky else nullcontext():
+    with resources.admission.active_queries.bulk(scope.tenant) if bulky else nullcontext():
         while not write.is_empty:
-            unread = list({memory.content.said for memory in write.to_analyse} - analyses.keys())
+            unread = list(
+                {memory.content.analysis_input for memory in write.to_analyse} - analyses.keys()
+            )
             with resources.metrics.writing("analysis"):
                 analyses = analyses | await analyse(resources, unread, write.before.values(), wait)
             analysed = AnalysedRequest(request, caller.key.id, analyses, at_once)
@@ -163,7 +168,7 @@ async def submit(
                 result = await _commit(resources, scope, analysed, shared)
             if result.memories is not None:
                 uids = [memory_uid(m) for m in result.memories if m.pending and at_once]
-                resources.prompt_judging.add(scope, uids, partial(judge_memories, resources))
+                resources.judging_queue.add(scope, uids, partial(judge_memories, resources))
                 return result
             write = result.write
     return WriteResult(write, write.results)
@@ -173,7 +178,7 @@ async def _commit(
     resources: Resources, scope: Scope, request: AnalysedRequest, shared: bool
 ) -> WriteResult:
     if shared:
-        return await resources.groups.join(scope, request, partial(commit, resources, scope))
+        return await resources.group_commits.join(scope, request, partial(commit, resources, scope))
     return (await commit(resources, scope, [request]))[0]
 
 

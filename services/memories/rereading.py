@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 
 from domain.core.scopes import Reach, Scope, View
-from domain.events.events import Happened
-from domain.memories.analysis import Analysis, Known, Said
+from domain.events.events import NewEvent
+from domain.memories.analysis import Analysis, AnalysisInput, EarlierAnalysis
 from domain.memories.statistics import ExtractorStatus, Progress
 from extraction.text.cards import card_of
 from graph.core.transactions import LockedScope
@@ -61,7 +61,7 @@ async def _due(
 
 
 async def _check(resources: Resources, scope: Scope, assertions: Sequence[str]) -> None:
-    async def check(locked: LockedScope) -> list[Happened]:
+    async def check(locked: LockedScope) -> list[NewEvent]:
         await rereading.mark_checked(locked, assertions)
         return await reconcile(locked, resources, assertions, learns=False)
 
@@ -70,33 +70,35 @@ async def _check(resources: Resources, scope: Scope, assertions: Sequence[str]) 
 
 async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None:
     found = await memories.by_ids(resources.database, View(scope), ids)
-    analyses = await _parse(resources, list({memory.content.said for memory in found}))
+    analyses = await _parse(resources, list({memory.content.analysis_input for memory in found}))
     with_credentials = await asyncio.to_thread(
         lambda: {
             each.text for each in analyses if resources.analyser.readable(each.text) != each.text
         }
     )
 
-    async def replace(locked: LockedScope) -> list[Happened]:
+    async def replace(locked: LockedScope) -> list[NewEvent]:
         current = await memories.by_ids(locked.transaction, View(scope), ids)
         # One that was revised meanwhile has been read by its writer.
         read = [
-            (m, without_actions(m.content, analyses[m.content.said]))
+            (m, without_actions(m.content, analyses[m.content.analysis_input]))
             for m in current
-            if m.content.said in analyses
+            if m.content.analysis_input in analyses
         ]
-        carded = [(m, analysis, card_of(m.content.said, analysis)) for m, analysis in read]
+        carded = [
+            (m, analysis, card_of(m.content.analysis_input, analysis)) for m, analysis in read
+        ]
         differing = await rereading.write(locked, resources.extractor, carded)
         await folders.keep_readings(locked, read)
         leaking = [memory for memory in current if memory.content.text in with_credentials]
         await rereading.read_again_without_credentials(locked, leaking)
         changed = [memory for memory in current if memory.id in differing or memory in leaking]
         states = await to_judge(resources, [m for m, _ in read if not m.vitals.archived_at])
-        await locked.alone(judging.queue(locked, states, new=()))
+        await locked.run_one(judging.queue(locked, states, new=()))
         repeating = await drop_unfounded(locked, resources, list(map(memory_uid, current)))
-        happened = await reconcile(locked, resources, {*map(memory_uid, changed), *repeating})
+        new_events = await reconcile(locked, resources, {*map(memory_uid, changed), *repeating})
         await infer_links(locked, resources, changed, changed)
-        return happened
+        return new_events
 
     await Sweep(resources, scope, resources.clock(), dry=False).commit(replace)
 
@@ -117,10 +119,12 @@ async def progress(caller: Caller, path: str | None, reach: Reach) -> Progress:
     return await rereading.progress(caller.database, view, caller.resources.extractor)
 
 
-async def _parse(resources: Resources, said: Sequence[Said]) -> dict[Said, Analysis]:
+async def _parse(
+    resources: Resources, said: Sequence[AnalysisInput]
+) -> dict[AnalysisInput, Analysis]:
     """Every passage counts as embedded already, so only the parser works."""
     analyser = resources.analyser
     outlines = zip(said, await analyser.outline(said), strict=True)
     passages = [(each.speaker, p.text) for each, outline in outlines for p in outline.passages]
-    known = Known(vectors=dict.fromkeys(passages, np.empty(0, np.float32)))
+    known = EarlierAnalysis(vectors=dict.fromkeys(passages, np.empty(0, np.float32)))
     return dict(zip(said, await analyser.analyse(said, known), strict=True))

@@ -8,12 +8,12 @@ from functools import cached_property, partial
 
 from domain.core.throttling import paced
 from domain.documents.sessions import CloseReason
-from domain.events.events import Happened
+from domain.events.events import NewEvent
 from domain.knowledge.dates import DateSpan
 from domain.knowledge.entities import YOU, Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.knowledge.vocabulary import Vocabulary
-from domain.memories.analysis import Analysis, Said
+from domain.memories.analysis import Analysis, AnalysisInput
 from domain.memories.memories import Content, Memory
 from domain.memories.writes import Write
 from domain.tasks.episodes import Episode
@@ -21,7 +21,7 @@ from extraction.changes.selection import may_have_statements
 from extraction.text.cards import card_of
 from extraction.text.names import key_of
 from extraction.text.redaction import blanked
-from graph.core.batches import Step, settled
+from graph.core.batches import BatchQuery, no_query
 from graph.core.transactions import LockedScope
 from graph.documents import sessions
 from graph.documents.folders import keep_readings
@@ -55,10 +55,12 @@ class MemoryChanges:
     def of(
         cls,
         writes: Sequence[Write],
-        analyses: Mapping[Said, Analysis],
+        analyses: Mapping[AnalysisInput, Analysis],
         judged_at_once: bool = False,
     ) -> "MemoryChanges":
-        analysed = ((m, analyses[m.content.said]) for write in writes for m in write.to_analyse)
+        analysed = (
+            (m, analyses[m.content.analysis_input]) for write in writes for m in write.to_analyse
+        )
         return cls(
             memories=[memory for write in writes for memory in write.changed.values()],
             before={id: w.before[id] for w in writes for id in w.changed if id in w.before},
@@ -87,7 +89,7 @@ class StoredMemories:
     """What `store_memories` leaves for the later stages."""
 
     sources: ChangedSources = field(default_factory=ChangedSources)
-    events: Sequence[Happened] = ()
+    events: Sequence[NewEvent] = ()
     pending: Container[str] = ()
     dates: Mapping[str, tuple[DateSpan, ...]] = field(default_factory=dict)
     full_sessions: Sequence[str] = ()
@@ -118,7 +120,9 @@ async def store_memories(
     restored = await replacements.withdraw(locked, revised, erased=False)
 
     passages = remember.write_passages(locked, analysed)
-    carded = [(m, each, card_of(m.content.said, each)) async for m, each in paced(analysed)]
+    carded = [
+        (m, each, card_of(m.content.analysis_input, each)) async for m, each in paced(analysed)
+    ]
     outlines = remember.write_outlines(locked, resources.slot, carded)
     terms = vocabulary.at_lock(locked)
     parsed = [(m, each.reading, await given_in(m.content, terms)) for m, each in analysed]
@@ -130,10 +134,10 @@ async def store_memories(
     queueing = judging.queue(locked, unjudged, reworded, mark)
     addressing = sources.update_parties(locked, memories, _departed(changes))
     read = sources.read(map(memory_uid, memories))
-    named = settled(None) if before else _names_in(locked, parsed)
+    named = no_query(None) if before else _names_in(locked, parsed)
 
-    first = (opening, *storing, next(passages, settled(None)), outlines, readings, queueing)
-    send = partial(locked.together, "store_memories", slot=resources.slot.number)
+    first = (opening, *storing, next(passages, no_query(None)), outlines, readings, queueing)
+    send = partial(locked.run_batch, "store_memories", slot=resources.slot.number)
     replies = await send(*first, addressing, read, named)
     for more in passages:
         await send(more)
@@ -150,7 +154,7 @@ async def store_memories(
 
 async def follow_up(
     locked: LockedScope, resources: Resources, changes: MemoryChanges, stored: StoredMemories
-) -> list[Happened]:
+) -> list[NewEvent]:
     """What only some writes need. For a plain new memory, none of it sends a statement."""
     memories, before, writes = changes.memories, list(changes.before.values()), changes.writes
     events = await follow_replacements(locked, resources, stored.restored)
@@ -188,16 +192,16 @@ async def to_judge(resources: Resources, memories: Sequence[Memory]) -> dict[str
 
 
 def _judged_by(content: Content) -> object:
-    return content.said, content.kind
+    return content.analysis_input, content.kind
 
 
 def _names_in(
-    locked: LockedScope, parsed: Sequence[tuple[Memory, Reading, tuple[Mention, ...]]]
-) -> Step[StoredNames | None]:
+    locked: LockedScope, parsed: Sequence[tuple[Memory, Extraction, tuple[Mention, ...]]]
+) -> BatchQuery[StoredNames | None]:
     """New memories' names can be read as they are stored, unless one is "you"."""
     used = {each for _, reading, given in parsed for each in (*reading.named, *given)}
     if not used or YOU in used:
-        return settled(None)
+        return no_query(None)
     return look_up(locked, used)
 
 

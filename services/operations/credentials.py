@@ -7,8 +7,8 @@ from functools import partial
 
 from domain.core.paging import batches
 from domain.core.scopes import Scope, View
-from domain.erasure.marks import Target
-from domain.events.events import Happened
+from domain.erasure.marks import ErasureKind
+from domain.events.events import NewEvent
 from domain.memories.memories import Memory
 from domain.memories.writes import Write
 from graph.core.database import Database
@@ -17,7 +17,7 @@ from graph.erasure import erasure_list
 from graph.learning import feedback
 from graph.memories import memories
 from graph.operations import credentials
-from graph.operations.credentials import Holder
+from graph.operations.credentials import CredentialHolder
 from services.knowledge.reconcile import reconcile
 from services.memories.commits import apply_changes
 from services.memories.redaction import Redactor
@@ -27,26 +27,26 @@ from services.resources import Resources
 
 
 @dataclass(frozen=True)
-class Finding:
-    holder: Holder
+class CredentialFinding:
+    holder: CredentialHolder
     credentials: int
 
 
-async def find(database: Database) -> list[Finding]:
+async def find(database: Database) -> list[CredentialFinding]:
     found = []
 
-    def look(holder: Holder) -> None:
+    def look(holder: CredentialHolder) -> None:
         redactor = Redactor(enabled=True)
         if holder.changes(redactor):
-            found.append(Finding(holder, redactor.count()))
+            found.append(CredentialFinding(holder, redactor.count()))
 
     await credentials.each_holder(database, look)
     return found
 
 
-async def redact(resources: Resources, findings: Sequence[Finding]) -> None:
+async def redact(resources: Resources, findings: Sequence[CredentialFinding]) -> None:
     """In place, with no revision to keep them. If it is cut short, a repeat finishes it."""
-    by_scope: dict[Scope, list[Holder]] = defaultdict(list)
+    by_scope: dict[Scope, list[CredentialHolder]] = defaultdict(list)
     for each in findings:
         by_scope[each.holder.scope].append(each.holder)
     for scope, holders in by_scope.items():
@@ -56,25 +56,25 @@ async def redact(resources: Resources, findings: Sequence[Finding]) -> None:
 
 
 async def _redact(
-    resources: Resources, holders: Sequence[Holder], locked: LockedScope
-) -> list[Happened]:
+    resources: Resources, holders: Sequence[CredentialHolder], locked: LockedScope
+) -> list[NewEvent]:
     def ids_of(label: str) -> list[str]:
         return [each.id for each in holders if each.label == label]
 
     # So that the local Neo4j's files are rewritten, as after any erasure.
-    await erasure_list.note_in(locked, Target.CREDENTIAL, [each.node for each in holders])
+    await erasure_list.note_in(locked, ErasureKind.CREDENTIAL, [each.node for each in holders])
     await feedback.drop_questions(locked, ids_of("Cue") + ids_of("Receipt"))
     others = [each for each in holders if each.label not in ("Memory", "Cue", "Receipt")]
     await credentials.rewrite(locked, others, Redactor(enabled=True))
-    happened = await reconcile(locked, resources, ids_of("Assertion"))
+    new_events = await reconcile(locked, resources, ids_of("Assertion"))
     stored = await memories.by_ids(locked.transaction, View(locked.scope), ids_of("Memory"))
     write = Write(locked.scope, stored, locked.arrivals, "", locked.now, resources.tuning.memories)
     for memory in stored:
         write.rewrite(_redacted(memory))
     # A server's models then read them again.
-    texts = [memory.content.said for memory in write.to_analyse]
+    texts = [memory.content.analysis_input for memory in write.to_analyse]
     outlines = dict(zip(texts, await resources.analyser.outline(texts), strict=True))
-    return happened + await apply_changes(locked, resources, MemoryChanges.of([write], outlines))
+    return new_events + await apply_changes(locked, resources, MemoryChanges.of([write], outlines))
 
 
 def _redacted(memory: Memory) -> Memory:

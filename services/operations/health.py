@@ -10,11 +10,11 @@ from domain.core.errors import SetupError, Unavailable
 from domain.core.scopes import Scope, View
 from domain.memories.filters import MemoryFilter
 from domain.operations.integrity import broken_among, uniqueness_holds
-from domain.recall.pool import Found, Match
+from domain.recall.pool import Candidates, Match
 from graph.core.batches import plan_batches
 from graph.memories import store
 from graph.operations import indexes, migrations
-from graph.recall.recall import Lookup, Search
+from graph.recall.recall import Lookup, SearchIndexes
 from services.operations.integrity import index_health
 from services.resources import Resources
 
@@ -52,7 +52,7 @@ class IndexKeeper:
             self._pause, self._next_try = _FIRST_PAUSE, clock()
         elif (due := before & self._broken) and clock() >= self._next_try:
             try:
-                await indexes.mend(database, state, due)
+                await indexes.repair(database, state, due)
             finally:
                 self._next_try = clock() + self._pause
                 self._pause = min(2 * self._pause, _LONGEST_PAUSE)
@@ -61,10 +61,10 @@ class IndexKeeper:
 async def plan_queries(resources: Resources) -> None:
     """If Neo4j is away, the first callers wait for the plans instead."""
     now, nowhere = resources.clock(), View(Scope("", ""))
-    search = Search(
+    search = SearchIndexes(
         resources.database, resources.slot, nowhere, MemoryFilter(archived=False), now, now
     )
     with suppress(Unavailable):
-        await search.look_up(Lookup(), Found())
+        await search.look_up(Lookup(), Candidates())
         await search.read([Match("", 0)])
         await plan_batches(resources.database, resources.slot.number)

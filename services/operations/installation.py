@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from domain.core.clock import Clock
 from domain.core.errors import SetupError
 from domain.core.limits import Limits
-from domain.tuning import Tuning
+from domain.tuning import FeatureSettings
 from extraction.analyser import Analyser
 from graph.core.database import Database
 from graph.memories import store
@@ -18,7 +18,7 @@ from services.resources import Resources
 class Installation:
     database: Database
     limits: Limits
-    tuning: Tuning
+    tuning: FeatureSettings
     clock: Clock
     load_analyser: Callable[[], Analyser]
     """Slow, so it is called only once there is a memory to erase."""

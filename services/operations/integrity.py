@@ -31,7 +31,7 @@ from graph.core.transactions import LockedScope, write_scope
 from graph.erasure import erasure
 from graph.memories import store
 from graph.operations import indexes, integrity
-from graph.operations.integrity import BEGINNING, CheckedPage, Cursors, Probes, Turn
+from graph.operations.integrity import BEGINNING, CheckedPage, Cursors, Probes, VerifyPosition
 from services.resources import Caller, Resources
 
 T = TypeVar("T")
@@ -75,7 +75,9 @@ class Inspection:
         while cursors:
             cursors = (await self.page(scope, cursors)).following
         if self.mends:
-            await integrity.note_progress(self.database, Turn(scope, "", {}, 0), self.clock())
+            await integrity.note_progress(
+                self.database, VerifyPosition(scope, "", {}, 0), self.clock()
+            )
 
     async def page(self, scope: Scope, cursors: Cursors) -> CheckedPage:
         """A write that is committing looks like damage, so a suspect is seen again under lock."""
@@ -83,7 +85,7 @@ class Inspection:
         async def confirm(locked: LockedScope) -> CheckedPage:
             page = await integrity.check_page(locked.transaction, scope, cursors, self.probes)
             if self.mends:
-                await integrity.mend(locked, page)
+                await integrity.repair(locked, page)
             return page
 
         page = await integrity.check_page(self.database, scope, cursors, self.probes)
@@ -210,7 +212,7 @@ async def _locked(
     return result
 
 
-async def patrol(resources: Resources) -> str | None:
+async def verify_nightly(resources: Resources) -> str | None:
     """Checks the indexes, and the next pages of a round. It mends nothing, and says if it must."""
     database, settings, now = resources.database, resources.tuning.verify, resources.clock()
     inspection = await Inspection.begin(database, resources.clock, mends=False)

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from domain.core.errors import Unavailable
-from domain.operations.jobs import Cycle, Job, Run
+from domain.operations.jobs import Cycle, Job, JobRun
 from graph.operations import jobs
 from services.core.metrics import Metrics
 from services.erasure import expiry
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Chore:
+class JobDefinition:
     """`work` returns the kind of an error that it went on past, if any.
 
     A frequent chore first asks `is_due`, which writes nothing.
@@ -37,37 +37,39 @@ class Chore:
 
 
 @dataclass(frozen=True)
-class Terms:
+class JobLimits:
     lease: timedelta
     runs_kept: int
 
 
-CHORES = {
-    "light": Chore(partial(maintenance.run_cycle, Cycle.LIGHT)),
-    "heavy": Chore(maintenance.run_nightly),
-    "pending": Chore(pending.finish_all, pending.any_pending),
-    "embedding": Chore(pending.reembed_all, pending.any_stale),
-    "extraction": Chore(rereading.reread_all, rereading.any_due),
-    "expiry": Chore(expiry.erase_due, expiry.any_due),
-    "llm": Chore(llm.write_due, llm.any_due),
+JOBS = {
+    "light": JobDefinition(partial(maintenance.run_cycle, Cycle.LIGHT)),
+    "heavy": JobDefinition(maintenance.run_nightly),
+    "pending": JobDefinition(pending.finish_all, pending.any_pending),
+    "embedding": JobDefinition(pending.reembed_all, pending.any_stale),
+    "extraction": JobDefinition(rereading.reread_all, rereading.any_due),
+    "expiry": JobDefinition(expiry.erase_due, expiry.any_due),
+    "llm": JobDefinition(llm.write_due, llm.any_due),
 }
 
 
-async def run(resources: Resources, name: str, terms: Terms, since: datetime | None = None) -> bool:
+async def run(
+    resources: Resources, name: str, terms: JobLimits, since: datetime | None = None
+) -> bool:
     """False if it was another's turn, nothing was due, or a run has begun and ended `since`."""
-    chore, database = CHORES[name], resources.database
-    if chore.is_due and not await chore.is_due(resources):
+    definition, database = JOBS[name], resources.database
+    if definition.is_due and not await definition.is_due(resources):
         return False
     holder, started, timer = secrets.token_hex(8), resources.clock(), time.perf_counter()
     until = started + terms.lease
     if not await jobs.take_lease(
-        database, name, holder, Run(started), until=until, since=since, kept=terms.runs_kept
+        database, name, holder, JobRun(started), until=until, since=since, kept=terms.runs_kept
     ):
         return False
 
     error: str | None = _INTERRUPTED
     whole = False
-    working = asyncio.ensure_future(chore.work(resources))
+    working = asyncio.ensure_future(definition.work(resources))
     try:
         while not (await asyncio.wait([working], timeout=terms.lease.total_seconds() / 3))[0]:
             if not await jobs.renew_lease(database, name, holder, resources.clock() + terms.lease):
@@ -82,7 +84,7 @@ async def run(resources: Resources, name: str, terms: Terms, since: datetime | N
         seconds = time.perf_counter() - timer
         _record(resources.metrics, name, seconds, error)
         with suppress(Unavailable):
-            await jobs.end_lease(database, name, holder, Run(started, seconds, error), whole)
+            await jobs.end_lease(database, name, holder, JobRun(started, seconds, error), whole)
     return True
 
 
@@ -95,4 +97,4 @@ def _record(metrics: Metrics, name: str, seconds: float, error: str | None) -> N
 
 
 async def list_jobs(caller: Caller) -> list[Job]:
-    return await jobs.list_jobs(caller.database, list(CHORES), caller.now)
+    return await jobs.list_jobs(caller.database, list(JOBS), caller.now)

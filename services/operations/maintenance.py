@@ -8,7 +8,7 @@ from functools import partial
 from domain.core.errors import InvalidInput, Unauthenticated
 from domain.core.paging import BATCH
 from domain.core.scopes import Reach, Scope
-from domain.events.events import Happened
+from domain.events.events import NewEvent
 from domain.operations.jobs import Cycle
 from graph.core.transactions import LockedScope
 from graph.knowledge import consolidation
@@ -23,8 +23,8 @@ from services.knowledge.consolidation import decay_facts, distil_extracted, link
 from services.knowledge.patterns import distil_patterns
 from services.learning import decay
 from services.learning.associations import find_communities
-from services.operations.integrity import patrol
-from services.operations.sweep import Report, Sweep, sweep_on_request
+from services.operations.integrity import verify_nightly
+from services.operations.sweep import Sweep, SweepReport, sweep_on_request
 from services.resources import Caller, Resources
 from services.tasks import experience, working_memory
 
@@ -45,7 +45,7 @@ async def consolidate(sweep: Sweep) -> None:
 
 async def maintain(
     caller: Caller, path: str | None, reach: Reach, cycle: Cycle, dry_run: bool, at: datetime | None
-) -> Report:
+) -> SweepReport:
     """It needs no lease: each batch holds the scope's lock, and takes only what is still due."""
     now = caller.now
     if at and at > now and not dry_run:
@@ -74,7 +74,7 @@ async def run_cycle(cycle: Cycle, resources: Resources) -> str | None:
 async def run_nightly(resources: Resources) -> str | None:
     """The heavy cycle, and then the next part of the check of the store."""
     failure = await run_cycle(Cycle.HEAVY, resources)
-    return await patrol(resources) or failure
+    return await verify_nightly(resources) or failure
 
 
 async def _run(cycle: Cycle, sweep: Sweep) -> None:
@@ -94,11 +94,11 @@ async def _run(cycle: Cycle, sweep: Sweep) -> None:
     await sweep.commit(partial(_plan_next, cycle, sweep.resources))
 
 
-async def _expire_receipts(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+async def _expire_receipts(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
     return await feedback.expire_receipts(locked, skip, BATCH), []
 
 
-async def _plan_next(cycle: Cycle, resources: Resources, locked: LockedScope) -> list[Happened]:
+async def _plan_next(cycle: Cycle, resources: Resources, locked: LockedScope) -> list[NewEvent]:
     def first_of(times: Iterable[datetime | None]) -> datetime | None:
         # Never now, or one run could come back to this scope for ever.
         return min((max(at, locked.now + _LATER) for at in times if at), default=None)

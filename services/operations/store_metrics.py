@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from domain.core.errors import SetupError, Unavailable
 from domain.operations.jobs import Job
 from graph.operations import jobs
-from services.operations.jobs import CHORES
+from services.operations.jobs import JOBS
 from services.resources import Resources
 
 _SHELF_LIFE = timedelta(seconds=10)
@@ -16,22 +16,22 @@ _PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Census:
+class StoreCounts:
     taken_at: datetime
     items: dict[str, int]
     pending: int
     jobs: list[Job]
 
 
-class CensusTaker:
+class StoreCounter:
     """However often it is asked, it seldom asks Neo4j."""
 
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._latest: Census | None = None
+        self._latest: StoreCounts | None = None
         self._taking: asyncio.Task[None] | None = None
 
-    async def recent(self) -> Census | None:
+    async def recent(self) -> StoreCounts | None:
         """The one before if Neo4j is slow. The new one goes on, for the next who asks."""
         now = self._resources.clock()
         if self._latest is None or abs(now - self._latest.taken_at) >= _SHELF_LIFE:
@@ -44,5 +44,5 @@ class CensusTaker:
         database = self._resources.database
         with suppress(Unavailable, SetupError):
             items, pending = await jobs.count_everything(database)
-            listed = await jobs.list_jobs(database, list(CHORES), now)
-            self._latest = Census(now, items, pending, listed)
+            listed = await jobs.list_jobs(database, list(JOBS), now)
+            self._latest = StoreCounts(now, items, pending, listed)

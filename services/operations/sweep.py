@@ -12,24 +12,24 @@ from datetime import datetime
 
 from domain.core.paging import BATCH
 from domain.core.scopes import Reach, Scope
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from graph.core.transactions import LockedScope, write_scope
 from graph.erasure import erasure
 from graph.events import events
 from services.resources import Caller, Resources
 
-Work = Callable[[LockedScope], Awaitable[Sequence[Happened]]]
-DueWork = Callable[[LockedScope, int], Awaitable[tuple[int, Sequence[Happened]]]]
+Work = Callable[[LockedScope], Awaitable[Sequence[NewEvent]]]
+DueWork = Callable[[LockedScope, int], Awaitable[tuple[int, Sequence[NewEvent]]]]
 """Takes up to BATCH due items after skipping some. Returns how many it took, and the events."""
 
 
 @dataclass(frozen=True)
-class Report:
+class SweepReport:
     """The ids of what each kind of event happened to."""
 
     at: datetime
     dry: bool
-    happened: defaultdict[EventType, set[str]]
+    new_events: defaultdict[EventType, set[str]]
 
 
 class _RolledBack(Exception):
@@ -42,13 +42,13 @@ class Sweep:
     scope: Scope
     now: datetime
     dry: bool
-    happened: defaultdict[EventType, set[str]] = field(default_factory=lambda: defaultdict(set))
+    new_events: defaultdict[EventType, set[str]] = field(default_factory=lambda: defaultdict(set))
     requested: bool = False
     """By a caller, who wants no change left to settle first."""
 
     async def commit(self, work: Work) -> None:
         """One transaction under the scope's lock, in which it is `now`."""
-        done: Sequence[Happened] = ()
+        done: Sequence[NewEvent] = ()
 
         async def logged(locked: LockedScope) -> None:
             nonlocal done
@@ -61,16 +61,16 @@ class Sweep:
         with suppress(_RolledBack):
             await write_scope(self.resources.database, self.scope, lambda: self.now, logged)
         for type, subject in done:
-            self.happened[type].add(subject)
+            self.new_events[type].add(subject)
 
     async def drain(self, work: DueWork) -> None:
         """Repeats `work` until nothing is due. Whatever it takes must no longer be due after."""
         skip, taken = 0, BATCH
 
-        async def batch(locked: LockedScope) -> Sequence[Happened]:
+        async def batch(locked: LockedScope) -> Sequence[NewEvent]:
             nonlocal taken
-            taken, happened = await work(locked, skip)
-            return happened
+            taken, new_events = await work(locked, skip)
+            return new_events
 
         while taken == BATCH:
             await self.commit(batch)
@@ -85,9 +85,9 @@ async def sweep_on_request(
     *,
     dry_run: bool,
     at: datetime | None = None,
-) -> Report:
+) -> SweepReport:
     view = caller.changing(path, reach, "Writing")
-    report = Report(at or caller.now, dry_run, defaultdict(set))
+    report = SweepReport(at or caller.now, dry_run, defaultdict(set))
     for scope in await erasure.scopes_in(caller.database, view):
-        await steps(Sweep(caller.resources, scope, report.at, dry_run, report.happened, True))
+        await steps(Sweep(caller.resources, scope, report.at, dry_run, report.new_events, True))
     return report

@@ -9,13 +9,13 @@ from itertools import islice
 from typing import TypeVar
 
 from domain.knowledge.dates import DateSpan
-from domain.learning.feedback import Lesson, Tally, lesson_lifts
+from domain.learning.feedback import FeedbackEffect, TraitCounts, effect_lifts
 from domain.memories.analysis import Vector
-from domain.recall.pool import Described, Found, Match, Matches
-from domain.recall.questions import Named, Question
-from domain.recall.recall import RecallOptions, Stage, Step
+from domain.recall.pool import CandidateData, Candidates, Match, Matches
+from domain.recall.questions import NamedEntity, ParsedQuery
+from domain.recall.recall import RecallOptions, Stage, TimedStep
 from extraction.text.questions import phrases_in, without_names
-from graph.recall.recall import Lookup, Reply, Search
+from graph.recall.recall import Lookup, LookupResult, SearchIndexes
 from services.knowledge.changes import await_other_servers
 from services.resources import Caller
 
@@ -35,10 +35,10 @@ class SearchRequest:
     """A checked and parsed query, who asks it, and the indexes as that caller may see them."""
 
     caller: Caller
-    question: Question
+    question: ParsedQuery
     options: RecallOptions
-    indexes: Search
-    steps: list[Step] = field(default_factory=list)
+    indexes: SearchIndexes
+    steps: list[TimedStep] = field(default_factory=list)
     """A log for `explain`. It is only ever added to."""
 
     def uses(self, stage: Stage) -> bool:
@@ -48,51 +48,53 @@ class SearchRequest:
         started = time.perf_counter()
         result = await work
         seconds = time.perf_counter() - started
-        self.steps.append(Step(name, count(result), seconds * 1000))
+        self.steps.append(TimedStep(name, count(result), seconds * 1000))
         self.caller.resources.metrics.stage_seconds.labels("recall", name).observe(seconds)
         return result
 
 
 @dataclass(frozen=True)
-class Meaning:
+class ResolvedQuery:
     """The query as the scope's names and the embedder see it. `text` is what was embedded."""
 
-    question: Question
-    named: list[Named]
-    tally: Tally
+    question: ParsedQuery
+    named: list[NamedEntity]
+    tally: TraitCounts
     common: list[str]
     """The keys of speakers whom much of the scope mentions."""
     text: str
     vector: Vector | None
 
 
-async def find_candidates(request: SearchRequest, pool: int = POOL) -> tuple[Meaning, Found]:
+async def find_candidates(
+    request: SearchRequest, pool: int = POOL
+) -> tuple[ResolvedQuery, Candidates]:
     """Keywords, dates and the embedder work side by side. The vector index follows."""
     lookup = replace(_describing(request), pool=pool, seeds=_SEEDS, limit=pool)
     words = request.question.terms if request.uses(Stage.KEYWORD) else None
-    by_keyword = _widening(request, replace(lookup, words=words, keys=_keys(request)), Found())
+    by_keyword = _widening(request, replace(lookup, words=words, keys=_keys(request)), Candidates())
     dating = asyncio.create_task(_by_dates(request))
     try:
-        meaning, reply = await resolve(request, request.timed("keyword", by_keyword, _count))
-        found = _with_best(Found(), reply, pool)
+        resolved, reply = await resolve(request, request.timed("keyword", by_keyword, _count))
+        found = _with_best(Candidates(), reply, pool)
         if await await_other_servers(request.caller.resources, request.indexes.view, reply.judging):
-            found = replace(found, described=Described())
-        if meaning.vector is not None:
-            found = await _with_nearest(request, meaning, meaning.vector, lookup, found)
+            found = replace(found, described=CandidateData())
+        if resolved.vector is not None:
+            found = await _with_nearest(request, resolved, resolved.vector, lookup, found)
         spans, dated = await dating
     finally:
         dating.cancel()
-    taught = lesson_lifts(found.lessons, request.caller.tuning.feedback)
+    taught = effect_lifts(found.lessons, request.caller.tuning.feedback)
     praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
     found = replace(found, taught=taught).adding((Match(uid, 0) for uid in dated), seeds=0)
     found = found.adding((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
-    meaning = replace(meaning, question=replace(request.question, spans=spans))
-    return meaning, await described(request, found)
+    resolved = replace(resolved, question=replace(request.question, spans=spans))
+    return resolved, await described(request, found)
 
 
 async def resolve(
-    request: SearchRequest, first_lookup: Awaitable[Reply] | None = None
-) -> tuple[Meaning, Reply]:
+    request: SearchRequest, first_lookup: Awaitable[LookupResult] | None = None
+) -> tuple[ResolvedQuery, LookupResult]:
     """Embeds the query while the first round trip brings the names in it.
 
     Every passage is embedded with its speaker's name, which would drown what is asked. So common
@@ -102,16 +104,16 @@ async def resolve(
     question, keys = request.question, _keys(request)
     guess = speakers.guess(scope, keys)
     guessed = without_names(question.text, guess)
-    looking_up = first_lookup or request.indexes.look_up(Lookup(keys=keys), Found())
+    looking_up = first_lookup or request.indexes.look_up(Lookup(keys=keys), Candidates())
     vector, reply = await asyncio.gather(_embed(request, guessed), looking_up)
     common = [each.key for each in reply.named if each.speaks and each.share >= _COMMON_SHARE]
     speakers.correct(scope, guess, common)
     if (text := without_names(question.text, common)) != guessed:
         vector = await _embed(request, text)
-    return Meaning(question, reply.named, reply.tally, common, text, vector), reply
+    return ResolvedQuery(question, reply.named, reply.tally, common, text, vector), reply
 
 
-async def described(request: SearchRequest, found: Found) -> Found:
+async def described(request: SearchRequest, found: Candidates) -> Candidates:
     """Reads what ranking needs of those that no search has described yet."""
     if not (found.undescribed or found.new_seeds):
         return found
@@ -152,14 +154,18 @@ async def _by_dates(request: SearchRequest) -> tuple[Sequence[DateSpan], list[st
 
 
 async def _with_nearest(
-    request: SearchRequest, meaning: Meaning, vector: Vector, lookup: Lookup, found: Found
-) -> Found:
+    request: SearchRequest,
+    resolved: ResolvedQuery,
+    vector: Vector,
+    lookup: Lookup,
+    found: Candidates,
+) -> Candidates:
     """Adds the nearest passages, and what feedback taught about questions like this one."""
     caller, indexes = request.caller, request.indexes
-    vector = caller.resources.analyser.embedder.background.sharpen(vector)
+    vector = caller.resources.analyser.embedder.baseline.centre(vector)
 
-    async def lessons() -> Sequence[Lesson]:
-        if not ((meaning.tally or indexes.view.subtree) and request.uses(Stage.FEEDBACK)):
+    async def lessons() -> Sequence[FeedbackEffect]:
+        if not ((resolved.tally or indexes.view.subtree) and request.uses(Stage.FEEDBACK)):
             return ()
         finding = indexes.lessons(vector, request.question.terms, caller.tuning.feedback)
         return await request.timed("feedback", finding, len)
@@ -169,7 +175,7 @@ async def _with_nearest(
     return replace(_with_best(found, reply, lookup.pool), lessons=taught)
 
 
-async def _nearest(request: SearchRequest, lookup: Lookup, found: Found) -> Reply:
+async def _nearest(request: SearchRequest, lookup: Lookup, found: Candidates) -> LookupResult:
     indexes = request.indexes
     if not indexes.filter.narrows:
         return await _widening(request, lookup, found)
@@ -182,7 +188,7 @@ async def _nearest(request: SearchRequest, lookup: Lookup, found: Found) -> Repl
     return await _widening(request, lookup, replace(found, described=nearby.described))
 
 
-async def _widening(request: SearchRequest, lookup: Lookup, found: Found) -> Reply:
+async def _widening(request: SearchRequest, lookup: Lookup, found: Candidates) -> LookupResult:
     """Looks further while a few long memories' passages crowd the others out."""
     while True:
         reply = await request.indexes.look_up(lookup, found)
@@ -196,12 +202,12 @@ def _suffices(matches: Matches, pool: int) -> bool:
     return matches.exhausted or len(matches.best) >= (pool // 2 if pool == POOL else pool)
 
 
-def _with_best(found: Found, reply: Reply, pool: int) -> Found:
+def _with_best(found: Candidates, reply: LookupResult, pool: int) -> Candidates:
     matches = reply.matches
     exhausted = found.exhausted and matches.exhausted and len(matches.best) <= pool
     found = replace(found, described=reply.described, exhausted=exhausted)
     return found.adding(islice(matches.best.values(), pool), _SEEDS)
 
 
-def _count(reply: Reply) -> int:
+def _count(reply: LookupResult) -> int:
     return len(reply.matches.best)

@@ -15,16 +15,16 @@ from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory
 from domain.recall.context import (
-    Known,
-    Outdated,
-    Placed,
+    ContextFact,
+    ContextMemory,
+    FactWording,
+    OutdatedFact,
     PromptContext,
-    Statement,
-    Superseded,
+    SupersededText,
     most_sources,
 )
 from domain.recall.context_packing import MOST_CORRECTIONS, Packer
-from domain.recall.questions import Question
+from domain.recall.questions import ParsedQuery
 from domain.recall.recall import Effort, Hit, RecallOptions
 from extraction.text.extracts import best_part
 from extraction.text.questions import read_question
@@ -32,7 +32,7 @@ from extraction.text.terms import content_terms_of
 from graph.knowledge import facts
 from graph.recall.context import instructions_and_corrections, surroundings
 from services.memories.redaction import Redactor
-from services.recall.recall import Recalled, recall
+from services.recall.recall import RecallPage, recall
 from services.resources import Caller
 
 _FACTS_READ = 12
@@ -94,21 +94,21 @@ def _shown(redactor: Redactor, value: Any) -> Any:
             return list(map(shown, value))
         case Hit():
             return replace(value, excerpt=redactor.text(value.excerpt))
-        case Placed():
+        case ContextMemory():
             memory = replace(value.memory, content=redactor.content(value.memory.content))
             lists = {
                 name: shown(getattr(value, name)) for name in ("replaced", "facts", "outdated")
             }
             return replace(value, memory=memory, **lists)
-        case Superseded():
+        case SupersededText():
             return replace(
                 value, clauses=redactor.data(value.clauses), now=redactor.text(value.now)
             )
-        case Known():
+        case ContextFact():
             return replace(value, statement=shown(value.statement))
-        case Outdated():
-            return Outdated(shown(value.statement), shown(value.instead))
-        case Statement(subject, _, predicate, object):
+        case OutdatedFact():
+            return OutdatedFact(shown(value.statement), shown(value.instead))
+        case FactWording(subject, _, predicate, object):
             return value._replace(
                 subject=redactor.text(subject), object=redactor.data(object, predicate)
             )
@@ -124,7 +124,7 @@ async def _leading(
     view: View,
     filter: MemoryFilter,
     limit: int,
-    search: Callable[..., Awaitable[Recalled]],
+    search: Callable[..., Awaitable[RecallPage]],
 ) -> tuple[list[Memory], list[Hit]]:
     """Standing instructions, and corrections: searched apart, so that no crowd hides one."""
     standing, corrected = await instructions_and_corrections(
@@ -137,8 +137,8 @@ async def _leading(
 
 
 async def _facts_for(
-    caller: Caller, view: View, filter: MemoryFilter, question: Question
-) -> list[Known]:
+    caller: Caller, view: View, filter: MemoryFilter, question: ParsedQuery
+) -> list[ContextFact]:
     """Answers to the question, and assertions about what it names, which no hit can bring."""
     asked = [term for term, weight in question.terms.items() if weight == 1]
     # A filter is about memories, and these facts may come from any.
@@ -156,11 +156,11 @@ async def _facts_for(
     )
     known = []
     for fact in found:
-        statement = Statement(fact.subject, fact.negated, fact.predicate, fact.object)
+        statement = FactWording(fact.subject, fact.negated, fact.predicate, fact.object)
         answers = len(_terms_of(fact).intersection(asked)) >= _ANSWERING_SHARE * len(asked)
         subject = set(content_terms_of(fact.subject))
         if answers or (fact.asserted and subject and subject.issubset(asked)):
-            known.append(Known(fact.id, statement, fact.scope.path, fact.valid_from, answers))
+            known.append(ContextFact(fact.id, statement, fact.scope.path, fact.valid_from, answers))
     return known
 
 

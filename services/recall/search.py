@@ -11,18 +11,24 @@ from domain.core.scopes import View
 from domain.events.activation import NodeKind
 from domain.memories.filters import MemoryFilter
 from domain.memories.memories import position_at
-from domain.recall.pool import Found, Match, Pool
+from domain.recall.pool import Candidates, CandidateTable, Match
 from domain.recall.questions import Shape
-from domain.recall.ranking import RERANKER_WEIGHT, Learned, Ranked, Ranking
+from domain.recall.ranking import RERANKER_WEIGHT, LearnedEffects, RankedMatch, Ranking
 from domain.recall.recall import SCORE_FALLOFF, Effort, RecallOptions, Stage
-from domain.recall.signals import Asked, Fit
-from domain.recall.spreading import Node, Spread
+from domain.recall.signals import MatchFeatures, RankingQuery
+from domain.recall.spreading import Spread, SpreadNode
 from extraction.text.questions import asked_of, read_question
 from extraction.text.terms import content_terms_of
 from graph.core.parameters import LAST
-from graph.recall.recall import Search, links_from
-from services.recall.candidates import POOL, Meaning, SearchRequest, described, find_candidates
-from services.recall.explanation import Reasons, publish
+from graph.recall.recall import SearchIndexes, links_from
+from services.recall.candidates import (
+    POOL,
+    ResolvedQuery,
+    SearchRequest,
+    described,
+    find_candidates,
+)
+from services.recall.explanation import SearchResult, publish
 from services.resources import Caller
 
 DEEP_POOL = 1_000
@@ -49,24 +55,24 @@ def parse_query(
     if options.as_of and options.as_of < now:
         then = options.as_of + timedelta(microseconds=1)
         filter = replace(filter, before=min(then, filter.before or then))
-    indexes = Search(
+    indexes = SearchIndexes(
         caller.database, caller.resources.slot, view, filter, now, options.as_of or now
     )
     return SearchRequest(caller, read_question(query), options, indexes)
 
 
-async def search(request: SearchRequest, depth: int) -> Reasons:
+async def search(request: SearchRequest, depth: int) -> SearchResult:
     """Ranks at least `depth` hits if they exist, and another if more follow."""
     await request.caller.judged(request.indexes.view)
-    meaning, found = await find_candidates(request)
-    ranking, ranked = await _rank(request, meaning, found)
+    resolved, found = await find_candidates(request)
+    ranking, ranked = await _rank(request, resolved, found)
     spread, hops = None, request.options.hops
     if hops is None and request.question.shape is Shape.RELATIONAL:
         hops = _RELATIONAL_HOPS
     if ranking and hops:
-        spreading = _spread(request, meaning, ranked, hops)
+        spreading = _spread(request, resolved, ranked, hops)
         spread = await request.timed("spreading", spreading, lambda spread: len(spread.lit))
-        ranking = await _with_activation(request, meaning, found, ranking, spread)
+        ranking = await _with_activation(request, resolved, found, ranking, spread)
         ranked = ranking.order()
     if ranking and request.options.effort is Effort.THOROUGH and request.uses(Stage.RERANKER):
         ranked = await _reranked(request, ranking, ranked)
@@ -75,25 +81,27 @@ async def search(request: SearchRequest, depth: int) -> Reasons:
         deeper, deep = await _rank(request, *await find_candidates(request, DEEP_POOL))
         rankings += [deeper] if deeper else []
         ranked = _continued(ranked[:POOL], deep)
-    return Reasons(request.indexes, ranked[:DEEP_POOL], rankings, found, meaning, spread)
+    return SearchResult(request.indexes, ranked[:DEEP_POOL], rankings, found, resolved, spread)
 
 
-async def announce(request: SearchRequest, query: str, result: Reasons) -> None:
+async def announce(request: SearchRequest, query: str, result: SearchResult) -> None:
     """Tells those who subscribe to activation, if anyone does."""
-    if request.caller.resources.live.listening(request.indexes.view.scope):
+    if request.caller.resources.hub.listening(request.indexes.view.scope):
         await publish(request.caller, query, result)
 
 
-def features_of(request: SearchRequest, meaning: Meaning, found: Found) -> Fit:
-    asked = Asked(
-        meaning.question,
-        meaning.vector,
-        request.caller.resources.analyser.embedder.background,
-        frozenset(term for key in meaning.common for term in content_terms_of(key)),
-        asked_of(meaning.question, meaning.common),
+def features_of(
+    request: SearchRequest, resolved: ResolvedQuery, found: Candidates
+) -> MatchFeatures:
+    asked = RankingQuery(
+        resolved.question,
+        resolved.vector,
+        request.caller.resources.analyser.embedder.baseline,
+        frozenset(term for key in resolved.common for term in content_terms_of(key)),
+        asked_of(resolved.question, resolved.common),
         by_words=request.uses(Stage.KEYWORD),
     )
-    return Fit(asked, Pool(found.described))
+    return MatchFeatures(asked, CandidateTable(found.described))
 
 
 async def reranker_scores(request: SearchRequest, best: list[Match]) -> dict[str, float]:
@@ -108,14 +116,14 @@ async def reranker_scores(request: SearchRequest, best: list[Match]) -> dict[str
 
 
 async def _rank(
-    request: SearchRequest, meaning: Meaning, found: Found
-) -> tuple[Ranking | None, list[Ranked]]:
+    request: SearchRequest, resolved: ResolvedQuery, found: Candidates
+) -> tuple[Ranking | None, list[RankedMatch]]:
     if not found.described.candidates:
         return None, []
-    caller, learned = request.caller, Learned(found.taught, meaning.tally)
+    caller, learned = request.caller, LearnedEffects(found.taught, resolved.tally)
 
-    async def rank() -> tuple[Ranking, list[Ranked]]:
-        fit = features_of(request, meaning, found)
+    async def rank() -> tuple[Ranking, list[RankedMatch]]:
+        fit = features_of(request, resolved, found)
         ranking = Ranking(fit, learned, request.options, caller.tuning, caller.now)
         return ranking, ranking.order()
 
@@ -123,15 +131,15 @@ async def _rank(
 
 
 async def _spread(
-    request: SearchRequest, meaning: Meaning, ranked: Sequence[Ranked], hops: int
+    request: SearchRequest, resolved: ResolvedQuery, ranked: Sequence[RankedMatch], hops: int
 ) -> Spread:
     """Spreads activation from the query's entities and its best hits."""
     settings, indexes, best = request.caller.tuning.spreading, request.indexes, ranked[0].score or 1
     seeds = {
-        Node(NodeKind.MEMORY, each.match.memory): (each.score / best) ** SCORE_FALLOFF
+        SpreadNode(NodeKind.MEMORY, each.match.memory): (each.score / best) ** SCORE_FALLOFF
         for each in ranked[: settings.seeds]
     }
-    seeds |= {Node(NodeKind.ENTITY, each.id): 1.0 for each in meaning.named}
+    seeds |= {SpreadNode(NodeKind.ENTITY, each.id): 1.0 for each in resolved.named}
     spread = Spread.seeded({n: level for n, level in seeds.items() if level >= settings.threshold})
     for _ in range(hops):
         if spread.frontier:
@@ -150,21 +158,27 @@ async def _spread(
 
 
 async def _with_activation(
-    request: SearchRequest, meaning: Meaning, found: Found, ranking: Ranking, spread: Spread
+    request: SearchRequest,
+    resolved: ResolvedQuery,
+    found: Candidates,
+    ranking: Ranking,
+    spread: Spread,
 ) -> Ranking:
     """The memories that activation reached join the pool, and each gains what it received."""
     levels = {n.key: level for n, level in spread.received.items() if n.kind is NodeKind.MEMORY}
     if new := [Match(uid, 0) for uid in levels if uid not in ranking.pool.rows]:
-        wider = Found(taught=found.taught, described=found.described).adding(
+        wider = Candidates(taught=found.taught, described=found.described).adding(
             new, _SEEDS_OF_A_SPREAD
         )
-        ranking = (await _rank(request, meaning, await described(request, wider)))[0] or ranking
+        ranking = (await _rank(request, resolved, await described(request, wider)))[0] or ranking
     gains = request.caller.tuning.spreading.ranking_weight * np.sqrt(ranking.pool.column(levels))
     ranking.add(Stage.SPREADING, "activation", gains)
     return ranking
 
 
-async def _reranked(request: SearchRequest, ranking: Ranking, ranked: list[Ranked]) -> list[Ranked]:
+async def _reranked(
+    request: SearchRequest, ranking: Ranking, ranked: list[RankedMatch]
+) -> list[RankedMatch]:
     scoring = reranker_scores(request, [each.match for each in ranked[:RERANKED]])
     logits = await request.timed("reranking", scoring, len)
     least = min(logits.values(), default=0.0)
@@ -173,8 +187,10 @@ async def _reranked(request: SearchRequest, ranking: Ranking, ranked: list[Ranke
     return ranking.order()
 
 
-def _continued(first: list[Ranked], deep: Sequence[Ranked]) -> list[Ranked]:
+def _continued(first: list[RankedMatch], deep: Sequence[RankedMatch]) -> list[RankedMatch]:
     """The first pages stay as they were, and no later hit scores more than their last."""
     shown, ceiling = {e.match.memory for e in first}, first[-1].score if first else 1.0
-    later = (Ranked(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown)
+    later = (
+        RankedMatch(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown
+    )
     return [*first, *later]

@@ -5,8 +5,8 @@ from operator import attrgetter
 
 from domain.core.checks import check_name
 from domain.core.errors import NotFound
-from domain.core.paging import Page, Window
-from domain.erasure.marks import Target, erasure_of
+from domain.core.paging import Page, PageRequest
+from domain.erasure.marks import ErasureKind, erasure_of
 from domain.tasks.working_memory import Checkpoint, ScratchpadEntryKind
 from graph.core.database import Transaction
 from graph.erasure import erasure_list
@@ -68,7 +68,7 @@ async def delete(caller: Caller, path: str | None, session: str | None, id: str)
     async def drop(transaction: Transaction) -> bool:
         if found := await checkpoints.latest(transaction, workspace, id=id):
             await checkpoints.drop(transaction, workspace, found[0])
-            erasure = erasure_of(Target.CHECKPOINT, workspace.scope, [id], caller.now)
+            erasure = erasure_of(ErasureKind.CHECKPOINT, workspace.scope, [id], caller.now)
             await erasure_list.note(transaction, erasure)
         return bool(found)
 
@@ -76,7 +76,7 @@ async def delete(caller: Caller, path: str | None, session: str | None, id: str)
 
 
 async def list_checkpoints(
-    caller: Caller, path: str | None, session: str | None, window: Window
+    caller: Caller, path: str | None, session: str | None, window: PageRequest
 ) -> Page[Checkpoint]:
     workspace, before = workspaces.readable(caller, path, session), window.number(scratchpads.END)
     read = partial(checkpoints.latest, workspace=workspace, before=before, limit=window.fetch)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from domain.core.checks import check_page_size
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, View
 from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import MemoryKind
@@ -36,7 +36,7 @@ async def list_episodes(
     reach: Reach,
     filter: MemoryFilter,
     order: Order,
-    window: Window,
+    window: PageRequest,
 ) -> Page[Memory]:
     # Asking for any outcome leaves out a memory that has only been given the kind.
     outcomes = list(Outcome) if filter.outcomes is None else filter.outcomes

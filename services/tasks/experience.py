@@ -6,10 +6,10 @@ from functools import partial
 
 from domain.core.paging import BATCH
 from domain.core.scopes import View
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.knowledge.claims import Claim, FactType
 from domain.knowledge.entities import UNKNOWN_TYPE, Mention
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content, Memory
 from domain.tasks.episodes import Episode, Outcome, Outcomes, Procedure
@@ -26,7 +26,7 @@ from graph.memories.records import memory_uid
 from graph.tasks import experience
 from services.knowledge.reconcile import reconcile
 from services.memories import generated
-from services.memories.generated import Generated, Prepared
+from services.memories.generated import GeneratedMemory, PreparedMemories
 from services.operations.sweep import Sweep
 from services.resources import Resources
 from services.tasks.procedures import LEARNED
@@ -52,11 +52,11 @@ async def consolidate(sweep: Sweep) -> None:
 
 
 async def _learn(
-    sweep: Sweep, due: Sequence[Memory], prepared: Prepared, locked: LockedScope
-) -> list[Happened]:
+    sweep: Sweep, due: Sequence[Memory], prepared: PreparedMemories, locked: LockedScope
+) -> list[NewEvent]:
     """What has changed since it was read stays due."""
-    stored, happened = await generated.store(locked, sweep.resources, prepared)
-    happened += [(EventType.PROCEDURE_LEARNED, memory.id) for memory in stored.values()]
+    stored, new_events = await generated.store(locked, sweep.resources, prepared)
+    new_events += [(EventType.PROCEDURE_LEARNED, memory.id) for memory in stored.values()]
     missed = {made.name for made, _ in prepared} - stored.keys()
     stale = await outdated(locked, due)
     due = [
@@ -66,10 +66,10 @@ async def _learn(
     ]
     await _add_sources(locked, sweep, due)
     await experience.mark_learned(locked, due)
-    return happened + await _state_lessons(locked, sweep.resources, due)
+    return new_events + await _state_lessons(locked, sweep.resources, due)
 
 
-async def _propose(sweep: Sweep, routines: Collection[str]) -> list[Generated]:
+async def _propose(sweep: Sweep, routines: Collection[str]) -> list[GeneratedMemory]:
     database, settings = sweep.resources.database, sweep.resources.tuning.experience
     latest = await experience.latest_of(
         database, sweep.scope, routines, sweep.now, settings.routine_episodes
@@ -87,7 +87,7 @@ async def _propose(sweep: Sweep, routines: Collection[str]) -> list[Generated]:
     return proposed
 
 
-def _generated(routine: str, successes: Sequence[Memory], sweep: Sweep) -> Generated:
+def _generated(routine: str, successes: Sequence[Memory], sweep: Sweep) -> GeneratedMemory:
     """Each source has all of its words, so it can stay until the last of them is erased."""
     fewest = sweep.resources.tuning.experience.min_successes
     procedure = procedure_from(list(map(_episode, successes)), fewest, content_terms_of)
@@ -99,7 +99,7 @@ def _generated(routine: str, successes: Sequence[Memory], sweep: Sweep) -> Gener
         author=Author.RULES,
     )
     sources = [memory for memory in successes if supports(_episode(memory), procedure)]
-    return Generated(name=LEARNED + routine, content=content, sources=sources, quotes=False)
+    return GeneratedMemory(name=LEARNED + routine, content=content, sources=sources, quotes=False)
 
 
 async def _add_sources(locked: LockedScope, sweep: Sweep, due: Sequence[Memory]) -> None:
@@ -124,15 +124,15 @@ async def _procedures(runner: Runner, sweep: Sweep, routines: Collection[str]) -
 
 async def _state_lessons(
     locked: LockedScope, resources: Resources, due: Sequence[Memory]
-) -> list[Happened]:
+) -> list[NewEvent]:
     """The claims are kept on their episodes, so they are revised and erased with them."""
     claims = {memory_uid(m): _claims(m, resources) for m in due if _episode(m).lessons}
     if not claims:
         return []
     await patterns.write(locked, claims)
-    happened = await reconcile(locked, resources, claims)
-    formed = [id for type, id in happened if type is EventType.FACT_FORMED]
-    return happened + [(EventType.LESSON_LEARNED, id) for id in formed]
+    new_events = await reconcile(locked, resources, claims)
+    formed = [id for type, id in new_events if type is EventType.FACT_FORMED]
+    return new_events + [(EventType.LESSON_LEARNED, id) for id in formed]
 
 
 def _claims(memory: Memory, resources: Resources) -> Sequence[Claim]:
@@ -149,7 +149,7 @@ def _claims(memory: Memory, resources: Resources) -> Sequence[Claim]:
         for lesson in episode.lessons
     )
     try:
-        return vetted(Reading(claims=claims), episode.text, resources.analyser.validators).claims
+        return vetted(Extraction(claims=claims), episode.text, resources.analyser.validators).claims
     except Exception as error:
         log.warning("A validator failed (%s); some lessons are left out", type(error).__name__)
         return ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from domain.core.checks import check_fraction, check_name, check_page_size
 from domain.core.digests import digest
 from domain.core.errors import NotFound
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, Scope, View
 from domain.events.events import EventType
 from domain.memories.filters import MemoryFilter
@@ -32,7 +32,7 @@ _MATCHING = RecallOptions(
 
 
 @dataclass(frozen=True)
-class Match:
+class ProcedureMatch:
     memory: Memory
     fit: float
     outcomes: Outcomes
@@ -61,7 +61,7 @@ async def by_name(caller: Caller, path: str | None, name: str) -> Memory | None:
 
 
 async def list_procedures(
-    caller: Caller, path: str | None, reach: Reach, filter: MemoryFilter, window: Window
+    caller: Caller, path: str | None, reach: Reach, filter: MemoryFilter, window: PageRequest
 ) -> Page[Memory]:
     filter = replace(filter, kinds=[MemoryKind.PROCEDURE])
     return await memories.list_memories(caller, path, reach, filter, Order.NEWEST_FIRST, window)
@@ -76,16 +76,16 @@ async def search(
     filter: MemoryFilter,
     limit: int,
     min_fit: float,
-) -> list[Match]:
+) -> list[ProcedureMatch]:
     """Every candidate of the recall is weighed by its outcomes, and only the best are read."""
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_fit, "minFit")
     filter = replace(filter, kinds=[MemoryKind.PROCEDURE])
     view = caller.reading(path, reach)
     request = parse_query(caller, view, situation, filter, _MATCHING)
-    reasons = await run_search(request, limit)
-    await announce(request, situation, reasons)
-    fitting = {each.match.memory: each for each in reasons.ranked if each.score >= min_fit}
+    result = await run_search(request, limit)
+    await announce(request, situation, result)
+    fitting = {each.match.memory: each for each in result.ranked if each.score >= min_fit}
     records = await _outcomes(caller, view, list(fitting))
     settings = caller.tuning.experience
     top = max((each.score for each in fitting.values()), default=0.0)
@@ -93,7 +93,7 @@ async def search(
     best = sorted(scores, key=lambda uid: -scores[uid])[:limit]
     read = await request.indexes.read([fitting[uid].match for uid in best])
     return [
-        Match(read[uid][1], fitting[uid].score, records[uid], scores[uid])
+        ProcedureMatch(read[uid][1], fitting[uid].score, records[uid], scores[uid])
         for uid in best
         if uid in read
     ]

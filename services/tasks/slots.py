@@ -4,8 +4,8 @@ from functools import partial
 from operator import attrgetter
 
 from domain.core.checks import check_metadata, check_name, check_unicode
-from domain.core.paging import BATCH, Page, Window
-from domain.events.events import Happened
+from domain.core.paging import BATCH, Page, PageRequest
+from domain.events.events import NewEvent
 from domain.tasks.working_memory import ABSENT, Slot, check_expected, check_version
 from graph.core.database import Transaction
 from graph.core.transactions import LockedScope
@@ -67,7 +67,7 @@ async def delete(
 
 
 async def list_slots(
-    caller: Caller, path: str | None, session: str | None, prefix: str, window: Window
+    caller: Caller, path: str | None, session: str | None, prefix: str, window: PageRequest
 ) -> Page[Slot]:
     workspace, now = workspaces.readable(caller, path, session), caller.now
     caller.limits.check("name_characters", len(prefix), "The length of prefix")
@@ -82,7 +82,7 @@ async def list_slots(
 
 
 async def expire(sweep: Sweep) -> None:
-    async def drop(locked: LockedScope, skip: int) -> tuple[int, list[Happened]]:
+    async def drop(locked: LockedScope, skip: int) -> tuple[int, list[NewEvent]]:
         return await slots.drop_expired(locked, skip, BATCH), []
 
     await sweep.drain(drop)

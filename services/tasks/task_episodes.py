@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.core.digests import digest
 from domain.core.limits import Limits
 from domain.core.paging import BATCH
-from domain.events.events import EventType, Happened
+from domain.events.events import EventType, NewEvent
 from domain.memories.filters import MemoryFilter
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content
@@ -17,7 +17,7 @@ from graph.core.transactions import LockedScope
 from graph.documents import sessions
 from graph.tasks import scratchpads, slots, workspaces
 from services.memories import generated
-from services.memories.generated import Generated
+from services.memories.generated import GeneratedMemory
 from services.operations.sweep import Sweep
 
 _SOURCES = 200
@@ -36,27 +36,27 @@ async def form(sweep: Sweep, workspace: Workspace) -> bool:
     """False if the workspace changed while the models ran, which leaves it to the next cycle."""
     resources, settled = sweep.resources, False
 
-    async def draft(transaction: Transaction) -> Generated | None:
+    async def draft(transaction: Transaction) -> GeneratedMemory | None:
         return await _draft(transaction, workspace, resources.limits, sweep.now)
 
     drafted = await workspaces.under_lock(resources.database, workspace, draft)
     prepared = await generated.prepare(resources, [drafted]) if drafted else []
 
-    async def store(locked: LockedScope) -> Sequence[Happened]:
+    async def store(locked: LockedScope) -> Sequence[NewEvent]:
         nonlocal settled
         await workspaces.lock(locked.transaction, [workspaces.workspace_uid(workspace)])
         current = await draft(locked.transaction)
         settled = current is None or (drafted is not None and current.content == drafted.content)
         if not settled:
             return []
-        await workspaces.settle(locked, workspace)
+        await workspaces.mark_unchanged(locked, workspace)
         if current is None:
             return []
-        stored, happened = await generated.store(locked, resources, [(current, prepared[0][1])])
+        stored, new_events = await generated.store(locked, resources, [(current, prepared[0][1])])
         unfinished, ended, _ = current.name.partition(_ENDED)
         if ended:
             await generated.withdraw(locked, resources, unfinished)
-        return [*happened, *((EventType.EPISODE_FORMED, each.id) for each in stored.values())]
+        return [*new_events, *((EventType.EPISODE_FORMED, each.id) for each in stored.values())]
 
     await sweep.commit(store)
     return settled
@@ -64,7 +64,7 @@ async def form(sweep: Sweep, workspace: Workspace) -> bool:
 
 async def _draft(
     transaction: Transaction, workspace: Workspace, limits: Limits, now: datetime
-) -> Generated | None:
+) -> GeneratedMemory | None:
     written_at = await workspaces.last_written_if_due(transaction, workspace)
     task = await slots.read_task(transaction, workspace, now) if written_at else None
     if not (written_at and task and workspace.session):
@@ -98,4 +98,6 @@ async def _draft(
     # Each ending is an attempt of its own, so a retry doesn't replace the failure before it.
     ending = f"{_ENDED}{digest(episode.outcome.value, str(task.ended_at))}" if task.outcome else ""
     # It holds none of the messages' words, so it goes only with the last of them.
-    return Generated(name=f"task/{task.id}{ending}", content=content, sources=sources, quotes=False)
+    return GeneratedMemory(
+        name=f"task/{task.id}{ending}", content=content, sources=sources, quotes=False
+    )

@@ -10,10 +10,10 @@ from typing import Any
 from domain.core.checks import check_text
 from domain.core.digests import digest
 from domain.core.errors import Conflict, InvalidInput
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.tasks.working_memory import (
     ABSENT,
-    Entry,
+    ScratchpadEntry,
     ScratchpadEntryKind,
     Task,
     check_expected,
@@ -68,8 +68,8 @@ async def put(
 
 
 async def append(
-    caller: Caller, path: str | None, session: str | None, entries: Sequence[Entry]
-) -> list[Entry]:
+    caller: Caller, path: str | None, session: str | None, entries: Sequence[ScratchpadEntry]
+) -> list[ScratchpadEntry]:
     workspace = workspaces.writable(caller, path, session)
     caller.limits.check("batch_items", len(entries), "The number of entries")
     for index, entry in enumerate(entries):
@@ -79,7 +79,7 @@ async def append(
         for each in entries
     ]
 
-    async def write(transaction: Transaction) -> list[Entry]:
+    async def write(transaction: Transaction) -> list[ScratchpadEntry]:
         ids = [entry.id for entry in entries if entry.id]
         known = await scratchpads.by_ids(transaction, workspace, ids)
         last = await mark_changed(transaction, workspace)
@@ -97,8 +97,8 @@ async def list_entries(
     session: str | None,
     kinds: Collection[ScratchpadEntryKind] | None,
     newest_first: bool,
-    window: Window,
-) -> Page[Entry]:
+    window: PageRequest,
+) -> Page[ScratchpadEntry]:
     workspace, end = workspaces.readable(caller, path, session), scratchpads.END
     kinds = list(ScratchpadEntryKind) if kinds is None else kinds
     low, high = (0, window.number(end)) if newest_first else (window.number(0), end)
@@ -117,7 +117,9 @@ async def list_entries(
     )
 
 
-def _numbered(entries: Sequence[Entry], known: Sequence[Entry], last: int) -> list[Entry]:
+def _numbered(
+    entries: Sequence[ScratchpadEntry], known: Sequence[ScratchpadEntry], last: int
+) -> list[ScratchpadEntry]:
     """A repeat of an id stands for the entry that has it."""
     by_id, numbered = {entry.id: entry for entry in known}, []
     for index, entry in enumerate(entries):
@@ -131,5 +133,5 @@ def _numbered(entries: Sequence[Entry], known: Sequence[Entry], last: int) -> li
     return numbered
 
 
-def _content_hash(entry: Entry) -> str:
+def _content_hash(entry: ScratchpadEntry) -> str:
     return digest(entry.kind.value, entry.text, entry.data)

@@ -7,7 +7,7 @@ from functools import partial
 
 from domain.core.paging import BATCH, batches
 from domain.core.scopes import Scope
-from domain.erasure.marks import Target, erasure_of
+from domain.erasure.marks import ErasureKind, erasure_of
 from domain.knowledge.vocabulary import compile_pattern
 from domain.tasks.working_memory import Workspace
 from graph.core.database import Runner, Transaction
@@ -34,7 +34,7 @@ async def clear(caller: Caller, path: str | None, session: str | None) -> int:
     workspace = writable(caller, path, session)
 
     async def work(transaction: Transaction) -> int:
-        erasure = erasure_of(Target.WORKSPACE, workspace.scope, [session], caller.now)
+        erasure = erasure_of(ErasureKind.WORKSPACE, workspace.scope, [session], caller.now)
         await erasure_list.note(transaction, erasure)
         return await empty(workspace, transaction)
 
@@ -67,9 +67,9 @@ async def _erase_matching_once(caller: Caller, scope: Scope, pattern: str, dry_r
 
     async def erase(found: dict[str, str | None], locked: LockedScope) -> int:
         await workspaces.lock(locked.transaction, set(filter(None, found.values())))
-        doomed = await matching(locked.transaction, list(found))
-        await workspaces.erase_items(locked, doomed)
-        return len(doomed)
+        targets = await matching(locked.transaction, list(found))
+        await workspaces.erase_items(locked, targets)
+        return len(targets)
 
     items = await workspaces.items(caller.database, scope)
     ids, erased = list(items), 0

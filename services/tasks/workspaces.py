@@ -16,7 +16,7 @@ from graph.tasks import workspaces
 from services.resources import Caller
 
 T = TypeVar("T")
-Work = Callable[[Transaction], Awaitable[T]]
+WorkspaceWork = Callable[[Transaction], Awaitable[T]]
 
 
 class _NotOpen(Exception):
@@ -35,7 +35,7 @@ def writable(caller: Caller, path: str | None, session: str | None) -> Workspace
     return Workspace(scope, session)
 
 
-async def write(caller: Caller, workspace: Workspace, work: Work[T]) -> T:
+async def write(caller: Caller, workspace: Workspace, work: WorkspaceWork[T]) -> T:
     """One transaction, which waits for the scope's lock only if the workspace isn't open."""
 
     async def entering(transaction: Transaction) -> T:
@@ -48,10 +48,10 @@ async def write(caller: Caller, workspace: Workspace, work: Work[T]) -> T:
     return await open_and_write(caller, workspace, work)
 
 
-async def open_and_write(caller: Caller, workspace: Workspace, work: Work[T]) -> T:
+async def open_and_write(caller: Caller, workspace: Workspace, work: WorkspaceWork[T]) -> T:
     async def opening(locked: LockedScope) -> T:
         named = {workspace.session: 0} if workspace.session else {}
-        opened = await locked.alone(
+        opened = await locked.run_one(
             sessions.opening(locked, caller.tuning.sessions, named, SessionTerms())
         )
         await workspaces.open_workspace(locked, workspace)

@@ -20,8 +20,8 @@ from domain.core.scopes import Scope, View
 from graph.core.database import Database, Transaction
 from graph.erasure import erasure, erasure_list
 from graph.transfer import backup
-from graph.transfer.backup import Node, ScopeVersion, reading
-from services.transfer.backup_files import Form, Writer
+from graph.transfer.backup import BackupNode, ScopeVersion, reading
+from services.transfer.backup_files import BackupWriter, FileKind
 
 SMALL_SCOPE = 200
 """In memories and assertions ever stored."""
@@ -29,44 +29,44 @@ _TRIES = 3
 _MOVABLE = {"Memory": "uid", "Scope": "salt"}
 """Unique among all scopes, but free for another once erased."""
 
-Source = Callable[[Transaction], AsyncIterator[Node]]
+BackupSource = Callable[[Transaction], AsyncIterator[BackupNode]]
 
 
 @dataclass(frozen=True)
-class Taken:
+class BackupResult:
     counts: Counter[str]
     longest_pause: float
     """How many seconds a scope's writers may have waited."""
 
 
-class _Moved(Exception):
+class _ScopeChanged(Exception):
     """The copy has something in two scopes, which no restore could hold."""
 
 
 async def take_backup(
     database: Database, out: IO[bytes], now: datetime, pause_seconds: float
-) -> Taken:
-    writer = Writer(out, Form.BACKUP, now)
+) -> BackupResult:
+    writer = BackupWriter(out, FileKind.BACKUP, now)
     start_again = writer.mark()
     for _ in range(_TRIES):
         # A database with no name is a temporary file.
-        with closing(sqlite3.connect("")) as seen, suppress(_Moved):
+        with closing(sqlite3.connect("")) as seen, suppress(_ScopeChanged):
             seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, scope TEXT) WITHOUT ROWID")
             copier = _Copier(database, writer, seen, pause_seconds)
             await copier.copy_all()
             await _end_with_erasures(database, writer)
-            return Taken(writer.counts, copier.longest_pause)
+            return BackupResult(writer.counts, copier.longest_pause)
         start_again()
     raise Conflict("Memories kept moving from scope to scope during the backup. Try again later")
 
 
 async def write_erasures(database: Database, out: IO[bytes], now: datetime) -> int:
-    writer = Writer(out, Form.ERASURES, now)
+    writer = BackupWriter(out, FileKind.ERASURES, now)
     await _end_with_erasures(database, writer)
     return writer.counts["erasure"]
 
 
-async def _end_with_erasures(database: Database, writer: Writer) -> None:
+async def _end_with_erasures(database: Database, writer: BackupWriter) -> None:
     """Last, so that a restore replays those that came after their scope's copy."""
     rewind = writer.mark()
 
@@ -82,7 +82,7 @@ async def _end_with_erasures(database: Database, writer: Writer) -> None:
 @dataclass
 class _Copier:
     database: Database
-    writer: Writer
+    writer: BackupWriter
     seen: sqlite3.Connection
     pause_seconds: float
     longest_pause: float = 0
@@ -128,7 +128,7 @@ class _Copier:
                 return
             await self._copy(partial(backup.scope_body, scope=scope))
 
-    async def _copy(self, source: Source) -> None:
+    async def _copy(self, source: BackupSource) -> None:
         rewind = self.writer.mark()
 
         async def copy(transaction: Transaction) -> None:
@@ -137,7 +137,9 @@ class _Copier:
 
         await reading(self.database, copy)
 
-    async def _write(self, nodes: AsyncIterator[Node], held_since: float | None = None) -> None:
+    async def _write(
+        self, nodes: AsyncIterator[BackupNode], held_since: float | None = None
+    ) -> None:
         async for node in nodes:
             self._check_unmoved(node)
             self.writer.node(node)
@@ -147,7 +149,7 @@ class _Copier:
                     "its writers. Raise --pause-seconds, or try at a quieter time"
                 )
 
-    def _check_unmoved(self, node: Node) -> None:
+    def _check_unmoved(self, node: BackupNode) -> None:
         for label in _MOVABLE.keys() & node.labels:
             id = node.properties.get(_MOVABLE[label])
             scope = node.properties.get("scope") or node.properties.get("key")
@@ -156,12 +158,12 @@ class _Copier:
                 if self.seen.execute(
                     "SELECT 1 FROM seen WHERE id = ? AND scope <> ?", (id, scope)
                 ).fetchone():
-                    raise _Moved
+                    raise _ScopeChanged
 
 
 async def copy_out(database: Database, out: IO[bytes], now: datetime) -> int:
     """Returns the fingerprint of what it wrote."""
-    writer = Writer(out, Form.BACKUP, now)
+    writer = BackupWriter(out, FileKind.BACKUP, now)
     rewind = writer.mark()
 
     async def copy(transaction: Transaction) -> int:
@@ -189,6 +191,6 @@ async def fingerprint(database: Database) -> int:
     return await reading(database, add_up)
 
 
-def _hash(node: Node) -> int:
+def _hash(node: BackupNode) -> int:
     edges = sorted(digest(edge.type, edge.landmark, edge.properties) for edge in node.edges)
     return int(digest(sorted(node.labels), node.properties, edges), 16)

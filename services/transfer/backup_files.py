@@ -21,30 +21,30 @@ from domain.core.errors import InvalidInput
 from domain.erasure.marks import Erasure
 from graph.core.database import Row
 from graph.operations.migrations import FORMAT
-from graph.transfer.backup import Node
+from graph.transfer.backup import BackupNode
 
 VERSION = 1
 _MEMBER_BYTES = 1 << 20
 _LONGEST_LINE = 1 << 27
 
 
-class Form(Enum):
+class FileKind(Enum):
     BACKUP = "synaptome-backup"
     ERASURES = "synaptome-erasures"
 
     @property
     def noun(self) -> str:
-        return "backup" if self is Form.BACKUP else "list of erasures"
+        return "backup" if self is FileKind.BACKUP else "list of erasures"
 
 
-class Writer:
-    def __init__(self, out: IO[bytes], form: Form, now: datetime) -> None:
+class BackupWriter:
+    def __init__(self, out: IO[bytes], form: FileKind, now: datetime) -> None:
         self.counts = Counter[str]()
         """Of nodes by label, and of other records by kind."""
         self._out, self._waiting, self._hash = out, bytearray(), hashlib.sha256()
         self._line({"format": form.value, "version": VERSION, "startedAt": now.isoformat()})
 
-    def node(self, node: Node) -> None:
+    def node(self, node: BackupNode) -> None:
         self._line(["node", node.name, node.labels, node.properties])
         for edge in node.edges:
             self._line(["edge", node.name, edge.type, edge.target, edge.properties])
@@ -89,11 +89,11 @@ class Writer:
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedFile:
     """A file that was read to its end, and found whole."""
 
     path: Path
-    form: Form
+    form: FileKind
     started_at: datetime
     store: Row
 
@@ -120,7 +120,7 @@ class Checked:
             ]
 
 
-def check(path: Path, form: Form) -> Checked:
+def check(path: Path, form: FileKind) -> CheckedFile:
     if not path.is_file():
         raise InvalidInput(f"There is no file {path}")
     lines = _lines(path, form)
@@ -133,12 +133,12 @@ def check(path: Path, form: Form) -> Checked:
         started_at = datetime.fromisoformat(json.loads(header)["startedAt"])
     except (ValueError, LookupError, TypeError):
         raise _damaged(path, "it doesn't describe its store") from None
-    if newer and form is Form.BACKUP:
+    if newer and form is FileKind.BACKUP:
         raise _too_new(path)
-    return Checked(path, form, started_at, store)
+    return CheckedFile(path, form, started_at, store)
 
 
-def _lines(path: Path, form: Form) -> Iterator[bytes]:
+def _lines(path: Path, form: FileKind) -> Iterator[bytes]:
     """All but the checksum's. It ends without an error only if they are all as written."""
     with gzip.open(path, "rb") as file:
         hash = hashlib.sha256(header := _header(file, path, form))
@@ -157,10 +157,10 @@ def _lines(path: Path, form: Form) -> Iterator[bytes]:
             raise _damaged(path, "it doesn't decompress") from None
 
 
-def _header(file: gzip.GzipFile, path: Path, form: Form) -> bytes:
+def _header(file: gzip.GzipFile, path: Path, form: FileKind) -> bytes:
     try:
         header = json.loads(line := file.readline(1_000))
-        found, newer = Form(header["format"]), header["version"] > VERSION
+        found, newer = FileKind(header["format"]), header["version"] > VERSION
     except EOFError:
         raise _damaged(path, "it is cut short") from None
     except (gzip.BadGzipFile, zlib.error, ValueError, LookupError, TypeError, RecursionError):

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from domain.core.errors import InvalidInput
 from domain.core.scopes import Reach
 from domain.transfer.lines import FORMAT, VERSION, Checksum, line_of
-from domain.transfer.records import Embedder, Header, Record
+from domain.transfer.records import EmbedderPart, ExportHeader, Record
 from graph.transfer import export as stored
 from graph.transfer.export import Export, working_memory
 from graph.transfer.export_learning import learning
@@ -19,20 +19,20 @@ def export(caller: Caller, path: str | None, reach: Reach, vectors: bool) -> Asy
     if reach.upward:
         raise InvalidInput("An export never reaches an ancestor; reach must be SCOPE or SUBTREE")
     view, resources, now = caller.reading(path, reach), caller.resources, caller.now
-    header = Header(
+    header = ExportHeader(
         format=FORMAT,
         version=VERSION,
         scope=view.scope.path,
         subtree=view.subtree,
         exported_at=now,
-        embedder=Embedder(**vars(resources.analyser.embedder.identity)) if vectors else None,
+        embedder=EmbedderPart(**vars(resources.analyser.embedder.identity)) if vectors else None,
         extractor=resources.extractor,
     )
     source = Export(caller.database, view, caller.key.horizon, resources.slot.number, vectors, now)
     return _chunks(header, _records(source))
 
 
-async def _chunks(header: Header, records: AsyncIterator[Record]) -> AsyncIterator[bytes]:
+async def _chunks(header: ExportHeader, records: AsyncIterator[Record]) -> AsyncIterator[bytes]:
     checksum, chunk = Checksum(), bytearray(line_of(header.model_dump(mode="json")))
     checksum.add(bytes(chunk))
     async for record in records:

@@ -12,15 +12,22 @@ from domain.core.calendars import Calendar
 from domain.core.checks import check_name
 from domain.core.digests import digest
 from domain.core.errors import Conflict, InvalidInput, NotFound
-from domain.core.paging import Page, Window
+from domain.core.paging import Page, PageRequest
 from domain.core.scopes import Reach, Scope
-from domain.core.throttling import give_way, paced_in_thread
+from domain.core.throttling import paced_in_thread, yield_to_queries
 from domain.documents.documents import Document, external_id
 from domain.erasure.marks import of_assertion, of_record
 from domain.knowledge.sources import Authority
 from domain.memories.memories import Change, Draft, position_at
 from domain.memories.writes import Write
-from domain.transfer.imports import Arriving, Import, ImportCounts, ImportRecord, Intake, Places
+from domain.transfer.imports import (
+    Import,
+    ImportCounts,
+    ImportRecord,
+    IncomingRecord,
+    IntakeCounts,
+    RecordNames,
+)
 from graph.core.database import Runner
 from graph.core.transactions import LockedScope
 from graph.erasure import tombstones
@@ -29,7 +36,7 @@ from graph.knowledge import sources, vocabulary
 from graph.knowledge.sources import caption_of
 from graph.transfer import imports
 from services.documents.documents import as_document
-from services.knowledge.assertions import Statement, reading_of
+from services.knowledge.assertions import AssertionInput, reading_of
 from services.knowledge.reconcile import reconcile
 from services.memories.commits import WriteRequest
 from services.memories.remember import admitted, named_by, submit
@@ -43,7 +50,7 @@ class _Overtaken(Exception):
 
 
 @dataclass
-class _Batch(WriteRequest):
+class _ImportBatch(WriteRequest):
     """The records of one call, each with its place."""
 
     caller: Caller
@@ -52,7 +59,7 @@ class _Batch(WriteRequest):
     taken: Collection[str | None]
     """The names that stored memories had when the places were chosen."""
     claimed: Mapping[str, str]
-    fresh: list[tuple[Arriving, Draft]] = field(default_factory=list)
+    fresh: list[tuple[IncomingRecord, Draft]] = field(default_factory=list)
     erased: int = 0
     restored: set[str] = field(default_factory=set)
     """The marks of what was erased, and is asked back."""
@@ -78,9 +85,9 @@ class _Batch(WriteRequest):
         await imports.mark_memories(locked, self.import_id, write, [each for each, _ in self.fresh])
         await tombstones.lift(locked, self.restored)
 
-    def intake(self, write: Write) -> Intake:
+    def intake(self, write: Write) -> IntakeCounts:
         added, revised = len(write.changed.keys() - write.before.keys()), len(write.revisions)
-        return Intake(added, revised, self.size - added - revised - self.erased, self.erased)
+        return IntakeCounts(added, revised, self.size - added - revised - self.erased, self.erased)
 
 
 async def begin(caller: Caller, path: str | None, source: str) -> Import:
@@ -110,7 +117,7 @@ async def writable(caller: Caller, id: str, runner: Runner | None = None) -> Imp
 
 
 async def list_imports(
-    caller: Caller, path: str | None, reach: Reach, window: Window
+    caller: Caller, path: str | None, reach: Reach, window: PageRequest
 ) -> Page[Import]:
     if reach.upward:
         raise InvalidInput("reach must be SCOPE or SUBTREE")
@@ -126,7 +133,7 @@ async def counts(caller: Caller, record: Import) -> ImportCounts:
 
 async def preview(
     caller: Caller, path: str | None, records: Sequence[ImportRecord], restore_erased: bool
-) -> Intake:
+) -> IntakeCounts:
     scope = caller.reading(path, Reach.SCOPE).scope
     batch = await _placed(caller, scope, "", records, restore_erased)
     batch.plan(write := caller.planning(scope, await named_by(caller, scope, batch), 0))
@@ -135,13 +142,13 @@ async def preview(
 
 async def add_memories(
     caller: Caller, id: str, records: Sequence[ImportRecord], wait: bool, restore_erased: bool
-) -> Intake:
+) -> IntakeCounts:
     scope = (await _in_progress(caller, id, caller.database)).scope
     for _ in range(_TRIES):
-        with caller.resources.admission.traffic.bulk(scope.tenant):
+        with caller.resources.admission.active_queries.bulk(scope.tenant):
             batch = await _placed(caller, scope, id, records, restore_erased)
             known = await named_by(caller, scope, batch)
-            await give_way()
+            await yield_to_queries()
         with suppress(_Overtaken):
             write = (await submit(caller, scope, batch, known, wait=wait)).write
             if write.is_empty and (batch.claimed or batch.fresh):
@@ -151,12 +158,12 @@ async def add_memories(
 
 
 async def add_facts(
-    caller: Caller, id: str, statements: Sequence[Statement], restore_erased: bool
-) -> Intake:
+    caller: Caller, id: str, statements: Sequence[AssertionInput], restore_erased: bool
+) -> IntakeCounts:
     scope = (await _in_progress(caller, id, caller.database)).scope
     caller.limits.check("list_items", len(statements), "The number of facts")
 
-    async def apply(locked: LockedScope) -> Intake:
+    async def apply(locked: LockedScope) -> IntakeCounts:
         await _in_progress(caller, id, locked.transaction)
         given = {locked.hash("imported", *map(str, vars(s).values())): s for s in statements}
         known = await imports.known_assertions(locked, list(given))
@@ -174,16 +181,16 @@ async def add_facts(
                 caller, replace(locked, arrivals=locked.arrivals + index), uid, given[uid]
             )
         await imports.mark_assertions(locked, id, fresh)
-        happened = await reconcile(locked, caller.resources, fresh)
-        await events.append(locked, happened)
-        return Intake(len(fresh), 0, len(statements) - len(marks), len(marks) - len(fresh))
+        new_events = await reconcile(locked, caller.resources, fresh)
+        await events.append(locked, new_events)
+        return IntakeCounts(len(fresh), 0, len(statements) - len(marks), len(marks) - len(fresh))
 
-    with caller.resources.admission.traffic.bulk(scope.tenant):
+    with caller.resources.admission.active_queries.bulk(scope.tenant):
         return await caller.write(scope, apply)
 
 
 async def _write_statement(
-    caller: Caller, locked: LockedScope, uid: str, statement: Statement
+    caller: Caller, locked: LockedScope, uid: str, statement: AssertionInput
 ) -> None:
     """Without an end, it counts as said at its start, so that later news can close it."""
     start, end = statement.validity(locked.now)
@@ -203,7 +210,7 @@ async def _in_progress(caller: Caller, id: str, runner: Runner) -> Import:
 
 async def _placed(
     caller: Caller, scope: Scope, id: str, records: Sequence[ImportRecord], restore_erased: bool
-) -> _Batch:
+) -> _ImportBatch:
     caller.limits.check("batch_items", len(records), "The number of records")
     calendar = await caller.calendar_in(scope)
     given = await asyncio.to_thread(
@@ -213,8 +220,8 @@ async def _placed(
     stored = await imports.occupants(caller.database, scope, arriving)
     marks = (mark for each in arriving for mark in of_record(each.key, each.origin))
     erased = await tombstones.among(caller.database, scope, marks)
-    places = Places(stored)
-    batch = _Batch(caller, id, len(records), {each.name for each in stored}, places.claimed)
+    places = RecordNames(stored)
+    batch = _ImportBatch(caller, id, len(records), {each.name for each in stored}, places.claimed)
     for record, draft in given:
         if places.is_known(record):
             continue
@@ -228,7 +235,9 @@ async def _placed(
     return batch
 
 
-def _arriving(caller: Caller, calendar: Calendar, record: ImportRecord) -> tuple[Arriving, Draft]:
+def _arriving(
+    caller: Caller, calendar: Calendar, record: ImportRecord
+) -> tuple[IncomingRecord, Draft]:
     check_name(record.fingerprint, "fingerprint", caller.limits)
     check_name(record.source, "source", caller.limits)
     key = digest(record.fingerprint)
@@ -238,7 +247,7 @@ def _arriving(caller: Caller, calendar: Calendar, record: ImportRecord) -> tuple
         draft = admitted(caller, draft, "memory")
     else:
         draft = as_document(caller, record.uri, draft)
-    arriving = Arriving(
+    arriving = IncomingRecord(
         key=key,
         name=draft.external_id or name,
         source=record.source,

@@ -10,7 +10,7 @@ from domain.core.scopes import View
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Change
 from domain.memories.writes import Write
-from domain.transfer.imports import Import, ImportedRule, Replaced, Undone
+from domain.transfer.imports import Import, ImportedRule, ReplacedMemory, UndoCounts
 from graph.core.transactions import LockedScope
 from graph.events import events
 from graph.memories import memories
@@ -25,11 +25,11 @@ from services.resources import Caller
 from services.transfer.imports import writable
 
 
-async def undo(caller: Caller, id: str, limit: int | None) -> Undone:
+async def undo(caller: Caller, id: str, limit: int | None) -> UndoCounts:
     """Stops after `limit` items. The record goes last, so a repeat finishes what was cut short."""
     if limit is not None and limit < 1:
         raise InvalidInput("limit must be at least 1")
-    record, undone, handled = await writable(caller, id), Undone(), 0
+    record, undone, handled = await writable(caller, id), UndoCounts(), 0
     await caller.write(record.scope, partial(imports.begin_undo, id))
     while limit is None or handled < limit:
         size = BATCH if limit is None else min(BATCH, limit - handled)
@@ -42,7 +42,7 @@ async def undo(caller: Caller, id: str, limit: int | None) -> Undone:
     return undone
 
 
-async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) -> int:
+async def _undo_some(caller: Caller, record: Import, size: int, undone: UndoCounts) -> int:
     """Adds to `undone`, and returns how many items it found."""
     if found := await imports.memories_of(caller.database, record, size):
         for scope, ids in found.items():
@@ -64,7 +64,7 @@ async def _undo_some(caller: Caller, record: Import, size: int, undone: Undone) 
 class _Reversal(WriteRequest):
     """Puts back what an import replaced. A memory that someone has revised since stays."""
 
-    by_id: Mapping[str, Replaced]
+    by_id: Mapping[str, ReplacedMemory]
 
     @property
     def ids(self) -> list[str]:
@@ -80,7 +80,7 @@ class _Reversal(WriteRequest):
         await imports.drop_revisions(locked, [self.by_id[id].original for id in write.changed])
 
 
-async def _revert(caller: Caller, record: Import, replaced: Sequence[Replaced]) -> int:
+async def _revert(caller: Caller, record: Import, replaced: Sequence[ReplacedMemory]) -> int:
     scope, request = record.scope, _Reversal({each.original.memory_id: each for each in replaced})
     known = await memories.by_ids(caller.database, View(scope), request.ids)
     reverted = await submit(caller, scope, request, known)
@@ -100,7 +100,7 @@ async def _undo_other_records(caller: Caller, record: Import) -> None:
 
 
 async def _drop_items(
-    caller: Caller, id: str, items: Sequence[imports.Item], locked: LockedScope
+    caller: Caller, id: str, items: Sequence[imports.ImportedItem], locked: LockedScope
 ) -> None:
     if blocks := await imports.drop_items(locked, id, items):
         await events.append(locked, await reconcile(locked, caller.resources, blocks=blocks))

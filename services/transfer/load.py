@@ -32,7 +32,7 @@ from domain.transfer.records import (
     CheckpointRecord,
     EntryRecord,
     ErasedRecord,
-    Header,
+    ExportHeader,
     LineageRecord,
     LinkRecord,
     MemoryRecord,
@@ -61,12 +61,12 @@ from services.knowledge import vocabulary
 from services.knowledge.reconcile import reconcile
 from services.resources import Caller
 from services.transfer import load_learning, load_sources
-from services.transfer.load_job import Loaded, LoadJob, without_erased
+from services.transfer.load_job import LoadJob, LoadResult, without_erased
 from services.transfer.redaction import admitted, without_tokens_in_names
 
 Rule = PatternRecord | PredicateRecord | PolicyRecord
 
-Loader = Callable[[LoadJob, Any, LockedScope], Awaitable[Loaded]]
+Loader = Callable[[LoadJob, Any, LockedScope], Awaitable[LoadResult]]
 
 _OTHER_RECORDS = (
     VerdictRecord,
@@ -154,7 +154,7 @@ async def load(
     return counts + Counter(credentialsRedacted=caller.redactor.count())
 
 
-def _root(caller: Caller, path: str | None, header: Header) -> Scope:
+def _root(caller: Caller, path: str | None, header: ExportHeader) -> Scope:
     """By default the scope that was exported, so that one user's memories never land above it."""
     if path is None and caller.key.home.contains(Scope(caller.key.tenant, header.scope)):
         path = header.scope
@@ -215,7 +215,7 @@ async def _load_group(
     if kind is MemoryRecord:
         new, notes = await load_sources.missing_memories(job.caller.database, scope, records)
         wanted, counts = list(new.values()), counts + notes
-    loaded = Loaded(len(wanted))
+    loaded = LoadResult(len(wanted))
     if wanted and not dry_run:
         loaded = await _write(job, scope, wanted)
     if kind is not ScopeRecord:
@@ -224,67 +224,73 @@ async def _load_group(
     return counts + loaded.notes
 
 
-async def _write(job: LoadJob, scope: Scope, records: list[Any]) -> Loaded:
+async def _write(job: LoadJob, scope: Scope, records: list[Any]) -> LoadResult:
     kind = type(records[0])
     if kind in (PatternRecord, PredicateRecord, PolicyRecord):
-        return Loaded(sum([await add(job, scope, each) for each in records]))
+        return LoadResult(sum([await add(job, scope, each) for each in records]))
     given = await load_sources.prepare(job, records) if kind is MemoryRecord else records
 
-    async def work(locked: LockedScope) -> Loaded:
+    async def work(locked: LockedScope) -> LoadResult:
         loaded = await _LOADERS[kind](job, given, locked)
         if kind in _OTHER_RECORDS:
             await imports.count_other_records(locked, job.import_id, loaded.added)
         await jobs.set_due(locked.transaction, scope, dict.fromkeys(Cycle, locked.now + _JOBS_WAIT))
-        await events.append(locked, loaded.happened)
+        await events.append(locked, loaded.new_events)
         return loaded
 
     return await job.caller.write(scope, work)
 
 
-async def _scopes(job: LoadJob, records: Sequence[ScopeRecord], locked: LockedScope) -> Loaded:
+async def _scopes(job: LoadJob, records: Sequence[ScopeRecord], locked: LockedScope) -> LoadResult:
     record = records[-1]
     await stored.scope(locked, record)
     calendar = Calendar(record.time_zone, record.date_order)
     if calendar != Calendar() and not await terms.own(locked.transaction, [locked.scope]):
         await terms.write(locked, calendar)
-    return Loaded(0)
+    return LoadResult(0)
 
 
-async def _erased(job: LoadJob, records: Sequence[ErasedRecord], locked: LockedScope) -> Loaded:
-    return Loaded(sum([bool(await tombstones.add(locked, each.marks)) for each in records]))
+async def _erased(job: LoadJob, records: Sequence[ErasedRecord], locked: LockedScope) -> LoadResult:
+    return LoadResult(sum([bool(await tombstones.add(locked, each.marks)) for each in records]))
 
 
-async def _verdicts(job: LoadJob, records: Sequence[VerdictRecord], locked: LockedScope) -> Loaded:
+async def _verdicts(
+    job: LoadJob, records: Sequence[VerdictRecord], locked: LockedScope
+) -> LoadResult:
     added = await stored.verdicts(locked, records, job.import_id)
     blocks = {block_of(each.name) for each in records}
-    happened = await reconcile(locked, job.caller.resources, blocks=blocks)
-    return Loaded(added, happened)
+    new_events = await reconcile(locked, job.caller.resources, blocks=blocks)
+    return LoadResult(added, new_events)
 
 
-async def _sessions(job: LoadJob, records: Sequence[SessionRecord], locked: LockedScope) -> Loaded:
-    return Loaded(await stored.sessions(locked, records, job.caller.tuning.sessions, job.import_id))
+async def _sessions(
+    job: LoadJob, records: Sequence[SessionRecord], locked: LockedScope
+) -> LoadResult:
+    return LoadResult(
+        await stored.sessions(locked, records, job.caller.tuning.sessions, job.import_id)
+    )
 
 
 async def _workspaces(
     job: LoadJob, records: Sequence[WorkspaceRecord], locked: LockedScope
-) -> Loaded:
-    return Loaded(await stored.workspaces(locked, records))
+) -> LoadResult:
+    return LoadResult(await stored.workspaces(locked, records))
 
 
 async def _checkpoints(
     job: LoadJob, records: Sequence[CheckpointRecord], locked: LockedScope
-) -> Loaded:
-    return Loaded(await stored.checkpoints(locked, records, job.import_id))
+) -> LoadResult:
+    return LoadResult(await stored.checkpoints(locked, records, job.import_id))
 
 
 async def _slots(
     job: LoadJob, records: Sequence[SlotRecord | TaskRecord], locked: LockedScope
-) -> Loaded:
-    return Loaded(await stored.slots(locked, records, job.import_id))
+) -> LoadResult:
+    return LoadResult(await stored.slots(locked, records, job.import_id))
 
 
-async def _entries(job: LoadJob, records: Sequence[EntryRecord], locked: LockedScope) -> Loaded:
-    return Loaded(await stored.entries(locked, records, job.import_id))
+async def _entries(job: LoadJob, records: Sequence[EntryRecord], locked: LockedScope) -> LoadResult:
+    return LoadResult(await stored.entries(locked, records, job.import_id))
 
 
 _LOADERS: dict[type[Record], Loader] = {

@@ -9,7 +9,7 @@ from typing import Any
 
 from domain.core.scopes import Scope
 from domain.erasure import marks
-from domain.events.events import Happened
+from domain.events.events import NewEvent
 from domain.transfer.learning import CueRecord
 from domain.transfer.records import (
     AssertionRecord,
@@ -55,11 +55,11 @@ class LoadJob:
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadResult:
     """`notes` count what else the caller should know, by name."""
 
     added: int
-    happened: Sequence[Happened] = ()
+    new_events: Sequence[NewEvent] = ()
     notes: Counter[str] = field(default_factory=Counter)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from domain.core.scopes import Reach
-from domain.learning.associations import AssociationKind, Edge, Pair
-from domain.learning.hebbian import Cause, Pulse, thinned, trace_of
+from domain.learning.associations import AssociationEdge, AssociationKind, NodePair
+from domain.learning.hebbian import ActivationCause, EdgeActivation, state_of, thinned
 from domain.memories.analysis import Vector
 from domain.transfer.learning import (
     AssociationRecord,
     CueRecord,
-    Learning,
+    LearningPart,
     OutcomesRecord,
     Reference,
     ReputationRecord,
@@ -23,12 +23,12 @@ from graph.learning import associations as edges
 from graph.learning import feedback
 from graph.transfer import existing, load
 from services.learning.feedback import cue_id
-from services.transfer.load_job import Loaded, LoadJob
+from services.transfer.load_job import LoadJob, LoadResult
 
 
 async def associations(
     job: LoadJob, records: Sequence[AssociationRecord], locked: LockedScope
-) -> Loaded:
+) -> LoadResult:
     entities = await existing.entity_ids(locked, {k for r in records for k in r.entities or ()})
     memories = await _memory_uids(job, locked, (end for r in records for end in r.memories or ()))
     learned = {}
@@ -38,18 +38,20 @@ async def associations(
         else:
             kind, (one, other) = AssociationKind.MEMORIES, map(memories.get, record.memories or ())
         if one and other and one != other:
-            learned[Pair.mutual(kind, one, other)] = record.edge
-    return Loaded(len(await _learn(job, locked, learned)))
+            learned[NodePair.mutual(kind, one, other)] = record.edge
+    return LoadResult(len(await _learn(job, locked, learned)))
 
 
-async def cues(job: LoadJob, records: Sequence[CueRecord], locked: LockedScope) -> Loaded:
+async def cues(job: LoadJob, records: Sequence[CueRecord], locked: LockedScope) -> LoadResult:
     memories = await _memory_uids(job, locked, (a.memory for each in records for a in each.answers))
-    learned: dict[Pair, Learning] = {}
+    learned: dict[NodePair, LearningPart] = {}
     slot = job.caller.resources.slot
     for cue in records:
         id = cue_id(locked, cue.text)
         answers = {
-            Pair(AssociationKind.WARNING if a.warning else AssociationKind.CUE, id, memory): a.edge
+            NodePair(
+                AssociationKind.WARNING if a.warning else AssociationKind.CUE, id, memory
+            ): a.edge
             for a in cue.answers
             if (memory := memories.get(a.memory)) and _ever_strengthened(a.edge)
         }
@@ -57,23 +59,23 @@ async def cues(job: LoadJob, records: Sequence[CueRecord], locked: LockedScope) 
             names, vector = list(cue.names), _vector(job, cue)
             await feedback.write_cue(locked, slot, id, cue.text, cue.embedded, names, vector)
             learned |= answers
-    return Loaded(len({pair.source for pair in await _learn(job, locked, learned)}))
+    return LoadResult(len({pair.source for pair in await _learn(job, locked, learned)}))
 
 
 async def reputations(
     job: LoadJob, records: Sequence[ReputationRecord], locked: LockedScope
-) -> Loaded:
+) -> LoadResult:
     uids = await _memory_uids(job, locked, (each.memory for each in records))
     found = {uids[each.memory]: each for each in records if each.memory in uids}
-    return Loaded(await load.reputations(locked, found))
+    return LoadResult(await load.reputations(locked, found))
 
 
 async def track_records(
     job: LoadJob, records: Sequence[OutcomesRecord], locked: LockedScope
-) -> Loaded:
+) -> LoadResult:
     uids = await _memory_uids(job, locked, (each.memory for each in records))
     found = {uids[each.memory]: each for each in records if each.memory in uids}
-    return Loaded(await load.track_records(locked, found))
+    return LoadResult(await load.track_records(locked, found))
 
 
 async def _memory_uids(
@@ -95,27 +97,35 @@ async def _memory_uids(
     }
 
 
-async def _learn(job: LoadJob, locked: LockedScope, learned: Mapping[Pair, Learning]) -> list[Pair]:
+async def _learn(
+    job: LoadJob, locked: LockedScope, learned: Mapping[NodePair, LearningPart]
+) -> list[NodePair]:
     """Returns those that changed."""
     settings = job.caller.tuning.edges
-    stored = {edge.pair: edge for edge in (await locked.alone(edges.read(locked, learned))).edges}
+    stored = {edge.pair: edge for edge in (await locked.run_one(edges.read(locked, learned))).edges}
     written = []
     for pair, pulses in (await _pulses(locked, learned)).items():
         learning, old = learned[pair], stored.get(pair)
         if old:
             pulses = [*old.pulses, *(Counter(pulses) - Counter(old.pulses)).elements()]
-        trace = trace_of(thinned(pulses, settings), settings)
+        trace = state_of(thinned(pulses, settings), settings)
         if trace and not (old and old.pulses == trace.pulses):
             marks = learning.tier, learning.potentiation, learning.faded
-            written.append((old or Edge(edges.id_of(locked, pair), pair, (), *marks), trace))
+            written.append(
+                (old or AssociationEdge(edges.id_of(locked, pair), pair, (), *marks), trace)
+            )
     if written:
         known = {edge.id for edge in stored.values()}
         formed = [edge.id for edge, _ in written if edge.id not in known]
-        await locked.alone(edges.write(locked, written, [], settings, stored=known, formed=formed))
+        await locked.run_one(
+            edges.write(locked, written, [], settings, stored=known, formed=formed)
+        )
     return [edge.pair for edge, _ in written]
 
 
-async def _pulses(locked: LockedScope, learned: Mapping[Pair, Learning]) -> dict[Pair, list[Pulse]]:
+async def _pulses(
+    locked: LockedScope, learned: Mapping[NodePair, LearningPart]
+) -> dict[NodePair, list[EdgeActivation]]:
     """One whose source the scope lacks is left out, since nothing could ever erase it."""
     scope, every = locked.scope, [each for edge in learned.values() for each in edge.activations]
     known = await existing.memories(
@@ -130,7 +140,7 @@ async def _pulses(locked: LockedScope, learned: Mapping[Pair, Learning]) -> dict
 
     return {
         pair: [
-            Pulse(each.at, Cause[each.cause.upper()], source)
+            EdgeActivation(each.at, ActivationCause[each.cause.upper()], source)
             for each in edge.activations
             if (source := source_of(each.memory, each.assertion)) is not None
         ]
@@ -138,7 +148,7 @@ async def _pulses(locked: LockedScope, learned: Mapping[Pair, Learning]) -> dict
     }
 
 
-def _ever_strengthened(edge: Learning) -> bool:
+def _ever_strengthened(edge: LearningPart) -> bool:
     """Otherwise there would be no edge, and a cue must have one to be erased with."""
     return any(
         each.cause != "contradicted" and not (each.memory or each.assertion)

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from domain.core.scopes import Scope
 from domain.events.events import EventType
 from domain.knowledge.lineage import LinkStatus, Relation
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.analysis import Analysis, Vector
 from domain.memories.memories import Change, Content, Memory, Revision
-from domain.memories.vitals import Endowment, MemorySettings, Vitals
+from domain.memories.vitals import InitialScores, MemorySettings, RetentionState
 from domain.recall.cards import vectors_of
 from domain.transfer.parsing import content_of
 from domain.transfer.records import (
@@ -22,7 +22,7 @@ from domain.transfer.records import (
     RevisionRecord,
 )
 from extraction.text.cards import card_of
-from graph.core.batches import Step, settled
+from graph.core.batches import BatchQuery, no_query
 from graph.core.database import Runner
 from graph.core.parameters import uid
 from graph.core.transactions import LockedScope
@@ -35,7 +35,7 @@ from services.documents import folders
 from services.erasure.removal import erase_memories
 from services.knowledge.reconcile import reconcile
 from services.memories.storing import given_in, to_judge
-from services.transfer.load_job import Loaded, LoadJob, quoting_erased
+from services.transfer.load_job import LoadJob, LoadResult, quoting_erased
 
 L = TypeVar("L", LinkRecord, LineageRecord)
 
@@ -73,7 +73,9 @@ async def missing_memories(
 async def prepare(job: LoadJob, records: Sequence[MemoryRecord]) -> dict[str, PreparedMemory]:
     """By the export's ids. Splitting texts takes a while, so it comes before the lock."""
     contents = [content_of(record) for record in records]
-    outlines = await job.caller.resources.analyser.outline([each.said for each in contents])
+    outlines = await job.caller.resources.analyser.outline(
+        [each.analysis_input for each in contents]
+    )
     return {
         record.id: PreparedMemory(record, content, _analysis(job, record, outline))
         for record, content, outline in zip(records, contents, outlines, strict=True)
@@ -82,13 +84,13 @@ async def prepare(job: LoadJob, records: Sequence[MemoryRecord]) -> dict[str, Pr
 
 async def memories(
     job: LoadJob, prepared: dict[str, PreparedMemory], locked: LockedScope
-) -> Loaded:
+) -> LoadResult:
     resources = job.caller.resources
     new, _ = await missing_memories(
         locked.transaction, locked.scope, [a.record for a in prepared.values()]
     )
     if not new:
-        return Loaded(0)
+        return LoadResult(0)
     pairs = [
         (_memory(id, locked.scope, prepared[each.id], resources.tuning.memories), prepared[each.id])
         for id, each in new.items()
@@ -98,13 +100,15 @@ async def memories(
     await load.complete_memories(locked, new, job.import_id)
     # Their edges come with the export, as they were learned.
     uids = [*map(memory_uid, stored), *addressing]
-    happened = await reconcile(locked, resources, uids, learns=False)
-    happened += await folders.refile(locked, stored, [])
+    new_events = await reconcile(locked, resources, uids, learns=False)
+    new_events += await folders.refile(locked, stored, [])
     shown = [(EventType.REMEMBERED, m.id) for m in stored if not m.content.hidden]
-    return Loaded(len(stored), [*shown, *happened], Counter({"pending": len(pending)}))
+    return LoadResult(len(stored), [*shown, *new_events], Counter({"pending": len(pending)}))
 
 
-async def revisions(job: LoadJob, records: Sequence[RevisionRecord], locked: LockedScope) -> Loaded:
+async def revisions(
+    job: LoadJob, records: Sequence[RevisionRecord], locked: LockedScope
+) -> LoadResult:
     scope = locked.scope
     known = await existing.memories(locked.transaction, scope, ((scope, r.memory) for r in records))
     earlier = [
@@ -120,34 +124,38 @@ async def revisions(job: LoadJob, records: Sequence[RevisionRecord], locked: Loc
         for each in records
         if (id := known.id_in(scope, each.memory))
     ]
-    return Loaded(await load.revisions(locked, earlier))
+    return LoadResult(await load.revisions(locked, earlier))
 
 
 async def assertions(
     job: LoadJob, records: Sequence[AssertionRecord], locked: LockedScope
-) -> Loaded:
+) -> LoadResult:
     known = await existing.assertion_uids(locked, (each.id for each in records))
     new = {each.id: each for each in records if each.id not in known}
     uids = await load.assertions(locked, new.values(), job.import_id)
-    happened = await reconcile(locked, job.caller.resources, uids, learns=False)
-    return Loaded(len(uids), happened)
+    new_events = await reconcile(locked, job.caller.resources, uids, learns=False)
+    return LoadResult(len(uids), new_events)
 
 
-async def links(job: LoadJob, records: Sequence[LinkRecord], locked: LockedScope) -> Loaded:
-    happened = await erase_memories(
+async def links(job: LoadJob, records: Sequence[LinkRecord], locked: LockedScope) -> LoadResult:
+    new_events = await erase_memories(
         job.caller.resources, await quoting_erased(locked, records), locked
     )
-    return Loaded(await load.links(locked, await _with_stored_ends(locked, records)), happened)
+    return LoadResult(
+        await load.links(locked, await _with_stored_ends(locked, records)), new_events
+    )
 
 
-async def lineage(job: LoadJob, records: Sequence[LineageRecord], locked: LockedScope) -> Loaded:
+async def lineage(
+    job: LoadJob, records: Sequence[LineageRecord], locked: LockedScope
+) -> LoadResult:
     # Version 1 inferred replacements from a word in a decision, and those marked nothing.
     kept = [e for e in records if e.replacement or (e.relation, e.status) != _GUESSED]
     stored = await _with_stored_ends(locked, kept)
     added = await load.lineage(locked, stored)
     tenant, resources = locked.scope.tenant, job.caller.resources
     replaced = {uid(tenant, e.source) for e in stored if e.relation is Relation.SUPERSEDED_BY}
-    return Loaded(added, await reconcile(locked, resources, replaced, learns=False))
+    return LoadResult(added, await reconcile(locked, resources, replaced, learns=False))
 
 
 async def _with_stored_ends(locked: LockedScope, records: Sequence[L]) -> list[L]:
@@ -172,7 +180,7 @@ async def _store(
     resources, terms = job.caller.resources, vocabulary.at_lock(locked)
     stored, slot = [memory for memory, _ in pairs], resources.slot
     passages = remember.write_passages(locked, [(m, each.analysis) for m, each in pairs])
-    carded = [(m, a.analysis, card_of(m.content.said, a.analysis)) for m, a in pairs]
+    carded = [(m, a.analysis, card_of(m.content.analysis_input, a.analysis)) for m, a in pairs]
     readings = []
     for memory, each in pairs:
         given = {m.key: m for m in (*await given_in(memory.content, terms), *each.record.given)}
@@ -180,24 +188,24 @@ async def _store(
     outlines = remember.write_outlines(locked, slot, carded)
     addressing = sources.update_parties(locked, stored, [])
     active = [memory for memory in stored if not memory.vitals.archived_at]
-    steps: list[Step[Any]] = [
+    steps: list[BatchQuery[Any]] = [
         await _open_missing_sessions(job, locked, stored),
         *await remember.prepare(locked, stored, {}),
-        next(passages, settled(None)),
+        next(passages, no_query(None)),
         sources.write_readings(readings, job.extractor, resources.tuning.llm),
         judging.queue(locked, await to_judge(resources, active), new=()),
     ]
-    replies = await locked.together(
+    replies = await locked.run_batch(
         "store_memories", *steps, outlines, addressing, slot=slot.number
     )
     for more in passages:
-        await locked.together("store_memories", more, slot=slot.number)
+        await locked.run_batch("store_memories", more, slot=slot.number)
     return replies[outlines], replies[addressing]
 
 
 async def _open_missing_sessions(
     job: LoadJob, locked: LockedScope, stored: Sequence[Memory]
-) -> Step[Any]:
+) -> BatchQuery[Any]:
     """Only the sessions that the export didn't bring, since a write would reopen the others."""
     turns = Counter(name for memory in stored if (name := memory.content.conversation))
     there = await existing.session_uids(locked, [scoped_uid(locked.scope, name) for name in turns])
@@ -220,7 +228,7 @@ def _analysis(job: LoadJob, record: MemoryRecord, outline: Analysis) -> Analysis
     embedded = archived or all(passage.vector is not None for passage in passages)
     complete = embedded and record.reading is not None and not record.pending
     return replace(
-        outline, passages=passages, reading=record.reading or Reading(), complete=complete
+        outline, passages=passages, reading=record.reading or Extraction(), complete=complete
     )
 
 
@@ -228,14 +236,16 @@ def _memory(id: str, scope: Scope, prepared: PreparedMemory, settings: MemorySet
     record, content = prepared.record, prepared.content
     if record.vitals:
         life = dict(record.vitals)
-        endowment = Endowment(*map(life.pop, Endowment._fields))
+        endowment = InitialScores(*map(life.pop, InitialScores._fields))
     else:
         life, endowment = {"fades_from": record.stored_at}, content.endowment(settings)
     return Memory(
         id=id,
         scope=scope,
         content=content,
-        vitals=Vitals(endowment=endowment, stored_at=record.stored_at, **life).settled(settings),
+        vitals=RetentionState(endowment=endowment, stored_at=record.stored_at, **life).recomputed(
+            settings
+        ),
         external_id=record.external_id,
         arrival=record.arrival,
         stored_at=record.stored_at,

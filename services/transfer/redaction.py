@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from domain.core.checks import texts_in
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.kinds import details_to_json
 from domain.transfer.checks import is_storable
 from domain.transfer.learning import CueRecord
@@ -60,7 +60,7 @@ def without_tokens_in_names(redactor: Redactor, value: Any, key: str = "") -> An
 def admitted(redactor: Redactor, record: Record) -> Record:
     """A memory that loses its reading is stored as pending, and the models read it anew."""
     if isinstance(record, MemoryRecord):
-        readings = record.reading, record.distilled, record.llm_reading, Reading(record.given)
+        readings = record.reading, record.distilled, record.llm_reading, Extraction(record.given)
         if not all(map(is_storable, filter(None, readings))):
             record = record.model_copy(update=_WITHOUT_READINGS)
     return _redacted(redactor, record) if redactor.enabled else record

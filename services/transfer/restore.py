@@ -19,39 +19,39 @@ from domain.core.errors import Conflict, InvalidInput
 from domain.core.keys import Grant, Key
 from domain.core.paging import batches
 from domain.core.scopes import Reach, Scope, View
-from domain.erasure.marks import Erasure, Target, place_of, tenant_mark
+from domain.erasure.marks import Erasure, ErasureKind, place_of, tenant_mark
 from domain.tasks.working_memory import Workspace
 from graph.core.parameters import native
 from graph.core.transactions import LockedScope
 from graph.erasure import erasure, erasure_list
-from graph.erasure.erasure_list import Erasable
+from graph.erasure.erasure_list import ErasableItems
 from graph.events import events as log
 from graph.learning import feedback
 from graph.memories import store
 from graph.operations import migrations
 from graph.tasks import workspaces
 from graph.transfer import backup
-from graph.transfer.backup import Restoring
+from graph.transfer.backup import Restorer
 from graph.transfer.values import from_json
 from services.documents import sessions
-from services.erasure.erasure import Doomed, erase_doomed
+from services.erasure.erasure import ErasureTargets, erase_targets
 from services.erasure.removal import erase_tenant, wipe
 from services.events import events
 from services.operations.installation import Installation
 from services.resources import Caller
 from services.tasks import checkpoints, working_memory
 from services.transfer import imports_undo
-from services.transfer.backup_files import Checked, Form, check
+from services.transfer.backup_files import CheckedFile, FileKind, check
 
 _NODES_AT_ONCE, _EDGES_AT_ONCE, _ERASURES_AT_ONCE = 500, 2_000, 500
 
 
 @dataclass(frozen=True)
-class _Listed:
+class _ErasureList:
     scope: Scope
     marks: set[str]
 
-    def __call__(self, target: Target, identity: object) -> bool:
+    def __call__(self, target: ErasureKind, identity: object) -> bool:
         return target.mark(self.scope, identity) in self.marks
 
 
@@ -71,46 +71,48 @@ async def replay(installation: Installation) -> None:
                 await _replay_in(
                     installation, scope, await erasure_list.outstanding(database, place)
                 )
-    await erasure_list.settle(database)
+    await erasure_list.mark_applied(database)
 
 
 async def _replay_in(installation: Installation, scope: Scope, erasures: Sequence[Erasure]) -> None:
     database, clock = installation.database, installation.clock
-    listed = _Listed(scope, {mark for each in erasures for mark in each.marks})
+    listed = _ErasureList(scope, {mark for each in erasures for mark in each.marks})
     if place_of(scope) in listed.marks:
         await wipe(database, scope, clock)
         return
     operator = Key("operator", scope.tenant, None, Grant(), clock())
     caller = Caller(await installation.resources(), operator)
     held = await erasure_list.erasable(database, scope)
-    if undone := [id for id in held.imports if listed(Target.IMPORT, id)]:
+    if undone := [id for id in held.imports if listed(ErasureKind.IMPORT, id)]:
         for id in undone:
             await imports_undo.undo(caller, id, None)
         held = await erasure_list.erasable(database, scope)
     await _erase_working_memory(caller, held, listed)
-    await erase_doomed(caller.resources, scope, await _doomed(caller, held, listed))
-    for numbers in batches([number for number in held.events if listed(Target.EVENT, number)]):
+    await erase_targets(caller.resources, scope, await _doomed(caller, held, listed))
+    for numbers in batches([number for number in held.events if listed(ErasureKind.EVENT, number)]):
         await caller.write(scope, partial(log.erase, numbers=numbers))
     if before := max((each.events_before for each in erasures if each.events_before), default=None):
         await events.clear_events(caller, scope.path, Reach.SCOPE, before)
 
 
-async def _doomed(caller: Caller, held: Erasable, listed: _Listed) -> Doomed:
-    doomed = Doomed()
+async def _doomed(caller: Caller, held: ErasableItems, listed: _ErasureList) -> ErasureTargets:
+    targets = ErasureTargets()
     for id, current, earlier in held.memories:
         # If its text is an erased revision, the text that replaced it isn't in the backup.
-        if listed(Target.MEMORY, id) or listed(Target.REVISION, (id, current)):
-            doomed.memories[id] = len(earlier)
+        if listed(ErasureKind.MEMORY, id) or listed(ErasureKind.REVISION, (id, current)):
+            targets.memories[id] = len(earlier)
         else:
-            doomed.revisions += [(id, n) for n in earlier if listed(Target.REVISION, (id, n))]
+            targets.revisions += [(id, n) for n in earlier if listed(ErasureKind.REVISION, (id, n))]
     assertions = await erasure.assertions(caller.database, listed.scope)
-    doomed.assertions = [each.uid for each in assertions if listed(Target.ASSERTION, each.uid)]
+    targets.assertions = [
+        each.uid for each in assertions if listed(ErasureKind.ASSERTION, each.uid)
+    ]
     questions = await feedback.questions(caller.database, listed.scope)
-    doomed.questions = [id for id in questions if listed(Target.QUESTION, id)]
-    return doomed
+    targets.questions = [id for id in questions if listed(ErasureKind.QUESTION, id)]
+    return targets
 
 
-async def _erase_working_memory(caller: Caller, held: Erasable, listed: _Listed) -> None:
+async def _erase_working_memory(caller: Caller, held: ErasableItems, listed: _ErasureList) -> None:
     scope = listed.scope
 
     async def erase_items(ids: Sequence[str], locked: LockedScope) -> None:
@@ -119,24 +121,24 @@ async def _erase_working_memory(caller: Caller, held: Erasable, listed: _Listed)
 
     for ids in batches(list(await workspaces.items(caller.database, scope))):
         await caller.write(scope, partial(erase_items, ids))
-    deleted = [each for each in held.checkpoints if listed(Target.CHECKPOINT, each[0])]
+    deleted = [each for each in held.checkpoints if listed(ErasureKind.CHECKPOINT, each[0])]
     for session in (None, *held.sessions):
         workspace = Workspace(scope, session)
         for id, holder in deleted:
             if holder == workspaces.workspace_uid(workspace):
                 await checkpoints.delete(caller, scope.path, session, id)
-        if listed(Target.WORKSPACE, session):
+        if listed(ErasureKind.WORKSPACE, session):
             await working_memory.clear(caller, scope.path, session)
-        if listed(Target.SESSION, session):
+        if listed(ErasureKind.SESSION, session):
             await caller.write(scope, partial(sessions.release, workspace))
 
 
-def check_files(file: Path, erasures: Path | None) -> tuple[Checked, Checked | None]:
+def check_files(file: Path, erasures: Path | None) -> tuple[CheckedFile, CheckedFile | None]:
     """Before anything is changed."""
-    copy = check(file, Form.BACKUP)
+    copy = check(file, FileKind.BACKUP)
     if erasures is None:
         return copy, None
-    later = check(erasures, Form.ERASURES)
+    later = check(erasures, FileKind.ERASURES)
     if later.store.get("id") != copy.store.get("id"):
         raise InvalidInput(f"{erasures} lists the erasures of another installation than {file}")
     if later.started_at < copy.started_at:
@@ -152,7 +154,9 @@ def check_files(file: Path, erasures: Path | None) -> tuple[Checked, Checked | N
     return copy, later
 
 
-async def restore(installation: Installation, copy: Checked, later: Checked | None) -> Counter[str]:
+async def restore(
+    installation: Installation, copy: CheckedFile, later: CheckedFile | None
+) -> Counter[str]:
     """Returns the number of nodes by label, before the replay."""
     database = installation.database
     if not (await backup.is_empty(database) or await backup.is_half_restored(database)):
@@ -160,7 +164,7 @@ async def restore(installation: Installation, copy: Checked, later: Checked | No
             "This installation isn't empty, and nothing was changed. Restore into a new data "
             "folder or an empty database, before any server has started there"
         )
-    restoring = Restoring(database, secrets.token_hex(8))
+    restoring = Restorer(database, secrets.token_hex(8))
     await restoring.begin(copy.store)
     counts = await _load(restoring, copy)
     await migrations.migrate(database, restoring=True)
@@ -178,7 +182,7 @@ async def restore(installation: Installation, copy: Checked, later: Checked | No
     return counts
 
 
-async def _load(restoring: Restoring, copy: Checked) -> Counter[str]:
+async def _load(restoring: Restorer, copy: CheckedFile) -> Counter[str]:
     counts = Counter[str]()
     # A database with no name is a temporary file.
     with closing(sqlite3.connect("")) as ids:
@@ -194,7 +198,7 @@ async def _load(restoring: Restoring, copy: Checked) -> Counter[str]:
 
 
 async def _load_edges(
-    restoring: Restoring, ids: sqlite3.Connection, edges: Sequence[Sequence[Any]]
+    restoring: Restorer, ids: sqlite3.Connection, edges: Sequence[Sequence[Any]]
 ) -> set[str]:
     """Returns the sources of those whose target, in another scope, was erased during the backup."""
 
@@ -207,5 +211,5 @@ async def _load_edges(
     return {source for source, _, target, _ in rows if not target}
 
 
-def _complete_after(file: Checked) -> datetime | None:
+def _complete_after(file: CheckedFile) -> datetime | None:
     return native(from_json(file.store)[0].get("erasuresAfter"))

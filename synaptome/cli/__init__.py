@@ -113,18 +113,18 @@ def doctor(
     from rich.table import Table
     from rich.text import Text
 
-    from synaptome.operations.doctor import Verdict, examine
+    from synaptome.operations.doctor import CheckStatus, examine
     from synaptome.settings import load_settings
 
     findings = examine(load_settings(config, data=data, port=port, neo4j={"uri": neo4j_uri}))
-    colours = {Verdict.OK: "green", Verdict.NOTE: "yellow", Verdict.PROBLEM: "red"}
+    colours = {CheckStatus.OK: "green", CheckStatus.NOTE: "yellow", CheckStatus.PROBLEM: "red"}
     table = Table.grid(padding=(0, 2))
     for _ in range(3):
         table.add_column(overflow="fold")
     for subject, verdict, detail in findings:
         table.add_row(Text(verdict.value, colours[verdict]), subject, Text(detail))
     Console().print(table)
-    raise typer.Exit(any(verdict is Verdict.PROBLEM for _, verdict, _ in findings))
+    raise typer.Exit(any(verdict is CheckStatus.PROBLEM for _, verdict, _ in findings))
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -12,8 +12,8 @@ from synaptome.cli.options import Config, Data, Neo4jUri
 from synaptome.wording import counted
 
 if TYPE_CHECKING:
-    from services.erasure.vacuum import Purged
-    from synaptome.operations.commands import Care
+    from services.erasure.vacuum import VacuumCounts
+    from synaptome.operations.commands import StoreCommands
 
 T = TypeVar("T")
 
@@ -30,7 +30,9 @@ def backup(
     config: Config = None,
 ) -> None:
     """Copy the whole installation, keys included, to a file. Servers may keep running."""
-    taken = _run(data, neo4j_uri, None, config, lambda care: care.backup(file, pause_seconds))
+    taken = _run(
+        data, neo4j_uri, None, config, lambda commands: commands.backup(file, pause_seconds)
+    )
     print(f"Wrote {_contents(taken.counts)} to {file}")
     print(f"No scope's writers were held for more than {taken.longest_pause + 0.05:.1f} s")
 
@@ -42,7 +44,7 @@ def erasures(
     config: Config = None,
 ) -> None:
     """Write the list of erasures, which has no text, for `restore --erasures`."""
-    count = _run(data, neo4j_uri, None, config, lambda care: care.list_erasures(file))
+    count = _run(data, neo4j_uri, None, config, lambda commands: commands.list_erasures(file))
     print(f"Wrote {counted(count, 'erasure')} to {file}")
 
 
@@ -57,7 +59,9 @@ def restore(
     config: Config = None,
 ) -> None:
     """Load a backup into an empty installation, before any server starts there."""
-    counts = _run(data, neo4j_uri, embedder, config, lambda care: care.restore(file, erasures))
+    counts = _run(
+        data, neo4j_uri, embedder, config, lambda commands: commands.restore(file, erasures)
+    )
     print(f"Restored {_contents(counts)}")
     if erasures:
         print(f"Then erased what {erasures} lists")
@@ -84,15 +88,18 @@ def vacuum(
     """Purge for good what has expired, and pruned memories that their policy lets go."""
     where = (data, neo4j_uri, embedder, config)
     if rewrite and not dry_run:
-        done = _run(*where, lambda care: care.rewrite(archived=archived))
+        done = _run(*where, lambda commands: commands.rewrite(archived=archived))
         _show(done.purged, dry_run)
         before, after = done.bytes_before / 1e6, done.bytes_after / 1e6
         print(f"Rewrote the store, from {before:,.1f} MB to {after:,.1f} MB")
     else:
-        _show(_run(*where, lambda care: care.vacuum(archived=archived, dry_run=dry_run)), dry_run)
+        _show(
+            _run(*where, lambda commands: commands.vacuum(archived=archived, dry_run=dry_run)),
+            dry_run,
+        )
 
 
-def _show(purged: "Purged", dry_run: bool) -> None:
+def _show(purged: "VacuumCounts", dry_run: bool) -> None:
     verb = "Would purge" if dry_run else "Purged"
     pruned = counted(purged.pruned, "pruned memory", "pruned memories")
     print(f"{verb} {purged.expired:,} expired and {pruned}")
@@ -110,12 +117,12 @@ def _run(
     neo4j_uri: str | None,
     embedder: str | None,
     config: Path | None,
-    work: Callable[["Care"], Coroutine[Any, Any, T]],
+    work: Callable[["StoreCommands"], Coroutine[Any, Any, T]],
 ) -> T:
     import asyncio
 
-    from synaptome.operations.commands import Care
+    from synaptome.operations.commands import StoreCommands
     from synaptome.settings import load_settings
 
     flags = {"neo4j": {"uri": neo4j_uri}, "embedder": {"model": embedder}}
-    return asyncio.run(work(Care(load_settings(config, data=data, **flags), system_clock)))
+    return asyncio.run(work(StoreCommands(load_settings(config, data=data, **flags), system_clock)))

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from domain.core.errors import InvalidInput, NotFound
-from synaptome.cli.options import Config, Data, DownwardReach, Here, ReachingDown, Scope, locate
+from synaptome.cli.options import (
+    Config,
+    Data,
+    DownwardReach,
+    DownwardReachOption,
+    HereOption,
+    Scope,
+    locate,
+)
 from synaptome.cli.output import PIPE_CLOSED, discard_output, note
 from synaptome.wording import counted
 
@@ -24,8 +32,8 @@ def export(
         bool, typer.Option(help="Without them the file is smaller, and an import embeds anew.")
     ] = True,
     scope: Scope = None,
-    here: Here = False,
-    reach: ReachingDown = DownwardReach.SCOPE,
+    here: HereOption = False,
+    reach: DownwardReachOption = DownwardReach.SCOPE,
     data: Data = None,
     config: Config = None,
 ) -> None:

@@ -9,9 +9,9 @@ import typer
 
 from domain.core.errors import InvalidInput
 from synaptome.cli import subgraphs
-from synaptome.cli.options import Config, Data, Here, Json, Scope, locate
+from synaptome.cli.options import Config, Data, HereOption, Json, Scope, locate
 from synaptome.cli.output import note, one_line, write, write_json, write_rich
-from synaptome.cli.subgraphs import Edge, Node, Subgraph
+from synaptome.cli.subgraphs import DrawnEdge, DrawnNode, Subgraph
 from synaptome.wording import short_id
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def graph(
     dot: Annotated[bool, typer.Option("--dot", help="Print DOT, for Graphviz.")] = False,
     as_json: Json = False,
     scope: Scope = None,
-    here: Here = False,
+    here: HereOption = False,
     data: Data = None,
     config: Config = None,
 ) -> None:
@@ -90,7 +90,7 @@ def _dot_lines(found: Subgraph) -> Iterator[str]:
     yield "}"
 
 
-def _dot_attributes(edge: Edge) -> str:
+def _dot_attributes(edge: DrawnEdge) -> str:
     if edge.weight is not None:
         width = 1 + 4 * edge.weight
         return f'label="{edge.weight:.2f}", dir=none, penwidth={width:.1f}, color="#E08A3C"'
@@ -101,7 +101,7 @@ def _forest(found: Subgraph) -> "Tree":
     """Breadth first from the centre, or from the hubs. Every edge is shown once."""
     from rich.tree import Tree
 
-    between: dict[str, dict[str, list[Edge]]] = {id: defaultdict(list) for id in found.nodes}
+    between: dict[str, dict[str, list[DrawnEdge]]] = {id: defaultdict(list) for id in found.nodes}
     for edge in found.edges.values():
         for end, other in {(edge.source, edge.target), (edge.target, edge.source)}:
             between[end][other].append(edge)
@@ -122,7 +122,7 @@ def _forest(found: Subgraph) -> "Tree":
     return forest
 
 
-def _line(node: Node, edges: list[Edge]) -> "Text":
+def _line(node: DrawnNode, edges: list[DrawnEdge]) -> "Text":
     """A node, and how the one above it is joined to it."""
     from rich.text import Text
 

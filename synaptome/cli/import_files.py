@@ -10,13 +10,13 @@ import typer
 
 from domain.core.calendars import ORDER_HEADER, ZONE_HEADER, Calendar, DateOrder, zone_named
 from domain.core.errors import InvalidInput, Unavailable
-from synaptome.cli.options import Config, Data, DryRun, Here, Json, Scope, locate
+from synaptome.cli.options import Config, Data, DryRun, HereOption, Json, Scope, locate
 from synaptome.cli.output import FAILED, note, write
 from synaptome.importing import columns
-from synaptome.importing.records import Format, Options
+from synaptome.importing.records import Format, ImportOptions
 
 if TYPE_CHECKING:
-    from synaptome.importing.run import Run
+    from synaptome.importing.run import ImportRun
     from synaptome.remote import Remote
 
 
@@ -55,7 +55,7 @@ Wait = Annotated[
         show_default=False,
     ),
 ]
-Printing = Annotated[
+PrintOption = Annotated[
     bool, typer.Option("--print", help="Only print the records, as JSON Lines. It needs no server.")
 ]
 
@@ -73,10 +73,10 @@ def import_files(
     ] = False,
     wait: Wait = None,
     dry_run: DryRun = False,
-    printing: Printing = False,
+    printing: PrintOption = False,
     as_json: Json = False,
     scope: Scope = None,
-    here: Here = False,
+    here: HereOption = False,
     data: Data = None,
     config: Config = None,
 ) -> None:
@@ -85,7 +85,7 @@ def import_files(
     from synaptome.importing.run import opened
     from synaptome.remote import device_zone
 
-    options = Options(
+    options = ImportOptions(
         format=format,
         me=(me or "").strip() or None,
         zone=_zone(timezone),
@@ -114,7 +114,10 @@ def import_files(
 
 
 def _send(
-    run: "Run", find: Callable[[], tuple["Remote", str | None]], dry_run: bool, wait: bool | None
+    run: "ImportRun",
+    find: Callable[[], tuple["Remote", str | None]],
+    dry_run: bool,
+    wait: bool | None,
 ) -> None:
     try:
         remote, scope = find()
@@ -128,7 +131,7 @@ def _send(
 
 
 def _store(
-    run: "Run", remote: "Remote", scope: str | None, dry_run: bool, wait: bool | None
+    run: "ImportRun", remote: "Remote", scope: str | None, dry_run: bool, wait: bool | None
 ) -> None:
     from synaptome.cli import import_report
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from synaptome.cli.output import inert, note, words_of, write, write_json
-from synaptome.importing.sending import Backlog, Report, Tally, follow
+from synaptome.importing.sending import ImportReport, ImportTotals, ModelBacklog, follow
 from synaptome.remote import Remote
 from synaptome.wording import counted, redaction_note
 
@@ -40,7 +40,7 @@ def bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
         yield advance
 
 
-def wait_for(remote: Remote, id: str, wait: bool | None) -> Backlog:
+def wait_for(remote: Remote, id: str, wait: bool | None) -> ModelBacklog:
     """With `wait` None, only while the end is near. Ctrl-C ends the wait, and nothing else."""
     backlogs = follow(remote, id)
     backlog = first = next(backlogs)
@@ -64,7 +64,7 @@ def duration(seconds: float) -> str:
     return f"about {seconds / 60:.0f} min" if seconds < 5_400 else f"about {seconds / 3_600:.1f} h"
 
 
-def show(report: Report, dry_run: bool, as_json: bool) -> None:
+def show(report: ImportReport, dry_run: bool, as_json: bool) -> None:
     note_problems(report)
     if not as_json:
         write(inert("\n".join(_sentences(report, dry_run))))
@@ -88,7 +88,7 @@ def show(report: Report, dry_run: bool, as_json: bool) -> None:
     )
 
 
-def note_problems(report: Report) -> None:
+def note_problems(report: ImportReport) -> None:
     report.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
     for problem in report.problems:
         note(str(problem))
@@ -102,16 +102,16 @@ def still_pending(id: str, pending: int, seconds_left: int | None) -> str:
     )
 
 
-def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
+def _sentences(report: ImportReport, dry_run: bool) -> Iterator[str]:
     yield from report.remarks[:_MOST_REMARKS]
     if report.formats:
         yield f"Files: {_listed(report.formats)}."
     if report.from_export:
         counts = {words_of(record): count for record, count in report.from_export.items()}
         yield f"From the export: {_listed(counts)}."
-    if report.memories != Tally() or not report.from_export:
+    if report.memories != ImportTotals() or not report.from_export:
         yield f"Memories: {_tallied(report.memories, dry_run)}."
-    if report.facts != Tally():
+    if report.facts != ImportTotals():
         facts = f"{report.facts.added:,} found" if dry_run else _tallied(report.facts, False)
         yield f"Facts: {facts}."
     if report.memories.erased or report.facts.erased or report.from_export["erasedEarlier"]:
@@ -132,7 +132,7 @@ def _sentences(report: Report, dry_run: bool) -> Iterator[str]:
         yield "This was a dry run, and nothing was changed."
 
 
-def _tallied(tally: Tally, dry_run: bool) -> str:
+def _tallied(tally: ImportTotals, dry_run: bool) -> str:
     added, revised = ("to add", "to revise") if dry_run else ("added", "revised")
     others = {
         revised: tally.revised,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from domain.core.errors import NotFound
-from synaptome.cli.options import Config, Data, Here, Json, Limit, Scope, Yes, locate
+from synaptome.cli.options import Config, Data, HereOption, Json, Limit, Scope, Yes, locate
 from synaptome.cli.output import FAILED, confirm_erasure, scope_name, write, write_json, write_list
 from synaptome.wording import counted
 
@@ -29,7 +29,7 @@ def list_imports(
     limit: Limit = 20,
     as_json: Json = False,
     scope: Scope = None,
-    here: Here = False,
+    here: HereOption = False,
     data: Data = None,
     config: Config = None,
 ) -> None:

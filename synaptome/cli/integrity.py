@@ -115,10 +115,12 @@ def credentials(
     import asyncio
 
     from services.memories.redaction import Redactor
-    from synaptome.operations.commands import Care
+    from synaptome.operations.commands import StoreCommands
     from synaptome.settings import load_settings
 
-    care = Care(load_settings(config, data=data, neo4j={"uri": neo4j_uri}), system_clock)
+    commands = StoreCommands(
+        load_settings(config, data=data, neo4j={"uri": neo4j_uri}), system_clock
+    )
     found = [
         {
             "tenant": each.holder.tenant,
@@ -127,7 +129,7 @@ def credentials(
             "id": Redactor(enabled=True).name(each.holder.id),
             "credentials": each.credentials,
         }
-        for each in asyncio.run(care.credentials(redact=redact))
+        for each in asyncio.run(commands.credentials(redact=redact))
     ]
     if as_json:
         write_json({"redacted": redact, "found": found})

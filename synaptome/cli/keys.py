@@ -57,12 +57,12 @@ def create(
 @app.command("list")
 def list_keys(tenant: Tenant = "default", data: Data = None, config: Config = None) -> None:
     """List a tenant's keys. Their secrets aren't stored."""
-    from domain.core.paging import Window
+    from domain.core.paging import PageRequest
     from services.core import keys
 
     async def work(database: "Database", limits: "Limits", now: datetime) -> list["Key"]:
         operator = await keys.operator_of(database, tenant, limits, now)
-        return (await keys.list_keys(database, operator, Window("keys", 2**30))).items
+        return (await keys.list_keys(database, operator, PageRequest("keys", 2**30))).items
 
     rows = []
     for key in sorted(with_database(data, config, work), key=lambda key: key.created_at):

@@ -154,11 +154,11 @@ Scope = Annotated[
         rich_help_panel=_WHERE,
     ),
 ]
-Here = Annotated[
+HereOption = Annotated[
     bool,
     typer.Option("--here", help="Use MCP's scope for this git repository.", rich_help_panel=_WHERE),
 ]
-Reaching = Annotated[
+ReachOption = Annotated[
     Reach,
     typer.Option(
         help="Which scopes above and below to include.",
@@ -166,7 +166,7 @@ Reaching = Annotated[
         rich_help_panel=_WHERE,
     ),
 ]
-ReachingDown = Annotated[
+DownwardReachOption = Annotated[
     DownwardReach,
     typer.Option(
         help="Whether to include the scopes below.", case_sensitive=False, rich_help_panel=_WHERE

@@ -49,13 +49,13 @@ _LONGEST_LABEL = 200
 NodeKind = Literal["entity", "memory", "value"]
 
 
-class Node(NamedTuple):
+class DrawnNode(NamedTuple):
     id: str
     kind: NodeKind
     label: str
 
 
-class Edge(NamedTuple):
+class DrawnEdge(NamedTuple):
     source: str
     target: str
     kind: Literal["fact", "association", "mention", "lineage"]
@@ -63,22 +63,22 @@ class Edge(NamedTuple):
     weight: float | None = None
 
 
-class Link(NamedTuple):
+class EdgeWithEnds(NamedTuple):
     """An edge with its ends."""
 
-    edge: Edge
-    ends: tuple[Node, Node]
+    edge: DrawnEdge
+    ends: tuple[DrawnNode, DrawnNode]
 
 
 @dataclass
 class Subgraph:
     most_nodes: int
     centre: str | None = None
-    nodes: dict[str, Node] = field(default_factory=dict)
-    edges: dict[tuple[object, ...], Edge] = field(default_factory=dict)
+    nodes: dict[str, DrawnNode] = field(default_factory=dict)
+    edges: dict[tuple[object, ...], DrawnEdge] = field(default_factory=dict)
     truncated: bool = False
 
-    def admit(self, *nodes: Node) -> bool:
+    def admit(self, *nodes: DrawnNode) -> bool:
         """All of them if there is room, or else none."""
         new = {node.id: node for node in nodes if node.id not in self.nodes}
         if len(self.nodes) + len(new) > self.most_nodes:
@@ -87,7 +87,7 @@ class Subgraph:
         self.nodes |= new
         return True
 
-    def join(self, *lists: Iterator[Link]) -> None:
+    def join(self, *lists: Iterator[EdgeWithEnds]) -> None:
         """The lists take turns, so that none fills the room alone."""
         for link in filter(None, chain.from_iterable(zip_longest(*lists))):
             if self.admit(*link.ends):
@@ -130,7 +130,7 @@ def around(remote: "Remote", scope: str | None, name: str, depth: int, most_node
     return graph
 
 
-def _expand(graph: Subgraph, remote: "Remote", scope: str | None, node: Node) -> None:
+def _expand(graph: Subgraph, remote: "Remote", scope: str | None, node: DrawnNode) -> None:
     first = graph.most_nodes
     if node.kind == "entity":
         _join_knowledge(
@@ -153,37 +153,37 @@ def _join_knowledge(graph: Subgraph, found: dict[str, Any]) -> None:
     )
 
 
-def _entity(entity: dict[str, Any]) -> Node:
-    return Node(entity["id"], "entity", entity["name"])
+def _entity(entity: dict[str, Any]) -> DrawnNode:
+    return DrawnNode(entity["id"], "entity", entity["name"])
 
 
-def _memory(memory: dict[str, Any]) -> Node:
-    return Node(memory["id"], "memory", memory["text"].strip()[:_LONGEST_LABEL])
+def _memory(memory: dict[str, Any]) -> DrawnNode:
+    return DrawnNode(memory["id"], "memory", memory["text"].strip()[:_LONGEST_LABEL])
 
 
-def _link(source: Node, target: Node, *about: Any) -> Link:
-    return Link(Edge(source.id, target.id, *about), (source, target))
+def _link(source: DrawnNode, target: DrawnNode, *about: Any) -> EdgeWithEnds:
+    return EdgeWithEnds(DrawnEdge(source.id, target.id, *about), (source, target))
 
 
-def _mention(memory: dict[str, Any], entity: dict[str, Any]) -> Link:
+def _mention(memory: dict[str, Any], entity: dict[str, Any]) -> EdgeWithEnds:
     return _link(_memory(memory), _entity(entity), "mention", "mentions")
 
 
-def _lineage(link: dict[str, Any]) -> Link:
+def _lineage(link: dict[str, Any]) -> EdgeWithEnds:
     source, target = _memory(link["source"]), _memory(link["target"])
     return _link(source, target, "lineage", words_of(link["relation"]))
 
 
-def _association(edge: dict[str, Any], kind: NodeKind) -> Link:
+def _association(edge: dict[str, Any], kind: NodeKind) -> EdgeWithEnds:
     source, target = (
-        Node(edge[end]["id"], kind, edge[end]["label"]) for end in ("source", "target")
+        DrawnNode(edge[end]["id"], kind, edge[end]["label"]) for end in ("source", "target")
     )
     return _link(source, target, "association", "", edge["weight"])
 
 
-def _fact(fact: dict[str, Any]) -> Link:
+def _fact(fact: dict[str, Any]) -> EdgeWithEnds:
     kind: NodeKind = "entity" if fact["objectId"] else "value"
-    target = Node(fact["objectId"] or fact["id"], kind, fact["object"])
+    target = DrawnNode(fact["objectId"] or fact["id"], kind, fact["object"])
     return _link(
-        Node(fact["subjectId"], "entity", fact["subject"]), target, "fact", predicate_of(fact)
+        DrawnNode(fact["subjectId"], "entity", fact["subject"]), target, "fact", predicate_of(fact)
     )

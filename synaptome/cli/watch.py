@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from domain.core.errors import InvalidInput, Unavailable
-from synaptome.cli.options import Config, Data, Here, Scope, locate
+from synaptome.cli.options import Config, Data, HereOption, Scope, locate
 from synaptome.cli.output import note, one_line, scope_name, words_of, write
 from synaptome.wording import counted, short_id
 
@@ -54,7 +54,7 @@ def watch(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
     scope: Scope = None,
-    here: Here = False,
+    here: HereOption = False,
     data: Data = None,
     config: Config = None,
 ) -> None:

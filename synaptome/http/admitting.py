@@ -8,12 +8,12 @@ from starlette.types import Message, Receive, Scope, Send
 
 from domain.core.errors import Unavailable
 from graphql_api.core.errors import refusal
-from services.core.admission import Ticket
+from services.core.admission import AdmittedRequest
 from services.core.keys import admit
 from services.resources import Caller, Resources
 
 
-class Admitting(ABC):
+class AdmissionMiddleware(ABC):
     """Holds a request's place until the last of its reply is sent."""
 
     def __init__(self, resources: Resources) -> None:
@@ -21,7 +21,7 @@ class Admitting(ABC):
 
     @abstractmethod
     async def serve(
-        self, caller: Caller, ticket: Ticket, scope: Scope, receive: Receive, send: Send
+        self, caller: Caller, admitted: AdmittedRequest, scope: Scope, receive: Receive, send: Send
     ) -> None: ...
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

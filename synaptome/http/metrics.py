@@ -16,7 +16,7 @@ from starlette.routing import Route
 from domain.core.errors import Forbidden, Unauthenticated
 from graphql_api.core.errors import refusal
 from services.operations.health import is_ready
-from services.operations.store_metrics import Census, CensusTaker
+from services.operations.store_metrics import StoreCounter, StoreCounts
 from services.resources import Resources
 from synaptome.settings import Settings
 
@@ -27,13 +27,13 @@ _FROM_ELSEWHERE = ("origin", "forwarded", "x-forwarded-for")
 
 def metrics_route(resources: Resources, settings: Settings) -> Route:
     disable_created_metrics()  # type: ignore[no-untyped-call]
-    taker = CensusTaker(resources)
+    taker = StoreCounter(resources)
 
     async def scrape(request: Request) -> Response:
         if objection := _objection(settings, request.headers):
             return objection
         up = await is_ready(resources)
-        reading = _Reading(resources, up, await taker.recent() if up else None)
+        reading = _MetricsCollector(resources, up, await taker.recent() if up else None)
         encode, media_type = choose_encoder(request.headers.get("accept", ""))
         return Response(encode(reading), headers={"Content-Type": media_type})
 
@@ -63,17 +63,17 @@ def _is_loopback(host: str) -> bool:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _MetricsCollector:
     resources: Resources
     neo4j_up: bool
-    census: Census | None
+    counts: StoreCounts | None
 
     def collect(self) -> Iterator[Metric]:
         yield from self.resources.metrics.registry.collect()
         yield from _of_this_server(self.resources)
         yield GaugeMetricFamily("synaptome_neo4j_up", "Whether Neo4j answers.", self.neo4j_up)
-        if self.census:
-            yield from _of_the_installation(self.census)
+        if self.counts:
+            yield from _of_the_installation(self.counts)
 
 
 def _of_this_server(resources: Resources) -> Iterator[Metric]:
@@ -85,19 +85,19 @@ def _of_this_server(resources: Resources) -> Iterator[Metric]:
     yield _counter("cache_misses", "Lookups that it didn't.", "cache", misses)
     failures = analyser.failures
     yield _counter("extraction_failures", "Texts that a model failed on.", "model", failures)
-    depths = resources.queue_depths() | {"commits": resources.groups.queued}
+    depths = resources.queue_depths() | {"commits": resources.group_commits.queued}
     subscribers = depths.pop("subscriptions")
     yield _gauge("queue_depth", "What is under way, or waits for its turn.", "queue", depths)
     yield GaugeMetricFamily("synaptome_subscribers", "Open subscriptions.", subscribers)
 
 
-def _of_the_installation(census: Census) -> Iterator[Metric]:
-    yield _gauge("items", "What all tenants hold.", "kind", census.items)
+def _of_the_installation(counts: StoreCounts) -> Iterator[Metric]:
+    yield _gauge("items", "What all tenants hold.", "kind", counts.items)
     yield GaugeMetricFamily(
-        "synaptome_pending_memories", "Memories that a model has yet to read.", census.pending
+        "synaptome_pending_memories", "Memories that a model has yet to read.", counts.pending
     )
     successes = {
-        job.name: job.last_success.timestamp() if job.last_success else 0 for job in census.jobs
+        job.name: job.last_success.timestamp() if job.last_success else 0 for job in counts.jobs
     }
     help = "When a job last ended well, on any server; 0 if no run on record did."
     yield _gauge("job_last_success_timestamp_seconds", help, "name", successes)

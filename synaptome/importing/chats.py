@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from domain.core.digests import digest
 from domain.memories.messages import Role
 from synaptome.importing.messages import text_of_content
-from synaptome.importing.records import Found, Json, LeftOut, MemoryRecord, is_random
+from synaptome.importing.records import Json, MemoryToImport, ReadResult, SkippedLines, is_random
 from synaptome.importing.times import Time, localised
 
 _ABANDONED = "messages on abandoned branches"
@@ -104,7 +104,7 @@ class _ClaudeConversation(BaseModel):
     chat_messages: list[_ClaudeMessage]
 
 
-def read_chatgpt(line: int, value: object) -> Iterator[Found]:
+def read_chatgpt(line: int, value: object) -> Iterator[ReadResult]:
     chat = _GptConversation.model_validate(value)
     turns = {
         id: _Turn(id, _SHOWN_ROLES.get(str(m.author.get("role"))), m.shown_text, m.create_time)
@@ -114,11 +114,11 @@ def read_chatgpt(line: int, value: object) -> Iterator[Found]:
     parents = {id: node.parent for id, node in chat.mapping.items()}
     branch = _branch(turns, parents, chat.current_node)
     name = chat.conversation_id or chat.id or digest(chat.title, next(iter(parents), None))
-    yield LeftOut(_ABANDONED, len(turns) - len(branch))
+    yield SkippedLines(_ABANDONED, len(turns) - len(branch))
     yield from _memories(line, f"chatgpt:{name}", chat.title, chat.create_time, branch)
 
 
-def read_claude(line: int, value: object) -> Iterator[Found]:
+def read_claude(line: int, value: object) -> Iterator[ReadResult]:
     chat = _ClaudeConversation.model_validate(value)
     turns: dict[str, _Turn] = {}
     parents: dict[str, str | None] = {}
@@ -131,7 +131,7 @@ def read_claude(line: int, value: object) -> Iterator[Found]:
         turns[id] = _Turn(id, _SHOWN_ROLES.get(m.sender.casefold()), m.shown_text, m.created_at)
     branch = _branch(turns, parents, chat.current_leaf_message_uuid)
     name = chat.uuid or digest(chat.name, str(chat.created_at))
-    yield LeftOut(_ABANDONED, len(turns) - len(branch))
+    yield SkippedLines(_ABANDONED, len(turns) - len(branch))
     yield from _memories(line, f"claude:{name}", chat.name, chat.created_at, branch)
 
 
@@ -156,15 +156,15 @@ def _seconds(at: datetime | None) -> float:
 
 def _memories(
     line: int, session: str, title: str | None, began: datetime | None, turns: Iterable[_Turn]
-) -> Iterator[Found]:
+) -> Iterator[ReadResult]:
     latest = None
     for turn in turns:
         if not (turn.role and turn.text):
-            yield LeftOut(_UNSEEN)
+            yield SkippedLines(_UNSEEN)
             continue
         # A session is ordered by time, so a reply is never dated before what it answers.
         latest = max(turn.at, latest, key=_seconds) or began
-        yield MemoryRecord(
+        yield MemoryToImport(
             line=line,
             text=turn.text,
             identity=turn.id,

@@ -15,12 +15,12 @@ from synaptome.importing.notes import read_note
 from synaptome.importing.records import (
     OUTSIDE_LISTS,
     Format,
-    Found,
-    Item,
-    LeftOut,
-    Options,
+    ImportOptions,
+    JsonItem,
     Problem,
+    ReadResult,
     Remark,
+    SkippedLines,
     found_or_problem,
 )
 from synaptome.importing.rows import RowIds, read_rows
@@ -43,14 +43,14 @@ _STARTS_AS_JSON = re.compile(r'\s*(\[\s*)*\{\s*"')
 _ONE_BY_ONE = {Format.CHATGPT: read_chatgpt, Format.CLAUDE: read_claude, Format.MCP: read_mcp}
 
 
-class Reader:
+class FormatReader:
     """Of one file. `format` is None if `refusal` says why it can't be read."""
 
-    def __init__(self, file: File, options: Options) -> None:
+    def __init__(self, file: File, options: ImportOptions) -> None:
         self.file, self._options = file, options
         self.format: Format | None = None
-        self._beside: list[Found] = []
-        self._refusal: Found = LeftOut("files of other types")
+        self._beside: list[ReadResult] = []
+        self._refusal: ReadResult = SkippedLines("files of other types")
         try:
             if file.suffix in _REFUSED and (file.named or file.suffix == ".zip"):
                 self._refusal = Problem(0, _REFUSED[file.suffix])
@@ -59,7 +59,7 @@ class Reader:
         except UNREADABLE as error:
             self._refusal = _unreadable(error)
 
-    def read(self, ids: RowIds) -> Iterator[Found]:
+    def read(self, ids: RowIds) -> Iterator[ReadResult]:
         if self.format is None:
             yield self._refusal
             return
@@ -73,7 +73,7 @@ class Reader:
         except UNREADABLE as error:
             yield _unreadable(error)
 
-    def _read(self, format: Format, ids: RowIds) -> Iterator[Found]:
+    def _read(self, format: Format, ids: RowIds) -> Iterator[ReadResult]:
         name, options = self.file.path.stem, self._options
         if format in (Format.MARKDOWN, Format.TEXT):
             with self.file.text(self._encoding) as text:
@@ -88,14 +88,14 @@ class Reader:
             for item in self._records():
                 yield from (
                     found_or_problem(item.line, read, item.value)
-                    if isinstance(item, Item)
+                    if isinstance(item, JsonItem)
                     else [item]
                 )
         else:
             read_all = read_mem0 if format is Format.MEM0 else read_rows
             yield from read_all(self._records, name, options, ids)
 
-    def _read_table(self, ids: RowIds) -> Iterator[Found]:
+    def _read_table(self, ids: RowIds) -> Iterator[ReadResult]:
         chosen = self._options.columns
         if not (header := tables.find_header(self._head, chosen)):
             first = self._head.strip().partition("\n")[0][:100]
@@ -106,7 +106,7 @@ class Reader:
             yield Problem(header.line, f"--column names {missing[0]!r}, which is not in the header")
             return
 
-        def rows() -> Iterator[Item | Problem | LeftOut]:
+        def rows() -> Iterator[JsonItem | Problem | SkippedLines]:
             with self.file.text(self._encoding) as text:
                 yield from tables.read_table(text, header)
 
@@ -122,7 +122,9 @@ class Reader:
         if self._head.strip():
             self.format = self._options.format or self._detect()
         else:
-            self._refusal = Problem(0, "it is empty") if self.file.named else LeftOut("empty files")
+            self._refusal = (
+                Problem(0, "it is empty") if self.file.named else SkippedLines("empty files")
+            )
 
     @cached_property
     def _head(self) -> str:
@@ -138,7 +140,7 @@ class Reader:
         ):
             if re.search(r'(?<!\\)"mif_version"\s*:', head):
                 return Format.MIF
-            sample = (item for item in self._items() if isinstance(item, Item))
+            sample = (item for item in self._items() if isinstance(item, JsonItem))
             shapes = map(_format_of, islice(sample, _ITEMS_SAMPLED))
             return next(filter(None, shapes), Format.JSONL)
         if format in (None, Format.TEXT):
@@ -147,25 +149,25 @@ class Reader:
             return Format.CSV if header and tables.is_table(head, header) else Format.TEXT
         return format or Format.TEXT
 
-    def _items(self) -> Iterator[Item | Problem]:
+    def _items(self) -> Iterator[JsonItem | Problem]:
         by_lines = json_stream.is_line_by_line(self._head)
         with self.file.text(self._encoding) as text:
             read = json_stream.by_lines if by_lines else json_stream.by_structure
             yield from json_stream.unpaged(read(text))
 
-    def _records(self) -> Iterator[Item | Problem]:
+    def _records(self) -> Iterator[JsonItem | Problem]:
         """Without what a document says about itself, which is accounted for apart."""
         self._beside, records = [], 0
         for item in self._items():
-            if isinstance(item, Item) and item.under == OUTSIDE_LISTS:
+            if isinstance(item, JsonItem) and item.under == OUTSIDE_LISTS:
                 self._beside += json_stream.account_of(item, records)
                 records = 0
             else:
-                records += isinstance(item, Item) and item.under != "relations"
+                records += isinstance(item, JsonItem) and item.under != "relations"
                 yield item
 
 
-def _format_of(item: Item) -> Format | None:
+def _format_of(item: JsonItem) -> Format | None:
     value = item.value
     if isinstance(value, list):
         return Format.OPENAI if any(map(is_message, value)) else None

@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from synaptome.importing.records import OUTSIDE_LISTS, Found, Item, LeftOut, Page, Problem
+from synaptome.importing.records import (
+    OUTSIDE_LISTS,
+    ExportPage,
+    JsonItem,
+    Problem,
+    ReadResult,
+    SkippedLines,
+)
 
 _CHUNK = 2**18
 _LONGEST_LITERAL = 12
@@ -34,27 +41,27 @@ def is_line_by_line(head: str) -> bool:
     lines = [line.strip() for line in head.split("\n") if not _NO_DATA.match(line)][:2]
     if len(lines) < 2 or re.match(r"\s*\[\s*\n", head):
         return False
-    first, second = (line[0] in "{[" and isinstance(_line(0, line), Item) for line in lines)
+    first, second = (line[0] in "{[" and isinstance(_line(0, line), JsonItem) for line in lines)
     # A first line that is broken opens no list.
     return first or (second and "[" not in lines[0])
 
 
-def by_lines(stream: TextIO) -> Iterator[Item | Problem]:
+def by_lines(stream: TextIO) -> Iterator[JsonItem | Problem]:
     for number, line in enumerate(stream, 1):
         if not _NO_DATA.match(line):
             yield _line(number, line)
 
 
-def _line(number: int, text: str) -> Item | Problem:
+def _line(number: int, text: str) -> JsonItem | Problem:
     try:
-        return Item(number, _DECODER.decode(text.strip().strip(",\ufeff")))
+        return JsonItem(number, _DECODER.decode(text.strip().strip(",\ufeff")))
     except json.JSONDecodeError as error:
         return Problem(number, f"not valid JSON: {error.msg} (column {error.colno})")
     except (ValueError, RecursionError):
         return Problem(number, "the JSON is nested too deeply, or has too long a number")
 
 
-def by_structure(stream: TextIO) -> Iterator[Item | Problem]:
+def by_structure(stream: TextIO) -> Iterator[JsonItem | Problem]:
     """The elements of a list, or of a document's lists. Any other value is one item."""
     scanner = _Scanner(stream)
     try:
@@ -64,7 +71,7 @@ def by_structure(stream: TextIO) -> Iterator[Item | Problem]:
             elif mark == "{":
                 yield from scanner.document()
             else:
-                yield Item(scanner.line, scanner.value())
+                yield JsonItem(scanner.line, scanner.value())
     except (ValueError, RecursionError) as error:
         if isinstance(error, json.JSONDecodeError):
             line, cause = scanner.line_at(error.pos), error.msg.removesuffix(" starting at")
@@ -106,13 +113,13 @@ class _Scanner:
                     self._move(end)
                     return value
 
-    def elements(self, under: str) -> Iterator[Item]:
+    def elements(self, under: str) -> Iterator[JsonItem]:
         self._expect("[")
         while self.peek() != "]":
-            yield Item(self.line, self.value(), under)
+            yield JsonItem(self.line, self.value(), under)
         self._expect("]")
 
-    def document(self) -> Iterator[Item]:
+    def document(self) -> Iterator[JsonItem]:
         """Its other keys come last, as one item."""
         line, rest, listed = self.line, dict[str, Any](), False
         self._expect("{")
@@ -127,7 +134,7 @@ class _Scanner:
             else:
                 rest[key] = self.value()
         self._expect("}")
-        yield Item(line, rest, OUTSIDE_LISTS if listed else "")
+        yield JsonItem(line, rest, OUTSIDE_LISTS if listed else "")
 
     def _expect(self, mark: str) -> None:
         if self.peek() != mark:
@@ -147,28 +154,28 @@ class _Scanner:
         return bool(more)
 
 
-def unpaged(items: Iterable[Item | Problem]) -> Iterator[Item | Problem]:
+def unpaged(items: Iterable[JsonItem | Problem]) -> Iterator[JsonItem | Problem]:
     """A page in a list of pages gives its records, and then the rest of it, as a document does."""
     for item in items:
         if isinstance(item, Problem) or item.under:
             yield item
         elif lists := _lists_in(item.value):
-            yield from (Item(item.line, each, key) for key in lists for each in item.value[key])
+            yield from (JsonItem(item.line, each, key) for key in lists for each in item.value[key])
             rest = {key: value for key, value in item.value.items() if key not in lists}
-            yield Item(item.line, rest, OUTSIDE_LISTS)
+            yield JsonItem(item.line, rest, OUTSIDE_LISTS)
         elif isinstance(item.value, list) and item.value and all(map(_is_memory, item.value)):
-            yield from (Item(item.line, each, "results") for each in item.value)
+            yield from (JsonItem(item.line, each, "results") for each in item.value)
         else:
             yield item
 
 
-def account_of(rest: Item, records: int) -> Iterator[Found]:
+def account_of(rest: JsonItem, records: int) -> Iterator[ReadResult]:
     """Of what a page or a document holds beside its records."""
     given = rest.value
     total = next((given[key] for key in _TOTALS if type(given.get(key)) is int), None)
     if total is not None or given.keys() & _ONWARDS:
-        yield Page(rest.line, records, total, any(map(given.get, _ONWARDS)))
-    yield LeftOut("keys beside the lists of records", len(given.keys() - _PAGING))
+        yield ExportPage(rest.line, records, total, any(map(given.get, _ONWARDS)))
+    yield SkippedLines("keys beside the lists of records", len(given.keys() - _PAGING))
 
 
 def _lists_in(value: object) -> list[str]:

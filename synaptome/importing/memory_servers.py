@@ -6,15 +6,15 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from domain.core.digests import digest
 from synaptome.importing.records import (
-    FactRecord,
-    Found,
-    Item,
+    FactToImport,
+    ImportOptions,
     Items,
     Json,
-    LeftOut,
-    MemoryRecord,
-    Options,
+    JsonItem,
+    MemoryToImport,
     Problem,
+    ReadResult,
+    SkippedLines,
     entity,
     found_or_problem,
     predicate_words,
@@ -30,21 +30,21 @@ class _Mem0Relation(BaseModel):
     target: str = Field(validation_alias=AliasChoices("target", "destination"))
 
 
-def read_mem0(items: Items, name: str, options: Options, ids: RowIds) -> Iterator[Found]:
+def read_mem0(items: Items, name: str, options: ImportOptions, ids: RowIds) -> Iterator[ReadResult]:
     """Each memory's user is its speaker, unless there is only one, whom --me names."""
     users: set[str] = set()
     for item in items():
-        if isinstance(item, Item) and item.under == "relations":
+        if isinstance(item, JsonItem) and item.under == "relations":
             yield from found_or_problem(item.line, _relation, item.value)
-        elif isinstance(item, Item) and isinstance(item.value, dict):
+        elif isinstance(item, JsonItem) and isinstance(item.value, dict):
             users.update(map(str, filter(None, [_field(item.value, "user_id")])))
 
-    def memories() -> Iterator[Item | Problem | LeftOut]:
+    def memories() -> Iterator[JsonItem | Problem | SkippedLines]:
         for item in items():
-            if not (isinstance(item, Item) and isinstance(item.value, dict)):
+            if not (isinstance(item, JsonItem) and isinstance(item.value, dict)):
                 yield item
             elif _field(item.value, "replaced_by") or _field(item.value, "is_deleted") is True:
-                yield LeftOut("memories that Mem0 had replaced or deleted")
+                yield SkippedLines("memories that Mem0 had replaced or deleted")
             elif item.under != "relations":
                 row = {key: value for key, value in item.value.items() if key not in _INTERNALS}
                 if (len(users) > 1 or not options.me) and not _field(row, "actor_id"):
@@ -60,10 +60,10 @@ def _field(row: Json, name: str) -> object:
     return row.get(name) or row.get(first + "".join(map(str.title, others)))
 
 
-def _relation(line: int, value: object) -> Iterator[FactRecord]:
+def _relation(line: int, value: object) -> Iterator[FactToImport]:
     edge = _Mem0Relation.model_validate(value)
     source, target = (name.replace("_", " ") for name in (edge.source, edge.target))
-    yield FactRecord(line, source, predicate_words(edge.relationship), target)
+    yield FactToImport(line, source, predicate_words(edge.relationship), target)
 
 
 class _McpEntity(BaseModel):
@@ -78,13 +78,13 @@ class _McpRelation(BaseModel):
     type: str = Field(alias="relationType")
 
 
-def read_mcp(line: int, value: object) -> Iterator[Found]:
+def read_mcp(line: int, value: object) -> Iterator[ReadResult]:
     if isinstance(value, dict) and (value.get("type") == "relation" or "relationType" in value):
         relation = _McpRelation.model_validate(value)
         source, verb, target = relation.source, predicate_words(relation.type), relation.target
         # Recall finds memories, so a relation is one too.
         yield _memory(line, f"{source} {verb} {target}", entity(source, ""), entity(target, ""))
-        yield FactRecord(line, source, verb, target)
+        yield FactToImport(line, source, verb, target)
         return
     known = _McpEntity.model_validate(value)
     about = entity(known.name, known.type)
@@ -94,8 +94,8 @@ def read_mcp(line: int, value: object) -> Iterator[Found]:
         yield _memory(line, observation if named else f"{known.name}: {observation}", about)
 
 
-def _memory(line: int, text: str, *entities: Json) -> MemoryRecord:
+def _memory(line: int, text: str, *entities: Json) -> MemoryToImport:
     id = f"mcp:{digest(text)}"
-    return MemoryRecord(
+    return MemoryToImport(
         line=line, text=text, identity=id, external_id=id, more={"entities": list(entities)}
     )

@@ -9,16 +9,16 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, Field
 
 from domain.core.digests import digest
-from domain.memories.messages import Part, PartType, Role
+from domain.memories.messages import MessagePart, PartType, Role
 from synaptome.importing.messages import role_named, text_of_content
 from synaptome.importing.records import (
-    Found,
-    Item,
+    ImportOptions,
     Json,
-    LeftOut,
-    MemoryRecord,
-    Options,
+    JsonItem,
+    MemoryToImport,
     Problem,
+    ReadResult,
+    SkippedLines,
     found_or_problem,
     is_random,
 )
@@ -50,7 +50,7 @@ class _Message(BaseModel):
     @property
     def text(self) -> str:
         calls = [
-            Part(
+            MessagePart(
                 type=PartType.TOOL_CALL,
                 name=call.function.name,
                 text=str(call.function.arguments or ""),
@@ -70,13 +70,15 @@ def is_message(value: object) -> bool:
     return isinstance(value, dict) and "role" in value and "messages" not in value
 
 
-def read_message_lists(items: Iterable[Item | Problem], options: Options) -> Iterator[Found]:
+def read_message_lists(
+    items: Iterable[JsonItem | Problem], options: ImportOptions
+) -> Iterator[ReadResult]:
     """Each item is a conversation, or else the file is one, and each item a message of it."""
     openings: Counter[str] = Counter()
 
     def read(
-        messages: Iterator[Item], session: object = None, at: object = None
-    ) -> Iterator[Found]:
+        messages: Iterator[JsonItem], session: object = None, at: object = None
+    ) -> Iterator[ReadResult]:
         first = list(islice(messages, _OPENING))
         name = f"chat:{session}"
         if session is None or str(session).isdigit():
@@ -87,11 +89,11 @@ def read_message_lists(items: Iterable[Item | Problem], options: Options) -> Ite
         for item in chain(first, messages):
             yield from found_or_problem(item.line, thread.read, item.value)
 
-    def read_whole(line: int, value: object) -> Iterator[Found]:
+    def read_whole(line: int, value: object) -> Iterator[ReadResult]:
         chat = _Conversation.model_validate(
             {"messages": value} if isinstance(value, list) else value
         )
-        return read((Item(line, each) for each in chat.messages), chat.session, chat.at)
+        return read((JsonItem(line, each) for each in chat.messages), chat.session, chat.at)
 
     problems: list[Problem] = []
     for flat, run in groupby(
@@ -109,7 +111,9 @@ def _is_whole(value: object) -> bool:
     return isinstance(value, list) or (isinstance(value, dict) and "messages" in value)
 
 
-def _without_problems(items: Iterable[Item | Problem], problems: list[Problem]) -> Iterator[Item]:
+def _without_problems(
+    items: Iterable[JsonItem | Problem], problems: list[Problem]
+) -> Iterator[JsonItem]:
     """A broken line doesn't end a conversation."""
     for item in items:
         if isinstance(item, Problem):
@@ -118,7 +122,7 @@ def _without_problems(items: Iterable[Item | Problem], problems: list[Problem]) 
             yield item
 
 
-def _opening(first: list[Item]) -> list[str]:
+def _opening(first: list[JsonItem]) -> list[str]:
     """The first exchange, which stays the same as the conversation grows."""
     said = [item.value for item in first if is_message(item.value)]
     spoken = [each for each in said if role_named(each["role"]) is not Role.SYSTEM]
@@ -128,23 +132,23 @@ def _opening(first: list[Item]) -> list[str]:
 class _Thread:
     """A message is known by its words, and by how often they came before in its conversation."""
 
-    def __init__(self, session: str, began: datetime | None, options: Options) -> None:
+    def __init__(self, session: str, began: datetime | None, options: ImportOptions) -> None:
         self._session, self._at, self._order = session, began, options.date_order
         self._equal: Counter[str] = Counter()
 
-    def read(self, line: int, value: object) -> Iterator[Found]:
+    def read(self, line: int, value: object) -> Iterator[ReadResult]:
         message = _Message.model_validate(value)
         if (role := role_named(message.role)) is None:
             raise ValueError(f"the role {message.role!r} is not user, assistant, system or tool")
         if message.at:
             self._at = parse_time(message.at, self._order)
         if not (text := message.text):
-            yield LeftOut("messages without text")
+            yield SkippedLines("messages without text")
             return
         said = digest(role.value, text)
         self._equal[said] += 1
         identity = digest(said, self._equal[said])
-        yield MemoryRecord(
+        yield MemoryToImport(
             line=line,
             text=text,
             identity=identity,

@@ -9,14 +9,14 @@ from domain.core.digests import digest
 from domain.knowledge.lineage import MemoryType
 from synaptome.importing.records import (
     OUTSIDE_LISTS,
-    FactRecord,
-    Found,
-    Item,
+    FactToImport,
     Items,
     Json,
-    LeftOut,
-    MemoryRecord,
+    JsonItem,
+    MemoryToImport,
     Problem,
+    ReadResult,
+    SkippedLines,
     entity,
     found_or_problem,
     is_random,
@@ -56,7 +56,7 @@ class _Record(BaseModel, extra="allow", coerce_numbers_to_str=True):
     agent_id: str | None = None
 
 
-class _Named(BaseModel, coerce_numbers_to_str=True):
+class _Entity(BaseModel, coerce_numbers_to_str=True):
     """An entity or a project."""
 
     id: str
@@ -78,12 +78,12 @@ class _Relationship(BaseModel, coerce_numbers_to_str=True):
     invalidated_at: Time = None
 
 
-def read_mif(items: Items) -> Iterator[Found]:
+def read_mif(items: Items) -> Iterator[ReadResult]:
     """A first pass takes the names, since the parts of a document come in any order."""
     names: dict[str, str] = {}
     remembered: set[str] = set()
     for item in items():
-        if isinstance(item, Item) and isinstance(value := item.value, dict):
+        if isinstance(item, JsonItem) and isinstance(value := item.value, dict):
             if item.under == "entities" and isinstance(value.get("name"), str):
                 names[str(value.get("id"))] = value["name"]
             elif item.under == "memories":
@@ -92,7 +92,7 @@ def read_mif(items: Items) -> Iterator[Found]:
                 yield Problem(0, f"this is MIF {version}, and only version 2 can be imported")
                 return
     for item in items():
-        if not isinstance(item, Item):
+        if not isinstance(item, JsonItem):
             yield item
         elif item.under == "relationships":
             yield from found_or_problem(item.line, _relationship, item.value, names)
@@ -106,7 +106,7 @@ def read_mif(items: Items) -> Iterator[Found]:
             )
 
 
-def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryRecord]:
+def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryToImport]:
     record = _Record.model_validate(value)
     if not record.content.strip():
         raise ValueError("content is empty")
@@ -123,7 +123,7 @@ def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryReco
         "metadata": metadata | (record.metadata or {}),
         "agentId": record.agent_id or source.agent or None,
     }
-    yield MemoryRecord(
+    yield MemoryToImport(
         line=line,
         text="\n\n".join(filter(None, [record.content, record.notes])).strip(),
         identity=digest(record.id, more),
@@ -135,23 +135,23 @@ def _memory(line: int, value: object, task: bool = False) -> Iterator[MemoryReco
     )
 
 
-def _episode(line: int, value: object, remembered: set[str]) -> Iterator[Found]:
+def _episode(line: int, value: object, remembered: set[str]) -> Iterator[ReadResult]:
     content = value.get("content") if isinstance(value, dict) else None
     if not content or digest(content) in remembered:
-        yield LeftOut("episodes that are empty or repeat a memory")
+        yield SkippedLines("episodes that are empty or repeat a memory")
         return
     # An episode may have its memory's id.
     for memory in _memory(line, value):
         yield replace(memory, external_id=memory.external_id and f"episode:{memory.external_id}")
 
 
-def _described(line: int, value: object) -> Iterator[Found]:
-    named = _Named.model_validate(value)
+def _described(line: int, value: object) -> Iterator[ReadResult]:
+    named = _Entity.model_validate(value)
     attributes = [f"{name}: {each}" for name, each in (named.attributes or {}).items()]
     if not (told := list(filter(None, [named.summary or named.description, *attributes]))):
-        yield LeftOut("entities and projects without a description")
+        yield SkippedLines("entities and projects without a description")
         return
-    yield MemoryRecord(
+    yield MemoryToImport(
         line=line,
         text=f"{named.name}: {'; '.join(told)}",
         identity=named.id,
@@ -162,12 +162,12 @@ def _described(line: int, value: object) -> Iterator[Found]:
     )
 
 
-def _relationship(line: int, value: object, names: dict[str, str]) -> Iterator[Found]:
+def _relationship(line: int, value: object, names: dict[str, str]) -> Iterator[ReadResult]:
     edge = _Relationship.model_validate(value)
     for id in (edge.source_entity_id, edge.target_entity_id):
         if id not in names:
             raise ValueError(f"the relationship names the entity {id!r}, which is not in the file")
-    yield FactRecord(
+    yield FactToImport(
         line,
         names[edge.source_entity_id],
         predicate_words(edge.relation_type),

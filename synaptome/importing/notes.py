@@ -15,11 +15,11 @@ from domain.core.digests import digest
 from synaptome.importing import columns, times
 from synaptome.importing.files import File
 from synaptome.importing.records import (
-    Found,
     Json,
-    LeftOut,
-    MemoryRecord,
+    MemoryToImport,
     Problem,
+    ReadResult,
+    SkippedLines,
     found_or_problem,
 )
 from synaptome.importing.rows import tags_of
@@ -33,7 +33,7 @@ _AFTER_A_DATE = re.compile(r"\s[-–—|]\s|:\s|\s(?=\()|(?<=\d{4}-\d\d-\d\d)\s(
 
 def read_note(
     file: File, stream: TextIO, markdown: bool, order: DateOrder | None
-) -> Iterator[Found]:
+) -> Iterator[ReadResult]:
     lines = 0
     for part in count(1):
         text = stream.read(_PART) + stream.readline(_PART)
@@ -70,7 +70,7 @@ class _Note:
         author = self._fields.get("speaker")
         self._speaker = author if isinstance(author, str) and author.strip() else None
 
-    def read(self, line: int, text: str, markdown: bool) -> Iterator[Found]:
+    def read(self, line: int, text: str, markdown: bool) -> Iterator[ReadResult]:
         lines = text.split("\n")
         headings = _headings(text) if markdown else {}
         order = self._order
@@ -95,17 +95,17 @@ class _Note:
         if any(each.strip() and not each.startswith("#") for each in preamble):
             yield self._document(line, "\n".join(preamble), None)
         else:
-            yield LeftOut(
+            yield SkippedLines(
                 "headings above a journal's entries", sum(map(bool, map(str.strip, preamble)))
             )
         yield from self._journal(line, lines, days)
 
-    def _document(self, line: int, text: str, headed: datetime | None) -> Found:
+    def _document(self, line: int, text: str, headed: datetime | None) -> ReadResult:
         if not (text := text.strip() or str(self._more["metadata"].get("title", ""))):
-            return LeftOut("empty files")
+            return SkippedLines("empty files")
         named = _DATE_IN_NAME.search(self._path.name)
         at = _time(self._fields.get("at"), self._order) or _time(named and named[0], None) or headed
-        return MemoryRecord(
+        return MemoryToImport(
             line=line,
             text=text,
             identity=digest(self._path.name, self._more),
@@ -117,7 +117,9 @@ class _Note:
             local=True,
         )
 
-    def _journal(self, line: int, lines: list[str], days: dict[int, datetime]) -> Iterator[Found]:
+    def _journal(
+        self, line: int, lines: list[str], days: dict[int, datetime]
+    ) -> Iterator[ReadResult]:
         equal: Counter[datetime] = Counter()
         for start, end in pairwise([*days, len(lines)]):
             heading, body = lines[start], "\n".join(lines[start + 1 : end]).strip()
@@ -125,7 +127,7 @@ class _Note:
             if text := f"{title}\n\n{body}".strip():
                 equal[at := days[start]] += 1
                 place = digest(at.isoformat(), equal[at])
-                yield MemoryRecord(
+                yield MemoryToImport(
                     line=line + start,
                     text=text,
                     identity=digest(place, self._more),
@@ -136,7 +138,7 @@ class _Note:
                     local=True,
                 )
             else:
-                yield LeftOut("journal entries without a text")
+                yield SkippedLines("journal entries without a text")
 
 
 def _time(value: object, order: DateOrder | None) -> datetime | None:

@@ -45,7 +45,7 @@ class Format(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ImportOptions:
     format: Format | None = None
     me: str | None = None
     zone: tzinfo | None = None
@@ -58,7 +58,7 @@ class Options:
     """Names in the file, by the field that each holds."""
 
 
-class Item(NamedTuple):
+class JsonItem(NamedTuple):
     """A row or a JSON value, before it is understood."""
 
     line: int
@@ -68,7 +68,7 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MemoryRecord:
+class MemoryToImport:
     """`identity` tells it from any other record with the same words and time."""
 
     line: int
@@ -87,7 +87,7 @@ class MemoryRecord:
     local: bool = False
     """Whether another file may use its external id or its URI for something else."""
 
-    def as_input(self, options: Options) -> Json:
+    def as_input(self, options: ImportOptions) -> Json:
         speaker = self.speaker
         mine = speaker.casefold() in {*USERS, "me"} if speaker else self.role in (None, Role.USER)
         zone = options.zone or options.usual_zone
@@ -106,7 +106,7 @@ class MemoryRecord:
 
 
 @dataclass(frozen=True)
-class FactRecord:
+class FactToImport:
     line: int
     subject: str
     predicate: str
@@ -115,7 +115,7 @@ class FactRecord:
     since: datetime | None = None
     until: datetime | None = None
 
-    def as_input(self, options: Options) -> Json:
+    def as_input(self, options: ImportOptions) -> Json:
         return _given(
             subject=self.subject,
             predicate=self.predicate,
@@ -135,7 +135,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class SkippedLines:
     """What is not imported on purpose. It is counted by `what`."""
 
     what: str
@@ -150,7 +150,7 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Page:
+class ExportPage:
     """One of an API's, with so many records out of a `total`."""
 
     line: int
@@ -159,14 +159,14 @@ class Page:
     has_next: bool
 
 
-Found = MemoryRecord | FactRecord | Problem | LeftOut | Remark | Page
-Items = Callable[[], Iterable[Item | Problem | LeftOut]]
+ReadResult = MemoryToImport | FactToImport | Problem | SkippedLines | Remark | ExportPage
+Items = Callable[[], Iterable[JsonItem | Problem | SkippedLines]]
 """Reads the file from its start at each call."""
 
 
 def found_or_problem(
-    line: int, read: Callable[..., Iterable[Found]], *given: object
-) -> Iterator[Found]:
+    line: int, read: Callable[..., Iterable[ReadResult]], *given: object
+) -> Iterator[ReadResult]:
     """What `read(line, *given)` finds, and a problem in place of its ValueError."""
     try:
         yield from read(line, *given)

@@ -12,13 +12,13 @@ from domain.core.unicode_forms import normalised
 from synaptome.importing import columns, times
 from synaptome.importing.messages import role_named
 from synaptome.importing.records import (
-    Found,
-    Item,
+    ImportOptions,
     Items,
     Json,
-    MemoryRecord,
-    Options,
+    JsonItem,
+    MemoryToImport,
     Problem,
+    ReadResult,
     Remark,
     found_or_problem,
     is_random,
@@ -44,7 +44,7 @@ class RowIds:
         self._local = {}
 
 
-def read_rows(items: Items, name: str, options: Options, ids: RowIds) -> Iterator[Found]:
+def read_rows(items: Items, name: str, options: ImportOptions, ids: RowIds) -> Iterator[ReadResult]:
     """Nothing of a file is imported while one of its dates is ambiguous."""
     reader = _Reader(name, options, ids)
     if not options.date_order:
@@ -56,14 +56,14 @@ def read_rows(items: Items, name: str, options: Options, ids: RowIds) -> Iterato
         if doubtful:
             yield Remark(f"dates are read in the order {reader.order}, as line {shown_at} shows")
     for item in items():
-        if not isinstance(item, Item):
+        if not isinstance(item, JsonItem):
             yield item
         else:
             yield from found_or_problem(item.line, reader.read, item.value)
 
 
 class _Reader:
-    def __init__(self, name: str, options: Options, ids: RowIds) -> None:
+    def __init__(self, name: str, options: ImportOptions, ids: RowIds) -> None:
         self.order = options.date_order
         self._name, self._chosen, self._ids = name, options.columns, ids
         self._equal: Counter[str] = Counter()
@@ -71,13 +71,13 @@ class _Reader:
 
     def times(self, items: Iterable[object]) -> Iterator[tuple[int, object]]:
         for item in items:
-            if isinstance(item, Item) and isinstance(item.value, dict):
+            if isinstance(item, JsonItem) and isinstance(item.value, dict):
                 names = self._names(item.value)
                 yield from (
                     (item.line, item.value[names[f]]) for f in ("at", "expiresAt") if f in names
                 )
 
-    def read(self, line: int, row: object) -> Iterator[MemoryRecord]:
+    def read(self, line: int, row: object) -> Iterator[MemoryToImport]:
         row = {"text": row} if isinstance(row, str) else row
         if not isinstance(row, dict):
             raise ValueError("expected a JSON object")
@@ -91,7 +91,7 @@ class _Reader:
         more = self._more(fields, {k: v for k, v in row.items() if k not in used})
         said = digest(normalised("NFC", text), at and _instant(at), speaker, session)
         external_id, identity = self._identify(fields, said)
-        yield MemoryRecord(
+        yield MemoryToImport(
             line=line,
             text=text,
             identity=digest(identity, more),

@@ -10,19 +10,19 @@ from domain.core.calendars import ZONE_HEADER, zone_named
 from domain.core.errors import InvalidInput
 from synaptome.importing.exports import send_export
 from synaptome.importing.files import File, files_at, without_companions
-from synaptome.importing.formats import Reader
+from synaptome.importing.formats import FormatReader
 from synaptome.importing.records import (
+    ExportPage,
     Format,
-    Found,
-    LeftOut,
-    MemoryRecord,
-    Options,
-    Page,
+    ImportOptions,
+    MemoryToImport,
     Problem,
+    ReadResult,
     Remark,
+    SkippedLines,
 )
 from synaptome.importing.rows import RowIds
-from synaptome.importing.sending import FileProblem, Input, Report, Sender
+from synaptome.importing.sending import FileProblem, ImportReport, PendingRecord, Sender
 from synaptome.remote import Remote
 
 _LONGEST_SOURCE = 200
@@ -35,14 +35,14 @@ _ZONE = "query ($scope: String) { vocabulary(scope: $scope) { calendar { timeZon
 _DROP = "mutation ($id: ID!) { undoImport(id: $id) { done } }"
 
 
-class Run:
-    def __init__(self, files: Sequence[File], source: str, options: Options) -> None:
-        self.report, self.size = Report(), sum(file.size for file in files)
+class ImportRun:
+    def __init__(self, files: Sequence[File], source: str, options: ImportOptions) -> None:
+        self.report, self.size = ImportReport(), sum(file.size for file in files)
         self._files, self._source, self._options = files, source, options
         self._ids = RowIds()
-        self._pages: list[tuple[str, Page]] = []
+        self._pages: list[tuple[str, ExportPage]] = []
 
-    def inputs(self) -> Iterator[Input]:
+    def inputs(self) -> Iterator[PendingRecord]:
         """All that the files hold. It needs no server."""
         for reader in self._readers():
             if reader.format is Format.SYNAPTOME:
@@ -85,9 +85,9 @@ class Run:
         for record in self.inputs():
             (self.report.memories if record.is_memory else self.report.facts).added += 1
 
-    def _readers(self) -> Iterator[Reader]:
+    def _readers(self) -> Iterator[FormatReader]:
         for file in self._files:
-            reader = Reader(file, self._options)
+            reader = FormatReader(file, self._options)
             self.report.formats.update([reader.format] if reader.format else [])
             yield reader
         if not self.report.formats and not self.report.problems:
@@ -96,7 +96,7 @@ class Run:
 
     def _check_pages(self) -> None:
         """All of one listing's pages name the same total, and its last has no next."""
-        by_total: dict[int | None, list[tuple[str, Page]]] = defaultdict(list)
+        by_total: dict[int | None, list[tuple[str, ExportPage]]] = defaultdict(list)
         for file, page in self._pages:
             by_total[page.total].append((file, page))
         for total, pages in by_total.items():
@@ -106,29 +106,29 @@ class Run:
                 message = f"pages are missing: {share} records are here. Import the others too"
                 self.report.problems.append(FileProblem(file, last.line, message))
 
-    def _inputs_of(self, reader: Reader) -> Iterator[Input]:
+    def _inputs_of(self, reader: FormatReader) -> Iterator[PendingRecord]:
         for found in reader.read(self._ids):
             if record := self._take(reader.file, found):
                 yield record
 
-    def _take(self, source: File, found: Found) -> Input | None:
+    def _take(self, source: File, found: ReadResult) -> PendingRecord | None:
         report, file = self.report, source.label
         if isinstance(found, Problem):
             report.problems.append(FileProblem(file, found.line or None, found.message))
-        elif isinstance(found, LeftOut):
+        elif isinstance(found, SkippedLines):
             report.left_out.update({found.what: found.count} if found.count else {})
         elif isinstance(found, Remark):
             report.remarks.append(f"{file}: {found.message}")
-        elif isinstance(found, Page):
+        elif isinstance(found, ExportPage):
             self._pages.append((file, found))
         else:
-            local = isinstance(found, MemoryRecord) and found.local
+            local = isinstance(found, MemoryToImport) and found.local
             try:
                 value = found.as_input(self._options)
-                record = Input(file, found.line, value, source.source if local else None)
+                record = PendingRecord(file, found.line, value, source.source if local else None)
             except (ValueError, RecursionError) as error:
                 return self._take(source, Problem(found.line, str(error)))
-            report.undated += isinstance(found, MemoryRecord) and not (found.at or found.saved_at)
+            report.undated += isinstance(found, MemoryToImport) and not (found.at or found.saved_at)
             return record
         return None
 
@@ -157,13 +157,13 @@ class Run:
 
 
 @contextmanager
-def opened(paths: Sequence[Path], options: Options) -> Iterator[Run]:
+def opened(paths: Sequence[Path], options: ImportOptions) -> Iterator[ImportRun]:
     with ExitStack() as archives:
         every = [file for path in paths for file in files_at(path, archives)]
         found = [file for file in every if not file.is_hidden]
         files = without_companions(found)
         source = ", ".join(path.resolve().name or "/" for path in paths)[:_LONGEST_SOURCE]
-        run = Run(files, source.encode(errors="replace").decode(), options)
+        run = ImportRun(files, source.encode(errors="replace").decode(), options)
         if len(files) < len(found):
             run.report.left_out["files beside the conversations"] = len(found) - len(files)
         if len(found) < len(every):

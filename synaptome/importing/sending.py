@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from domain.core.errors import NotFound
 from synaptome.importing.records import Json
-from synaptome.remote import Refused, Remote
+from synaptome.remote import Remote, RequestRefused
 
 _POLL_SECONDS = 1
 _PENDING = "query ($id: ID!) { importById(id: $id) { counts { pending } } }"
@@ -30,7 +30,7 @@ _STORE_FACTS = f"""mutation ($id: ID!, $items: [FactInput!]!, $restore: Boolean!
 
 
 @dataclass
-class Tally:
+class ImportTotals:
     added: int = 0
     revised: int = 0
     unchanged: int = 0
@@ -54,13 +54,13 @@ class FileProblem:
 
 
 @dataclass
-class Report:
+class ImportReport:
     id: str | None = None
     """None if there is nothing to undo."""
     formats: Counter[str] = field(default_factory=Counter)
     """The number of files in each."""
-    memories: Tally = field(default_factory=Tally)
-    facts: Tally = field(default_factory=Tally)
+    memories: ImportTotals = field(default_factory=ImportTotals)
+    facts: ImportTotals = field(default_factory=ImportTotals)
     from_export: Counter[str] = field(default_factory=Counter)
     redacted: int = 0
     undated: int = 0
@@ -71,7 +71,7 @@ class Report:
     problems: list[FileProblem] = field(default_factory=list)
 
 
-class Backlog(NamedTuple):
+class ModelBacklog(NamedTuple):
     pending: int
     seconds_left: int | None
     """Known once the number has fallen twice."""
@@ -79,7 +79,7 @@ class Backlog(NamedTuple):
     """Since the number last fell."""
 
 
-def follow(remote: Remote, id: str) -> Iterator[Backlog]:
+def follow(remote: Remote, id: str) -> Iterator[ModelBacklog]:
     """Ends when nothing is pending."""
     falls: list[tuple[float, int]] = []
     last, changed_at, estimate = None, time.monotonic(), None
@@ -93,14 +93,14 @@ def follow(remote: Remote, id: str) -> Iterator[Backlog]:
             if finished := falls[0][1] - pending:
                 estimate = round(pending * (now - falls[0][0]) / finished)
         last = pending
-        yield Backlog(pending, estimate, now - changed_at)
+        yield ModelBacklog(pending, estimate, now - changed_at)
         if pending:
             # Counting a large import takes time, which the models should have.
             time.sleep(max(_POLL_SECONDS, 10 * (now - asked_at)))
 
 
 @dataclass(frozen=True)
-class Input:
+class PendingRecord:
     """A record as the API takes it, and where it came from."""
 
     file: str
@@ -121,14 +121,19 @@ class Sender:
     """Without an id in the report, it only previews."""
 
     def __init__(
-        self, remote: Remote, scope: str | None, report: Report, wait: bool, restore_erased: bool
+        self,
+        remote: Remote,
+        scope: str | None,
+        report: ImportReport,
+        wait: bool,
+        restore_erased: bool,
     ) -> None:
         self._remote = partial(remote, restore=restore_erased)
         self._scope, self._report, self._wait = scope, report, wait
-        self._held: list[Input] = []
+        self._held: list[PendingRecord] = []
         self._size = 0
 
-    def add(self, record: Input) -> None:
+    def add(self, record: PendingRecord) -> None:
         records, characters = _SMALL if self._wait else _BATCH
         if len(self._held) == records or self._size + record.size > characters:
             self._wait = False
@@ -144,13 +149,13 @@ class Sender:
             for start in range(0, len(inputs), _BATCH[0]):
                 self._send(inputs[start : start + _BATCH[0]], tally)
 
-    def _send(self, inputs: list[Input], tally: Tally) -> None:
+    def _send(self, inputs: list[PendingRecord], tally: ImportTotals) -> None:
         """Halves what is refused, until only the bad records are left."""
         try:
             counts = self._post(inputs)
             self._report.redacted += counts.pop("redacted", 0)
             tally.add(**counts)
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.code not in _BAD_RECORD:
                 raise
             if middle := len(inputs) // 2:
@@ -161,7 +166,7 @@ class Sender:
                     FileProblem(inputs[0].file, inputs[0].line, str(refusal))
                 )
 
-    def _post(self, inputs: list[Input]) -> Any:
+    def _post(self, inputs: list[PendingRecord]) -> Any:
         id = self._report.id
         items = [each.value | ({"source": each.source} if each.source else {}) for each in inputs]
         if not inputs[0].is_memory:

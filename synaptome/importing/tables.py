@@ -10,7 +10,7 @@ from itertools import islice
 from operator import attrgetter
 
 from synaptome.importing import columns
-from synaptome.importing.records import Item, LeftOut, Problem
+from synaptome.importing.records import JsonItem, Problem, SkippedLines
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
@@ -23,22 +23,22 @@ _LONGEST_CELL = 2**24
 
 
 @dataclass(frozen=True)
-class Header:
+class TableHeader:
     line: int
     separator: str
     names: list[str]
     fields: dict[str, str]
 
 
-def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
+def find_header(head: str, chosen: Mapping[str, str]) -> TableHeader | None:
     """Of the first rows under any separator, the one that names a text and the most else."""
     lines = head.split("\n")
     declared = re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE)
     candidates = [
-        Header(row.line, separator, names, fields)
+        TableHeader(row.line, separator, names, fields)
         for separator in (declared[1] if declared else _SEPARATORS)
         for row in islice(_rows((f"{line}\n" for line in lines), separator), _ROWS_ABOVE_HEADER)
-        if isinstance(row, Item)
+        if isinstance(row, JsonItem)
         and "text" in (fields := columns.assign(names := _distinct(row.value), chosen))
     ]
     if not candidates:
@@ -49,7 +49,7 @@ def find_header(head: str, chosen: Mapping[str, str]) -> Header | None:
     return replace(best, separator=_NO_SEPARATOR) if alone else best
 
 
-def is_table(head: str, header: Header) -> bool:
+def is_table(head: str, header: TableHeader) -> bool:
     """For a file that doesn't say so by its name. A sentence with commas may look like a header."""
     lines = (f"{line}\n" for line in head.split("\n"))
     below = (row for row in _rows(lines, header.separator) if row.line > header.line)
@@ -58,7 +58,7 @@ def is_table(head: str, header: Header) -> bool:
     fitting = [
         row
         for row in rows
-        if isinstance(row, Item)
+        if isinstance(row, JsonItem)
         and len(row.value) >= least
         and not any(map(str.strip, row.value[len(header.names) :]))
     ]
@@ -67,15 +67,17 @@ def is_table(head: str, header: Header) -> bool:
     return len(header.fields) > 1 and terse and enough
 
 
-def read_table(lines: Iterable[str], header: Header) -> Iterator[Item | Problem | LeftOut]:
+def read_table(
+    lines: Iterable[str], header: TableHeader
+) -> Iterator[JsonItem | Problem | SkippedLines]:
     width = len(header.names)
     for row in _rows(lines, header.separator):
         if row.line == header.line:
             continue
         if _is_fence(row):
-            yield LeftOut("lines that open or close a code block")
+            yield SkippedLines("lines that open or close a code block")
         elif row.line < header.line:
-            yield LeftOut("lines above a table's header")
+            yield SkippedLines("lines above a table's header")
         elif isinstance(row, Problem):
             yield row
         elif any(map(str.strip, row.value[width:])):
@@ -83,19 +85,21 @@ def read_table(lines: Iterable[str], header: Header) -> Iterator[Item | Problem 
             yield Problem(row.line, f"it has more cells than the header's {width}; {advice}")
         elif _distinct(row.value) != header.names:
             cells = [*row.value, *[""] * width]
-            yield Item(row.line, dict(zip(header.names, cells, strict=False)))
+            yield JsonItem(row.line, dict(zip(header.names, cells, strict=False)))
         else:
-            yield LeftOut("repeated headers")
+            yield SkippedLines("repeated headers")
 
 
-def _is_fence(row: Item | Problem) -> bool:
-    return isinstance(row, Item) and len(row.value) == 1 and bool(_FENCE.fullmatch(row.value[0]))
+def _is_fence(row: JsonItem | Problem) -> bool:
+    return (
+        isinstance(row, JsonItem) and len(row.value) == 1 and bool(_FENCE.fullmatch(row.value[0]))
+    )
 
 
-def _likelier(earlier: Header, later: Header) -> Header:
+def _likelier(earlier: TableHeader, later: TableHeader) -> TableHeader:
     """A title may look like a header, and so may a row with a cell such as "note"."""
 
-    def merit(header: Header) -> tuple[int, int, int]:
+    def merit(header: TableHeader) -> tuple[int, int, int]:
         return len(header.fields), len(header.names), -columns.text_rank(header.fields["text"])
 
     no_data = len(later.names) > len(earlier.names) or len(later.names) == len(later.fields)
@@ -112,7 +116,7 @@ def _distinct(cells: list[str]) -> list[str]:
     return list(names)
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Item | Problem]:
+def _rows(lines: Iterable[str], separator: str) -> Iterator[JsonItem | Problem]:
     """Those that aren't empty. A quote that is never closed costs only its own line."""
     csv.field_size_limit(_LONGEST_CELL)
     numbered = enumerate(lines, 1)
@@ -143,7 +147,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Item | Problem]:
                 continue
             cells = _loosely(taken[0][1], separator)
         if any(map(str.strip, cells)):
-            yield Item(taken[0][0], cells)
+            yield JsonItem(taken[0][0], cells)
 
 
 def _loosely(line: str, separator: str) -> list[str]:

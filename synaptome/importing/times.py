@@ -61,7 +61,7 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime:
     return moment
 
 
-class Survey(NamedTuple):
+class DateSurvey(NamedTuple):
     order: DateOrder | None
     """The one that the dates agree on."""
     shown_at: int
@@ -69,7 +69,7 @@ class Survey(NamedTuple):
     """The first date that could be read either way."""
 
 
-def survey(values: Iterable[tuple[int, object]]) -> Survey:
+def survey(values: Iterable[tuple[int, object]]) -> DateSurvey:
     """Each value comes with its line."""
     shown: dict[DateOrder, int] = {}
     doubtful = None
@@ -83,8 +83,10 @@ def survey(values: Iterable[tuple[int, object]]) -> Survey:
             elif not doubtful and _is_ambiguous(value):
                 doubtful = line, value
     if year_first.is_likely:
-        return Survey(None, 0, year_first.first)
-    return Survey(*shown.popitem(), doubtful) if len(shown) == 1 else Survey(None, 0, doubtful)
+        return DateSurvey(None, 0, year_first.first)
+    return (
+        DateSurvey(*shown.popitem(), doubtful) if len(shown) == 1 else DateSurvey(None, 0, doubtful)
+    )
 
 
 class _YearFirst:

@@ -9,10 +9,10 @@ import platformdirs
 from filelock import FileLock
 from pydantic import Field
 
-from domain.core.settings import Section
+from domain.core.settings import SettingsSection
 
 
-class FetchSettings(Section):
+class FetchSettings(SettingsSection):
     cache: Path = Field(
         default_factory=lambda: platformdirs.user_cache_path("synaptome"),
         description="Where fetched parts are kept. Default: the user's cache folder.",

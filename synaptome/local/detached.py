@@ -13,7 +13,7 @@ import psutil
 from filelock import FileLock
 
 from domain.core.errors import SetupError
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 
 if TYPE_CHECKING:
     from synaptome.settings import Settings
@@ -27,7 +27,7 @@ _LAUNCHER = (
 )
 
 
-def ensure_server(settings: "Settings", config: Path | None) -> Running:
+def ensure_server(settings: "Settings", config: Path | None) -> RunningServer:
     """Starts one unless one runs or is starting, and waits until it serves.
 
     `config` is the file that `settings` were loaded from, if one was named.

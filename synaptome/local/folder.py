@@ -15,7 +15,7 @@ from domain.core.errors import SetupError
 
 
 @dataclass(frozen=True, kw_only=True)
-class Running:
+class RunningServer:
     """What a running server tells the CLI beside it."""
 
     pid: int
@@ -89,7 +89,7 @@ class DataFolder:
     def in_use(self) -> bool:
         return _is_locked(self._lock_file)
 
-    def announce(self, running: Running) -> None:
+    def announce(self, running: RunningServer) -> None:
         write_private(self._running_file, json.dumps(asdict(running), indent=2))
 
     @contextmanager
@@ -101,12 +101,12 @@ class DataFolder:
     def is_rewriting(self) -> bool:
         return _is_locked(self._rewriting_file)
 
-    def running(self) -> Running | None:
+    def running(self) -> RunningServer | None:
         try:
             announced = self._running_file.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return Running(**json.loads(announced)) if self.in_use() else None
+        return RunningServer(**json.loads(announced)) if self.in_use() else None
 
     def neo4j_password(self) -> str:
         if not self.password_file.exists():

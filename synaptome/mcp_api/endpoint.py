@@ -8,21 +8,21 @@ from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
 from domain.core.errors import InvalidInput
-from services.core.admission import Ticket
+from services.core.admission import AdmittedRequest
 from services.resources import Caller
-from synaptome.http.admitting import Admitting
+from synaptome.http.admitting import AdmissionMiddleware
 
 SCOPE_HEADER = "X-Synaptome-Scope"
 MCP_HEADERS = (SCOPE_HEADER, "Mcp-Protocol-Version", "Mcp-Method", "Mcp-Name")
 
 
-class McpEndpoint(Admitting):
+class McpEndpoint(AdmissionMiddleware):
     """A request is one call, however many operations its tool runs."""
 
     _imported = False
 
     async def serve(
-        self, caller: Caller, ticket: Ticket, scope: Scope, receive: Receive, send: Send
+        self, caller: Caller, admitted: AdmittedRequest, scope: Scope, receive: Receive, send: Send
     ) -> None:
         if not self._imported:
             # In a thread, so that other requests are served meanwhile.
@@ -30,7 +30,7 @@ class McpEndpoint(Admitting):
             self._imported = True
         from synaptome.mcp_api.transport import manager_for
 
-        manager = manager_for(caller, ticket, partial(_named_scope, Headers(scope=scope)))
+        manager = manager_for(caller, admitted, partial(_named_scope, Headers(scope=scope)))
         async with manager.run():
             return await manager.handle_request(scope, receive, send)
 

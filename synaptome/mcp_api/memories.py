@@ -15,7 +15,7 @@ from synaptome.mcp_api.tool import (
     DESTROYS,
     Api,
     Cursor,
-    Filtered,
+    FilteredTool,
     Ids,
     Kind,
     Limit,
@@ -82,7 +82,7 @@ class Remember(Tool):
         return "\n".join([heading, *note, *replaced])
 
 
-class GetMemories(Filtered):
+class GetMemories(FilteredTool):
     """Read one memory in full by its id, such as one that another reply cut short. Without an id,
     list memories newest first: what happened lately, or all with a tag. To search, use recall."""
 

@@ -8,7 +8,7 @@ from domain.core.errors import InvalidInput
 from domain.recall.context_layout import quoted
 from synaptome.mcp_api import replies
 from synaptome.mcp_api.replies import MEMORY_FIELDS, PAGE_FIELDS, Node, clipped, shown_id
-from synaptome.mcp_api.tool import Api, Cursor, Filtered, Limit, Time, Tool
+from synaptome.mcp_api.tool import Api, Cursor, FilteredTool, Limit, Time, Tool
 from synaptome.wording import counted, days_of
 
 _RECALL = f"""query ($scope: String, $query: String!, $filter: MemoryFilter, $limit: Int!,
@@ -40,7 +40,7 @@ _STATS = """query ($scope: String, $reach: Reach!) { stats(scope: $scope, reach:
 _FACT_COUNTS = "query ($scope: String) { factStats(scope: $scope) { holding closed } }"
 
 
-class Recall(Filtered):
+class Recall(FilteredTool):
     """Search long-term memory by meaning and by keyword, best first. Use it before you answer
     anything that may depend on earlier conversations: preferences, decisions, people, past errors.
     Each hit has an id and a score from 0 to 1; under 0.2 it is probably unrelated. A hit marked
@@ -75,7 +75,7 @@ class Recall(Filtered):
         return replies.page(title, found["hits"], found["pageInfo"], line)
 
 
-class GetContext(Filtered):
+class GetContext(FilteredTool):
     """Get a briefing for a task: the user's standing instructions, their corrections, current facts
     and the relevant memories, within a token budget. Call it once at the start of a conversation or
     a new task. For one specific question, use recall."""

@@ -11,7 +11,7 @@ from mcp import stdio_server
 from domain.core.errors import Unavailable
 from synaptome.local import detached
 from synaptome.local.background import in_background
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 from synaptome.mcp_api.server import create_server
 from synaptome.mcp_api.tool import Api
 from synaptome.remote import Remote, connect
@@ -49,7 +49,7 @@ class _LocalServer:
         settings = load_settings(config, data=data)
         self._folder, self._wait_seconds = DataFolder(settings.data), wait_seconds
         self._start = partial(in_background, detached.ensure_server, settings, config)
-        self._boot: asyncio.Future[Running] | None = self._start()
+        self._boot: asyncio.Future[RunningServer] | None = self._start()
         self._remote: Remote | None = None
 
     async def find(self) -> Remote:

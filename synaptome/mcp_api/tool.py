@@ -156,7 +156,7 @@ Cursor = Annotated[str | None, Field(description="From the last reply, for the n
 Offset = Annotated[int, Field(ge=0, description="From the last reply, to read on in a long text.")]
 
 
-class Filtered(Tool):
+class FilteredTool(Tool):
     kinds: Annotated[list[Kind], _AS_LIST] | None = Field(None, description="Any of these kinds.")
     tags: Strings | None = Field(None, description="All of these tags.")
     speakers: Strings | None = Field(None, description="Said by any of these.")

@@ -8,18 +8,18 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from graphql_api.guard import Credentials
 from graphql_api.schema import schema
-from services.core.admission import Ticket
+from services.core.admission import AdmittedRequest
 from services.resources import Caller
 from synaptome.mcp_api.server import create_server
 from synaptome.mcp_api.tool import Api
-from synaptome.remote import Refused
+from synaptome.remote import RequestRefused
 
 
 def manager_for(
-    caller: Caller, ticket: Ticket, named_scope: Callable[[], str]
+    caller: Caller, admitted: AdmittedRequest, named_scope: Callable[[], str]
 ) -> StreamableHTTPSessionManager:
     """One for each request, bound to its caller. The app has checked Host and Origin."""
-    execute = partial(_execute, Credentials(caller.resources, caller, ticket))
+    execute = partial(_execute, Credentials(caller.resources, caller, admitted))
 
     async def reach() -> Api:
         return Api(execute, named_scope() or caller.key.grant.pin)
@@ -37,6 +37,6 @@ async def _execute(
 ) -> tuple[dict[str, Any], int]:
     result = await schema.execute(document, variables, credentials, operation_extensions=extensions)
     if result.errors:
-        raise Refused(dict(result.errors[0].formatted))
+        raise RequestRefused(dict(result.errors[0].formatted))
     assert result.data
     return result.data, (result.extensions or {}).get("redacted", 0)

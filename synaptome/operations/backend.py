@@ -13,7 +13,7 @@ from graph.core.database import Database
 from graph.core.settings import ConnectionSettings
 from graph.operations.migrations import await_server, migrate
 from synaptome.local.background import in_background
-from synaptome.local.folder import DataFolder, FolderInUse, Running
+from synaptome.local.folder import DataFolder, FolderInUse, RunningServer
 from synaptome.local.neo4j_home import Neo4jHome
 from synaptome.local.runtime import ensure_jars, ensure_java
 from synaptome.local.supervisor import Supervisor
@@ -63,7 +63,7 @@ async def backend_for(settings: Settings, folder: DataFolder) -> AsyncIterator[B
             yield Backend(database, f"http://127.0.0.1:{http}/browser/?dbms={address}", supervisor)
 
 
-def connection_of(running: Running) -> ConnectionSettings:
+def connection_of(running: RunningServer) -> ConnectionSettings:
     return ConnectionSettings(
         uri=running.neo4j_uri,
         user=running.neo4j_user,

@@ -13,9 +13,9 @@ from domain.core.errors import InvalidInput
 from extraction.analyser import Analyser
 from graph.core.database import Database
 from graph.operations.migrations import migrate
-from services.erasure.vacuum import Purged, vacuum
+from services.erasure.vacuum import VacuumCounts, vacuum
 from services.operations import credentials
-from services.operations.credentials import Finding
+from services.operations.credentials import CredentialFinding
 from services.operations.installation import Installation
 from services.transfer import backup, restore
 from synaptome.export import replacing
@@ -26,14 +26,14 @@ from synaptome.settings import Settings
 
 
 @dataclass(frozen=True)
-class Rewritten:
-    purged: Purged
+class RewriteResult:
+    purged: VacuumCounts
     bytes_before: int
     bytes_after: int
 
 
 @dataclass(frozen=True)
-class Care:
+class StoreCommands:
     given: Settings
     clock: Clock
 
@@ -41,7 +41,7 @@ class Care:
     def settings(self) -> Settings:
         return rewriting.patient(self.given)
 
-    async def backup(self, file: Path, pause_seconds: float) -> backup.Taken:
+    async def backup(self, file: Path, pause_seconds: float) -> backup.BackupResult:
         with _writing(file) as out:
             async with self._existing() as database:
                 return await backup.take_backup(database, out, self.clock(), pause_seconds)
@@ -57,11 +57,11 @@ class Care:
             with self._installation(database) as installation:
                 return await restore.restore(installation, *files)
 
-    async def vacuum(self, *, archived: bool, dry_run: bool) -> Purged:
+    async def vacuum(self, *, archived: bool, dry_run: bool) -> VacuumCounts:
         async with self._existing() as database:
             return await self._purge(database, archived, dry_run)
 
-    async def credentials(self, *, redact: bool) -> list[Finding]:
+    async def credentials(self, *, redact: bool) -> list[CredentialFinding]:
         async with self._existing() as database:
             found = await credentials.find(database)
             if found and redact:
@@ -69,7 +69,7 @@ class Care:
                     await credentials.redact(await installation.resources(), found)
             return found
 
-    async def rewrite(self, *, archived: bool) -> Rewritten:
+    async def rewrite(self, *, archived: bool) -> RewriteResult:
         """Purges, and copies the rest into a new Neo4j, since the old one's files keep all text."""
         folder = self._local_folder()
         with folder.claimed():
@@ -79,9 +79,9 @@ class Care:
                 folder.adopt_rewrite()
             finally:
                 folder.settle_rewrite()
-            return Rewritten(purged, before, rewriting.size_of(folder))
+            return RewriteResult(purged, before, rewriting.size_of(folder))
 
-    async def _build(self, folder: DataFolder, archived: bool) -> Purged:
+    async def _build(self, folder: DataFolder, archived: bool) -> VacuumCounts:
         async with backend_for(self.settings, folder) as old:
             await migrate(old.database)
             purged = await self._purge(old.database, archived, dry_run=False)
@@ -95,7 +95,7 @@ class Care:
             await rewriting.build(self.given, folder, expected, now, installation)
         return purged
 
-    async def _purge(self, database: Database, archived: bool, dry_run: bool) -> Purged:
+    async def _purge(self, database: Database, archived: bool, dry_run: bool) -> VacuumCounts:
         with self._installation(database) as installation:
             return await vacuum(await installation.resources(), archived=archived, dry_run=dry_run)
 

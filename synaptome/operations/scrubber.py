@@ -110,7 +110,7 @@ class Scrubber:
     async def _build(self) -> None:
         resources = self.resources
         await resources.admission.writes_ended()
-        await resources.prompt_judging.stop()
+        await resources.judging_queue.stop()
         patience = {"timeout_seconds": rewriting.patient(self.settings).neo4j.timeout_seconds}
         async with aclosing(
             Database(resources.database.settings.model_copy(update=patience))

@@ -137,7 +137,7 @@ def test_a_closed_pipe_and_ctrl_c_end_it_quietly(api, server, monkeypatch):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*PROGRAM, "watch"], **pipes) as watching:
         signal.signal(signal.SIGINT, before)
-        eventually(lambda: api.tenant in server.resources.live.watches)
+        eventually(lambda: api.tenant in server.resources.hub.watches)
         watching.send_signal(signal.SIGINT)
         assert (watching.stderr.read(), watching.wait()) == ("Watching (root) and below.\n", 130)
 

@@ -12,7 +12,7 @@ from graphql import build_schema, parse, validate
 import synaptome_client as client
 from domain.core.errors import SynaptomeError
 from scripts.write_client import PACKAGE, generated_files
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 from synaptome_client import AsyncSynaptome, Synaptome, types
 from synaptome_client._generated.operations import ARGUMENTS
 from synaptome_client._names import camel, snake
@@ -171,7 +171,7 @@ def folder(api, tmp_path):
     folder = DataFolder(tmp_path / "data")
     neo4j = dict.fromkeys(["neo4j_uri", "neo4j_user", "neo4j_password", "neo4j_database"], "")
     with folder.claimed():
-        folder.announce(Running(pid=os.getpid(), url=api.url, browser_url=None, **neo4j))
+        folder.announce(RunningServer(pid=os.getpid(), url=api.url, browser_url=None, **neo4j))
         folder.key_file.write_text(f"{api.key}\n")
         yield folder
 

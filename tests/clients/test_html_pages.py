@@ -52,7 +52,7 @@ def test_missing_and_damaged_libraries_are_named_and_can_be_mended(tmp_path, cap
     assert f"is damaged; delete {entry}" in asyncio.run(outcome())
     shutil.copytree(assets_entry(real), entry, dirs_exist_ok=True)
     assert asyncio.run(outcome()) == "200 "
-    assert doctor._explorer(load_settings(fetch={"cache": tmp_path}))[0] is doctor.Verdict.OK
+    assert doctor._explorer(load_settings(fetch={"cache": tmp_path}))[0] is doctor.CheckStatus.OK
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from synaptome.cli import app
 from synaptome.cli.options import repository_scope
 from synaptome.cli.output import status_of
 from synaptome.local import detached
-from synaptome.local.folder import DataFolder, Running
+from synaptome.local.folder import DataFolder, RunningServer
 from synaptome.server import _bind
 from synaptome.settings import load_settings
 from tests.support.harness import eventually
@@ -96,7 +96,7 @@ def test_clients_share_a_detached_server_that_outlives_them(
 
 def test_a_failed_start_is_told_and_the_next_call_finds_a_server(server, api, tmp_path, folder):
     misspelt = {"SYNAPTOME_HOST": "::1::", "SYNAPTOME_PORT": "0"}
-    running = Running(
+    running = RunningServer(
         pid=os.getpid(),
         url=api.url,
         neo4j_uri="",

@@ -20,11 +20,11 @@ from hypothesis import strategies as st
 from domain.core.calendars import DateOrder
 from domain.core.errors import InvalidInput, LimitExceeded
 from domain.core.limits import Limits
-from domain.core.paging import Window
+from domain.core.paging import PageRequest
 from domain.core.scopes import Scope, check_path
 from domain.core.unicode_forms import normalised
 from domain.documents import uris
-from domain.memories.analysis import Handling
+from domain.memories.analysis import AnalysisMode
 from domain.transfer.parsing import content_of, parse_header, parse_record
 from domain.transfer.records import ContentRecord
 from extraction.text.names import key_of
@@ -33,7 +33,7 @@ from extraction.text.questions import phrases_in, read_question
 from extraction.text.quoted import borrowed_ranges
 from extraction.text.redaction import redact
 from extraction.text.terms import terms_of
-from synaptome.importing.records import Options
+from synaptome.importing.records import ImportOptions
 from synaptome.importing.run import opened
 from synaptome.importing.times import localised, parse_time
 from tests.support import hostile
@@ -56,7 +56,7 @@ def made_of(*pieces):
 
 def read_file(path, content):
     path.write_bytes(content.encode(errors="surrogatepass"))
-    with opened([path], Options()) as run:
+    with opened([path], ImportOptions()) as run:
         return list(run.inputs()), run.report
 
 
@@ -90,7 +90,7 @@ def test_a_cursor(text, listing):
     key = f"{listing}{text}".encode(errors="surrogatepass")
     with suppress(InvalidInput):
         cursor = base64.urlsafe_b64encode(key).decode() if listing else text
-        window = Window.of("list", 1, cursor, LIMITS)
+        window = PageRequest.of("list", 1, cursor, LIMITS)
         assert window.cursor(window.after) == cursor
         assert 0 <= window.timed(START)[0] < 2**63
         assert 0 <= window.number(0) < 2**63
@@ -183,7 +183,7 @@ MARKS = "\u0301\u0316"
         (terms_of, "\uff9e\u0f73"),
         (redact, "token="),
         *((borrowed_ranges, piece) for piece in ('"a ', "said: ", "```", " ")),
-        *((lambda text: stretches_of(text, Handling.MARKDOWN), piece) for piece in ">[ "),
+        *((lambda text: stretches_of(text, AnalysisMode.MARKDOWN), piece) for piece in ">[ "),
     ],
     ids=lambda each: getattr(each, "__name__", None) or ascii(each),
 )

@@ -9,8 +9,8 @@ import pytest
 
 import synaptome_client as client
 from domain.core.scopes import Scope
-from domain.core.throttling import REST_PER_WORK, Pace, Traffic, current_tenant
-from extraction.models.worker import Lane
+from domain.core.throttling import REST_PER_WORK, ActiveQueries, BulkThrottle, current_tenant
+from extraction.models.worker import ModelWorker
 from graph.core.transactions import write_scope
 from tests.support.harness import eventually
 from tests.support.sockets import socket_of, until
@@ -120,7 +120,7 @@ def test_a_query_has_a_deadline_and_a_subscription_has_none(
     with socket_of(api) as socket:
         limit(query_seconds=0.3)
         socket.subscribe(EVENTS)
-        until(server, lambda: api.tenant in server.resources.live.watches)
+        until(server, lambda: api.tenant in server.resources.hub.watches)
         try:
             with refused("UNAVAILABLE", "limits.query_seconds"):
                 api.recall("a question that was never embedded")
@@ -150,7 +150,7 @@ def test_a_large_write_goes_in_small_pieces_only_while_others_ask(server, api, m
     parser, sizes = server.resources.analyser.parser, []
     parse = parser.parse
     monkeypatch.setattr(parser, "parse", lambda pieces: sizes.append(len(pieces)) or parse(pieces))
-    monkeypatch.setattr(server.resources.admission, "traffic", Traffic())
+    monkeypatch.setattr(server.resources.admission, "active_queries", ActiveQueries())
     monkeypatch.setattr("services.memories.remember._SMALL", 0)
     monkeypatch.setattr("services.memories.remember._BULKY", 0)
     api(PING)
@@ -179,33 +179,33 @@ def test_a_write_in_pieces_is_still_whole_or_absent(server, api, refused, monkey
 def test_a_lane_serves_queries_first_and_tenants_in_turn():
     order, begun, release = [], threading.Event(), threading.Event()
 
-    async def send(lane, tenant, items):
+    async def send(worker, tenant, items):
         current_tenant.set(tenant)
-        return await lane.bulk(lambda piece: order.extend(piece) or piece, items, 1)
+        return await worker.bulk(lambda piece: order.extend(piece) or piece, items, 1)
 
-    async def crowd(lane):
-        blocker = asyncio.create_task(lane.urgent(lambda: begun.set() or release.wait()))
+    async def crowd(worker):
+        blocker = asyncio.create_task(worker.urgent(lambda: begun.set() or release.wait()))
         await asyncio.to_thread(begun.wait)
-        work = [send(lane, "a", ["a1", "a2"]), send(lane, "a", ["A1", "A2"])]
-        work += [send(lane, "b", ["b1", "b2"]), lane.urgent(lambda: order.append("query"))]
+        work = [send(worker, "a", ["a1", "a2"]), send(worker, "a", ["A1", "A2"])]
+        work += [send(worker, "b", ["b1", "b2"]), worker.urgent(lambda: order.append("query"))]
         tasks = list(map(asyncio.create_task, work))
-        abandoned = asyncio.create_task(send(lane, "c", ["c1"]))
+        abandoned = asyncio.create_task(send(worker, "c", ["c1"]))
         await asyncio.sleep(0)
         abandoned.cancel()
         await asyncio.wait([abandoned])
-        depth = lane.depth
+        depth = worker.depth
         release.set()
         return depth, (await asyncio.gather(*tasks, blocker))[0]
 
-    with closing(Lane("test")) as lane:
-        assert asyncio.run(crowd(lane)) == (7, ["a1", "a2"])
+    with closing(ModelWorker("test")) as worker:
+        assert asyncio.run(crowd(worker)) == (7, ["a1", "a2"])
     assert order == ["query", "a1", "b1", "A1", "b2", "a2", "A2"]
 
 
 def test_bulk_work_rests_for_others_but_is_never_starved():
     now = 0.0
-    traffic = Traffic(lambda: now)
-    pace = Pace(traffic, "importer")
+    active_queries = ActiveQueries(lambda: now)
+    pace = BulkThrottle(active_queries, "importer")
 
     def rest_after(worked):
         nonlocal now
@@ -214,11 +214,11 @@ def test_bulk_work_rests_for_others_but_is_never_starved():
             now += seconds
         return now - began
 
-    with traffic.query("importer"):
+    with active_queries.query("importer"):
         assert rest_after(0.1) == 0
-    with traffic.query("other"):
+    with active_queries.query("other"):
         assert rest_after(0.1) == pytest.approx(REST_PER_WORK * 0.1, abs=0.01)
     assert 0 < rest_after(0.1) < 0.01
     assert rest_after(61) == 0
-    with traffic.query("other"):
+    with active_queries.query("other"):
         assert sum(rest_after(1) for _ in range(100)) < 21

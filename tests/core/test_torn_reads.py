@@ -83,10 +83,10 @@ def test_what_a_mutation_looks_up_first_is_read_again(
 @pytest.mark.parametrize("change", ["revise", "erase"])
 def test_recalls_beside_changes_all_find_what_stays(api, change):
     api.remember("The kettle is blue")
-    doomed = api.remember(*(f"Kettle number {n} is dented" for n in range(15)))
+    targets = api.remember(*(f"Kettle number {n} is dented" for n in range(15)))
 
     def change_all():
-        for each in doomed:
+        for each in targets:
             if change == "erase":
                 api.erase(ids=[each["id"]])
             else:

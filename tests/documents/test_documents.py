@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from domain.core.limits import Limits
 from domain.documents import uris
-from domain.memories.analysis import Handling
+from domain.memories.analysis import AnalysisMode
 from extraction.text.passages import PASSAGE_CHARACTERS, stretches_of
 from services.memories.pending import finish_pending
 from tests.support.event_log import listed
@@ -159,7 +159,7 @@ def test_a_document_that_goes_leaves_no_name(api, server, clock, how):
 
 def test_markdown_splits_at_its_headings():
     text = "---\na: b\n---\n# Top\n## One\nx\n```\n# code\n```\nTwo\n---\ny\n### Deep\nz"
-    assert [each[1:] for each in stretches_of(text, Handling.MARKDOWN)] == [
+    assert [each[1:] for each in stretches_of(text, AnalysisMode.MARKDOWN)] == [
         ("---\na: b\n---", ()),
         ("# Top\n## One\nx\n```\n# code\n```", ("Top",)),
         ("Two\n---\ny", ("Top",)),
@@ -171,7 +171,7 @@ def test_markdown_splits_at_its_headings():
     st.lists(
         st.sampled_from(["# a\n", "```\n", "\r", "===\n", "\ufeff", "x" * 500, "Ab c. " * 99])
     ),
-    st.sampled_from([Handling.DOCUMENT, Handling.MARKDOWN]),
+    st.sampled_from([AnalysisMode.DOCUMENT, AnalysisMode.MARKDOWN]),
 )
 def test_stretches_drop_nothing(pieces, handling):
     text = "".join(pieces)

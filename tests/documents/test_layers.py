@@ -12,7 +12,7 @@ from domain.memories.kinds import Author
 from domain.memories.writes import Write
 from extraction.text.extracts import extract
 from graph.core.transactions import write_scope
-from graph.documents.folders import Tree
+from graph.documents.folders import FolderTree
 from services.documents import abstracts, layers
 from services.memories.commits import apply_changes
 from services.memories.storing import MemoryChanges
@@ -95,13 +95,13 @@ def test_an_llms_abstract_stands_while_its_source_does(api, server, clock):
     refreshed(api)
     resources, scope = server.resources, Scope(api.tenant, "")
     (old,) = server.run(
-        abstracts.stored(Tree(resources.database, scope, clock()), ["agent/a"])
+        abstracts.stored(FolderTree(resources.database, scope, clock()), ["agent/a"])
     ).values()
     new = replace(old, content=replace(old.content, text="On beekeeping", author=Author.LLM))
-    (analysis,) = server.run(resources.analyser.analyse([new.content.said]))
+    (analysis,) = server.run(resources.analyser.analyse([new.content.analysis_input]))
     rewrite = Write(scope, [old], 0, "", clock(), resources.tuning.memories)
     rewrite.rewrite(new)
-    changes = MemoryChanges.of([rewrite], {new.content.said: analysis})
+    changes = MemoryChanges.of([rewrite], {new.content.analysis_input: analysis})
     store = partial(apply_changes, resources=resources, changes=changes)
     server.run(write_scope(resources.database, scope, clock, store))
     write(api, "agent/a", "Bees need care.", tags=["same words"])

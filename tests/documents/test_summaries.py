@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.documents.summaries import SummarySettings, Turn, runs_to_summarise
+from domain.documents.summaries import SummarySettings, SummaryTurn, runs_to_summarise
 
 FIELDS = "id text keyFacts closing messageCount author memory { sources { nodes { text } } }"
 
@@ -163,7 +163,7 @@ def test_bad_requests_are_refused(api, refused):
 
 @given(st.lists(st.booleans(), max_size=25), st.integers(0, 25), st.booleans())
 def test_runs_are_the_oldest_turns_in_bounded_stretches(breaks, overdue, force):
-    turns = [Turn(n < overdue, follows, False) for n, follows in enumerate(breaks)]
+    turns = [SummaryTurn(n < overdue, follows, False) for n, follows in enumerate(breaks)]
     runs = runs_to_summarise(turns, SummarySettings(messages=3, keep_latest=2), force)
     taken = [n for run in runs for n in range(len(turns))[run]]
     assert taken == list(range(len(taken)))

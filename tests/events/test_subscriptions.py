@@ -38,7 +38,7 @@ def subscribe(server, api, stack):
 def publish(server, on, *activations):
     async def all_at_once():
         for activation in activations:
-            on.resources.live.publish(activation)
+            on.resources.hub.publish(activation)
 
     server.run(all_at_once())
 
@@ -180,7 +180,7 @@ def test_an_outage_is_waited_out_but_not_for_ever(
 
 def test_a_recall_is_heard_in_its_subtree_until_the_listener_leaves(api, server, subscribe):
     (stored,) = api.remember("Ana lives in Porto", scope="a/b")
-    live, scope = server.resources.live, Scope(api.tenant, "a/b")
+    live, scope = server.resources.hub, Scope(api.tenant, "a/b")
     assert not live.listening(scope)
     socket = subscribe(api, ACTIVATION, scope="a")
     api.recall("elsewhere", scope="ab")
@@ -232,7 +232,7 @@ def test_a_stalled_listener_holds_up_neither_others_nor_a_shutdown(api, server, 
     connections = other.uvicorn.server_state.connections
     assert any(each.transport.get_write_buffer_size() for each in connections)
     other.stop()
-    until(server, lambda: not other.resources.live.watches)
+    until(server, lambda: not other.resources.hub.watches)
 
 
 def test_activations_reach_another_replica_only_while_it_listens(
@@ -250,20 +250,20 @@ def test_activations_reach_another_replica_only_while_it_listens(
     assert stored in heard["seeds"]
     assert "wendeline" not in server.everything_of(api)
     socket.send(type="complete", id="0")
-    until(server, lambda: not other.resources.live.watches)
+    until(server, lambda: not other.resources.hub.watches)
     api.recall("unheard", scope="a")
-    assert not server.resources.live.listening(scope)
+    assert not server.resources.hub.listening(scope)
 
 
 def test_what_a_dead_replica_left_behind_expires(api, server, clock):
     scope, resources = Scope(api.tenant, ""), server.resources
     server.run(announce(resources.database, "dead", api.tenant, [scope], START.replace(second=15)))
     api.recall("wendeline")
-    until(server, lambda: not resources.live._relaying)
+    until(server, lambda: not resources.hub._relaying)
     assert "wendeline" in server.everything_of(api)
     clock.advance(seconds=15)
     api.recall("wendeline")
-    assert not resources.live.listening(scope)
+    assert not resources.hub.listening(scope)
     assert server.run(any_due(resources))
     server.run(erase_due(resources))
     assert "listener" not in server.everything_of(api)

@@ -35,7 +35,7 @@ def maintain(server, api, clock):
     def run(dry_at=None, resources=server.resources):
         sweep = Sweep(resources, Scope(api.tenant, ""), dry_at or clock(), dry=bool(dry_at))
         server.run(maintenance.consolidate(sweep))
-        return {type.name: len(subjects) for type, subjects in sweep.happened.items()}
+        return {type.name: len(subjects) for type, subjects in sweep.new_events.items()}
 
     return run
 
@@ -249,7 +249,7 @@ def test_links_are_made_again_by_another_embedder(api, server, maintain, due):
     database, own = server.resources.database, server.resources.analyser.embedder.identity
     (before,) = server.cypher("MATCH (s:Store) RETURN s {.*} AS store")
     # Only the entities' part of a change, since other tests need the passages' index.
-    slot = store.Slot(9, "another", (0,))
+    slot = store.VectorIndex(9, "another", (0,))
     server.run(database.run("create_entity_index", slot=9, dimensions=own.dimensions))
     server.run(database.run("await_indexes"))
     server.cypher("MATCH (s:Store) SET s.fingerprint = 'another'")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.knowledge.claims import FactType
-from domain.knowledge.gists import Gist
+from domain.knowledge.gists import EvidenceSummary
 from domain.knowledge.timeline import Evidence, timeline
 from graph.knowledge import timelines
 from tests.support.harness import START
@@ -53,7 +53,7 @@ def test_a_late_repeat_changes_only_the_run_that_it_joins(told, last, repeat):
     stance = {"value": last["value"], "negated": last["negated"]}
     fresh = evidence(99, START + timedelta(days=42), **repeat | stance)
     extended = [
-        Gist.of(run).repeated([fresh])
+        EvidenceSummary.of(run).repeated([fresh])
         if run.end is None and run.stance == (fresh.value, fresh.negated)
         else run
         for run in timeline(earlier)

@@ -10,7 +10,7 @@ import pytest
 from domain.core.scopes import Scope, View
 from domain.documents.layers import Layers
 from domain.knowledge.llm import Backoff, LlmSettings
-from domain.knowledge.readings import Reading
+from domain.knowledge.readings import Extraction
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content
 from extraction.llm.facts import further_claims
@@ -19,7 +19,7 @@ from graph.memories import memories
 from services.knowledge import llm
 from services.memories import generated
 from synaptome.operations import doctor
-from synaptome.operations.doctor import Verdict
+from synaptome.operations.doctor import CheckStatus
 from synaptome.settings import load_settings
 from tests.documents.test_summaries import say, summaries, summarise
 from tests.support.endpoint import Endpoint
@@ -203,7 +203,7 @@ def test_layers_keep_their_identity_and_their_bounds(api, server, endpoint, conf
     content = Content(
         text=COMMUTE, kind=MemoryKind.ABSTRACT, at=START, details=layers, author=Author.RULES
     )
-    made = generated.Generated(name="a", content=content, sources=read(say(api, COMMUTE)))
+    made = generated.GeneratedMemory(name="a", content=content, sources=read(say(api, COMMUTE)))
     prepared = server.run(generated.prepare(resources, [made]))
     store = partial(generated.store, resources=resources, prepared=prepared)
     stored, _ = server.run(write_scope(resources.database, scope, clock, store))
@@ -223,16 +223,16 @@ def test_layers_keep_their_identity_and_their_bounds(api, server, endpoint, conf
 def test_one_odd_fact_costs_no_other():
     age = {"subject": "Tove", "predicate": "age", "object": 34}
     reply = json.dumps({"facts": [age, {"subject": None}, "nonsense", RIDES]})
-    claims = further_claims(reply, "Tove", f"I am 34. {COMMUTE}", Reading()).claims
+    claims = further_claims(reply, "Tove", f"I am 34. {COMMUTE}", Extraction()).claims
     assert [claim.object.name for claim in claims] == ["34", "tandem"]
 
 
 @pytest.mark.parametrize(
     ("content", "verdict"),
     [
-        ([{"type": "thinking", "thinking": "{"}, {"type": "text", "text": "{}"}], Verdict.OK),
-        ("", Verdict.PROBLEM),
-        ([], Verdict.PROBLEM),
+        ([{"type": "thinking", "thinking": "{"}, {"type": "text", "text": "{}"}], CheckStatus.OK),
+        ("", CheckStatus.PROBLEM),
+        ([], CheckStatus.PROBLEM),
     ],
 )
 def test_the_doctor_wants_an_answer_in_either_form(endpoint, content, verdict):

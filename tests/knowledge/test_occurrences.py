@@ -2,7 +2,7 @@ import pytest
 
 from domain.knowledge.dates import TemporalFactType
 from domain.knowledge.entities import YOU
-from domain.recall.questions import Answer, answer_scores
+from domain.recall.questions import DatedAnswer, answer_scores
 
 WEDNESDAY = "2024-03-13T12:00:00+00:00"
 
@@ -100,7 +100,7 @@ def test_an_assistant_reports_but_its_advice_is_no_event(events):
 
 
 def answer(words, kind=TemporalFactType.OCCURRED, dated=True, score=1.0):
-    return Answer(score, set(words.split()), set(words.split()), kind, dated, 1)
+    return DatedAnswer(score, set(words.split()), set(words.split()), kind, dated, 1)
 
 
 @pytest.mark.parametrize(

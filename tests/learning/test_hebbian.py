@@ -8,17 +8,17 @@ from hypothesis import strategies as st
 
 from domain.learning.feedback import FeedbackSettings, Reputation, Trait, Verdict, trait_lifts
 from domain.learning.hebbian import (
-    Cause,
+    ActivationCause,
+    EdgeActivation,
     EdgeSettings,
     EdgeTier,
     Potentiation,
-    Pulse,
     beyond_chance,
+    state_of,
     thinned,
-    trace_of,
     weight_at,
 )
-from domain.memories.vitals import Endowment, MemorySettings, Vitals
+from domain.memories.vitals import InitialScores, MemorySettings, RetentionState
 from tests.support.harness import START
 
 SETTINGS = EdgeSettings()
@@ -29,10 +29,14 @@ def day(number):
 
 
 def used(*days):
-    return trace_of([Pulse(day(number), Cause.REPEATED) for number in days], SETTINGS)
+    return state_of(
+        [EdgeActivation(day(number), ActivationCause.REPEATED) for number in days], SETTINGS
+    )
 
 
-histories = st.lists(st.builds(Pulse, st.floats(0, 200).map(day), st.sampled_from(Cause)))
+histories = st.lists(
+    st.builds(EdgeActivation, st.floats(0, 200).map(day), st.sampled_from(ActivationCause))
+)
 
 
 @given(histories, st.floats(0, 3000), st.floats(0, 3000))
@@ -45,10 +49,10 @@ def test_a_weight_is_a_fraction_and_only_falls_when_left_alone(pulses, idle, lon
 
 @given(histories)
 def test_an_edge_fades_just_when_it_reaches_the_floor_and_its_past_lives_count_for_nothing(pulses):
-    if trace := trace_of(pulses, SETTINGS):
+    if trace := state_of(pulses, SETTINGS):
         expected = min(SETTINGS.floor, trace.curve.weight)
         assert trace.curve.at(trace.fades_at) == pytest.approx(expected)
-        assert trace_of(trace.pulses, SETTINGS) == trace
+        assert state_of(trace.pulses, SETTINGS) == trace
 
 
 def test_an_unused_edge_halves_each_week_and_is_gone_after_two():
@@ -84,8 +88,8 @@ def test_potentiation_slows_decay_only_while_it_lasts():
 def test_a_bounded_history_keeps_an_edges_standing(days):
     pulses = []
     for number in days:
-        pulses = thinned([*pulses, Pulse(day(number), Cause.REPEATED)], SETTINGS)
-    trace = trace_of(pulses, SETTINGS)
+        pulses = thinned([*pulses, EdgeActivation(day(number), ActivationCause.REPEATED)], SETTINGS)
+    trace = state_of(pulses, SETTINGS)
     assert len(trace.pulses) == SETTINGS.history
     assert trace.potentiation(day(days[-1])) is Potentiation.FULL
     assert trace.curve.weight > 0.98
@@ -108,13 +112,15 @@ def test_only_more_than_chance_counts(together, one, other, memories, associated
 @given(st.lists(st.sampled_from(Verdict)), st.floats(0, 1))
 def test_no_run_of_verdicts_leaves_its_bounds(verdicts, importance):
     settings, worth, reputation = FeedbackSettings(), MemorySettings(), Reputation()
-    vitals = Vitals(endowment=Endowment(importance, 0.5, 0.01), stored_at=START, fades_from=START)
+    vitals = RetentionState(
+        endowment=InitialScores(importance, 0.5, 0.01), stored_at=START, fades_from=START
+    )
     for verdict in verdicts:
         reputation = reputation.judged(verdict, START, settings)
         vitals = vitals.helped(START, worth) if verdict is Verdict.HELPFUL else vitals.misled(worth)
     assert -1 <= reputation.momentum <= 1
     assert 0 <= reputation.velocity_boost(settings) <= settings.velocity_cap
-    settled = vitals.settled(worth)
+    settled = vitals.recomputed(worth)
     assert 0 <= settled.importance <= 1
     assert settled.strength(settled.weaker_than(0.1)) == pytest.approx(0.1)
 

@@ -14,7 +14,7 @@ from graph.core.database import Database, Transaction
 from graph.core.failures import may_pass
 from graph.core.settings import ConnectionSettings
 from graph.core.transactions import write_scope
-from services.memories.group_commit import Groups
+from services.memories.group_commit import GroupCommitter
 from tests.support.harness import ApiError, eventually
 
 TURN = {"speaker": "Ana", "session": "s", "at": "2024-03-01T12:00:00Z"}
@@ -44,7 +44,7 @@ def at_once(api, server, monkeypatch):
             return error.code
 
     def send(*calls):
-        joined, join, held = [], Groups.join, []
+        joined, join, held = [], GroupCommitter.join, []
 
         async def counted(self, key, item, commit):
             joined.append(item)
@@ -54,7 +54,7 @@ def at_once(api, server, monkeypatch):
             held.append(True)
             await asyncio.to_thread(eventually, lambda: len(joined) >= len(calls))
 
-        monkeypatch.setattr(Groups, "join", counted)
+        monkeypatch.setattr(GroupCommitter, "join", counted)
         holding = write_scope(server.resources.database, Scope(api.tenant, ""), server.clock, hold)
         with ThreadPoolExecutor(len(calls) + 1) as pool:
             holder = pool.submit(server.run, holding)
@@ -123,7 +123,7 @@ def test_a_commit_that_may_have_landed_is_not_tried_again():
         raise Unavailable("Neo4j is not answering")
 
     async def both():
-        groups = Groups()
+        groups = GroupCommitter()
         joining = [groups.join("scope", item, commit) for item in "ab"]
         return await asyncio.gather(*joining, return_exceptions=True)
 
@@ -138,7 +138,7 @@ def test_a_caller_who_hangs_up_takes_nobody_along():
             await asyncio.sleep(0)
             return items
 
-        groups = Groups()
+        groups = GroupCommitter()
         first, second = (asyncio.create_task(groups.join("scope", i, commit)) for i in "ab")
         return await second
 

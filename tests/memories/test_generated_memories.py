@@ -23,7 +23,7 @@ class Maker:
         resources = self.server.resources
         sources = self.server.run(memories.by_ids(resources.database, View(self.scope), ids))
         content = Content(text=text, kind=MemoryKind.SUMMARY, at=START, author=Author.RULES)
-        made = generated.Generated(name=name, content=content, sources=sources, quotes=quotes)
+        made = generated.GeneratedMemory(name=name, content=content, sources=sources, quotes=quotes)
         return self.server.run(generated.prepare(resources, [made]))
 
     def store(self, prepared):

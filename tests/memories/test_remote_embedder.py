@@ -13,7 +13,7 @@ from extraction.settings import EmbedderSettings
 from services.memories.pending import finish_pending
 from synaptome.local.cache import FetchSettings
 from synaptome.local.models import ensure_endpoint
-from synaptome.operations.doctor import Verdict, _embedding_endpoint
+from synaptome.operations.doctor import CheckStatus, _embedding_endpoint
 from synaptome.settings import load_settings
 from tests.support.endpoint import Endpoint
 from tests.support.harness import eventually
@@ -64,11 +64,11 @@ def test_recall_goes_by_keyword_while_it_is_away(api, server, endpoint, tmp_path
 def test_only_a_first_start_needs_it(endpoint, tmp_path):
     settings = load_settings(embedder={"url": endpoint.url})
     first = load(endpoint, tmp_path)
-    assert _embedding_endpoint(settings)[0] is Verdict.OK
+    assert _embedding_endpoint(settings)[0] is CheckStatus.OK
     endpoint.behave = lambda _: (401, {})
     again = load(endpoint, tmp_path)
-    assert (again.identity, again.background.spread) == (first.identity, first.background.spread)
-    assert _embedding_endpoint(settings)[0] is Verdict.PROBLEM
+    assert (again.identity, again.baseline.spread) == (first.identity, first.baseline.spread)
+    assert _embedding_endpoint(settings)[0] is CheckStatus.PROBLEM
     with pytest.raises(SetupError, match=r"401.*SYNAPTOME_EMBEDDER_URL"):
         load(endpoint, tmp_path / "empty")
 

@@ -10,7 +10,7 @@ from domain.core.errors import SetupError
 from domain.operations.integrity import VerifySettings
 from graph.operations import migrations
 from services.memories.pending import finish_pending
-from services.operations.integrity import patrol
+from services.operations.integrity import verify_nightly
 from services.operations.maintenance import run_nightly
 from tests.support.commands import command
 from tests.support.harness import eventually, said
@@ -217,14 +217,14 @@ def test_the_heavy_cycle_checks_a_part_each_night(api, notes, server, clock, no_
     tuning = replace(server.resources.tuning, verify=VerifySettings(pages_per_cycle=1))
     resources = replace(server.resources, tuning=tuning)
 
-    assert server.run(patrol(resources)) is None
+    assert server.run(verify_nightly(resources)) is None
     assert stats() == {"faults": 0, "verifiedAt": None}
     assert server.run(run_nightly(resources)) == "Unsound"
     assert stats() == {"faults": 1, "verifiedAt": clock().isoformat()}
     assert "1 passage missing" in caplog.text
-    assert server.run(patrol(resources)) is None, "the next round isn't due"
+    assert server.run(verify_nightly(resources)) is None, "the next round isn't due"
     clock.advance(days=7)
-    server.run(patrol(resources))
+    server.run(verify_nightly(resources))
     assert server.cypher("MATCH (s:Store) RETURN s.verifyAfter AS after") == [{"after": ""}]
 
     server.cypher(

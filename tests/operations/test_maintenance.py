@@ -12,7 +12,7 @@ from services.operations import jobs, maintenance
 from tests.support.harness import START, together
 from tests.support.hostile import examples
 
-TERMS = jobs.Terms(timedelta(seconds=30), runs_kept=3)
+TERMS = jobs.JobLimits(timedelta(seconds=30), runs_kept=3)
 NOTHING = {"edgesPruned": 0, "edgesPromoted": 0, "orphansCompensated": 0}
 
 

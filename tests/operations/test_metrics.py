@@ -17,7 +17,7 @@ from tests.support.harness import eventually
 from tests.support.sockets import socket_of, until
 
 TOKEN = "a-token-for-scrapes"
-TERMS = jobs.Terms(timedelta(seconds=30), 5)
+TERMS = jobs.JobLimits(timedelta(seconds=30), 5)
 
 
 class Scrape:
@@ -135,7 +135,7 @@ def test_a_failed_job_is_counted_and_is_no_success(server, grown, scrape, clock,
     async def failing(_):
         raise RuntimeError
 
-    monkeypatch.setitem(jobs.CHORES, "doomed", jobs.Chore(failing))
+    monkeypatch.setitem(jobs.JOBS, "doomed", jobs.JobDefinition(failing))
     server.run(jobs.run(server.resources, "doomed", TERMS))
     clock.advance(minutes=1)
     assert grown()("job_runs_total", "doomed", "FAILED") == 1
@@ -143,7 +143,7 @@ def test_a_failed_job_is_counted_and_is_no_success(server, grown, scrape, clock,
 
 
 def test_subscribers_are_counted(api, server, grown):
-    watches = server.resources.live.watches
+    watches = server.resources.hub.watches
     with socket_of(api) as client:
         client.subscribe("subscription { events { type } }")
         until(server, lambda: api.tenant in watches)
@@ -161,7 +161,7 @@ def test_writes_that_wait_are_counted(server, scrape):
         return items
 
     async def join():
-        return asyncio.create_task(server.resources.groups.join("a scope", None, commit))
+        return asyncio.create_task(server.resources.group_commits.join("a scope", None, commit))
 
     async def finish(tasks):
         gate.set()
@@ -177,7 +177,7 @@ def test_writes_that_wait_are_counted(server, scrape):
 
 def test_a_slow_count_is_kept_for_the_next_scrape(server, monkeypatch):
     monkeypatch.setattr(store_metrics, "_PATIENCE_SECONDS", 0)
-    taker = store_metrics.CensusTaker(server.resources)
+    taker = store_metrics.StoreCounter(server.resources)
     assert server.run(taker.recent()) is None
     assert eventually(lambda: server.run(taker.recent())).taken_at == server.clock()
 

@@ -120,7 +120,7 @@ def test_a_cycle_that_both_try_runs_once(api, server, replica, no_other_jobs, na
     ] == 1
 
 
-@pytest.mark.parametrize("name", sorted(jobs.CHORES))
+@pytest.mark.parametrize("name", sorted(jobs.JOBS))
 def test_a_lease_keeps_the_other_out_until_its_holder_is_dead(
     api, server, replica, clock, no_other_jobs, monkeypatch, name
 ):
@@ -142,7 +142,7 @@ def test_a_lease_keeps_the_other_out_until_its_holder_is_dead(
         release.set()
         await task
 
-    monkeypatch.setitem(jobs.CHORES, name, jobs.Chore(work))
+    monkeypatch.setitem(jobs.JOBS, name, jobs.JobDefinition(work))
     stuck = server.run(begin())
     assert not server.run(run_if_due(other, name, settings))
     clock.advance(seconds=31)

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.events.activation import EdgeType, NodeKind
-from domain.recall.cards import Deck, Tag, pack, sketch, vectors_of
-from domain.recall.spreading import Link, Node, Spread, SpreadingSettings
+from domain.recall.cards import FeatureTable, FeatureTag, pack, sketch, vectors_of
+from domain.recall.spreading import Spread, SpreadingSettings, SpreadLink, SpreadNode
 from extraction.text.questions import read_question
 from tests.support.harness import said
 
@@ -167,13 +167,13 @@ def test_nonsense_options_are_refused(notes, refused, options):
 
 
 def node(key):
-    return Node(NodeKind.ENTITY, key)
+    return SpreadNode(NodeKind.ENTITY, key)
 
 
 def test_a_hub_passes_on_less_and_the_weak_are_inhibited():
     spread = Spread.seeded({node("rare"): 1, node("hub"): 1})
     ends = [("rare", "a", 1), ("hub", "b", 16), ("hub", "c", 100)]
-    links = [Link(node(a), node(b), EdgeType.FACT, 1, degree) for a, b, degree in ends]
+    links = [SpreadLink(node(a), node(b), EdgeType.FACT, 1, degree) for a, b, degree in ends]
     spread.advance(links, SpreadingSettings())
     assert {n.key: spread.lit[n].level for n in spread.frontier} == pytest.approx(
         {"a": 0.8, "b": 0.11}
@@ -183,7 +183,9 @@ def test_a_hub_passes_on_less_and_the_weak_are_inhibited():
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9), st.integers(1, 9))))
 def test_levels_are_fractions_and_every_path_starts_at_a_seed(edges):
     spread, settings = Spread.seeded({node("0"): 1}), SpreadingSettings(width=3)
-    links = [Link(node(str(a)), node(str(b)), EdgeType.FACT, 1, degree) for a, b, degree in edges]
+    links = [
+        SpreadLink(node(str(a)), node(str(b)), EdgeType.FACT, 1, degree) for a, b, degree in edges
+    ]
     for _ in range(4):
         spread.advance([link for link in links if link.source in spread.frontier], settings)
         assert len(spread.frontier) <= 3
@@ -194,8 +196,8 @@ def test_levels_are_fractions_and_every_path_starts_at_a_seed(edges):
 
 @given(st.lists(st.lists(st.integers(0, 5)), min_size=1), st.lists(st.integers(0, 9), unique=True))
 def test_a_deck_counts_what_was_packed(rows, wanted):
-    deck = Deck([pack({Tag.START: [3], Tag.TERM: row}) for row in rows])
-    assert deck.counts(Tag.TERM, wanted).tolist() == [
+    features = FeatureTable([pack({FeatureTag.START: [3], FeatureTag.TERM: row}) for row in rows])
+    assert features.counts(FeatureTag.TERM, wanted).tolist() == [
         [row.count(w) for w in wanted] for row in rows
     ]
 

@@ -102,9 +102,9 @@ def test_a_failed_export_falls_back_on_a_model_that_agrees(prepared, reranker_of
 
 
 def test_doctor_tells_absent_from_damaged_from_ready(prepared, settings, tmp_path):
-    assert doctor._reranker(settings)[0] is doctor.Verdict.OK
+    assert doctor._reranker(settings)[0] is doctor.CheckStatus.OK
     fresh = load_settings(fetch={"cache": tmp_path})
     verdict, advice = doctor._reranker(fresh)
-    assert verdict is doctor.Verdict.NOTE and "THOROUGH" in advice
+    assert verdict is doctor.CheckStatus.NOTE and "THOROUGH" in advice
     reranker_entry(fresh.extraction.reranker, fresh.fetch).mkdir(parents=True)
-    assert doctor._reranker(fresh)[0] is doctor.Verdict.PROBLEM
+    assert doctor._reranker(fresh)[0] is doctor.CheckStatus.PROBLEM

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from synaptome.cli import run
-from synaptome.local.folder import DataFolder, Running, write_private
+from synaptome.local.folder import DataFolder, RunningServer, write_private
 
 
 class Ran(NamedTuple):
@@ -46,7 +46,7 @@ def point_at(monkeypatch, api):
 def announced(path, api, browser_url=None):
     """A data folder as `serve` leaves it while it runs, which leads to the tests' server."""
     folder = DataFolder(path)
-    running = Running(
+    running = RunningServer(
         pid=1,
         url=api.url,
         neo4j_uri="bolt://127.0.0.1:20001",

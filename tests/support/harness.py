@@ -195,7 +195,7 @@ class LiveServer:
 
     def await_judge(self, api):
         """Until this server has judged the tenant's short writes."""
-        self.run(self.resources.prompt_judging.finished(View(Scope(api.tenant, ""), subtree=True)))
+        self.run(self.resources.judging_queue.finished(View(Scope(api.tenant, ""), subtree=True)))
 
     def everything_of(self, api):
         """Every property of a tenant's nodes and of their edges, as one text."""
@@ -241,7 +241,7 @@ class LiveServer:
         async def stop():
             server.should_exit = True
             await serving
-            await self.resources.prompt_judging.stop()
+            await self.resources.judging_queue.stop()
 
 
 def eventually(condition, seconds=180):

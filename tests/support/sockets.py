@@ -58,7 +58,7 @@ def socket_of(api, **options):
 
 def subscribers(server, api):
     """How many of the tenant's subscriptions have begun on that server."""
-    watch = server.resources.live.watches.get(api.tenant)
+    watch = server.resources.hub.watches.get(api.tenant)
     return len(watch.subscribers) if watch else 0
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from domain.core.limits import Limits
 from domain.core.scopes import Scope
 from domain.tasks.task_episodes import episode_of
-from domain.tasks.working_memory import Entry, ScratchpadEntryKind, Task
+from domain.tasks.working_memory import ScratchpadEntry, ScratchpadEntryKind, Task
 from graph.core.transactions import write_scope
 from graph.erasure import erasure
 from services.erasure.expiry import any_due, erase_due
@@ -164,7 +164,9 @@ def test_a_task_is_patched_until_its_goal_changes(api, clock, refused):
 def test_a_tasks_episode_keeps_the_latest_lessons_that_fit_a_memory():
     limits, task = Limits(), Task(id="t", goal="Ship", started_at=START)
     texts = [" " * 40_000 + f"{n} " + "x" * 40_000 for n in range(40)]
-    entries = [Entry(text=text, kind=ScratchpadEntryKind.LESSON, at=START) for text in texts]
+    entries = [
+        ScratchpadEntry(text=text, kind=ScratchpadEntryKind.LESSON, at=START) for text in texts
+    ]
     episode = episode_of(task, entries, limits)
     episode.check("episode", limits)
     assert len(episode.text) <= limits.text_characters

@@ -17,7 +17,7 @@ from services.transfer import backup as copying
 from synaptome.local.folder import FolderInUse
 from synaptome.operations import commands as care_module
 from synaptome.operations.backend import database_beside
-from synaptome.operations.commands import Care
+from synaptome.operations.commands import StoreCommands
 from synaptome.settings import load_settings
 from tests.erasure.test_erasure import fill_with_every_label
 from tests.support.commands import command, printed
@@ -46,11 +46,11 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def care(server):
+def commands(server):
     """On an empty installation, as on an external Neo4j."""
     empty(server)
     connection = server.resources.database.settings
-    return Care(server.settings.model_copy(update={"neo4j": connection}), server.clock)
+    return StoreCommands(server.settings.model_copy(update={"neo4j": connection}), server.clock)
 
 
 @pytest.fixture
@@ -63,11 +63,11 @@ def empty(server):
     server.cypher("MATCH (store:Store) REMOVE store.erasuresAfter, store.restoring")
 
 
-def restore(server, care, file, replaying=True):
+def restore(server, commands, file, replaying=True):
     later = file.with_name("erasures")
-    asyncio.run(care.list_erasures(later))
+    asyncio.run(commands.list_erasures(later))
     empty(server)
-    asyncio.run(care.restore(file, later if replaying else None))
+    asyncio.run(commands.restore(file, later if replaying else None))
 
 
 def unzipped(file):
@@ -92,7 +92,7 @@ def after_each_body(monkeypatch, act):
     monkeypatch.setattr(backup, "scope_body", watched)
 
 
-def test_a_restored_installation_is_the_same(care, api, server, file, monkeypatch):
+def test_a_restored_installation_is_the_same(commands, api, server, file, monkeypatch):
     pinned = fill_with_every_label(api, "users/ana")
     (shared,) = api.remember("The office is in Ghent", "Quillon is gone")[:1]
     api.erase(pattern="Quillon")
@@ -140,21 +140,21 @@ def test_a_restored_installation_is_the_same(care, api, server, file, monkeypatc
     assert log == {"doubled": 0}
 
 
-def test_a_restore_that_was_cut_off_is_not_served(care, api, server, file, monkeypatch):
+def test_a_restore_that_was_cut_off_is_not_served(commands, api, server, file, monkeypatch):
     api.remember("Bruno lives in Ghent")
-    asyncio.run(care.backup(file, 60))
+    asyncio.run(commands.backup(file, 60))
     with monkeypatch.context() as patch:
-        patch.setattr(backup.Restoring, "add_edges", None)
+        patch.setattr(backup.Restorer, "add_edges", None)
         with pytest.raises(TypeError):
-            restore(server, care, file)
+            restore(server, commands, file)
     with pytest.raises(SetupError, match="cut off"):
         server.run(migrate(server.resources.database))
-    asyncio.run(care.restore(file, None))
+    asyncio.run(commands.restore(file, None))
     server.run(migrate(server.resources.database))
     assert (api.texts(), api.facts()) == (["Bruno lives in Ghent"], ["Bruno lives_in Ghent"])
 
 
-def test_an_old_backup_brings_nobody_back(care, api, server, file):
+def test_an_old_backup_brings_nobody_back(commands, api, server, file):
     gone = server.new_tenant()
     gone.remember("Zztenant")
     api.remember("Zzscope lives in Ghent", scope="users/zzpath")
@@ -190,7 +190,7 @@ def test_an_old_backup_brings_nobody_back(care, api, server, file):
     imported = api(BEGIN)["id"]
     memories = [{"text": "Zzimport"}, {"externalId": "replaced", "text": "Zzimport too"}]
     api(ADD, id=imported, records=[{"memory": m, "fingerprint": m["text"]} for m in memories])
-    asyncio.run(care.backup(file, 60))
+    asyncio.run(commands.backup(file, 60))
 
     server.run(erase_tenant(server.resources.database, gone.tenant, server.clock))
     api.erase(scope="users", reach="SUBTREE", everything=True)
@@ -213,7 +213,7 @@ def test_an_old_backup_brings_nobody_back(care, api, server, file):
         return set(re.findall(r"zz[a-z]{2,}\b", re.sub(r"b(['\"]).*?(?<!\\)\1", "", rows)))
 
     assert words_left() == set()
-    restore(server, care, file)
+    restore(server, commands, file)
     assert "zz" not in unzipped(file.with_name("erasures"))
     assert words_left() == set()
     assert sorted(api.texts()) == ["Harmless", "Odile works at Fernbank", "Second life"]
@@ -222,11 +222,11 @@ def test_an_old_backup_brings_nobody_back(care, api, server, file):
     assert [each.post("{ __typename }").status_code for each in (gone, pinned, revoked)] == [
         401
     ] * 3
-    restore(server, care, file, replaying=False)
+    restore(server, commands, file, replaying=False)
     assert len(words_left()) >= 14
 
 
-def test_the_list_is_trimmed_and_an_older_list_loses_nothing(care, api, server, clock, file):
+def test_the_list_is_trimmed_and_an_older_list_loses_nothing(commands, api, server, clock, file):
     api.remember({"id": "again", "text": "First life"})
     api.erase(ids=["again"])
     api.remember({"id": "again", "text": "Second life"})
@@ -234,13 +234,13 @@ def test_the_list_is_trimmed_and_an_older_list_loses_nothing(care, api, server, 
     clock.advance(days=401)
     server.run(erase_due(server.resources))
     assert server.cypher("MATCH (e:Erasure) RETURN e") == []
-    asyncio.run(care.backup(file, 60))
+    asyncio.run(commands.backup(file, 60))
     server.cypher("CREATE (e:Erasure) SET e = $e, e.at = $at", **entry, at=START)
-    restore(server, care, file)
+    restore(server, commands, file)
     assert api.texts() == ["Second life"]
 
 
-def test_a_large_scope_is_copied_while_it_is_written_to(care, api, server, file, monkeypatch):
+def test_a_large_scope_is_copied_while_it_is_written_to(commands, api, server, file, monkeypatch):
     monkeypatch.setattr(copying, "SMALL_SCOPE", 0)
     api.remember(said("Bruno lives in Ghent", "2020-01-01"), "Quillon stays a while")
 
@@ -249,21 +249,21 @@ def test_a_large_scope_is_copied_while_it_is_written_to(care, api, server, file,
         return api.erase(pattern="Quillon")
 
     after_each_body(monkeypatch, write)
-    asyncio.run(care.backup(file, 60))
+    asyncio.run(commands.backup(file, 60))
     before = server.run(copying.fingerprint(server.resources.database))
-    restore(server, care, file, replaying=False)
+    restore(server, commands, file, replaying=False)
     assert server.run(copying.fingerprint(server.resources.database)) == before
     assert "quillon" not in unzipped(file)
 
 
-def test_writers_are_not_held_past_the_limit(care, api, file):
+def test_writers_are_not_held_past_the_limit(commands, api, file):
     api.remember("Anything")
     with pytest.raises(Unavailable, match="--pause-seconds"):
-        asyncio.run(care.backup(file, 0))
+        asyncio.run(commands.backup(file, 0))
     assert list(file.parent.iterdir()) == []
 
 
-def test_what_is_erased_during_a_backup_stays_erased(care, api, server, file, monkeypatch):
+def test_what_is_erased_during_a_backup_stays_erased(commands, api, server, file, monkeypatch):
     api.remember({"id": "shared", "text": "The office is in Ghent"})
     api.remember("Quillon lives in Leeds", scope="c")
     api.remember("Anything", scope="a")
@@ -274,14 +274,16 @@ def test_what_is_erased_during_a_backup_stays_erased(care, api, server, file, mo
             path == "a" and api.erase(ids=["shared"]) and api.erase(scope="c", pattern=".")
         ),
     )
-    asyncio.run(care.backup(file, 60))
+    asyncio.run(commands.backup(file, 60))
     assert "quillon" in unzipped(file)
-    restore(server, care, file, replaying=False)
+    restore(server, commands, file, replaying=False)
     left = server.everything_of(api)
     assert [word for word in ("quillon", "zentrix", "ghent") if word in left] == []
 
 
-def test_a_memory_that_moves_during_a_backup_is_there_once(care, api, server, file, monkeypatch):
+def test_a_memory_that_moves_during_a_backup_is_there_once(
+    commands, api, server, file, monkeypatch
+):
     for scope in "abc":
         api.remember({"id": scope, "text": "Anything"}, scope=scope)
 
@@ -291,12 +293,12 @@ def test_a_memory_that_moves_during_a_backup_is_there_once(care, api, server, fi
         return None
 
     after_each_body(monkeypatch, move)
-    asyncio.run(care.backup(file, 60))
-    restore(server, care, file, replaying=False)
+    asyncio.run(commands.backup(file, 60))
+    restore(server, commands, file, replaying=False)
     assert api.memory("c", "text scope") == {"text": "Moved", "scope": "a"}
 
 
-def test_vacuum_purges_what_expired_or_was_pruned(care, api, server, clock):
+def test_vacuum_purges_what_expired_or_was_pruned(commands, api, server, clock):
     api.remember(
         {"text": "Expired", "expiresAt": (START + timedelta(days=1)).isoformat()},
         {"id": "archived", "text": "Archived", "kind": "INSTRUCTION"},
@@ -311,7 +313,7 @@ def test_vacuum_purges_what_expired_or_was_pruned(care, api, server, clock):
     clock.advance(days=365)
 
     def vacuum(**options):
-        purged = asyncio.run(care.vacuum(**{"archived": False, "dry_run": False} | options))
+        purged = asyncio.run(commands.vacuum(**{"archived": False, "dry_run": False} | options))
         left = server.cypher("MATCH (m:Memory) RETURN m.text AS text ORDER BY text")
         return (purged.expired, purged.pruned, purged.spared), [row["text"] for row in left]
 
@@ -321,11 +323,11 @@ def test_vacuum_purges_what_expired_or_was_pruned(care, api, server, clock):
 
 
 @pytest.mark.slow
-def test_a_rewrite_leaves_no_erased_word_in_the_data_folder(care, api, server):
+def test_a_rewrite_leaves_no_erased_word_in_the_data_folder(commands, api, server):
     """Last, since it stops the server."""
     api.remember("Quillon Varga works at Zentrix. " * 5, "Odile speaks Peloponnesian " * 5)
     api.erase(pattern="Quillon")
-    local, data = Care(server.settings, server.clock), server.settings.data
+    local, data = StoreCommands(server.settings, server.clock), server.settings.data
     with pytest.raises(FolderInUse):
         asyncio.run(local.rewrite(archived=False))
     server.stop()

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from domain.core.errors import InvalidInput
 from graph.operations.migrations import FORMAT
-from graph.transfer.backup import Edge, Node
-from services.transfer.backup_files import Form, Writer, check
+from graph.transfer.backup import BackupEdge, BackupNode
+from services.transfer.backup_files import BackupWriter, FileKind, check
 from synaptome.local.folder import DataFolder
 from tests.support.commands import command
 from tests.support.harness import START
@@ -18,11 +18,11 @@ STORE = {"format": FORMAT, "id": "a"}
 
 
 def note(text):
-    return Node(text, ["Memory"], {"text": text}, [Edge("NEXT", "other", {}, [])])
+    return BackupNode(text, ["Memory"], {"text": text}, [BackupEdge("NEXT", "other", {}, [])])
 
 
-def written(form=Form.BACKUP, store=STORE, now=START):
-    writer = Writer(out := io.BytesIO(), form, now)
+def written(form=FileKind.BACKUP, store=STORE, now=START):
+    writer = BackupWriter(out := io.BytesIO(), form, now)
     for text in ("one", "two\n\u2028é"):
         writer.mark()
         writer.node(note(text))
@@ -40,13 +40,13 @@ def file(tmp_path_factory):
 
 
 def texts_in(file):
-    batches = check(file, Form.BACKUP).batches("node", 1)
+    batches = check(file, FileKind.BACKUP).batches("node", 1)
     return [properties["text"] for ((_, _, properties),) in batches]
 
 
 def test_what_is_taken_back_leaves_no_trace(file):
     with file.open("wb") as out:
-        writer = Writer(out, Form.BACKUP, START)
+        writer = BackupWriter(out, FileKind.BACKUP, START)
         writer.node(note("kept"))
         rewind = writer.mark()
         for size in (10, 2_000_000):
@@ -61,7 +61,7 @@ def test_a_file_that_is_cut_anywhere_is_refused(file):
     for size in range(len(whole := written())):
         file.write_bytes(whole[:size])
         with pytest.raises(InvalidInput, match=r"cut short|is no backup|decompress"):
-            check(file, Form.BACKUP)
+            check(file, FileKind.BACKUP)
 
 
 @given(st.integers(0, len(written()) - 1), st.integers(1, 255))
@@ -84,7 +84,7 @@ def test_a_changed_byte_never_changes_what_is_read(file, at, bits):
         (edited(b'"version":1', b'"version":2'), "newer Synaptome"),
         (written(store={"format": FORMAT + 1}), "newer Synaptome"),
         (written(store={}), "damaged"),
-        (written(Form.ERASURES), "is a list of erasures, not a backup"),
+        (written(FileKind.ERASURES), "is a list of erasures, not a backup"),
         (gzip.decompress(written()), "gzipped"),
         (gzip.compress(json.dumps([1]).encode()), "is no backup"),
     ],
@@ -112,7 +112,7 @@ def test_a_bad_file_is_refused_before_anything_starts(file, tmp_path, content, c
 )
 def test_a_list_that_cant_cover_the_backup_is_refused(file, tmp_path, store, now, cause):
     file.write_bytes(written())
-    (later := tmp_path / "later").write_bytes(written(Form.ERASURES, store, now))
+    (later := tmp_path / "later").write_bytes(written(FileKind.ERASURES, store, now))
     ran = command("restore", file, "--erasures", later, "--data", tmp_path / "data")
     assert cause in " ".join(ran.err.split())
 

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synaptome.importing import json_stream
-from synaptome.importing.records import Options
+from synaptome.importing.records import ImportOptions
 from synaptome.importing.run import opened
 from tests.support.commands import command, printed
 from tests.support.hostile import examples
@@ -271,12 +271,12 @@ def test_a_damaged_file_is_read_or_reported(tmp_path, sample, data):
     noise = data.draw(st.binary(max_size=3) | st.sampled_from([b"null", b"[]", b"{}", b'"', b"\n"]))
     path = tmp_path / sample.name
     path.write_bytes(content[:start] + noise + content[start + data.draw(st.integers(0, 30)) :])
-    with opened([path], Options()) as run:
+    with opened([path], ImportOptions()) as run:
         assert list(run.inputs()) or run.report.problems or run.report.left_out
 
 
 def report_of(*paths, **options):
-    with opened(paths, Options(**options)) as run:
+    with opened(paths, ImportOptions(**options)) as run:
         texts = [each.value["memory"]["text"] for each in run.inputs()]
     return texts, dict(run.report.left_out), [each.message for each in run.report.problems]
 

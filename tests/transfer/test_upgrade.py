@@ -14,7 +14,7 @@ from scripts.record_store import FILES, PASSWORD, TOKEN
 from services.core import keys
 from services.memories.pending import finish_pending
 from services.memories.rereading import reread_all
-from synaptome.operations.commands import Care
+from synaptome.operations.commands import StoreCommands
 from synaptome.settings import load_settings
 from tests.support.calls import call_tool
 from tests.support.commands import as_json, point_at
@@ -126,13 +126,13 @@ def test_its_credentials_stay_in_their_memories_and_reach_nothing_else(upgraded)
     assert [each for each in shown if TOKEN in str(each) or PASSWORD in str(each)] == []
 
     connection = server.resources.database.settings
-    care = Care(server.settings.model_copy(update={"neo4j": connection}), server.clock)
-    found = asyncio.run(care.credentials(redact=True))
+    commands = StoreCommands(server.settings.model_copy(update={"neo4j": connection}), server.clock)
+    found = asyncio.run(commands.credentials(redact=True))
     assert sorted((e.holder.label, e.credentials) for e in found) == [
         ("Assertion", 1),
         ("Memory", 2),
     ]
-    assert asyncio.run(care.credentials(redact=False)) == []
+    assert asyncio.run(commands.credentials(redact=False)) == []
     catch_up(server)
     everything = server.everything_of(api)
     assert TOKEN.lower() not in everything and PASSWORD.lower() not in everything
@@ -141,8 +141,8 @@ def test_its_credentials_stay_in_their_memories_and_reach_nothing_else(upgraded)
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_backup_opens_whole(folder, tmp_path):
-    care = Care(load_settings(data=tmp_path / "data"), Clock())
-    asyncio.run(care.restore(folder / "backup.gz", None))
+    commands = StoreCommands(load_settings(data=tmp_path / "data"), Clock())
+    asyncio.run(commands.restore(folder / "backup.gz", None))
     with serving(tmp_path / "data") as (server, api):
         catch_up(server)
         assert sources(exported(api, "shop", tmp_path / "now")) == sources(folder / "export.jsonl")

@@ -14,7 +14,7 @@ import torch
 from safetensors.torch import save_file
 
 from domain.memories.analysis import Vector
-from extraction.changes.models import JUDGE, MATCHER, WEIGHTS, Models
+from extraction.changes.models import JUDGE, MATCHER, WEIGHTS, JudgeModels
 from extraction.changes.networks import JudgeNetwork, MatcherNetwork
 from extraction.changes.small_talk import FILE
 from extraction.onnx_export.judge import load_base, prepare
@@ -56,7 +56,7 @@ def main() -> None:
         train(trained, hub, arguments.weights, arguments.epochs, arguments.seed)
     with tempfile.TemporaryDirectory() as folder:
         prepare(arguments.weights, hub, Path(folder))
-        figures.report(held_out, Models(Path(folder)), np.load(arguments.weights / FILE))
+        figures.report(held_out, JudgeModels(Path(folder)), np.load(arguments.weights / FILE))
 
 
 if __name__ == "__main__":

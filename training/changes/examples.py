@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain.memories.analysis import Vector
-from extraction.changes.models import Pair
+from extraction.changes.models import SentencePair
 from extraction.changes.speakers import as_read, in_third_person, may_replace
 from training.changes.data import Chat, Data, Group, Later, Sentence
 
@@ -29,7 +29,7 @@ _UNRELATED_BELOW = 0.55
 
 
 class Example(NamedTuple):
-    pair: Pair
+    pair: SentencePair
     changed: bool
 
 

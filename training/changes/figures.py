@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.reporting import print_heading, print_row
 from domain.knowledge.changes import MARKING
 from domain.memories.analysis import Vector
-from extraction.changes.models import Models
+from extraction.changes.models import JudgeModels
 from extraction.changes.small_talk import substance
 from training.changes import examples, small_talk
 from training.changes.data import Data, Group
@@ -19,7 +19,7 @@ from training.changes.examples import Example
 _SCOPE = 40
 
 
-def report(data: Data, models: Models, weights: NDArray[np.float32]) -> None:
+def report(data: Data, models: JudgeModels, weights: NDArray[np.float32]) -> None:
     def embed(texts: Sequence[str]) -> Vector:
         return np.stack(models.embed(texts))
 

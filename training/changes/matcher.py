@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from extraction.changes.models import Pair
+from extraction.changes.models import SentencePair
 from extraction.onnx_export.judge import padded
 from training.changes.data import Data, Sentence
 from training.changes.descent import descend
@@ -20,7 +20,7 @@ _PIECE = 32
 _SHARPNESS = 20
 _RATE = 1.5e-3
 
-Batch = tuple[list[Pair], list[Sentence]]
+Batch = tuple[list[SentencePair], list[Sentence]]
 
 
 def train(network: Any, tokenizer: Any, data: Data, chance: random.Random) -> None:
