@@ -106,7 +106,7 @@ class Analyser:
     async def analyse(
         self, said: Sequence[AnalysisInput], known: EarlierAnalysis = NOTHING_KNOWN
     ) -> list[Analysis]:
-        """Never fails for a model's sake: what a model failed on comes back incomplete."""
+        """Runs the models on texts. What a model fails on comes back incomplete, with no error."""
         splits = await self._split_all(said)
         texts = [(each.said.speaker, passage.text) for each in splits for passage in each.passages]
         unembedded = [text for text in dict.fromkeys(texts) if text not in known.vectors]
@@ -134,7 +134,7 @@ class Analyser:
     async def embed_passages(
         self, passages: Sequence[tuple[str | None, str]]
     ) -> list[Vector | Exception]:
-        """Each is a speaker and a text."""
+        """Embeds passages, each given as a speaker and a text."""
         texts = [_attributed(speaker, text) for speaker, text in passages]
         batch_size = self.embedder.encoder.batch_size
         return await self._embedding.bulk(self.embedder.embed_passages, texts, batch_size)
@@ -144,7 +144,7 @@ class Analyser:
         return await self._embedding.bulk(self.embedder.embed_queries, texts, batch_size)
 
     async def embed_query(self, text: str) -> Vector | None:
-        """Ahead of bulk work. None when the embedder is down."""
+        """Embeds a query, ahead of bulk work. None when the embedder is down."""
         try:
             return await self._embedding.urgent(lambda: self.query_vector(text))
         except Exception as error:
@@ -155,7 +155,7 @@ class Analyser:
     async def dates_of_query(
         self, text: str, at: datetime, order: DateOrder | None
     ) -> list[DateSpan]:
-        """Ahead of bulk work. None are found when the parser is down."""
+        """Finds a query's dates, ahead of bulk work. It finds none when the parser is down."""
         try:
             found = await self._parsing.urgent(lambda: self.parser.dates(text, at, order))
             return found[:_QUERY_DATES]

@@ -35,7 +35,7 @@ RULES = 2
 
 
 def identify(nlp: "Language") -> ExtractorIdentity:
-    """The files' sizes count, since a folder is often trained again under the same version."""
+    """Identifies a pipeline, by its files' sizes too: it may be retrained under one version."""
     name = "{lang}_{name}-{version}".format_map(nlp.meta)
     files = nlp.path.rglob("*") if nlp.path else ()
     sizes = sorted(f.stat().st_size for f in files if f.is_file() and f.suffix != ".pyc")
@@ -55,13 +55,13 @@ class TextPiece(NamedTuple):
 
     @property
     def key(self) -> str:
-        """All that its reading depends on, but for the time."""
+        """A hash of all that its extraction depends on, but for the time."""
         inside = [(max(low, -1), min(high, len(self.text) + 1)) for low, high in self.quoted_ranges]
         return digest(self.text, self.speaker, inside, self.voice.value, self.date_order)
 
 
 def pieces_of(said: AnalysisInput, stretches: Sequence[TextStretch]) -> dict[int, TextPiece]:
-    """By their starts. Split without regard to the embedder, so changing it changes no fact."""
+    """Splits a text for the parser, by start. No embedder has a say, so none changes a fact."""
     at = datetime.fromisoformat(said.at)
     ranges, first, pieces = borrowed_ranges(said.text, said.speaker), 0, {}
     passages = (
@@ -96,7 +96,7 @@ class Parser:
             return [_read(Utterance(doc, *p[1:])) for doc, p in zip(docs, pieces, strict=True)]
 
     def dates(self, text: str, at: datetime, order: DateOrder | None = None) -> list[DateSpan]:
-        """Those of a short text, and nothing else."""
+        """Finds the dates of a short text, and nothing else."""
         with self.nlp.memory_zone():
             doc = self.nlp(text)
             utterance = Utterance(doc, None, at, date_order=order)
@@ -140,12 +140,12 @@ def _read(utterance: Utterance) -> Extraction:
 
 
 def _is_parsed_english(doc: "Doc") -> bool:
-    """Most rules are English, and walking a parse that isn't there crashes the process."""
+    """Whether the English rules apply. Walking a parse that isn't there crashes the process."""
     return doc.lang_ == "en" and doc.has_annotation("DEP")
 
 
 def _import_spacy() -> ModuleType:
-    """spaCy imports torch if it can, which costs seconds and only transformer pipelines use."""
+    """Imports spaCy without torch, which costs seconds and only transformer pipelines use."""
     plugins = ("spacy_transformers", "spacy_curated_transformers")
     if "torch" in sys.modules or any(map(importlib.util.find_spec, plugins)):
         return importlib.import_module("spacy")

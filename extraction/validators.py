@@ -20,7 +20,7 @@ Validator = Callable[[Extracted, str], bool]
 
 
 def in_voice(reading: Extraction, speaker: str | None, voice: Voice) -> Extraction:
-    """An assistant has no life to tell of, and a document's "I", "we" and "you" are nobody here."""
+    """Drops what the voice can't tell: an assistant has no life, and a document's "I" is nobody."""
     if voice is Voice.PERSON:
         return reading
     present = {speaker_named(speaker).key, YOU.key, *USERS}

@@ -42,7 +42,7 @@ _BOUNDED_LISTS = {"supersededBy": MOST_SUCCESSORS}
 def list_lengths(
     schema: GraphQLSchema, operation: OperationDefinitionNode, variables: Mapping[str, Any]
 ) -> Iterator[int]:
-    """Each comes before its list is read, so the caller can stop at a long one."""
+    """Yields each list's length before reading the list, so the caller can stop at a long one."""
     for definition in operation.variable_definitions or ():
         value = variables.get(definition.variable.name.value)
         if isinstance(value, list | dict):
@@ -78,7 +78,7 @@ class Meter:
         self._fields = self._items = 0
 
     def check(self, variables: dict[str, Any]) -> None:
-        """Every operation and fragment is measured, since validation reads them all."""
+        """Checks the limits on every operation and fragment, since validation reads them all."""
         for node in self._definitions:
             if isinstance(node, OperationDefinitionNode):
                 for length in list_lengths(self._schema, node, variables):
@@ -99,7 +99,7 @@ class Meter:
                 self._cost(node.selection_set, None, level=2, page=1)
 
     def distinct_fields(self, selections: SelectionSetNode) -> int:
-        """Each alias is one."""
+        """Counts the fields that are selected. Each alias is one."""
         return len({(node.alias or node.name).value for node in self._flattened(selections, ())})
 
     def _cost(self, selections: SelectionSetNode, parent: object, level: int, page: int) -> int:
@@ -139,7 +139,7 @@ class Meter:
                     yield from self._flattened(self._fragments[name].selection_set, (*inside, name))
 
     def _value(self, node: ValueNode) -> object:
-        """Nothing inside it is read, since a fragment is measured wherever it is used."""
+        """An argument's value, if it is a plain one. Nothing inside it is read."""
         if isinstance(node, VariableNode):
             return self._variables.get(node.name.value)
         if isinstance(node, ListValueNode):

@@ -82,7 +82,10 @@ class Endpoint(GraphQL[Credentials, None]):
         return await super().process_result(request, result)
 
     async def render_graphql_ide(self, request: Request) -> Response:
-        """Strawberry's own page loads its scripts from another host."""
+        """Serves GraphiQL from this server.
+
+        Strawberry's own page loads scripts from another host.
+        """
         return self._graphiql(request)
 
     async def on_ws_connect(self, context: Credentials) -> dict[str, object]:

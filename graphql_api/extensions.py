@@ -82,7 +82,7 @@ class Observer(SchemaExtension):
         return "CANCELLED" if interruption and not subscribed else "OK"
 
     def _root_fields(self, operation: OperationDefinitionNode) -> list[str]:
-        """The document may be invalid: names may be unknown, and fragments may form a cycle."""
+        """Names an operation's root fields, even in an invalid document or a cycle of fragments."""
         context = self.execution_context
         assert context.graphql_document
         root = context.schema._schema.get_root_type(operation.operation)
@@ -105,7 +105,7 @@ class Observer(SchemaExtension):
 
 class ForgetfulExecutor(StrawberryGraphQLCoreExecutionContext):
     def build_per_event_executor(self, payload: object) -> Executor[Any]:
-        """Each event adds to a cache of fields, which the next could never find there."""
+        """Gives each event its own cache of fields, since a shared one would only grow."""
         executor = super().build_per_event_executor(payload)
         executor._relevant_sub_fields = {}
         return executor

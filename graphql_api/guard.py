@@ -49,7 +49,7 @@ class Credentials:
 
     @asynccontextmanager
     async def admitted(self) -> AsyncIterator[tuple[Caller, AdmittedRequest]]:
-        """A request is in already. A socket's key is checked for each operation."""
+        """Admits an operation. A request is in already, and a socket's key is checked each time."""
         if self.caller and self.admission:
             yield self.caller, self.admission
         else:
@@ -108,7 +108,7 @@ class Guard(SchemaExtension):
 
 @lru_cache(maxsize=256)
 def _parse(query: str, max_tokens: int) -> DocumentNode | None:
-    """None leaves a syntax error for Strawberry to find and report."""
+    """Parses a document. None leaves a syntax error for Strawberry to report."""
     try:
         return parse(query, max_tokens=max_tokens)
     except GraphQLSyntaxError as error:

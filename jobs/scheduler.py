@@ -74,7 +74,7 @@ async def scheduled(resources: Resources, settings: JobSettings) -> AsyncIterato
 
 
 async def run_if_due(resources: Resources, name: str, settings: JobSettings) -> bool:
-    """Every replica tries each job, and a cycle that another has just run is left alone."""
+    """Runs a job, unless another replica has just run it."""
     now = resources.clock()
     periods = {
         "light": now - timedelta(minutes=settings.light_minutes / 2),

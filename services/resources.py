@@ -83,7 +83,7 @@ class Resources:
         return self.analyser.fingerprint
 
     def mark_of_judging(self) -> list[str]:
-        """This server, and the time."""
+        """A mark that says that this server is judging, and since when."""
         return [self.hub.replica, position_at(self.clock())]
 
 
@@ -150,7 +150,7 @@ class Caller:
         return self.key.writing(path, self.limits)
 
     def changing(self, path: str | None, reach: Reach, what: str) -> View:
-        """For a write that takes a reach. `what` names it in the refusal."""
+        """The view of a write that takes a reach. `what` names the write in a refusal."""
         self.writing(path)
         if reach.upward:
             raise InvalidInput(f"{what} never reaches an ancestor; reach must be SCOPE or SUBTREE")

@@ -41,7 +41,7 @@ def export(
 
 @contextmanager
 def replacing(file: Path) -> Iterator[IO[bytes]]:
-    """Only its owner can read it, and it takes the place of `file` once it is complete."""
+    """Opens a private temporary file, which replaces `file` once it is complete."""
     if file.exists() and not file.is_file():
         with file.open("wb") as stream:
             yield stream

@@ -71,7 +71,7 @@ def _entry(record: logging.LogRecord) -> dict[str, Any]:
 
 
 def _fixed_words(record: logging.LogRecord) -> str:
-    """A library may quote whatever it was handed, so only words from its source are kept."""
+    """A library's log message without its arguments, which may quote a memory."""
     words = record.msg.strip().partition("\n")[0] if isinstance(record.msg, str) else ""
     if words and any(words in line for line in linecache.getlines(record.pathname)):
         return words

@@ -51,7 +51,10 @@ class RetryingClient(httpx.Client):
 
 
 def _retry_after(response: httpx.Response) -> int | None:
-    """From the body: an outage has the header too, and may have let a write through."""
+    """The wait that a refusal's body asks for.
+
+    The header won't do: an outage has it too, and may have let a write through.
+    """
     if response.status_code not in (429, 503):
         return None
     try:
@@ -116,7 +119,7 @@ class Remote:
         return str(self("{ currentKey { pin } }")["pin"])
 
     def nodes(self, document: str, most: int, /, **variables: object) -> tuple[list[Any], bool]:
-        """Of a list that takes `$first` and `$after`. Also says whether there are more."""
+        """Reads a list that takes `$first` and `$after`, and says whether there is more."""
         nodes: list[Any] = []
         after = None
         while True:
@@ -129,7 +132,7 @@ class Remote:
     def subscribe(
         self, documents: Mapping[str, str], /, **variables: object
     ) -> Generator[tuple[str, Any], None, None]:
-        """The items of several subscriptions as they come, each with its document's name."""
+        """Yields the items of several subscriptions as they come, each with its document's name."""
         from websockets import Subprotocol, WebSocketException
         from websockets.sync.client import connect as open_socket
 

@@ -49,7 +49,7 @@ def serve(settings: Settings, demo: bool) -> None:
 
 
 def _bind(settings: Settings) -> socket.socket:
-    """Before the slow parts, so that a taken port fails at once. uvicorn listens when ready."""
+    """Binds the port before the slow parts of a start, so that a taken port fails at once."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:

@@ -99,7 +99,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
-    """A flag that is None wasn't given."""
+    """Reads the settings from flags, the environment and the file. A None flag wasn't given."""
     written = read_settings_file(file)
 
     class WithFile(Settings):

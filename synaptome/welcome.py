@@ -90,7 +90,7 @@ FIRST_TENANT = "default"
 
 
 async def load_demo(caller: Caller) -> None:
-    """A scope that is there stays as it is, with whatever was edited or erased in it."""
+    """Loads the demo. A scope that is already there stays as it is."""
 
     async def is_new(path: str) -> bool:
         return not await scopes_in(caller.database, caller.reading(path, Reach.SCOPE))
@@ -194,7 +194,7 @@ async def welcome(
 
 
 def explorer_link(url: str, key: str | None, demo: bool) -> str:
-    """It signs in by itself, if it goes to a terminal: anything else is likely to be a log."""
+    """The explorer's link. It carries the key only to a terminal, never to a log."""
     fields = {"key": key} if key and sys.stdout.isatty() else {}
     if demo:
         fields |= {"scope": DEMO_SCOPE, "ask": DEMO_QUESTION}
@@ -202,7 +202,7 @@ def explorer_link(url: str, key: str | None, demo: bool) -> str:
 
 
 async def _first_key(resources: Resources, folder: DataFolder) -> str | None:
-    """Only while the tenant has no key at all, so that revoking this one is final."""
+    """Makes a key only if the tenant has none at all, so that revoking it is final."""
     database, limits, now = resources.database, resources.limits, resources.clock()
     try:
         operator = await keys.operator_of(database, FIRST_TENANT, limits, now)

@@ -28,7 +28,7 @@ def short_id(id: str) -> str:
 
 
 def stands_for(given: str, id: str) -> bool:
-    """The server takes the start of any id, but "ticket-12" must never mean "ticket-123"."""
+    """Whether `given` is a short form of `id`. "ticket-12" never means "ticket-123"."""
     return given == id or (short_id(id) != id and id.startswith(given))
 
 

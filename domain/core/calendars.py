@@ -73,7 +73,7 @@ class Calendar:
         return self.local(moment) if self.zone and not moment.utcoffset() else moment
 
     def order_in(self, text: str) -> DateOrder | None:
-        """None for a text on which the order has no bearing."""
+        """The order of day and month, or None for a text on which it has no bearing."""
         return self.date_order if self.date_order and _IN_FIGURES.search(text) else None
 
 

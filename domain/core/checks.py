@@ -12,7 +12,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def texts_in(value: object) -> Iterator[str]:
-    """Its keys and values, free of JSON's escapes."""
+    """Yields the keys and values in JSON, free of its escapes."""
     values = [value]
     while values:
         value = values.pop()

@@ -32,7 +32,10 @@ class Rates:
     def spend(
         self, allowances: Sequence[Allowance], calls: int, now: datetime, refund: int = 0
     ) -> None:
-        """From all of them or from none. `refund` calls are given back either way."""
+        """Spends calls from all allowances or from none.
+
+        `refund` calls are given back either way.
+        """
         if not allowances:
             return
         least = min(each.calls_per_minute for each in allowances)
@@ -107,7 +110,7 @@ class Key:
 
     @property
     def allowances(self) -> tuple[Allowance, ...]:
-        """A limit that equals an inherited one would never be met first."""
+        """The key's rate limits, without one that equals an inherited one."""
         own = self.grant.calls_per_minute
         if own is None or (self.inherited and self.inherited[-1].calls_per_minute == own):
             return self.inherited
@@ -119,7 +122,7 @@ class Key:
 
     @property
     def horizon(self) -> View:
-        """Everything that this key may read."""
+        """A view of everything that this key may read."""
         ancestors = self.home.ancestors if self.grant.reads_ancestors else []
         return View(self.home, tuple(ancestors), subtree=True)
 

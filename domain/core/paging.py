@@ -44,11 +44,11 @@ class PageRequest:
 
     @property
     def fetch(self) -> int:
-        """One more than the page, which tells whether another follows."""
+        """How many to fetch: one more than the page, which tells whether another follows."""
         return self.size + 1
 
     def number(self, start: int) -> int:
-        """`after`, in a list that is sorted by a number."""
+        """The cursor's number, in a list that is sorted by a number."""
         if self.after is None:
             return start
         if not (self.after.isascii() and self.after.isdigit() and len(self.after) < 19):
@@ -56,20 +56,20 @@ class PageRequest:
         return int(self.after)
 
     def timed(self, now: datetime) -> tuple[int, str]:
-        """In a list sorted by what decays: the first page's epoch milliseconds, and `after`."""
+        """The first page's epoch milliseconds and the cursor, in a list sorted by what decays."""
         if self.after is None:
             return round(now.timestamp() * 1000), ""
         at, _, after = self.after.partition(" ")
         return replace(self, after=at).number(0), after
 
     def page(self, items: Sequence[T], sort_key: Callable[[T], object], total: Count) -> Page[T]:
-        """`items` are in order, up to `fetch` of them."""
+        """Makes a page from `items` in order, of which there are up to `fetch`."""
         shown = list(items[: self.size])
         cursors = [self.cursor(sort_key(item)) for item in shown]
         return Page(shown, cursors, len(items) > self.size, total)
 
     def ranked(self, items: Sequence[T], total: int) -> Page[T]:
-        """For a list whose only key is the rank. `items` are those after `number(0)`."""
+        """Makes a page of a list whose only key is the rank, from the items after `number(0)`."""
         shown, start = list(items[: self.size]), self.number(0)
         cursors = [self.cursor(start + rank) for rank in range(1, len(shown) + 1)]
         return Page(shown, cursors, len(items) > self.size, total)

@@ -37,12 +37,12 @@ class Scope:
 
     @property
     def key(self) -> str:
-        """Unique across tenants. It ends in a slash, so a subtree is a prefix."""
+        """A key that is unique across tenants. It ends in a slash, so a subtree is a prefix."""
         return f"{self.tenant}/{self.path}/" if self.path else f"{self.tenant}/"
 
     @property
     def ancestors(self) -> list["Scope"]:
-        """From the root to the parent."""
+        """Its ancestors, from the root to the parent."""
         segments = self.path.split("/") if self.path else []
         return [Scope(self.tenant, "/".join(segments[:n])) for n in range(len(segments))]
 

@@ -69,7 +69,7 @@ class ActiveQueries:
             current_tenant.reset(named)
 
     def quiet_seconds(self, tenant: str) -> float:
-        """Since any other tenant had a query under way."""
+        """The seconds since any other tenant had a query under way."""
         if self._queries > self._by_tenant[tenant]:
             return 0
         ends = (end for other, end in self._last_ends if other != tenant)
@@ -112,14 +112,14 @@ class BulkThrottle:
 
 
 async def yield_to_queries() -> None:
-    """Between pieces of work on the event loop. Outside bulk work it does nothing."""
+    """Pauses bulk work for other tenants' queries. Outside bulk work it does nothing."""
     if throttle := current_throttle.get():
         for seconds in throttle.pauses():
             await asyncio.sleep(seconds)
 
 
 async def paced(items: Iterable[T]) -> AsyncIterator[T]:
-    """For a long loop on the event loop."""
+    """Yields items, and lets other work onto the event loop during a long loop."""
     for item in items:
         await yield_to_queries()
         yield item

@@ -20,7 +20,7 @@ class TornRead(Exception):
 
 @contextmanager
 def mapping_rows() -> Iterator[None]:
-    """Around code that only turns rows into objects, or on such a function as a decorator."""
+    """Turns an error in mapping rows to objects into `TornRead`. It also works as a decorator."""
     try:
         yield
     except (TypeError, LookupError, ValueError, AttributeError) as error:
@@ -28,7 +28,7 @@ def mapping_rows() -> Iterator[None]:
 
 
 def repeated_if_torn(read: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[None, None, T]]:
-    """For what reads without the scope's lock, and can be done twice."""
+    """Repeats a read after `TornRead`. It must take no lock, and be safe to do twice."""
 
     @wraps(read)
     async def repeating(*arguments: P.args, **named: P.kwargs) -> T:

@@ -4,7 +4,7 @@ import traceback
 
 
 def traceback_of(error: BaseException) -> str:
-    """Its kind and frames, then those of its causes. Never a message, which may quote a memory."""
+    """An error's kind and frames, and its causes'. Never a message, which may quote a memory."""
     errors = [error]
     for each in errors:
         causes = [each.__cause__ or (None if each.__suppress_context__ else each.__context__)]

@@ -11,7 +11,7 @@ _PILE_OF_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{64}")
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """Python sorts a letter's marks in quadratic time, so a pile of them is sorted in parts."""
+    """Normalises Unicode. Python sorts marks in quadratic time, so a pile is sorted in parts."""
     if text.isascii():
         return text
     cuts = [0, *(pile.end() for pile in _PILE_OF_MARKS.finditer(text)), len(text)]

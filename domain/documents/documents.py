@@ -38,11 +38,11 @@ def parse_uri(uri: str, limits: Limits) -> str:
 
 
 def external_id(uri: str) -> str:
-    """Prefixed, so that a caller's own ids for notes never meet a document's."""
+    """A document's external id, prefixed so that it never meets a caller's own ids for notes."""
     return f"document:{uri}"
 
 
 def looks_like_markdown(uri: str) -> bool:
-    """By its ending, or by having none."""
+    """Whether a URI has a Markdown ending, or none."""
     name = uri.rpartition("/")[2].lower()
     return "." not in name or name.endswith(_MARKDOWN_ENDINGS)

@@ -37,7 +37,7 @@ class Entry:
 
 
 def uri_of(content: Content) -> str | None:
-    """Of the document that it is, of what it is the abstract of, or else of its session."""
+    """The URI of the document that it is, of what it is the abstract of, or of its session."""
     if isinstance(content.details, Document | Layers):
         return content.details.uri
     return content.conversation and uri_in(SESSIONS, content.conversation)

@@ -61,7 +61,7 @@ class LayerSettings(SettingsSection):
 
 
 def layered_score(passages: Sequence[float], abstract: float, folder: float) -> float:
-    """From recall's scores for an entry's passages, its abstract and its folders' best abstract.
+    """Combines the scores of an entry's passages, its abstract and its folders' best abstract.
 
     Several good passages beat one, but no number of weak ones beats a strong one by much.
     """

@@ -68,7 +68,7 @@ def parent_of(uri: str) -> str:
 
 
 def folders_above(uri: str) -> list[str]:
-    """From the top one down to its parent."""
+    """The folders above a URI, from the top one down to its parent."""
     return [uri[: slash.end()] for slash in re.finditer("/(?!$)", uri)]
 
 
@@ -77,7 +77,7 @@ def last_segment(uri: str) -> str:
 
 
 def uri_in(folder: str, name: str) -> str:
-    """Any name of a session or a person, as one segment."""
+    """The URI of a name in a folder. Any name of a session or a person is one segment."""
     if name in (".", ".."):
         return folder + "%2E" * len(name)
     return folder + _ESCAPED.sub(lambda match: quote(match[0], safe=""), name)
@@ -89,5 +89,5 @@ def name_in(folder: str, uri: str) -> str | None:
 
 
 def under_facets(uri: str) -> list[tuple[str, str | None]]:
-    """A URI is under itself too, so that one document can be searched alone."""
+    """The facets of all that a URI is under, itself too, so one document can be searched alone."""
     return [("under", folder) for folder in (*folders_above(uri), as_folder(uri))]

@@ -49,7 +49,10 @@ class ErasureKind(Enum):
     CREDENTIAL = "credential"
 
     def mark(self, scope: Scope, *identity: object) -> str:
-        """The scope's key has the tenant's random id, so the list alone confirms no guess."""
+        """A hash of what was erased.
+
+        It has the tenant's random id, so the list confirms no guess.
+        """
         return digest(self.value, scope.key, *identity)
 
 
@@ -84,7 +87,7 @@ def of_memory(id: str, import_key: str | None = None, origin: str | None = None)
 
 
 def of_record(import_key: str | None, origin: str | None) -> list[str]:
-    """A record of a file is known by its content, and by its place even if that changes."""
+    """The marks of a file's record: by its content, and by its place in case that changes."""
     return [digest("record", each) for each in (import_key, origin) if each]
 
 

@@ -66,6 +66,6 @@ class RetentionPolicy:
 
 
 def governing(policies: Sequence[RetentionPolicy]) -> dict[MemoryKind, RetentionPolicy]:
-    """From the policies along one chain of scopes. The nearest scope's wins, whole."""
+    """Picks the policy for each kind from one chain of scopes. The nearest scope's wins, whole."""
     ordered = sorted(policies, key=lambda each: (len(each.scope.key), each.kind is not None))
     return {kind: each for each in ordered for kind in ([each.kind] if each.kind else MemoryKind)}

@@ -51,7 +51,7 @@ class Activation:
     edges: Sequence[ActivatedEdge]
 
     def within(self, horizon: View) -> "Activation":
-        """The recall's key may have seen further than a subscriber's."""
+        """The part that a subscriber may see, since the recall's key may have seen further."""
         nodes = [node for node in self.nodes if horizon.sees(node.scope)]
         ids = {node.id for node in nodes}
         edges = [edge for edge in self.edges if edge.source in ids and edge.target in ids]

@@ -51,7 +51,7 @@ class KnownName:
 
 
 def block_of(key: str) -> str:
-    """Names can only be aliases within a block, so a new name changes nothing outside its own."""
+    """A name's block. Aliases stay within a block, so a new name changes nothing outside it."""
     if not _looks_personal(key):
         return key
     opening = key.split()[0][:_OPENING]
@@ -59,12 +59,12 @@ def block_of(key: str) -> str:
 
 
 def may_have_alias(key: str, type: str) -> bool:
-    """Or may be one. Any other name has no bearing on its block."""
+    """Whether a name may have an alias, or be one. Any other has no bearing on its block."""
     return type in _PERSONAL_TYPES and _looks_personal(key)
 
 
 def resolve_aliases(names: Sequence[KnownName]) -> dict[str, str]:
-    """For one block, in any order: each alias's key, and the key of a name that is no alias."""
+    """Maps the key of each alias in one block, in any order, to that of the name it stands for."""
     speakers = {name.key for name in names if name.speaks}
     people = speakers | {name.key for name in names if name.type == "PERSON"}
     keys = {name.key for name in names if name.may_have_alias}

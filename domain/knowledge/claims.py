@@ -110,7 +110,7 @@ _FAMILIES = (("favorite_", _PREFERENCE, True), ("how_to_", FactType.PROCEDURE, F
 
 
 def built_in(name: str) -> Predicate | None:
-    """Also knows open families of predicates, such as `favorite_color`."""
+    """A built-in predicate, or one of an open family such as `favorite_color`."""
     for prefix, kind, single in _FAMILIES:
         if name.startswith(prefix) and name != prefix:
             return Predicate(name, kind, single)

@@ -92,7 +92,7 @@ def of_age_at(said: datetime, settings: ConsolidationSettings) -> datetime:
 def decayed(
     confidence: float, support: int, silence: timedelta, settings: ConsolidationSettings
 ) -> float:
-    """`silence` is the time since we last learned of a source that states the fact."""
+    """A fact's confidence after a `silence`, the time since we last learned of a source."""
     overdue = max(0.0, silence / DAY - settings.grace_days)
     return confidence * math.exp2(-overdue / _half_life(support, settings))
 
@@ -114,7 +114,7 @@ def _half_life(support: int, settings: ConsolidationSettings) -> float:
 
 
 def centred(vector: Vector, baseline: EmbeddingBaseline) -> Vector:
-    """The cosine of two of these is `Background.likeness`, so an index can rank by it."""
+    """Centres a vector, so that an index ranks by `EmbeddingBaseline.likeness`."""
     distinct = vector - baseline.typical_passage
     return np.asarray(distinct / np.linalg.norm(distinct), dtype=np.float32)
 
@@ -134,7 +134,7 @@ def most_similar(
 
 
 def _comparable(one: Entity, other: Entity) -> bool:
-    """People's names all sound alike to an embedder, so one name must contain the other."""
+    """Whether two entities may be compared. People's names all sound alike to an embedder."""
     if "PERSON" not in (one.type, other.type):
         return True
     words, others = set(one.key.split()), set(other.key.split())
@@ -157,7 +157,10 @@ class Sentence:
         return len(self.terms & other.terms) / len(self.terms | other.terms)
 
     def claim(self, pattern: str, settings: ConsolidationSettings) -> Claim:
-        """Sources share only the pattern's key, so none holds another's words."""
+        """A pattern's claim.
+
+        Sources share only the pattern's key, so none holds another's words.
+        """
         return Claim(
             subject=self.subject,
             predicate=PREDICATE,
@@ -177,7 +180,7 @@ class StatedFact:
     single: bool
 
     def covers(self, sentence: Sentence) -> bool:
-        """A copy of a single-valued fact would outlive it, so naming its value is enough."""
+        """Whether a fact already says it. For a single-valued one, naming its value is enough."""
         mostly = 2 * len(sentence.terms & self.terms) >= len(sentence.terms)
         return bool(self.object) and self.object <= sentence.terms and (self.single or mostly)
 

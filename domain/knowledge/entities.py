@@ -36,7 +36,7 @@ class Entity:
 
     @property
     def position(self) -> str:
-        """Sorts by key, then by id: no character of a key is as low as a tab."""
+        """A sort key: by key, then by id. No character of a key is as low as a tab."""
         return f"{self.key}\t{self.id}"
 
 
@@ -74,18 +74,21 @@ class Name:
 
     @property
     def alias_of(self) -> str | None:
-        """Unless sources disagree, or it is a speaker's own name."""
+        """The name that it is an alias of, unless sources disagree or it is a speaker's."""
         declared = {usage.alias_of for usage in self.usages} - {""}
         return declared.pop() if len(declared) == 1 and not self.speaks else None
 
     @property
     def block(self) -> str:
-        """Aliases are resolved within a block, so a declared one joins that of its person."""
+        """The block in which its aliases are resolved.
+
+        A declared alias joins that of its person.
+        """
         return block_of(self.alias_of or self.key)
 
     @property
     def as_person(self) -> KnownName | None:
-        """All that its block's aliases depend on. None if it is unused, or can't be a person."""
+        """What resolving aliases needs of it. None if it is unused, or can't be a person."""
         known = KnownName(self.key, _type_of(self.usages), self.speaks)
         return known if self.usages and known.may_have_alias else None
 

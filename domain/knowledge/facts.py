@@ -31,7 +31,7 @@ _PLAIN_FORMS = {"has": "have", "does": "do", "goes": "go", "gave": "give", "stud
 
 
 def third_person(subject: str, predicate: str, object: str, negated: bool = False) -> str:
-    """ "Ana does not like cilantro"."""
+    """Words a fact: "Ana does not like cilantro"."""
     if owned := _owned(predicate):
         return f"{subject}'s {owned} is {'not ' * negated}{object}"
     return f"{subject} {_verb_phrase(predicate, object, negated, 'does')} {object}"
@@ -44,7 +44,7 @@ def first_person(predicate: str, object: str, negated: bool = False) -> str:
 
 
 def is_well_worded(predicate: str) -> bool:
-    """For other predicates, the words that were said are clearer than any of ours."""
+    """Whether we word this predicate well. For others, the words that were said are clearer."""
     return bool(built_in(predicate)) and not predicate.startswith("how_to_")
 
 
@@ -109,7 +109,7 @@ class Fact:
 
     @property
     def sentence(self) -> str:
-        """In its source's own words, where no rule words it well."""
+        """The fact as a sentence, in its source's own words where no rule words it well."""
         if self.statement:
             return f"“{self.statement}”"
         object = f"{self.article} {self.object}" if self.article else self.object

@@ -42,7 +42,7 @@ class EvidenceSummary:
         return cls(kept, run.start, run.support - len({each.source for each in kept}))
 
     def repeated(self, fresh: Sequence[Evidence]) -> ValidityInterval:
-        """`fresh` are plain repeats, from sources that are new to the group."""
+        """The interval after `fresh` plain repeats, from sources that are new to the group."""
         added = sorted(fresh, key=lambda each: (each.said_at, each.position))
         return ValidityInterval([*self.evidence, *added], self.start, omitted=self.omitted)
 
@@ -53,7 +53,7 @@ def is_plain(each: Evidence) -> bool:
 
 
 def earns_gists(evidence: Sequence[Evidence], runs: Sequence[ValidityInterval]) -> bool:
-    """Not where an assertion trims the runs, or a run that lacks support left its mark on them."""
+    """Whether a group can be summarised: no assertion or unsupported interval has trimmed it."""
     return (
         len(evidence) >= _FEW
         and not any(each.asserted for each in evidence)

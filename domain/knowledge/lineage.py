@@ -61,7 +61,7 @@ class LineageLink:
 
     @property
     def is_cause(self) -> bool:
-        """Mere relatedness is none, and nor is an old value that the judge found."""
+        """Whether it is causal. Relatedness isn't, and nor is an old value that the judge found."""
         return self.relation is not Relation.RELATED_TO and self.replacement is None
 
 
@@ -128,7 +128,7 @@ _RELATIONS = {
 
 
 def cued_type(text: str) -> MemoryType | None:
-    """From the opening of a text, without its questions and what it denies."""
+    """The type that the opening of a text suggests, without its questions and what it denies."""
     stated = _NOT_STATED.sub(" ", text[:_CUED_CHARACTERS]).strip()
     return next((kind for kind, cues in _CUES.items() if cues.search(stated)), None)
 

@@ -33,7 +33,7 @@ class LlmSettings(EndpointSettings):
 
 
 def pause_after(attempts: int) -> timedelta:
-    """Before an item that has failed this often is tried again."""
+    """How long to wait before an item that has failed this often is tried again."""
     return min(_FIRST_PAUSE * (1 << 2 * (attempts - 1)), _LONGEST_ITEM_PAUSE)
 
 

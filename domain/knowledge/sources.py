@@ -79,7 +79,7 @@ class Source:
         return list(usages.values())
 
     def _other_names(self) -> Iterator[tuple[Mention, str]]:
-        """Each name that it gives a person, and that person's key."""
+        """Yields each name that it gives a person, and that person's key."""
         for claim in self.reading.claims:
             person, name = claim.subject, claim.object
             names = claim.predicate in ("name", "known_as") and not (claim.negated or claim.ended)
@@ -95,7 +95,10 @@ class Source:
     def evidence(
         self, entities: Mapping[str, str], vocabulary: Vocabulary, local: Hasher, shared: Hasher
     ) -> list[Evidence]:
-        """`entities` are ids by key. `local` hashes per scope, and `shared` per tenant."""
+        """Its claims as evidence.
+
+        `entities` are ids by key. `local` and `shared` are the hashes.
+        """
         found: dict[tuple[object, ...], Evidence] = {}
         named = {usage.key for usage in self.usages}
         partly = [e.replacement for e in self.replaced if e.replacement and e.replacement.partial]
@@ -160,6 +163,6 @@ class Source:
         )
 
     def _moment(self, day: date) -> datetime:
-        """The start of the speaker's day, but never after they spoke."""
+        """When a day began for the speaker, but never after they spoke."""
         midnight = datetime.combine(max(day, date(1, 1, 2)), time(), self.at.tzinfo)
         return min(midnight, self.at).astimezone(UTC)

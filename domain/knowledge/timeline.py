@@ -134,7 +134,7 @@ class ValidityInterval:
         return self.outranks(later) or any(later.source in each.upheld for each in self.evidence)
 
     def outranks(self, later: Evidence) -> bool:
-        """A person's word on themselves outranks hearsay, and an age one that can't follow it."""
+        """Whether it beats later evidence: hearsay, or an age that can't follow it."""
         if later.hearsay:
             return any(each.own and not each.hearsay for each in self.evidence)
         last = self.evidence[-1]
@@ -166,7 +166,7 @@ def timeline(evidence: Sequence[Evidence]) -> list[ValidityInterval]:
 
 
 def _conflict(one: tuple[str, bool], other: tuple[str, bool]) -> bool:
-    """A group has several values only if its predicate is single-valued."""
+    """Whether two values conflict. A group has several only if its predicate is single-valued."""
     return one[1] != other[1] if one[0] == other[0] else not (one[1] or other[1])
 
 
@@ -216,7 +216,7 @@ def _runs(
 
 
 def _endings(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """A caller may say that an older memory replaces a newer, which then never held."""
+    """The evidence that ends facts. An older memory may replace a newer, which then never held."""
     return [
         replace(
             each,
@@ -243,7 +243,7 @@ def _end_where_a_caller_did(
 
 
 def _in_order(evidence: Sequence[Evidence]) -> list[tuple[datetime, Evidence]]:
-    """Each at the date that it gives, or else when it was said.
+    """Sorts evidence by the date that it gives, or else by when it was said.
 
     News is often told late: after "I live in Ghent", "I moved to Porto last spring" still ends it.
     So a recent date yields to what it contradicts. An old one is history, and changes nothing now.

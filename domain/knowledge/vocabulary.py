@@ -26,7 +26,7 @@ class EntityPattern:
 
 
 def compile_pattern(pattern: str) -> Any:
-    """RE2, so that no pattern can take more than linear time."""
+    """Compiles a pattern with RE2, so that none can take more than linear time."""
     options = re2.Options()
     options.log_errors = False
     try:

@@ -71,7 +71,7 @@ class AssociationEdge:
         return min(due, trace.curve.slow_until) if held else due
 
     def reviewed(self, trace: EdgeState, now: datetime) -> tuple["AssociationEdge", list[NewEvent]]:
-        """As a job writes it down."""
+        """The edge after a job's review, and the events that this causes."""
         faded = trace.curve.at(now) <= trace.curve.weight / 2
         alive = now < trace.fades_at
         news = {
@@ -137,7 +137,7 @@ class EdgeChanges:
         self._pulses[pair].append(pulse)
 
     def withdraw(self, lost: Collection[tuple[str, str]]) -> None:
-        """Each is a source and an entity: the source's pulses leave the entity's edges."""
+        """Takes each lost source's activations off the edges of the entity that it came with."""
 
         def stays(pair: NodePair, pulse: EdgeActivation) -> bool:
             return not any((pulse.source, end) in lost for end in (pair.source, pair.target))
@@ -148,7 +148,7 @@ class EdgeChanges:
                 self._pulses[pair] = [p for p in self._current(pair) if stays(pair, p)]
 
     def hand_over(self, merged_into: dict[str, str | None]) -> None:
-        """Entities that are no more leave their edges to those that took their names, if any."""
+        """Moves the edges of entities that are gone to those that took their names, if any."""
         for pair in self._pairs:
             if pair.source in merged_into or pair.target in merged_into:
                 pulses, self._pulses[pair] = self._current(pair), []

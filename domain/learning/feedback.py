@@ -138,7 +138,10 @@ def traits_of(
 
 
 def posteriors(tally: TraitCounts, settings: FeedbackSettings) -> list[Posterior]:
-    """A trait's prior is the scope's own record, so praise for everything favours nothing."""
+    """How helpful each trait is.
+
+    The prior is the scope's record, so praise for all favours none.
+    """
     helpful, misleading = tally.get(Trait.ANY, (0, 0))
     found = [Posterior(Trait.ANY, 1 + helpful, 1 + misleading)]
     usual, prior = found[0].mean, settings.posterior_prior
@@ -163,7 +166,7 @@ class FeedbackEffect(NamedTuple):
 
 
 def effect_lifts(lessons: Sequence[FeedbackEffect], settings: FeedbackSettings) -> dict[str, float]:
-    """From -1 to 1 for each memory. Only the strongest lessons count, so none becomes a hub."""
+    """Each memory's lift, from -1 to 1. Only the strongest effects count, so none is a hub."""
     net: dict[tuple[str, str], float] = {}
     for lesson in lessons:
         unlike = settings.cue_unlike if lesson.weight > 0 else settings.warning_unlike

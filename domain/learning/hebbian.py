@@ -141,7 +141,7 @@ class EdgeState:
 
 
 def state_of(pulses: Iterable[EdgeActivation], settings: EdgeSettings) -> EdgeState | None:
-    """None if nothing ever strengthened it. Pulses of one instant count in the order given."""
+    """An edge's state after these activations, in order. None if nothing ever strengthened it."""
     trace = None
     for pulse in sorted(pulses, key=lambda pulse: pulse.at):
         alive = trace if trace and pulse.at < trace.fades_at else None
@@ -158,7 +158,10 @@ def weight_at(pulses: Sequence[EdgeActivation], moment: datetime, settings: Edge
 
 
 def thinned(pulses: Sequence[EdgeActivation], settings: EdgeSettings) -> list[EdgeActivation]:
-    """Within `history`. Crowded older pulses go before the oldest, so a busy edge keeps its age."""
+    """Cuts activations to `history`.
+
+    Crowded ones go before the oldest, so an edge keeps its age.
+    """
     kept = sorted(pulses, key=lambda pulse: pulse.at)
     while len(kept) > settings.history:
         older = range(1, min(len(kept) // 2, settings.history))

@@ -73,7 +73,7 @@ class MemoryFilter:
 
     @property
     def groups(self) -> list[list[str]]:
-        """A memory matches when it has a facet of every group. Kinds go by shelves."""
+        """The groups of facets, of each of which a memory must have one. Kinds go by shelves."""
         alternatives = {
             "type": _values(self.types),
             "role": _values(self.roles),
@@ -130,7 +130,7 @@ def facets_of(content: Content) -> list[str]:
 
 
 def facets_of_state(vitals: RetentionState) -> list[str]:
-    """These change without a revision, and are told from the others by their prefix."""
+    """The facets that change without a revision, which their prefix tells from the others."""
     return [f"is:{vitals.tier.value}", *_flags(vitals.archived_at is not None, vitals.pinned)]
 
 

@@ -210,7 +210,10 @@ class Draft:
         check_names(self.replaces, f"{where}.replaces", limits)
 
     def over(self, stored: Content) -> Content:
-        """This draft as the successor of `stored`. The same words keep their time and order."""
+        """This draft as the successor of `stored`.
+
+        The same words keep their time and date order.
+        """
         content = self.content
         if content.text != stored.text:
             return content
@@ -241,7 +244,7 @@ class Memory:
 
     @property
     def position(self) -> str:
-        """Sorts by when it was said, then by arrival in its scope. Unique in the tenant."""
+        """A sort key, unique in the tenant: when it was said, then its arrival in its scope."""
         return f"{position_at(self.content.at)} {self.arrival:012d} {digest(self.id)[:8]}"
 
     def expired(self, now: datetime) -> bool:
@@ -262,7 +265,7 @@ class Revision:
 
 
 def ends_in_a_number(prefix: str) -> bool:
-    """Then it stands for no id that goes on counting, as note-1620 does for note-162."""
+    """Whether a prefix ends in a number, so that note-162 doesn't stand for note-1620."""
     return "0" <= prefix[-1] <= "9" and not re.fullmatch(r"[0-9a-f-]+", prefix)
 
 

@@ -115,12 +115,15 @@ class Message:
 
     @property
     def speaker(self) -> str | None:
-        """For a message that names none. Extraction knows these names for what they are."""
+        """The speaker of a message that names none.
+
+        Extraction knows these names for what they are.
+        """
         return self.role.value if self.role else None
 
     @property
     def text(self) -> str:
-        """For a message that has only parts."""
+        """The text of a message that has only parts."""
         return "\n".join(part.rendered for part in self.parts)
 
     def check(self, where: str, limits: Limits) -> None:

@@ -150,7 +150,7 @@ class RetentionState:
         return self.fades_from + timedelta(days=loss / self.fade_rate)
 
     def revised(self, endowment: InitialScores, now: datetime, reset: bool) -> "RetentionState":
-        """`reset` when the caller set another importance, which then stands as given."""
+        """The state after a revision. With `reset`, the caller's new importance stands as given."""
         fresh = replace(self, shift=0.0, edge_tier=EdgeTier.L1, orphanings=0) if reset else self
         revised = replace(fresh, endowment=endowment, fades_from=now)
         return revised.unarchived(now) if self.archived_at else revised
@@ -166,7 +166,7 @@ class RetentionState:
         return replace(self, shift=self.shift - settings.misleading_loss * self._unboosted)
 
     def orphaned(self, linked_since: datetime, moment: datetime) -> "RetentionState":
-        """Only edges that formed after its last orphaning can orphan it again."""
+        """The state after losing its last edge. Only edges formed since can orphan it again."""
         if self.stored_at > moment or (self.orphaned_at and linked_since < self.orphaned_at):
             return self
         return replace(self, orphanings=self.orphanings + 1, orphaned_at=moment)

@@ -40,7 +40,7 @@ class Write:
 
     @property
     def results(self) -> list[Memory]:
-        """For each draft or revision in turn, its memory as the whole write leaves it."""
+        """The memory of each draft or revision in turn, as the whole write leaves it."""
         return [self._current(id) for id in self._named]
 
     @property
@@ -138,6 +138,6 @@ class Write:
 
 
 def _analysed(memory: Memory) -> object:
-    """A memory that leaves the archive needs its vectors again."""
+    """What its analysis depends on. A memory that leaves the archive needs its vectors again."""
     content = memory.content
     return content.analysis_input, content.entities, content.shelf, memory.vitals.archived_at

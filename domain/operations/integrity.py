@@ -93,6 +93,6 @@ def broken_among(indexes: Iterable[IndexHealth]) -> set[str]:
 
 
 def uniqueness_holds(indexes: Iterable[IndexHealth]) -> bool:
-    """Otherwise a write fails, or may store something twice."""
+    """Whether all constraints stand. Otherwise a write fails, or may store something twice."""
     constraints = (each for each in indexes if each.kind is IndexKind.CONSTRAINT)
     return all(each.state is IndexState.ONLINE for each in constraints)

@@ -41,7 +41,7 @@ class FeatureTag(IntEnum):
 
 
 def hashed(text: str) -> int:
-    """Never 0, which stands for none."""
+    """A text's hash. It is never 0, which stands for none."""
     return zlib.crc32(text.encode()) & _LARGEST or 1
 
 
@@ -56,7 +56,7 @@ def sketch(vector: Vector) -> bytes:
 
 
 def vectors_of(sketches: Sequence[bytes | None]) -> Vector:
-    """Unit rows, and zeros for a passage that has no vector."""
+    """Unpacks sketches into unit rows, with zeros for a passage that has no vector."""
     size = len(next(filter(None, sketches), b"\0"))
     joined = b"".join([each or bytes(size) for each in sketches])
     rows = np.frombuffer(joined, np.int8).reshape(-1, size).astype(np.float32)
@@ -75,14 +75,14 @@ class FeatureTable:
         self._by_tag: dict[FeatureTag, tuple[Integers, Integers]] = {}
 
     def all(self, tag: FeatureTag) -> tuple[Integers, Integers]:
-        """Each item with the tag: its row, and its value."""
+        """The row and the value of each item with the tag."""
         if tag not in self._by_tag:
             chosen = np.flatnonzero(self._tags == tag.value)
             self._by_tag[tag] = self._rows[chosen], self._values[chosen]
         return self._by_tag[tag]
 
     def one(self, tag: FeatureTag) -> Integers:
-        """For each row, or 0."""
+        """Each row's value for the tag, or 0."""
         rows, values = self.all(tag)
         column = np.zeros(self._size, np.int64)
         column[rows] = values

@@ -67,7 +67,7 @@ class ContextLine:
 
     @cached_property
     def successors(self) -> list[SupersededText]:
-        """For what is out of date in the text shown, the latest that replaced each part."""
+        """The latest memory that replaced each outdated part of the text shown."""
         found: dict[tuple[str, ...], SupersededText] = {}
         for each in self.placed.replaced:
             if each.whole:
@@ -84,7 +84,7 @@ class ContextLine:
         return None if by_fact else next(plain, None)
 
     def _marks(self) -> list[str]:
-        """A fact with a known successor is named as a fact, and all else in its own words."""
+        """What is out of date: as a fact if its successor is known, or else in its own words."""
         facts = [each for each in self.placed.outdated if self._shows(each.statement.object)]
         marks = []
         for each in self.successors:
@@ -100,7 +100,7 @@ class ContextLine:
         ] + marks
 
     def _shows(self, words: str) -> bool:
-        """Unless they are only in a part that was cut."""
+        """Whether these words are shown, and not only in a part that was cut."""
         ends = (words[:_RECOGNISABLE], words[-_RECOGNISABLE:])
         return any(end in self.text for end in ends) or words not in self.placed.memory.content.text
 

@@ -36,7 +36,7 @@ def needs_previous(memory: Memory) -> bool:
 
 
 def needs_next(memory: Memory) -> bool:
-    """A bare question is of no use without its answer."""
+    """Whether it is a bare question, which is of no use without its answer."""
     content = memory.content
     short = len(content.text) <= _SHORT_REPLY
     return content.session is not None and short and content.text.rstrip().endswith(_QUESTION_MARKS)
@@ -70,7 +70,7 @@ class Packer:
         hits: Sequence[Hit],
         facts: Sequence[ContextFact],
     ) -> PromptContext:
-        """Each list comes in the order in which it should be given room."""
+        """Fills the budget. Each list comes in the order in which it should be given room."""
         self._add_standing(standing, self._max_tokens // 2 if hits else self._max_tokens)
         hits = self._distinct(hits)
         for hit in self._distinct([*_corrections_among(hits), *_corrections_among(corrections)]):
@@ -110,7 +110,7 @@ class Packer:
         )
 
     def _add_standing(self, standing: Sequence[Memory], max_tokens: int) -> None:
-        """Whole or not at all, since half an instruction may say the opposite."""
+        """Adds instructions whole or not at all, since half of one may say the opposite."""
         for memory in standing:
             placed = self._placed.get(memory.id)
             if placed and not any(each.whole for each in placed.replaced):
@@ -121,7 +121,7 @@ class Packer:
                     self._try([entry], max_tokens=max_tokens)
 
     def _distinct(self, hits: Sequence[Hit]) -> list[Hit]:
-        """Without what was said before in the same words, unless it answers another question."""
+        """Drops what was said before in the same words, unless it answers another question."""
         first: dict[tuple[str | None, ...], Hit] = {}
         for hit in hits:
             placed = self._placed.get(hit.memory.id)

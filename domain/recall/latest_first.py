@@ -66,12 +66,12 @@ def current_first(
 
 
 def is_asked(fact: CandidateFact, question: ParsedQuery) -> bool:
-    """The query has more of the fact than its subject. "I" is a subject, though not a term."""
+    """Whether the query has more of the fact than its subject. "I" is a subject, but no term."""
     return fact.terms + question.first_person > 1
 
 
 def _era(fit: MatchFeatures, row: int) -> Era:
-    """A past tense may only mirror the memory's: "What was I quoted?", "I was quoted 300"."""
+    """The time that a query asks about. A past tense may only mirror the memory's."""
     question = fit.asked.question
     mirrors = fit.pool.has(CandidateFlags.TELLS_EVENT)[row] and "DATE" not in question.asks_for
     return Era.NOW if question.era is Era.PAST and mirrors else question.era

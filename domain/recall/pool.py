@@ -110,7 +110,7 @@ class Candidates:
     described: CandidateData = field(default_factory=CandidateData)
 
     def adding(self, matches: Iterable[Match], seeds: int) -> "Candidates":
-        """With these, the first `seeds` of which also bring their surroundings."""
+        """A copy with these matches, the first `seeds` of which also bring their surroundings."""
         best, starts = list(matches), dict(self.starts)
         for match in best:
             starts[match.memory] = [*starts.get(match.memory, ()), match.start]
@@ -168,7 +168,7 @@ class CandidateTable:
         return np.asarray(self._traits & trait != 0)
 
     def best(self, by_passage: Numbers) -> Numbers:
-        """Each memory's highest."""
+        """The highest value among each memory's passages."""
         return np.maximum.reduceat(by_passage, self.firsts)
 
     def best_passages(self, by_passage: Numbers) -> Integers:
@@ -180,7 +180,7 @@ class CandidateTable:
         return best[self.sessions]
 
     def shifted(self, values: Numbers, steps: int) -> Numbers:
-        """For each memory, the value of the turn so many steps on, or zero."""
+        """The value of the turn so many steps on from each memory, or zero."""
         step, rows = self.following if steps > 0 else self.previous, np.arange(self.size)
         for _ in range(abs(steps)):
             rows = step[rows]
@@ -193,7 +193,7 @@ class CandidateTable:
         return values
 
     def ages(self, now: datetime) -> Numbers:
-        """In days."""
+        """Each memory's age in days."""
         said = [each.position.partition(" ")[0] for each in self.candidates]
         since = np.datetime64(position_at(now)) - np.array(said, "datetime64[us]")
         return np.asarray(since / np.timedelta64(1, "D"))

@@ -90,7 +90,7 @@ class DatedAnswer:
 def answer_scores(
     question: str, terms: Mapping[str, float], answers: Sequence[DatedAnswer]
 ) -> list[float]:
-    """Higher is better. `terms` are the question's."""
+    """Scores how well each answers the question, whose `terms` these are. Higher is better."""
     weights = _weights_of(terms, answers)
     asks_ahead = _ASKS_AHEAD.search(question) is not None
     asks_back = _ASKS_BACK.search(question) is not None and not asks_ahead
@@ -104,7 +104,7 @@ def answer_scores(
 
 
 def _weights_of(terms: Mapping[str, float], answers: Sequence[DatedAnswer]) -> dict[str, float]:
-    """They sum to one. A term that most answers have, such as a name, tells them apart least."""
+    """Weights that sum to one. A term that most answers have tells them apart least."""
     rarities = {}
     for term, weight in terms.items():
         count = sum(term in answer.terms or term in answer.memory_terms for answer in answers)

@@ -176,7 +176,7 @@ class Ranking:
         self.add(Stage.FEEDBACK, "posteriors", posteriors)
 
     def _diversified(self, logits: Numbers) -> Numbers:
-        """Maximal marginal relevance: each hit loses for its likeness to those before it."""
+        """Applies maximal marginal relevance: a hit loses for its likeness to those before."""
         if not self.fit.centred:
             return logits
         vectors, penalty = self.fit.centred[0][self.fit.passages], _DUPLICATE_PENALTY
@@ -194,5 +194,5 @@ def routed(shape: Shape, stage: Stage) -> float:
 
 
 def _is_answer(fact: CandidateFact, question: ParsedQuery) -> bool:
-    """A question or a guess may have the query's words too, but only a statement makes a fact."""
+    """Whether a fact answers the query. A question may have its words, but makes no fact."""
     return fact.terms == len(question.terms) and is_asked(fact, question)

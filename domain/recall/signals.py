@@ -158,7 +158,7 @@ def _matching(fit: MatchFeatures) -> dict[str, Numbers]:
 
 
 def _conversation(fit: MatchFeatures) -> dict[str, Numbers]:
-    """A turn is lit by the turns around it, and by the best of its session."""
+    """Signals from the turns around each candidate, and from the best of its session."""
     pool, lit, held = fit.pool, fit.lit, fit.held
     around = {steps: pool.shifted(held, steps) for steps in _NEARBY}
     nearby = np.max([held, *(share * around[steps] for steps, share in _NEARBY.items())], axis=0)
@@ -175,7 +175,7 @@ def _conversation(fit: MatchFeatures) -> dict[str, Numbers]:
 
 
 def _dates(fit: MatchFeatures) -> dict[str, Numbers]:
-    """Things are told soon after they happen, so being said then fades past a span's end."""
+    """Signals from dates. Things are told soon after they happen, so a span fades past its end."""
     pool = fit.pool
     then = np.zeros(pool.size)
     (rows, lows), (_, highs) = (
@@ -216,7 +216,7 @@ def _knowledge(fit: MatchFeatures) -> dict[str, Numbers]:
 
 
 def _second_hop(fit: MatchFeatures, values: dict[str, Numbers]) -> dict[str, Numbers]:
-    """Likeness to the first results, with each memory's own share left out."""
+    """Signals of likeness to the first results, with each memory's own share left out."""
     if not fit.centred:
         return {"like_the_best": np.zeros(fit.pool.size)}
     first = fit.lit + 0.7 * values["session"] + 1.5 * values["terms_nearby"]
@@ -244,7 +244,7 @@ def _priors(fit: MatchFeatures) -> dict[str, Numbers]:
 
 
 def _first_in_time(pool: CandidateTable, rows: Integers, values: Integers) -> Integers:
-    """For each memory, how many of its values no earlier candidate has."""
+    """How many of each memory's values no earlier candidate has."""
     keys = np.sort(values * pool.size + pool.ranks_in_time[rows])
     firsts = keys[np.diff(keys // pool.size, prepend=-1) > 0] % pool.size
     return np.bincount(firsts, minlength=pool.size)[pool.ranks_in_time]

@@ -68,7 +68,7 @@ class Spread:
         return cls({node: NodeActivation(level, 0) for node, level in levels.items()}, list(levels))
 
     def advance(self, links: Sequence[SpreadLink], settings: SpreadingSettings) -> None:
-        """One hop, over the edges that leave the frontier. Nothing flows back the way it came."""
+        """Takes one hop over the edges that leave the frontier. Nothing flows back."""
         links = [link for link in links if not self._returns(link)]
         hop, self.frontier = max((self.lit[n].hop for n in self.frontier), default=0) + 1, []
         if not links:
@@ -97,7 +97,7 @@ class Spread:
             self.received[node] = max(level, self.received.get(node, 0.0))
 
     def path_to(self, node: SpreadNode) -> list[SpreadLink]:
-        """From its seed. Empty for a seed, and for what wasn't lit."""
+        """The path from a node's seed. Empty for a seed, and for what wasn't reached."""
         path: list[SpreadLink] = []
         while (lit := self.lit.get(node)) and lit.via:
             path.insert(0, lit.via)

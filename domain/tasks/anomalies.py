@@ -43,7 +43,7 @@ def shifts(recent: Sequence[Attempt], baseline: Sequence[Attempt]) -> FindingFam
 def outliers(
     period: Sequence[Attempt], baseline: Sequence[Attempt], significance: float
 ) -> FindingFamily:
-    """Each is measured against all of its type, by statistics that a few outliers can't move."""
+    """Finds outliers among episodes of one type, by statistics that a few outliers can't move."""
     from scipy import stats
 
     earlier, tests, found = by_task_type(baseline), 0, []

@@ -58,7 +58,7 @@ def outcomes_of(attempts: Iterable[Attempt]) -> Outcomes:
 def rows_by(
     attempts: Sequence[Attempt], names: Callable[[Attempt], Iterable[str | None]]
 ) -> dict[str, list[int]]:
-    """For each name, the indexes of the attempts that have it."""
+    """The indexes of the attempts that have each name."""
     rows = defaultdict(list)
     for row, attempt in enumerate(attempts):
         for name in dict.fromkeys(names(attempt)):

@@ -66,7 +66,7 @@ class Action:
 
     @property
     def argument_bytes(self) -> int:
-        """As compact JSON."""
+        """The size of its arguments as compact JSON."""
         if self.arguments is None:
             return 0
         return len(json.dumps(self.arguments, ensure_ascii=False, separators=(",", ":")).encode())
@@ -93,7 +93,7 @@ class Episode:
 
     @property
     def routine(self) -> str:
-        """Equal for episodes that took the same steps for the same type of task."""
+        """A key that is equal for episodes that took the same steps for the same type of task."""
         return digest(self.task_type, self.steps)
 
     @property

@@ -43,7 +43,7 @@ class ExperienceSettings(SettingsSection):
 def match_score(
     fit: float, best_fit: float, outcomes: Outcomes, settings: ExperienceSettings
 ) -> float:
-    """Outcomes count only near the best fit, or a proven procedure would win for any situation."""
+    """A procedure's score. Outcomes count only near the best fit, or a proven one always wins."""
     closeness = (fit / (best_fit or 1) - _UNRELATED) / (_RIVAL - _UNRELATED)
     reliability = outcomes.reliability * min(max(closeness, 0), 1)
     return fit * (1 - settings.reliability_weight * (1 - reliability))
@@ -57,7 +57,7 @@ def keeps_succeeding(outcomes: Outcomes, settings: ExperienceSettings) -> bool:
 def procedure_from(
     successes: Sequence[Episode], min_sources: int, has_content: Callable[[str], object]
 ) -> Procedure:
-    """From episodes of one routine. It has only words that `min_sources` of them all have.
+    """Makes a procedure of one routine's episodes, from words that `min_sources` of them share.
 
     `has_content` says whether some words are more than stop words.
     """

@@ -45,7 +45,7 @@ class Strata:
         self._third = np.bincount(self._labels, self._centred**3) / self._sizes
 
     def compare(self, rows: Sequence[int]) -> Difference | None:
-        """Two-sided. None if no stratum can tell these rows from the rest."""
+        """Compares these rows with the rest, two-sided. None if no stratum can tell them apart."""
         from scipy import stats
 
         sizes, inside = self._sizes, np.bincount(self._labels[rows], minlength=len(self._sizes))
@@ -76,7 +76,7 @@ class Factors:
         return [self._family(kind, significance) for kind in FactorKind]
 
     def distinct(self, factors: Sequence[Factor], limit: int) -> list[Factor]:
-        """From the surest down. One that adds nothing to a surer one only accompanies it."""
+        """The surest factors, without any that only accompanies a surer one."""
         kept: list[Factor] = []
         while factors and len(kept) < limit:
             best, *rest = factors

@@ -80,7 +80,7 @@ class FindingFamily:
 
 
 def corrected(families: Sequence[FindingFamily], significance: float) -> list[Finding]:
-    """Weighted Bonferroni over all the families. One that had nothing to test takes no share."""
+    """The findings that pass weighted Bonferroni. A family with nothing to test takes no share."""
     total = sum(family.weight for family in families if family.tests)
     adjusted = (
         replace(finding, p_value=finding.p_value * family.tests * total / family.weight)

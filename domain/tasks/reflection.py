@@ -33,7 +33,7 @@ _SUMMARISED = 3
 
 
 def sequences(attempts: Sequence[Attempt]) -> FindingFamily:
-    """One action right after another, more often than if each episode's actions were shuffled."""
+    """Finds actions that follow one another more often than if they were shuffled."""
     from scipy import stats
 
     having = {n: set(rows) for n, rows in rows_by(attempts, lambda a: a.actions).items()}
@@ -111,7 +111,7 @@ def reflect(
     significance: float,
     limit: int,
 ) -> Reflection:
-    """`recent` is all or the end of `period`, and `baseline` is what came before `recent`."""
+    """Finds factors, patterns and anomalies. `recent` ends `period`, and `baseline` precedes it."""
     if not period:
         return Reflection(Outcomes(), [], [], [], [])
     factors, inside = Factors(period), {each.id for each in period}

@@ -11,7 +11,7 @@ _LESSON_LABEL = len("\nlesson: ")
 
 
 def episode_of(task: Task, entries: Sequence[ScratchpadEntry], limits: Limits) -> Episode:
-    """A task that never got an outcome counts as partly done."""
+    """Makes an episode of a task. One that never got an outcome counts as partly done."""
     seconds = max(0, (task.ended_at - task.started_at).total_seconds()) if task.ended_at else None
     episode = Episode(
         task=task.goal,

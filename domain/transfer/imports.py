@@ -100,7 +100,7 @@ class IncomingRecord:
         return digest(self.source, self.name)
 
     def names(self) -> Iterator[str]:
-        """Its own, and then those for when that is another source's."""
+        """Yields its own name, and then those for when that is another source's."""
         yield self.name
         uri = self.name.removeprefix(external_id(""))
         for number in count():
@@ -135,7 +135,10 @@ class RecordNames:
             self._index(each)
 
     def is_known(self, record: IncomingRecord) -> bool:
-        """If so, it is this source's from now on, since the file may have been moved."""
+        """Whether it was imported before.
+
+        If so, this source owns it now: the file may have moved.
+        """
         if not (found := self._by.get(("key", record.key))):
             return False
         if ("origin", record.origin) not in self._by:

@@ -20,7 +20,7 @@ def line_of(value: dict[str, Any]) -> bytes:
 
 
 def trimmed(line: bytes) -> bytes:
-    """Without what an editor or git may add: a byte order mark, or another line ending."""
+    """A line without what an editor or git may add: a byte order mark, or another ending."""
     return line.removeprefix(b"\xef\xbb\xbf").strip()
 
 
@@ -40,5 +40,8 @@ class Checksum:
         return {"record": "end", "lines": self._lines, "sha256": self._hash.hexdigest()}
 
     def agrees_with(self, end: dict[str, Any]) -> bool:
-        """An end line that someone wrote may leave out the count and the checksum."""
+        """Whether the end line fits.
+
+        One that someone wrote may leave out the count and checksum.
+        """
         return all(end.get(name, value) == value for name, value in self.end.items())

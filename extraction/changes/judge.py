@@ -134,7 +134,7 @@ def _is_history(earlier: Statement, later: Statement) -> bool:
 
 
 def _bar(cosines: Sequence[float]) -> float:
-    """`cosines` are sorted, the nearest first."""
+    """The least cosine at which a neighbour is judged, given all of them, the nearest first."""
     bars = [LEAST_COSINE, *(cosine - _BEHIND_THE_NEAREST for cosine in cosines[:1])]
     bars += [min(cosine + _ABOVE_THE_CROWD, ALIKE) for cosine in cosines[_CROWD - 1 : _CROWD]]
     return max(bars)

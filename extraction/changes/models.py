@@ -33,7 +33,7 @@ JUDGE = ModelSpec("judge", "cross-encoder/nli-deberta-v3-xsmall")
 
 
 def tokens_of(tokenizer: Tokenizer, texts: Sequence[str]) -> list[int]:
-    """Of a pair, the later goes first: the judge's base model takes that for the premise."""
+    """Token ids. Of a pair, the later goes first: the judge's base takes it for the premise."""
     first, *second = (" ".join(text.split()) for text in reversed(texts))
     return list(tokenizer.encode(first, second[0] if second else None).ids)
 
@@ -58,7 +58,7 @@ class JudgeModels:
         self._judge = OnnxModel(folder / JUDGE.name)
 
     def embed(self, statements: Sequence[str]) -> list[Vector]:
-        """Each one's vector, followed by its substance."""
+        """Each statement's vector, followed by its substance."""
         return [self._matcher.run(text) for text in statements]
 
     def score(self, pairs: Sequence[SentencePair]) -> list[float]:

@@ -43,7 +43,7 @@ class AdaptedNetwork(nn.Module):  # type: ignore[misc]
 
     @classmethod
     def merged(cls, base: Any, adapter: Mapping[str, Any]) -> Self:
-        """Ready to serve: the adapter is added into the weights."""
+        """Loads the network for serving, with the adapter added into the weights."""
         rank = next(len(weights) for name, weights in adapter.items() if name.endswith(".down"))
         network = cls(base, rank)
         if network.load_state_dict(adapter, strict=False).unexpected_keys:

@@ -20,7 +20,7 @@ _FEW_TERMS = 1
 async def replacement_of(
     judge: ChangeJudge, scored: Sequence[ScoredChange], text: str, claims: Sequence[Claim]
 ) -> Replacement:
-    """`scored` are of one pair of memories. `text` and `claims` are the earlier one's."""
+    """Works out what one memory replaces in an earlier one, whose `text` and `claims` these are."""
     outdated: dict[str, None] = {}
     ended: dict[str, None] = {}
     for each in scored:
@@ -40,7 +40,7 @@ def says_more(rest: str) -> bool:
 
 
 async def _outdated_clauses(judge: ChangeJudge, scored: ScoredChange) -> list[str]:
-    """All of the statement, unless the judge finds the change in just some of its clauses."""
+    """The clauses that the judge finds changed, or else all of the statement."""
     whole = scored.earlier.text
     clauses = [each.text for each in split_clauses(SentenceSpan(0, whole))]
     if len(clauses) == 1:
@@ -54,7 +54,7 @@ async def _outdated_clauses(judge: ChangeJudge, scored: ScoredChange) -> list[st
 async def _ended_claims(
     judge: ChangeJudge, scored: ScoredChange, clauses: Sequence[str], claims: Sequence[Claim]
 ) -> list[Claim]:
-    """Each is judged alone: a new dose for "my sister Ana" leaves her my sister."""
+    """The claims that ended, each judged alone: a new dose for my sister leaves her my sister."""
     words = " ".join(clauses).casefold()
     made = [
         claim

@@ -55,7 +55,7 @@ class SentenceSpan(NamedTuple):
 
 
 def split_statements(text: str, speaker: str | None = None) -> Iterator[SentenceSpan]:
-    """Without what is quoted, pasted or fenced."""
+    """Yields a text's statements, without what is quoted, pasted or fenced."""
     for start, end in own_ranges(text, speaker):
         last = None
         for sentence in _sentences(text, start, end):
@@ -93,7 +93,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[SentenceSpan]:
 
 
 def _wraps(found: re.Match[str]) -> bool:
-    """A long line that goes on in lower case was only wrapped."""
+    """Whether a line break is only a wrap: a long line that goes on in lower case."""
     text, at = found.string, found.start()
     line = text[max(0, at - _WRAPPED_LINE) : at]
     is_long = len(line) == _WRAPPED_LINE and "\n" not in line
@@ -109,7 +109,7 @@ def _leans(sentence: SentenceSpan, last: SentenceSpan, text: str) -> bool:
 
 
 def statements_in(content: Content) -> list[SentenceSpan]:
-    """In the order of the text, without small talk, and without other languages than English."""
+    """A memory's English statements in order, without small talk."""
     if not content.handling.states:
         return []
     spans = [
@@ -132,7 +132,7 @@ def statements_in(content: Content) -> list[SentenceSpan]:
 def matched(
     content: Content, spans: Sequence[SentenceSpan], rows: Mapping[str, Vector]
 ) -> list[EmbeddedSentence]:
-    """Those that the matcher too takes for statements, given its row for each text."""
+    """The sentences that the matcher too takes for statements, given its row for each text."""
     found = []
     for start, text in spans:
         chance = 1.0 if content.kind in _MEANT_TO_LAST else 1 / (1 + math.exp(-rows[text][-1]))
@@ -142,7 +142,7 @@ def matched(
 
 
 def may_have_statements(content: Content) -> bool:
-    """Quick enough for a write: a long text is taken to have some."""
+    """A check that is quick enough for a write. A long text is taken to have statements."""
     if len(content.text) > _QUICKLY_SPLIT:
         return content.handling.states
     return bool(statements_in(content))

@@ -20,7 +20,7 @@ _WORD = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 
 
 def substance(text: str, weights: NDArray[np.float32]) -> float:
-    """Above 0 for nearly all that tell a lasting fact, or a change to one."""
+    """A score that is above 0 for nearly all texts that tell a lasting fact or a change."""
     features = features_of(text)
     return float(weights[features].sum() / len(features) ** 0.25 + weights[-1])
 

@@ -28,7 +28,7 @@ class SpokenSentence(Protocol):
 
 
 def may_replace(earlier: SpokenSentence, later: SpokenSentence) -> bool:
-    """One person's "I" says nothing of another's, and only people can speak for people."""
+    """Whether the speakers allow it: one person's "I" says nothing of another's."""
     if later.voice is not Voice.PERSON:
         if earlier.instructs:
             return False
@@ -52,7 +52,7 @@ def as_read(earlier: SpokenSentence, later: SpokenSentence) -> tuple[str, str]:
 
 
 def in_third_person(spoken: SpokenSentence) -> str:
-    """Roughly: other verbs keep their form."""
+    """Puts the speaker's name in place of "I". Most verbs keep their form."""
     name = "The author" if spoken.voice is Voice.DOCUMENT else _name(spoken.speaker)
 
     def reworded(found: re.Match[str]) -> str:
@@ -73,7 +73,7 @@ def _same_speaker(one: SpokenSentence, other: SpokenSentence) -> bool:
 
 
 def _is_about(spoken: SpokenSentence, person: str | None) -> bool:
-    """It names them, and not just to address them."""
+    """Whether it names the person, and not just to address them."""
     name = re.escape(_name(person).split()[0])
     addressed = rf"(?:^|\b(?:hey|hi|hello|thanks|wow|oh),? |, ){name}(?=[,!.?]|$| I\b| -)"
     text = re.sub(addressed, "", spoken.text, flags=re.IGNORECASE)

@@ -111,7 +111,7 @@ def _offset(match: Match, period: Period, context: DateContext) -> Period | None
 
 @prefix("@weekday(?: of| in|,)?")
 def _weekday_of_week(match: Match, period: Period, context: DateContext) -> Period | None:
-    """ "Tuesday of next week", "Monday two weeks from now"."""
+    """Reads "Tuesday of next week" and "Monday two weeks from now"."""
     counted = context.after(match).split()[1:3]
     is_distance = period.unit == "day" and any(
         word.startswith(("day", "week", "month", "year")) for word in counted
@@ -125,7 +125,7 @@ def _weekday_of_week(match: Match, period: Period, context: DateContext) -> Peri
 
 @suffix(r"(?:,? on| ?[,-])? ?@weekday")
 def _week_then_weekday(match: Match, period: Period, context: DateContext) -> Period | None:
-    """ "Next week on Friday", "two weeks from now on Friday"."""
+    """Reads "next week on Friday" and "two weeks from now on Friday"."""
     in_weeks = "weeks" in context.words_before(match.start(), 3).split() and " on " in match[0]
     is_week = period.unit in ("week", "workweek") or (period.unit == "day" and in_weeks)
     if not is_week or match["weekday"] not in WEEKDAYS:
@@ -135,7 +135,7 @@ def _week_then_weekday(match: Match, period: Period, context: DateContext) -> Pe
 
 @suffix(r"(?:,| ?\() ?@weekday\)?")
 def _day_then_its_weekday(match: Match, period: Period, context: DateContext) -> Period | None:
-    """ "12 August (Monday)" is one date."""
+    """Reads "12 August (Monday)" as one date."""
     is_its_own = period.unit == "day" and period.start.weekday() == weekday_of(match["weekday"])
     return period if is_its_own else None
 
@@ -147,7 +147,7 @@ def _month_then_day(match: Match, period: Period, context: DateContext) -> Perio
 
 @rule(f"@month~{_DAY_RUN}(?:,? @year)?")
 def _days_of_named_month(match: Match, context: DateContext) -> Period | None:
-    """ "May 3-7", "between May 3 and 7, 2020"."""
+    """Reads "May 3-7" and "between May 3 and 7, 2020"."""
     if match["and"] and context.words_before(match.start()) != "between":
         return None
     month, first, last = month_of(match["month"]), *map(number_of, match.group("day", "day2"))
@@ -163,6 +163,6 @@ def _days_of_named_month(match: Match, context: DateContext) -> Period | None:
 
 @rule("now")
 def _now(match: Match, context: DateContext) -> Period | None:
-    """Only as a point to count from or up to."""
+    """Reads "now", only as a point to count from or up to."""
     is_base = context.inside and context.words_before(match.start()) in ("from", "to", "until")
     return one_day(context.today) if is_base else None

@@ -86,7 +86,10 @@ class DateContext:
         return min(readings, key=lambda each: _distance(each, day), default=None)
 
     def yearly(self, match: Match, in_year: Callable[[int], Period]) -> Period | None:
-        """Something that each year has. The groups `year`, `which2` or `which` may say which."""
+        """Reads something that each year has.
+
+        The groups `year`, `which2` or `which` may say which.
+        """
         said = match.groupdict()
         if year := said.get("year"):
             return in_year(self.year(year))

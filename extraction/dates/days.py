@@ -30,7 +30,7 @@ def _near_day(match: Match, context: DateContext) -> Period:
 
 @rule("(?:the )?(?:next|following|previous) day|the day (?:after|before)")
 def _adjacent_day(match: Match, context: DateContext) -> Period | None:
-    """In a story, "the next day" follows the story's day, which is unknown."""
+    """Reads "the next day", but not in a story, whose own day is unknown."""
     ahead = any(word in match[0].split() for word in ("next", "following", "after"))
     if ahead and context.tense(match) is Tense.PAST:
         return None
@@ -72,7 +72,7 @@ def _weekday_two_weeks_off(match: Match, context: DateContext) -> Period:
 
 
 def _is_short_weekday(match: Match, context: DateContext, cued: bool) -> bool:
-    """ "Sun", "sat" and "wed" are words too."""
+    """Whether "sun", "sat" or "wed" is a weekday here. They are words too."""
     token = context.token_at(match.start("weekday"))
     if token is None or token.is_upper:
         return False
@@ -103,14 +103,14 @@ def _day_of_named_month(match: Match, context: DateContext) -> Period | None:
 
 
 def _is_quantity(match: Match, context: DateContext) -> bool:
-    """ "In May 20 people came", but not "the May 20 results"."""
+    """Whether a number counts things: "in May 20 people came", but not "the May 20 results"."""
     if match.groupdict().get("year"):
         return context.counts_something(match) or context.after(match).startswith(" people")
     return context.words_before(match.start()) == "in" and context.counts_something(match)
 
 
 def _is_no_month(match: Match, context: DateContext) -> bool:
-    """ "These 2 may fail", "we march 10 miles", "in June, two of us left"."""
+    """Whether it only looks like a date: "these 2 may fail", "we march 10 miles"."""
     if match.groupdict().get("year"):
         return False
     first, second = sorted((match.span("day"), match.span("month")))
@@ -237,7 +237,7 @@ def _weekday_and_number(match: Match, context: DateContext) -> Period | None:
 
 @rule("(?:the |(?<=on )(?=[0-9]))@nth", "the (?P<nth>[0-3]?[0-9])(?= ?(?:[.!?]|$))")
 def _day_of_some_month(match: Match, context: DateContext) -> Period | None:
-    """ "On the 4th", but not "on the 4th floor" or "the second of three"."""
+    """Reads "on the 4th", but not "on the 4th floor" or "the second of three"."""
     before = context.words_before(match.start())
     in_figures = match["nth"][0].isdigit() and not match["nth"].isdigit()
     if not (context.inside or before in _CUES or (in_figures and before in ("for", "is", "to"))):

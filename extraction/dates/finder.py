@@ -78,7 +78,7 @@ class _DateMatches(NamedTuple):
 
 
 def dates_in(utterance: Utterance) -> list[DateMention]:
-    """In the order of the text. What may be read in several orders is given in each."""
+    """Finds a text's dates in order. One that may be read in several ways is given in each."""
     if order := utterance.date_order or shown_in(utterance.doc.text):
         return _dates_in(utterance, order)
     possible = possible_in(utterance.doc.text, utterance.at.date())
@@ -166,7 +166,7 @@ def _suffixed(context: DateContext, found: _DateMatch) -> _DateMatch:
 
 
 def _range(context: DateContext, start: int, first: _DateMatch) -> _DateMatch | None:
-    """Both ends are included, and each takes what it lacks from the other: "May to July 2020"."""
+    """Reads a range. Each end takes what it lacks from the other: "May to July 2020"."""
     joint = _RANGE_JOINT.match(context.text, first.stop)
     if joint is None or (joint["and"] and context.words_before(start) != "between"):
         return None

@@ -86,7 +86,7 @@ def _holiday(match: Match, context: DateContext) -> Period | None:
 
 
 def _is_theme(match: Match, context: DateContext) -> bool:
-    """As in "a Christmas tree" and "Easter Island"."""
+    """Whether a holiday is only a theme, as in "a Christmas tree" and "Easter Island"."""
     token = context.token_at(match.end() - 1)
     if token is None or token.dep_ not in ("compound", "nmod", "amod") or token.head.i < token.i:
         return False

@@ -120,7 +120,7 @@ def _season(match: Match, context: DateContext) -> Period | None:
     "@year,? (?:the )?@nth (?P<kind>q)uarter",
 )
 def _quarter_or_half(match: Match, context: DateContext) -> Period | None:
-    """On its own, "Q1" may be a question, "H1" a heading and "the third quarter" a game's."""
+    """Reads a quarter or a half, with a cue: "Q1" alone may be a question, and "H1" a heading."""
     said = match.groupdict()
     if not (said.get("year") or said.get("which2")):
         cued = context.inside or context.words_before(match.start()) in _CUES
@@ -136,7 +136,7 @@ def _quarter_or_half(match: Match, context: DateContext) -> Period | None:
     "(?P<year>[0-9]{4})-?w(?P<week>[0-9]{2})",
 )
 def _numbered_week(match: Match, context: DateContext) -> Period | None:
-    """ "Week 1: basics" is a step of a plan."""
+    """Reads a week of the year, but not "Week 1: basics", which is a step of a plan."""
     year = context.today.year + step_of(match.groupdict().get("which2") or "this")
     if match["year"]:
         year = context.year(match["year"])
@@ -177,7 +177,7 @@ def _run_of_years(match: Match, context: DateContext) -> Period | None:
 
 @rule("(?:the )?(?P<year>(?:1[5-9]|20)[0-9]0)'?s", "the '?(?P<year>[2-9]0)'?s", "(?P<year>[5-9]0)s")
 def _decade(match: Match, context: DateContext) -> Period | None:
-    """Without "the", "90s" is a timeout or an age."""
+    """Reads a decade. Without "the", "90s" is a timeout or an age."""
     if not match[0].startswith("the") and not context.inside:
         return None
     year = int(match["year"])

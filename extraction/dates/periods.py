@@ -83,7 +83,7 @@ def nth_weekday(period: Period, weekday: int, place: int) -> date:
 
 
 def nth_part(period: Period, unit: str, place: int) -> Period | None:
-    """A week belongs to the month or year that has its Thursday, as in ISO 8601."""
+    """A period's nth day, week or month. A week belongs where its Thursday does, as in ISO 8601."""
     if unit in _DAYS_OF_WEEK:
         day = nth_weekday(period, SATURDAY if unit == "weekend" else THURSDAY, place)
     elif unit == "workday":

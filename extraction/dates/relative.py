@@ -60,7 +60,7 @@ def _the_weekend(match: Match, context: DateContext) -> Period:
 
 @rule("the (?:same )?(?P<unit>day|week|month|quarter|year)")
 def _the_current_unit(match: Match, context: DateContext) -> Period | None:
-    """ "Sales for the month", but not "the year we met" or "this time of the year"."""
+    """Reads "sales for the month", but not "the year we met" or "this time of the year"."""
     before = context.words_before(match.start(), 2).split()
     cues = ("for",) if match["unit"] == "day" else ("for", "in", "of")
     if not context.inside:
@@ -122,7 +122,7 @@ def _ago(match: Match, context: DateContext) -> Period:
 
 @rule(rf"in {_ROUGHLY}@count (?:more )?@unit(?:'s?)?(?P<time> time)?", "@count @unit later")
 def _ahead(match: Match, context: DateContext) -> Period | None:
-    """ "I wrote it in two weeks" is how long it took."""
+    """Reads "in two weeks", unless it is how long something took: "I wrote it in two weeks"."""
     if context.tense(match) is Tense.PAST and not match.groupdict().get("time"):
         return None
     if (
@@ -135,7 +135,7 @@ def _ahead(match: Match, context: DateContext) -> Period | None:
 
 
 def at_distance(today: date, count: str, units: str, direction: int) -> Period:
-    """As wide as the speaker was vague: "two years ago" is a year, and "a few days" several."""
+    """A period as wide as the speaker was vague: "two years ago" is a whole year."""
     unit = unit_of(units)
     day = shifted(today, direction * number_of(count), unit)
     if unit in ("day", "workday", "week", "fortnight"):

@@ -24,7 +24,7 @@ class Tense(Enum):
 
 
 def tense_at(token: "Token") -> Tense:
-    """That of the nearest verb above `token` that has one. A perfect counts as past."""
+    """The tense of the nearest verb above `token` that has one. A perfect counts as past."""
     for word in ancestry(token):
         if is_verbal(word) and (tense := _tense_of(word)):
             return tense
@@ -32,7 +32,7 @@ def tense_at(token: "Token") -> Tense:
 
 
 def tense_of_date(token: "Token") -> Tense:
-    """As `tense_at`, but "I booked it for Friday" and "we fly on Friday" look ahead."""
+    """The tense around a date. "I booked it for Friday" and "we fly on Friday" look ahead."""
     preposition = token.nbor(-1).lower_ if token.i else ""
     if preposition == "since":
         return Tense.PAST
@@ -56,7 +56,7 @@ def _is_on_another_line(verb: "Token", token: "Token") -> bool:
 
 
 def _tense_of(verb: "Token") -> Tense | None:
-    """None where the verb takes its tense from the one above."""
+    """A verb's tense, or None where it takes that of the verb above."""
     helpers = auxiliaries_of(verb)
     words = {helper.lower_ for helper in helpers}
     tags = {helper.tag_ for helper in helpers}

@@ -73,7 +73,7 @@ _PARTS = {
 
 
 def pattern_of(source: str) -> "regex.Pattern[str]":
-    """`@month` is a group of that name, as is `@month2`. `~` is the punctuation inside a date.
+    """Compiles a pattern. `@month` and `@month2` are groups, and `~` is a date's punctuation.
 
     Every repetition is bounded, so that a match takes constant time.
     """
@@ -83,7 +83,7 @@ def pattern_of(source: str) -> "regex.Pattern[str]":
 
 
 def normalised(text: str) -> str:
-    """In lower case and plain punctuation, with every character at the same offset."""
+    """The text in lower case and plain punctuation, with every character at the same offset."""
     return text.translate(_PLAIN)
 
 
@@ -118,7 +118,7 @@ def is_rough(count: str) -> bool:
 
 
 def year_of(words: str, this_year: int) -> int:
-    """A year in two figures is at most twenty years ahead."""
+    """Reads a year. One in two figures is at most twenty years ahead."""
     figures = words.lstrip("'")
     if figures.isdigit():
         latest = this_year + 20
@@ -129,7 +129,7 @@ def year_of(words: str, this_year: int) -> int:
 
 
 def step_of(which: str) -> int:
-    """-1 for "last" and its like, 1 for "next", 0 for "this"."""
+    """The direction of a word: -1 for "last" and its like, 1 for "next", 0 for "this"."""
     word = which.split()[-1]
     if word in ("last", "past", "previous"):
         return -1

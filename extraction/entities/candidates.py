@@ -60,7 +60,7 @@ class NameCandidate:
 
     @property
     def has_role(self) -> bool:
-        """As in "Odile, my neighbour"."""
+        """Whether a role follows the name, as in "Odile, my neighbour"."""
         is_apposed = len(self.after) > 1 and self.after[0].gap == ", "
         is_owned = is_apposed and self.after[0].lower in ("my", "our", "his", "her")
         return is_owned and any(word.lower in cues.BEINGS for word in self.after[1:])
@@ -87,7 +87,7 @@ class NameCandidate:
 
 
 def is_junk(run: NameCandidate) -> bool:
-    """Whatever else the passage says."""
+    """Whether these words can be no name, whatever else the passage says."""
     first, size = run.words[0], len(run.words)
     if all(part in cues.DATE_WORDS for part in first.lower.split("-")) and "-" in first.text:
         return True
@@ -138,7 +138,7 @@ def is_name(run: NameCandidate) -> bool:
 
 
 def _is_plain_name(run: NameCandidate) -> bool:
-    """A name made of everyday words, such as "Open Road Media", needs more than its capitals."""
+    """Whether everyday words, such as "Open Road Media", have more than capitals to be a name."""
     if run.words[0].text.isupper() or (run.after and run.after[0].gap.startswith(":")):
         return False
     if run.words[-1].lower in cues.HEAD_TYPES or run.following in cues.AGENT_VERBS:
@@ -160,7 +160,7 @@ def _is_name_in_label(run: NameCandidate) -> bool:
 
 
 def _is_opening_name(run: NameCandidate) -> bool:
-    """One word at the start of a sentence, where its capital proves nothing."""
+    """Whether a word at the start of a sentence is a name. Its capital proves nothing there."""
     word = run.words[0]
     acts = run.following in cues.AGENT_VERBS
     if word.lower in cues.PRODUCTS:
@@ -199,7 +199,7 @@ def _is_paired(run: NameCandidate) -> bool:
 
 
 def type_of(run: NameCandidate) -> str:
-    """The model's label counts last, since for an unusual name it is little more than a guess."""
+    """A name's type. The model's label counts last, since it only guesses at unusual names."""
     first, last, label = run.words[0], run.words[-1], run.label
     if len(run.words) == 1 and first.lower in cues.LANGUAGES:
         return "GROUP" if run.previous in ("is", "am", "m", "are", "the") else "LANGUAGE"

@@ -69,7 +69,7 @@ def concepts_in(utterance: Utterance) -> Iterator[NameSpan]:
 
 
 def _compound(head: "Token", names: set[int]) -> list["Token"]:
-    """Empty unless it is whole: "editing course" is not what "self-editing course" says."""
+    """A noun's whole compound, or nothing: "self-editing course" is no "editing course"."""
     doc, start = head.doc, head.i
     while start and head.i - start < 3 and doc[start - 1].dep_ == "compound":
         if not start <= doc[start - 1].head.i <= head.i:
@@ -100,7 +100,7 @@ def _is_specific(phrase: Sequence["Token"]) -> bool:
 
 
 def _is_owned(head: "Token", names: set[int]) -> bool:
-    """It is the speaker's or a named party's, takes part in what they do, or is "the" subject."""
+    """Whether a noun is somebody's, takes part in what they do, or is "the" subject."""
     for each in head.lefts:
         if each.dep_ == "poss":
             return each.lower_ in ("my", "our", "his", "her") or each.i in names

@@ -67,7 +67,7 @@ _WORK_CUE = regex.compile(
 
 
 def identifiers_in(text: str, zones: bytearray) -> Iterator[tuple[int, int, str]]:
-    """Ranges of characters, with a type. A block of code gives only what it defines."""
+    """Yields the range and type of each identifier. A block of code gives only what it defines."""
     for match in _IN_BACKTICKS.finditer(text):
         name = match["name"]
         if not name or zones[match.start()] == TextZone.CODE or name.lower() in _KEYWORDS:
@@ -86,7 +86,7 @@ def identifiers_in(text: str, zones: bytearray) -> Iterator[tuple[int, int, str]
 
 
 def find_names(utterance: Utterance) -> list[NameSpan]:
-    """In order, and without overlaps."""
+    """Finds a text's names, in order and without overlaps."""
     text, zones = utterance.doc.text, cached(zones_of, utterance)
     tokens = [token for token in utterance.doc for _ in token.text_with_ws]
     ranges = list(identifiers_in(text, zones))
@@ -118,7 +118,7 @@ def _agreed(found: Sequence[NameSpan], speaker: str | None) -> list[NameSpan]:
 
 
 def _titles(text: str, zones: bytearray) -> Iterator[_Range]:
-    """Quoted or italic words in title case. Such a title is whole, or not a name at all."""
+    """Yields quoted or italic words in title case. Such a title is whole, or no name at all."""
     for match in _QUOTED.finditer(text):
         start, end = match.span("title")
         parts = match["title"].split()
@@ -182,7 +182,7 @@ def _is_whole_entity(token: "Token", label: str) -> bool:
 
 
 def _model_names(utterance: Utterance, zones: bytearray) -> Iterator[_Range]:
-    """Outside English only a pipeline made for the language is believed."""
+    """Yields the model's names. Outside English, only a pipeline for the language is believed."""
     doc = utterance.doc
     if doc.lang_ == "en":
         return

@@ -28,7 +28,7 @@ _SECOND_PERSON = words("you your yours yourself")
 
 
 def is_generic_you(token: "Token") -> bool:
-    """As in "you know", "you never know" or "running makes you strong"."""
+    """Whether "you" means anybody, as in "you never know" or "running makes you strong"."""
     doc = token.doc
     before = doc[token.i - 1].lower_ if token.i else ""
     if token.lower_ != "you" or before in ("do", "did", "if", "let", "as"):
@@ -41,7 +41,7 @@ def is_generic_you(token: "Token") -> bool:
 
 
 def antecedents(utterance: Utterance, names: Mapping[int, Mention]) -> dict[int, Mention]:
-    """By token: the one person that each "he" or "she" can stand for."""
+    """The one person that each "he" or "she" can stand for, by token."""
     found: dict[int, Mention] = {}
     last_seen: dict[Mention | str, Token] = {}
     genders: dict[Mention | str, frozenset[str]] = {}
@@ -98,7 +98,7 @@ def _is_addressed(last: "Token", names: Mapping[int, Mention]) -> bool:
 
 
 def _gender_of(token: "Token") -> frozenset[str] | None:
-    """From the word itself, or from the role before a name: "my sister Ana"."""
+    """A person's gender, from the word itself or from the role before a name: "my sister Ana"."""
     near = [token, token.head] if token.dep_ == "appos" else [token]
     if token.i and token.nbor(-1).dep_ in ("compound", ""):
         near.append(token.nbor(-1))
@@ -109,7 +109,7 @@ def _gender_of(token: "Token") -> frozenset[str] | None:
 
 
 def _is_acted_on_by(pronoun: "Token", other: "Token") -> bool:
-    """In "Bruno called him", "him" is anybody but Bruno."""
+    """Whether the other acts on the pronoun. In "Bruno called him", "him" is not Bruno."""
     if pronoun.lower_ not in ("him", "her") or pronoun.dep_ == "poss":
         return False
     verb = pronoun.head.head if pronoun.dep_ == "pobj" else pronoun.head
@@ -123,7 +123,7 @@ def speaker_of(utterance: Utterance) -> Mention:
 
 
 def speaker_named(speaker: str | None) -> Mention:
-    """A memory without a speaker is the user's."""
+    """The mention of a speaker. A memory without a speaker is the user's."""
     name = (speaker or "").strip() or DEFAULT_SPEAKER
     return Mention(key_of(name), name, "PERSON")
 
@@ -158,7 +158,7 @@ def _referents(utterance: Utterance) -> dict[int, Mention]:
 
 
 def _is_pronoun(token: "Token") -> bool:
-    """Not the "i" of "i = 0" or "I/O", nor a coal mine."""
+    """Whether it is a pronoun, and not the "i" of "i = 0" or "I/O", or a coal mine."""
     doc = token.doc
     before = doc[token.i - 1].lower_ if token.i else ""
     after = doc[token.i + 1].text if token.i + 1 < len(doc) else ""

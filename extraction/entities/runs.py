@@ -51,7 +51,7 @@ class Word(NamedTuple):
 
 
 def words_in(text: str, tokens: Sequence["Token"], zones: bytearray) -> list[Word]:
-    """`tokens` holds the token of each character."""
+    """Splits a text into words. `tokens` holds the token of each character."""
     found: list[Word] = []
     for match in _WORD.finditer(text):
         start, end = match.span()
@@ -184,7 +184,7 @@ def _links(last: Word, links: Sequence[Word], after: Word) -> bool:
 
 
 def _has_number(words: Sequence[Word], index: int) -> bool:
-    """As in "Server 2" and "Python 3.12", but not "owes Zentrix 40 euros"."""
+    """Whether a number belongs to the name: "Python 3.12", but not "owes Zentrix 40 euros"."""
     if index >= len(words) or words[index].gap != " " or not _VERSION.fullmatch(words[index].text):
         return False
     last, number = words[index - 1], words[index]

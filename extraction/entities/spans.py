@@ -17,7 +17,7 @@ class NameSpan(NamedTuple):
 
 
 def named(start: int, end: int, text: str, kind: str) -> NameSpan | None:
-    """None for a text that is unfit for a name."""
+    """A name's span, or None for a text that is unfit for a name."""
     name = " ".join(text.split())
     if len(name) > _LONGEST_NAME or not name.isprintable() or not any(map(str.isalpha, name)):
         return None

@@ -36,7 +36,7 @@ def is_english_text(text: str) -> bool:
 
 
 def _is_plain(word: str, after: str) -> bool:
-    """Not a piece of a name, as in "Los Angeles" or "Ana de la Cruz"."""
+    """Whether a word is no piece of a name, as those of "Los Angeles" or "de la Cruz" are."""
     is_particle = word.lower() in ("de", "la", "van", "von", "der", "los", "las", "el", "del", "di")
     return not word.isupper() and not (is_particle and (after.istitle() or after in ("la", "der")))
 
@@ -95,7 +95,7 @@ def zones_of(utterance: Utterance) -> bytearray:
 
 
 def _is_code(quoted: str, is_cut: bool) -> bool:
-    """A long fence may open and close in other passages."""
+    """Whether quoted text is code. A long fence may open and close in other passages."""
     if "```" in quoted or "~~~" in quoted:
         return True
     lines = [line for line in quoted.splitlines() if line.strip()]

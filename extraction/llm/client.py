@@ -51,7 +51,7 @@ class _Message(BaseModel):
 
     @property
     def text(self) -> str:
-        """Parts of other types hold the model's reasoning."""
+        """The reply's text, without the parts that hold the model's reasoning."""
         parts = [self.content] if isinstance(self.content, str) else self.content
         said = (p for p in parts if isinstance(p, str) or p.type in ("text", "output_text"))
         return "".join(each if isinstance(each, str) else each.text for each in said)

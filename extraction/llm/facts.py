@@ -44,7 +44,7 @@ class _Facts(BaseModel):
 
 
 def further_claims(answer: str, speaker: str | None, text: str, read: Extraction) -> Extraction:
-    """Those that the text bears out, and that add to what the rules `read` in it."""
+    """The LLM's claims that the text bears out, and that add to what the rules `read` in it."""
     facts = parsed(_Facts, answer).facts
     own = "\n".join(text[start:end] for start, end in own_ranges(text, speaker))
     stated = [set(terms_of(s)) for s in _SENTENCE.findall(own) if not _UNSURE.search(s)]

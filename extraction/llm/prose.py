@@ -70,7 +70,7 @@ def rewritten(
 
 
 def _grounded(text: str, known: set[str]) -> bool:
-    """It may paraphrase, but it may add no name, number or link."""
+    """Whether the text adds no name, number or link to what is `known`."""
     terms = content_terms_of(text)
     particulars = content_terms_of(" ".join(_PARTICULAR.findall(text)))
     shared = len(known.intersection(terms))

@@ -85,7 +85,7 @@ class Manifest(BaseModel):
 
 
 def describe_endpoint(settings: EmbedderSettings) -> Manifest:
-    """Its address is no part of its identity, so it can move without changing a vector."""
+    """An endpoint's manifest. It has no address, so the endpoint can move and keep its vectors."""
     encoder = RemoteEncoder(settings)
     query_prefix, passage_prefix = usual_prefixes(settings.model)
 
@@ -108,7 +108,7 @@ def describe_endpoint(settings: EmbedderSettings) -> Manifest:
 
 
 def usual_prefixes(model: str) -> tuple[str, str]:
-    """The E5 family is trained with prefixes that its configuration doesn't declare."""
+    """The prefixes that E5 models are trained with, which their configuration doesn't declare."""
     is_e5 = re.search(r"\be5-(small|base|large)", model) and "instruct" not in model
     return ("query: ", "passage: ") if is_e5 else ("", "")
 

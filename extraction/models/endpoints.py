@@ -105,7 +105,7 @@ def _unreachable(error: Exception) -> EndpointAway:
 
 
 def _is_local(host: str) -> bool:
-    """No proxy can reach this machine's loopback."""
+    """Whether the host is this machine's loopback, which no proxy can reach."""
     with suppress(ValueError):
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     return host == "localhost"

@@ -75,7 +75,7 @@ class RemoteEncoder:
             return self._in_parts(texts, error)
 
     def _in_parts(self, texts: Sequence[str], refusal: Exception) -> list[list[float]]:
-        """A text that is refused alone is taken to be too long, and gets the mean of its halves."""
+        """Embeds refused texts in parts. One that is refused alone gets the mean of its halves."""
         if len(texts) > 1:
             return self._batch(texts[: len(texts) // 2]) + self._batch(texts[len(texts) // 2 :])
         (text,) = texts

@@ -33,7 +33,7 @@ class TokenCounter:
             tokenizer.encode_special_tokens = True
 
     def count(self, line: str) -> int:
-        """With its line break, so that a text's tokens are the sum of its lines'."""
+        """Counts a line's tokens with its line break, so that the counts of lines add up."""
         tokens = 1 + sum(len(each.encode()) - 1 for each in _NOT_ASCII.findall(line))
         tokens += sum(math.ceil(len(run) / _SPACES_PER_TOKEN) for run in _SPACES.findall(line))
         plain = _NOT_ASCII.sub(" ", line)

@@ -82,7 +82,10 @@ class _Turns:
         self.jobs.setdefault(job.tenant, {})[job] = None
 
     def pop(self, resting: bool) -> _Job | None:
-        """While the lane is `resting`, bulk work that is in a query's way is passed over."""
+        """Takes the next job.
+
+        While `resting`, bulk work that is in a query's way is passed over.
+        """
         queued = (job for jobs in self.jobs.values() for job in jobs)
         job = next(
             (j for j in queued if not (resting and j.throttle and j.throttle.in_the_way)), None
@@ -127,7 +130,10 @@ class ModelWorker:
     async def bulk(
         self, model: Callable[[Sequence[T]], Sequence[R]], items: Sequence[T], batch_size: int
     ) -> list[R | Exception]:
-        """One result per item: the model's, or the error that it raised for that item alone."""
+        """Runs a model on items in batches.
+
+        Each gets a result, or the error that it alone raised.
+        """
         job = _Job(model, items, batch_size, current_throttle.get() if self._local else None)
         return await self._submit(self._bulk, job) if items else []
 

@@ -24,7 +24,7 @@ class EventClause:
 
     @property
     def subject(self) -> "Token | None":
-        """In "I went and saw it", that of "went" serves both."""
+        """The clause's subject. In "I went and saw it", that of "went" serves both."""
         for verb in ancestry(self.verb):
             if (subject := _own_subject(verb)) is not None or verb.dep_ != "conj":
                 return subject
@@ -32,7 +32,7 @@ class EventClause:
 
     @property
     def text(self) -> str:
-        """As written, without the words that join it to its neighbours."""
+        """The clause as written, without the words that join it to its neighbours."""
         first, last = self.tokens[0], self.tokens[-1]
         words = [token for token in self.tokens if not _only_joins(token)]
         if words:
@@ -72,7 +72,7 @@ def asserted_clauses(sentence: "Span", dated: set[int]) -> list[EventClause]:
 
 
 def _run_around(head: int, tokens: list["Token"]) -> list["Token"]:
-    """Those in the head's own paragraph or list item."""
+    """The tokens in the head's own paragraph or list item."""
     breaks = [token.i for token in tokens if ends_block(token) and token.i != head]
     first = max((i for i in breaks if i < head), default=-1)
     last = min((i for i in breaks if i > head), default=tokens[-1].i + 1)
@@ -137,7 +137,7 @@ def _is_inverted(clause: EventClause) -> bool:
 
 
 def _precedes_question(clause: EventClause, clauses: list[EventClause]) -> bool:
-    """ "I saw Ana on Monday, so what should I send her?" does tell of Monday."""
+    """Whether it is a statement before a question: "I saw Ana on Monday, so what now?"."""
     subject = clause.subject
     if subject is None or subject.i > clause.verb.i or subject.lower_ not in ("i", "we"):
         return False

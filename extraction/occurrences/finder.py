@@ -30,7 +30,7 @@ _MOST_PARTICIPANTS = 8
 
 
 def occurrences_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[Occurrence]:
-    """In the order of the text. It takes a pipeline with a dependency parser."""
+    """Finds a text's events in order. It needs a pipeline with a dependency parser."""
     doc = utterance.doc
     if not doc.has_annotation("DEP") or utterance.at.date() == date.max:
         return []
@@ -49,7 +49,7 @@ def occurrences_in(utterance: Utterance, dates: Sequence[DateMention]) -> list[O
 
 
 def _frame_of(sentence: "Span", dates: dict[int, DateMention]) -> DateSpan | None:
-    """ "Last week was wild." and "Something happened on Friday." date the sentence after them."""
+    """The date that a sentence such as "Last week was wild." gives to the one after it."""
     if sentence.root.lower_ == "was" and sentence.start in dates:
         return dates[sentence.start].span
     if any(token.lower_ == "happened" for token in sentence):
@@ -88,7 +88,7 @@ def _is_simple_past(clause: EventClause) -> bool:
 
 
 def _beginning(clause: EventClause, today: date) -> DateSpan | None:
-    """ "I've worked here for three years" began three years ago."""
+    """When a state began: "I've worked here for three years" began three years ago."""
     if not any(word.lower_ in _PERFECT for word in auxiliaries_of(clause.verb)):
         return None
     if match := _DURATION.search(normalised(clause.text)):
@@ -98,7 +98,7 @@ def _beginning(clause: EventClause, today: date) -> DateSpan | None:
 
 
 def _own_date(clause: EventClause, dates: dict[int, DateMention]) -> DateSpan | None:
-    """Of several, the one closest to the verb in the parse; a new date rather than the old."""
+    """A clause's date: the one closest to its verb, and a new date rather than the old."""
     tokens = [token for token in clause.tokens if token.i in dates]
     if not tokens:
         return None
@@ -115,7 +115,7 @@ def _is_assistant(utterance: Utterance) -> bool:
 
 
 def _reports(clause: EventClause, kind: TemporalFactType, dated: bool) -> bool:
-    """An assistant's schedules and examples are advice, unlike what it did or will do by then."""
+    """Whether an assistant tells what it did or will do. Its schedules and examples are advice."""
     subject = clause.subject
     if subject is None or any(word.lower_ in ("you", "your") for word in subject.subtree):
         return False
@@ -129,7 +129,7 @@ def _reports(clause: EventClause, kind: TemporalFactType, dated: bool) -> bool:
 
 
 def _participants(clause: EventClause, utterance: Utterance) -> tuple[Mention, ...]:
-    """The speaker is among them in "we left", and in "left at noon", which drops its "I"."""
+    """Who takes part. The speaker does in "we left", and in "left at noon"."""
     subject, speaker = clause.subject, speaker_of(utterance)
     named = [speaker if subject is None and clause.verb.pos_ == "VERB" else None]
     for token in clause.tokens if subject is None else (subject, *clause.tokens):

@@ -41,7 +41,7 @@ _RECENT_DAYS = 183
 
 
 def dated_kind(clause: EventClause, when: DateSpan, today: date) -> TemporalFactType | None:
-    """With a date even a state is an event: "the launch is on Friday"."""
+    """The kind of a dated clause. With a date even a state is an event: "it is on Friday"."""
     if _is_unreal(clause) or _is_request(clause) or _is_pleasantry(clause):
         return None
     if _repeats(clause):
@@ -87,7 +87,7 @@ def undated_kind(clause: EventClause) -> TemporalFactType | None:
 
 
 def _kind_of_progressive(verb: "Token") -> TemporalFactType | None:
-    """ "I'm moving to Porto" is a plan, and "I'm building a shed" has begun."""
+    """The kind of an -ing clause: "I'm moving" is a plan, and "I'm building" has begun."""
     if _intends(verb) or (verb.lemma_ in _TRAVELLING and _has(verb, "to")):
         return TemporalFactType.PLANNED
     has_object = any(child.dep_ == "dobj" for child in verb.rights)
@@ -114,7 +114,7 @@ def _action_of(verb: "Token") -> "Token":
 
 
 def _is_state(verb: "Token") -> bool:
-    """ "I had a party" is an event, and "I have a dog" is not."""
+    """Whether a verb tells a state: "I have a dog" does, and "I had a party" is an event."""
     if verb.lower_ == "had":
         return not any(child.dep_ == "dobj" for child in verb.rights)
     if verb.lower_ == "got" and auxiliaries_of(verb):
@@ -123,7 +123,7 @@ def _is_state(verb: "Token") -> bool:
 
 
 def _has_content(clause: EventClause) -> bool:
-    """ "I did it" and "I'll try" tell nothing."""
+    """Whether a clause tells anything. "I did it" and "I'll try" don't."""
     subject = clause.subject
     if subject is not None and subject.pos_ in _CONTENT:
         return True
@@ -135,7 +135,7 @@ def _has_content(clause: EventClause) -> bool:
 
 
 def _describes(clause: EventClause) -> bool:
-    """ "I'm tired today", as against "the launch is today" or "I have a test today"."""
+    """Whether it only describes: "I'm tired today", as against "I have a test today"."""
     verb = clause.verb
     if verb.lemma_ == "be":
         return any(child.dep_ == "acomp" and child.lower_ != "due" for child in verb.children)
@@ -163,7 +163,7 @@ def _is_request(clause: EventClause) -> bool:
 
 
 def _is_pleasantry(clause: EventClause) -> bool:
-    """ "Good to see you today", "Happy Easter"."""
+    """Whether it is a pleasantry: "Good to see you today", "Happy Easter"."""
     return clause.subject is None and clause.tokens[0].lower_ in _GREETINGS
 
 

@@ -28,7 +28,7 @@ def run_exporter(prepare: Callable[[str, Path, Path], None]) -> None:
 
 
 def verify_downloads(name: str, hub_cache: Path) -> None:
-    """The hub's cache names a large file by its SHA-256, but never checks it."""
+    """Checks a model's large files against their SHA-256, which the hub's cache never does."""
     for blob in (hub_cache / f"models--{name.replace('/', '--')}").glob("blobs/*"):
         if re.fullmatch("[0-9a-f]{64}", blob.name):
             with blob.open("rb") as file:

@@ -42,7 +42,7 @@ def padded(tokenizer: Any, inputs: Sequence[Sequence[str]]) -> dict[str, Any]:
 
 
 def prepare(weights: str, hub_cache: Path, folder: Path) -> None:
-    """`weights` is the folder with the adapters."""
+    """Exports the judge's models to `folder`. `weights` is the folder with the adapters."""
     _export(MATCHER, Path(weights), hub_cache, folder / MATCHER.name)
     _export(JUDGE, Path(weights), hub_cache, folder / JUDGE.name)
 

@@ -26,7 +26,7 @@ _MOST_MISFITS = 30
 
 
 def best_part(terms: Mapping[str, float], text: str, characters: int) -> str:
-    """Up to `characters`, with the most of the query's weighted `terms`. The first of equals."""
+    """The first part of a text, up to `characters`, with most of the query's weighted `terms`."""
     if len(text) <= characters:
         return text
     steps = split_passages(text, lambda piece: len(piece) <= characters // _STEPS)
@@ -51,7 +51,7 @@ class _Sentence:
 def extract(
     parts: Sequence[tuple[str | None, str]], max_tokens: int, count: Callable[[str], int]
 ) -> str:
-    """Each part is a speaker and a text. The result has a line for each part that it quotes."""
+    """Summarises speakers' texts by quoting them, with a line for each text that it quotes."""
     return "\n".join(quotations(parts, max_tokens, count).values())
 
 
@@ -105,7 +105,7 @@ def _chosen(
 
 
 def _sentences(parts: Sequence[tuple[str | None, str]]) -> list[_Sentence]:
-    """Each once, without code or quotations, and evenly thinned if there are too many."""
+    """The distinct sentences, without code or quotations, evenly thinned if there are too many."""
     found: dict[str, int] = {}
     for part, (speaker, text) in enumerate(parts):
         for start, end in own_ranges(text, speaker):

@@ -12,7 +12,7 @@ _WORD = regex.compile(r"\w+")
 def searching_for(
     asked: str, aliases: Iterable[str], is_word: Callable[[str], bool]
 ) -> Callable[[str], bool]:
-    """In any case. A lone word counts only if it was `asked` for, and can be nothing else."""
+    """Makes a search for a name in any case. A lone word counts only if it was `asked` for."""
     names = [_WORD.findall(fold(name)) for name in (asked, *aliases)]
     whole = "|".join(r"[\W_]{1,3}".join(map(regex.escape, words)) for words in names if words[1:])
     in_folded = regex.compile(rf"(?<![^\W_])(?:{whole})(?![^\W_])") if whole else None

@@ -36,7 +36,7 @@ def key_of(name: str) -> str:
 
 
 def _bounded(key: str) -> str:
-    """Normalising can lengthen a name eighteenfold, and Neo4j refuses a long index key."""
+    """Shortens a key: normalising can lengthen a name eighteenfold, past what Neo4j indexes."""
     return key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]} {digest(key)}"
 
 
@@ -51,7 +51,7 @@ def _visible(name: str) -> str:
 
 
 def _is_word(text: str) -> bool:
-    """The "A" of "A 1" or "A & E" is no article."""
+    """Whether it is a word, since the "A" of "A 1" or "A & E" is no article."""
     return len(text) > 1 and not text.isdigit()
 
 

@@ -44,7 +44,7 @@ class _Heading(NamedTuple):
 
 
 def sections_of(text: str, markdown: bool) -> list[Section]:
-    """They cover the text. A heading with nothing under it opens the next section."""
+    """Splits a whole text into sections. A heading with nothing under it opens the next."""
     headings = _outermost(list(_headings(text))) if markdown else []
     starts = [*(heading.start for heading in headings), len(text)]
     sections = [Section(0, 0, starts[0])]
@@ -75,7 +75,7 @@ def _headings(text: str) -> Iterator[_Heading]:
 
 
 def _outermost(headings: list[_Heading]) -> list[_Heading]:
-    """Each section costs a passage, so the deepest levels give way when there are too many."""
+    """Drops the deepest headings when there are too many, since each section costs a passage."""
     while len(headings) > _MOST_SECTIONS:
         deepest = max(heading.level for heading in headings)
         headings = [heading for heading in headings if heading.level < deepest]
@@ -91,7 +91,7 @@ class TextStretch(NamedTuple):
 
 
 def stretches_of(text: str, handling: AnalysisMode) -> list[TextStretch]:
-    """All of a memory, but for a document: there each is the size of a passage."""
+    """The parts to split into passages: all of a memory, or passage-sized parts of a document."""
     if not handling.rewritable:
         return [TextStretch(0, text)]
     stretches = []
@@ -106,7 +106,7 @@ def stretches_of(text: str, handling: AnalysisMode) -> list[TextStretch]:
 
 
 def _steady_cuts(text: str, start: int, end: int) -> list[int]:
-    """Breaks are tried in the order of a hash of what follows them, not from left to right.
+    """Picks cuts that an edit elsewhere won't move, by a hash of what follows each break.
 
     So a cut depends only on the text around it, and an insertion moves no cut far from it.
     """

@@ -81,7 +81,7 @@ def is_about_its_speaker(sentence: str) -> bool:
 
 
 def _own_sentences(text: str, speaker: str | None) -> Iterator[str]:
-    """Quoted and fenced text becomes backticks, so that a sentence with any counts as code."""
+    """Yields sentences, with backticks for quoted and fenced text so that it counts as code."""
     masked = list(text)
     for start, end in borrowed_ranges(text, speaker):
         masked[start:end] = "`" * (end - start)

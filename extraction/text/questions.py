@@ -137,7 +137,7 @@ def _era_of(question: str) -> Era:
 
 
 def without_names(text: str, keys: Sequence[str]) -> str:
-    """As it was, if it asks nothing else."""
+    """Cuts names from a query, unless it asks nothing else."""
     bare = _names(keys).sub("", text) if keys else text
     return bare if content_terms_of(bare) else text
 
@@ -171,7 +171,7 @@ def phrases_in(query: str) -> list[str]:
 
 
 def _focus_of(query: str) -> str:
-    """All of a short query. Of a long prompt, its last question, or else its end."""
+    """What a query asks: all of a short one, and a long prompt's last question or its end."""
     if len(query) <= _FOCUS_CHARACTERS:
         return query
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(query) if sentence.strip()]

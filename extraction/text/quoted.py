@@ -68,7 +68,7 @@ def own_ranges(text: str, speaker: str | None = None) -> list[Range]:
 
 
 def borrowed_ranges(text: str, speaker: str | None = None) -> list[Range]:
-    """Sorted, disjoint ranges of characters in a whole memory. Takes linear time."""
+    """The sorted, disjoint ranges of a memory that are quoted or pasted. Takes linear time."""
     fences = [match.span() for match in _FENCE.finditer(text)]
     # A mark inside a fence must not pair with one outside.
     prose = _FENCE.sub(lambda match: "`" * len(match[0]), text)
@@ -114,7 +114,7 @@ def _jest(marker: re.Match[str]) -> Range:
 
 
 def _is_clause(quotation: str) -> bool:
-    """As against a title or a term, which the speaker is using."""
+    """Whether a quotation is a clause, and not a title or a term that the speaker is using."""
     words = _WORD.findall(quotation)
     plain = [word for word in words if word.islower() and word not in _TITLE_WORDS]
     if not plain:

@@ -100,13 +100,13 @@ _TERM = re2.compile(
 
 
 def replace_tokens(text: str, replacement: Any) -> str:
-    """`replacement` is given each match."""
+    """Replaces each machine's token with what `replacement` makes of the match."""
     return _tokens().sub(replacement, text) if _LONG_RUN.search(text) else text
 
 
 @cache
 def _tokens() -> Any:
-    """As one RE2 expression, since a search by the library itself takes milliseconds."""
+    """The library's formats as one RE2 expression, since its own search takes milliseconds."""
     known = [
         _ENDING.sub("}", pattern.pattern)
         for module, name in _DETECTORS.items()
@@ -131,7 +131,7 @@ def redact(text: str, found: list[str] | None = None) -> str:
 
 
 def blanked(text: str) -> str:
-    """Without its credentials, and with every other character in its place."""
+    """The text with its credentials blanked, and every other character in its place."""
     found: list[str] = []
     redact(text, found)
     for secret in sorted(set(found), key=len, reverse=True)[:_MOST_BLANKED]:
@@ -141,7 +141,7 @@ def blanked(text: str) -> str:
 
 
 def pseudonym(name: str, found: list[str]) -> str:
-    """For what names something: a token becomes the same word each time, and no other's."""
+    """Replaces each token in a name with a stand-in that is always the same, and no other's."""
 
     def stand_in(match: Any) -> str:
         found.append(match[0])
@@ -193,7 +193,7 @@ def _is_mixed(value: str) -> bool:
 
 
 def _is_random(value: str) -> bool:
-    """In "bearer authentication" no token follows."""
+    """Whether a value looks random. In "bearer authentication" no token follows."""
     is_word = value[1:].islower() or value.isupper()
     return _is_literal(value) and (not is_word or any(map(str.isdigit, value)))
 
@@ -220,7 +220,7 @@ def _without_assigned(text: str, taken: Callable[[str], str]) -> str:
 
 
 def _is_code(value: str, name: str, match: re.Match[str]) -> bool:
-    """A variable that is passed on, or a constant that only names a kind of token."""
+    """Whether a value is a variable that is passed on, or a constant that names a kind of token."""
     if match["quote"]:
         return not name.lower().startswith("pass") and bool(_VARIABLE.fullmatch(value))
     is_argument = value.isidentifier() and "=" in name and match["bare"].endswith((",", ")"))

@@ -44,7 +44,7 @@ _local = threading.local()
 
 
 def fold(text: str) -> str:
-    """Without case, accents or differences of Unicode form."""
+    """The text without case, accents or differences of Unicode form."""
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", normalised("NFKD", text).casefold())
@@ -73,7 +73,7 @@ def _words(text: str) -> Iterator[str]:
 
 
 def _identifier_words(word: str, sign: str | None) -> Iterator[str]:
-    """`userService.py` gives its parts, and each adjacent pair joined: `userservice`."""
+    """Yields an identifier's parts, and each adjacent pair joined: `userservice`."""
     parts = [fold(part) for piece in _JOINER.split(word) for part in _HUMP.split(piece)]
     if sign:
         parts[-1] += _SIGNS[sign]

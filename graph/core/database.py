@@ -31,7 +31,7 @@ class Transaction:
         return await _rows(await self._transaction.run(query_text(name, slot), parameters))
 
     async def stream(self, name: str, /, **parameters: object) -> AsyncIterator[Row]:
-        """Row by row, for a result that may not fit in memory."""
+        """Yields a result row by row, since it may not fit in memory."""
         async for record in await self._transaction.run(query_text(name), parameters):
             yield dict(record)
 
@@ -62,12 +62,15 @@ class Database:
             raise index_not_ready()
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
-        """One named query in a transaction of its own."""
+        """Runs one named query in a transaction of its own."""
         send = self._read if only_reads(name) else self._auto_commit_write
         return await self._retried(partial(send, query_text(name, slot), parameters))
 
     async def run_once(self, name: str, /, **parameters: object) -> list[Row]:
-        """A write that is never repeated. No rows if it lost a race and rolled back."""
+        """Runs a write that is never repeated.
+
+        It gives no rows if it lost a race and rolled back.
+        """
         async with self.watchdog.guarding():
             try:
                 return await self._auto_commit_write(query_text(name), parameters)
@@ -80,7 +83,7 @@ class Database:
         return await self._retried(partial(self._auto_commit_write, statement, parameters))
 
     async def bookmarks(self) -> list[str]:
-        """Of all that the leader has committed."""
+        """The bookmarks of all that the leader has committed."""
         async with self.watchdog.guarding(), self._session(self._driver) as session:
             await (await session.run(query_text("read_store"))).consume()
             return sorted((await session.last_bookmarks()).raw_values)
@@ -91,7 +94,7 @@ class Database:
             return (await (await session.run(explained)).consume()).plan or {}
 
     async def write(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
-        """`work` may run more than once, so it must have no effect outside the transaction."""
+        """Runs `work` in a transaction, perhaps more than once, so it must have no other effect."""
 
         async def attempt() -> T:
             async with self._session(self._driver) as session:

@@ -31,7 +31,7 @@ class CommitInDoubt(Exception):
 
 
 def lost_a_race(error: BaseException) -> bool:
-    """Neo4j rolled the transaction back because of another, so a second try is safe."""
+    """Whether Neo4j rolled the transaction back because of another, so a second try is safe."""
     return _has_code(error, *_LOST_RACES)
 
 
@@ -50,7 +50,7 @@ def was_refused(error: BaseException) -> bool:
 
 
 def suggested_outage(error: BaseException) -> Outage | None:
-    """Only a probe can tell, since a single connection or statement may fail as well."""
+    """The outage that an error hints at. Only a probe can tell, as one connection may fail."""
     if isinstance(error, CommitInDoubt) and error.__cause__:
         return suggested_outage(error.__cause__)
     if isinstance(error, (*_DISCONNECTED, exceptions.ConnectionAcquisitionTimeoutError)):
@@ -61,7 +61,7 @@ def suggested_outage(error: BaseException) -> Outage | None:
 
 
 def translated(error: Exception, outage: Outage | None) -> Exception | None:
-    """For the caller, or None if the error is ours or a bug.
+    """The error to show the caller, or None if it is already ours or is a bug.
 
     None of these says that nothing was changed: one operation may be several transactions.
     """
@@ -93,7 +93,7 @@ def index_not_ready() -> Unavailable:
 
 
 def lacks_an_index(error: BaseException) -> bool:
-    """Neither a full-text search nor a plan whose index went meanwhile has a code of its own."""
+    """Whether a query failed for want of an index, for which Neo4j has no code of its own."""
     searching = _has_code(error, "ProcedureCallFailed") and "no such fulltext" in str(error)
     planning = _has_code(error, "ExecutionFailed") and "Failed to fulfil the hints" in str(error)
     coded = _has_code(error, "IndexNotFound", "Statement.ConstraintVerificationFailed")

@@ -23,7 +23,7 @@ _permission: ContextVar[_Permission | None] = ContextVar("permission", default=N
 
 @contextmanager
 def reading_after(bookmarks: Sequence[str]) -> Iterator[None]:
-    """Within it, a read may go to a follower that has these commits."""
+    """Lets the reads within it go to a follower that has these commits."""
     permission = _Permission(neo4j.Bookmarks.from_raw_values(bookmarks))
     token = _permission.set(permission)
     try:
@@ -39,7 +39,7 @@ async def read(
     statement: str,
     parameters: dict[str, object],
 ) -> list[Mapping[str, Any]] | None:
-    """None leaves it to the leader: there is no bookmark, or the follower lags or fails."""
+    """Reads from a follower. None if there is no bookmark, or the follower lags or fails."""
     permission = _permission.get()
     if not (permission and permission.stands):
         return None

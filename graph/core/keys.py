@@ -50,7 +50,7 @@ async def create_key(database: Database, key: Key, hash: str) -> None:
 async def key_by_hash(
     database: Database, hash: str, replica: str, now: datetime
 ) -> tuple[Key | None, list[str], bool]:
-    """Also its tenant's scopes with a listener elsewhere, and whether any has a calendar."""
+    """Finds a key, its tenant's scopes with a listener elsewhere, and if any has a calendar."""
     rows = await database.run("key_by_hash", hash=hash, replica=replica, now=now)
     return (_only(rows), rows[0]["heard"], rows[0]["calendars"]) if rows else (None, [], False)
 

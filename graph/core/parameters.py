@@ -17,7 +17,7 @@ DAWN = datetime.min.replace(tzinfo=UTC)
 
 
 def uid(tenant: str, id: str) -> str:
-    """Ids are unique per tenant, and Neo4j's constraints span tenants."""
+    """An id with its tenant, since ids are unique per tenant and constraints span tenants."""
     return f"{tenant}:{id}"
 
 
@@ -44,7 +44,7 @@ def below(view: View) -> list[list[str]]:
 
 
 def to_utc(moment: datetime | None) -> datetime | None:
-    """Neo4j compares equal instants by their offsets, so only UTC is stored."""
+    """Converts to UTC, which alone is stored: Neo4j compares equal instants by their offsets."""
     return moment.astimezone(UTC) if moment else None
 
 

@@ -45,7 +45,7 @@ def batches() -> dict[str, list[str]]:
 
 @cache
 def query_text(name: str, slot: int = 0) -> str:
-    """Files are written for the first embedder's slot; an index's name can't be a parameter."""
+    """A query for this embedder. Files name the first one's index, which can't be a parameter."""
     if parts := batches().get(name):
         calls = (_as_part(part, slot) for part in parts)
         return f"{_PREFIX}WITH true AS sent\n{''.join(calls)}RETURN *"

@@ -32,5 +32,5 @@ class ConnectionSettings(SettingsSection):
 
     @property
     def longest_call(self) -> float:
-        """In seconds. A lost connection enforces no timeout, so we keep one a little longer."""
+        """Seconds to wait for a call: past Neo4j's timeout, which a lost connection lacks."""
         return self.timeout_seconds + self.retry_seconds + _GRACE_SECONDS

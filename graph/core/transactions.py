@@ -39,7 +39,7 @@ class LockedScope:
         return digest(self.salt, *parts)
 
     def shared_hash(self, *parts: object) -> str:
-        """Equal in all scopes of the tenant."""
+        """An id for derived content that is equal in all scopes of the tenant."""
         return digest(self.shared_salt, *parts)
 
     async def run(self, name: str, /, slot: int = 0, **parameters: object) -> list[Row]:
@@ -49,7 +49,7 @@ class LockedScope:
     async def run_batch(
         self, batch: str, /, *steps: BatchQuery[Any], slot: int = 0
     ) -> BatchResults:
-        """One round trip, or none if there is nothing to ask."""
+        """Runs queries in one round trip, or in none if there is nothing to ask."""
         row: Row = {}
         if any(step.name for step in steps):
             await yield_to_queries()
@@ -70,7 +70,7 @@ async def write_scope(
     erasing: bool = False,
     also_read: BatchQuery[Any] | None = None,
 ) -> T:
-    """One transaction under the scope's lock. Only an `erasing` one enters a scope being erased.
+    """Runs `work` under the scope's lock. Only an `erasing` one enters a scope being erased.
 
     `also_read` runs once the lock is held, and leaves its columns in `opening`.
     """

@@ -40,7 +40,7 @@ class Watchdog:
 
     @asynccontextmanager
     async def guarding(self) -> AsyncIterator[None]:
-        """Around each call. Ends it if Neo4j goes away, and translates its errors."""
+        """Guards a call: ends it if Neo4j goes away, and translates its errors."""
         if self.outage:
             raise self.outage.refusal()
         self._keep_watch()

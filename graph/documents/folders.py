@@ -64,7 +64,7 @@ class FolderTree:
         return {entry.uri: entry for entry in found}
 
     async def children(self, folder: str, after: str, limit: int) -> list[Entry]:
-        """Its folders and then the rest, each by name. `after` is a child's URI, or empty."""
+        """A folder's folders and then its documents, each by name, after the URI `after`."""
         found = []
         if is_folder(after):
             found = await self._read(EntryType.FOLDER, parent=folder, after=after, limit=limit)
@@ -132,7 +132,7 @@ async def abstracts_quoting(locked: LockedScope, memories: Sequence[Memory]) -> 
 
 
 async def place(locked: LockedScope, placed: Sequence[tuple[Memory, str | None]]) -> None:
-    """Each comes with its URI, or with None if it is a document no more."""
+    """Files each memory at its URI, or takes it out of its folder if that is None."""
     rows = [
         {
             "uid": memory_uid(memory),
@@ -146,7 +146,7 @@ async def place(locked: LockedScope, placed: Sequence[tuple[Memory, str | None]]
 
 
 async def clash(locked: LockedScope, uris: Collection[str]) -> str | None:
-    """A document that would make one of these, or one of their folders, both file and folder."""
+    """Finds a document that would make one of these, or their folders, both file and folder."""
     files = {folder.removesuffix("/") for uri in uris for folder in folders_above(uri)}
     rows = await locked.run(
         "clashing_documents", files=list(files), folders=list(map(as_folder, uris)), now=locked.now

@@ -29,7 +29,7 @@ class EntryPlace(NamedTuple):
 
 
 async def mark(locked: LockedScope, uris: Collection[str], at: datetime | None) -> None:
-    """As changed `at` that time, or with None as settled."""
+    """Marks entries as changed `at` that time, or with None as up to date."""
     if uris:
         documents, sessions, folders = by_type(locked.scope, uris)
         await locked.run(
@@ -50,7 +50,7 @@ async def first_change(locked: LockedScope) -> datetime | None:
 async def sampled_turns(
     tree: FolderTree, session: str, limit: int, characters: int
 ) -> list[Memory]:
-    """With only what a source of layers needs."""
+    """A sample of a session's turns, with only what its layers need."""
     (row,) = await tree.runner.run(
         "sampled_turns",
         session=scoped_uid(tree.scope, session),
@@ -64,7 +64,7 @@ async def sampled_turns(
 async def openings(
     tree: FolderTree, entries: Sequence[Entry], limit: int, characters: int
 ) -> dict[str, str]:
-    """By URI: the start of up to `limit` texts of each."""
+    """The start of up to `limit` texts of each entry, by URI."""
 
     def bounds(entry: Entry) -> Row:
         if entry.type is EntryType.SESSION:
@@ -86,7 +86,7 @@ async def openings(
 
 
 async def turn_lengths(tree: FolderTree, session: str, limit: int) -> dict[str, int]:
-    """By id, in order."""
+    """The lengths of a session's turns, by id, in order."""
     (row,) = await tree.runner.run(
         "transcript_lengths", session=scoped_uid(tree.scope, session), limit=limit, now=tree.now
     )
@@ -96,7 +96,7 @@ async def turn_lengths(tree: FolderTree, session: str, limit: int) -> dict[str, 
 async def texts(
     runner: Runner, scope: Scope, ids: Sequence[str]
 ) -> list[tuple[str | None, str | None, str]]:
-    """Each one's URI, speaker and text."""
+    """Each memory's URI, speaker and text."""
     (row,) = await runner.run("labelled_texts", uids=uids_in(View(scope), ids))
     return [(uri, speaker, text) for uri, speaker, text in row["texts"]]
 

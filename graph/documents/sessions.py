@@ -38,7 +38,7 @@ def opening(
     messages: Mapping[str, int],
     terms: SessionTerms | None = None,
 ) -> BatchQuery[OpenedSessions]:
-    """`messages` counts each session's new ones. One with `terms` outlives its messages."""
+    """Opens sessions and counts their new `messages`. One with `terms` outlives its messages."""
     if not messages:
         return no_query(OpenedSessions())
     rows = [
@@ -77,7 +77,7 @@ async def archive(locked: LockedScope, name: str) -> list[NewEvent]:
 
 
 async def close_idle(locked: LockedScope, skip: int, limit: int) -> tuple[int, list[NewEvent]]:
-    """Also returns how many it looked at."""
+    """Closes idle sessions, and also returns how many it looked at."""
     (due,) = await locked.run("idle_sessions", now=locked.now, skip=skip, limit=limit)
     if not due["uids"]:
         return 0, []
@@ -129,7 +129,7 @@ async def messages(
     limit: int,
     now: datetime,
 ) -> list[Memory]:
-    """Only the filter's facets count."""
+    """A page of a session's messages. Only the filter's facets count."""
     uid = scoped_uid(scope, name)
     low, high = ("", after or LAST) if newest_first else (after or "", LAST)
     rows = await runner.run(

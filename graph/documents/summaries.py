@@ -50,7 +50,7 @@ async def next_due(locked: LockedScope) -> datetime | None:
 async def backlog(
     locked: LockedScope, session: str, closing: str, after: str | None, limit: int
 ) -> SummaryBacklog | None:
-    """`closing` is the external id of the summary that covers nothing. None for no session."""
+    """What a session has left to summarise. `closing` is its closing summary's external id."""
     rows = await locked.run(
         "unsummarised_turns",
         uid=scoped_uid(locked.scope, session),
@@ -80,7 +80,7 @@ async def covering(locked: LockedScope, session: str, closing: str) -> tuple[lis
 async def evidence_in(
     locked: LockedScope, groups: Sequence[Sequence[Memory]], limit: int
 ) -> list[list[Evidence]]:
-    """For each group, one piece for each of its best-supported facts."""
+    """One piece of evidence for each of the best-supported facts of each group."""
     uids = [list(map(memory_uid, group)) for group in groups]
     rows = await locked.run("facts_to_summarise", groups=uids, limit=limit)
     return [list(map(_EVIDENCE.validate_json, row["evidence"])) for row in rows]
@@ -94,7 +94,7 @@ async def mark(
     before: str | None = None,
     through: str | None = None,
 ) -> None:
-    """Unless `settled`, the session stays due."""
+    """Notes how far a session is summarised. Unless `settled`, it stays due."""
     uid, now = scoped_uid(locked.scope, session), locked.now
     await locked.run(
         "mark_summarised", uid=uid, settled=settled, before=before, through=through, now=now

@@ -129,7 +129,7 @@ async def unplace(locked: LockedScope, memories: Sequence[Memory]) -> None:
 async def drop_memories(
     locked: LockedScope, memories: Sequence[Memory], listed: Sequence[str]
 ) -> None:
-    """`listed` are the ids that go on the list of erasures."""
+    """Deletes memories. `listed` are the ids that go on the list of erasures."""
     uids, erasures = list(map(memory_uid, memories)), entries_in(locked, ErasureKind.MEMORY, listed)
     await locked.run("drop_sources", uids=uids, erasures=erasures)
 
@@ -150,7 +150,7 @@ async def unfinished_wipes(database: Database) -> list[Scope]:
 
 
 async def wipe_some(locked: LockedScope, limit: int) -> bool:
-    """True once nothing is left, not even the scope's own node."""
+    """Deletes part of a scope. True once nothing is left, not even the scope's own node."""
     (row,) = await locked.run("wipe_some", limit=limit, names=tombstones.MARKED_BY)
     await tombstones.add(locked, tombstones.marks_in(row["doomed"]))
     if row["dropped"] == limit:
@@ -160,7 +160,7 @@ async def wipe_some(locked: LockedScope, limit: int) -> bool:
 
 
 async def drop_keys(database: Database, view: View, now: datetime, of_tenant: bool = False) -> None:
-    """Those pinned within the view. `of_tenant` takes all, and lists the tenant as erased."""
+    """Deletes the keys pinned within the view, or `of_tenant` all, and lists it as erased."""
     tenant = view.scope.tenant
     erasure = properties_of(Erasure(now, None, [tenant_mark(tenant)] if of_tenant else []))
     await database.run(

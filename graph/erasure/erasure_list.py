@@ -38,7 +38,7 @@ def properties_of(erasure: Erasure) -> Row:
 
 
 def entries(*erasures: Erasure) -> list[Row]:
-    """For a query's `$erasures`. One that names nothing is left out."""
+    """The rows for a query's `$erasures`, without those that name nothing."""
     return [properties_of(each) for each in erasures if each.marks or each.events_before]
 
 

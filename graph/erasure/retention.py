@@ -30,7 +30,7 @@ class RetainedMemory:
 
 
 async def policies_over(runner: Runner, scope: Scope) -> list[RetentionPolicy]:
-    """Its own and its ancestors'."""
+    """The policies of a scope and its ancestors."""
     keys = [each.key for each in (*scope.ancestors, scope)]
     return [
         RetentionPolicy(

@@ -34,13 +34,13 @@ def marks_of(label: str, node: Row) -> list[str]:
 
 
 def marks_in(nodes: Iterable[tuple[str, Sequence[object]]]) -> list[str]:
-    """Each is a label, and the values of `MARKED_BY`."""
+    """The tombstone marks of nodes, each given as its label and the values of `MARKED_BY`."""
     named = ((label, dict(zip(MARKED_BY, values, strict=True))) for label, values in nodes)
     return [mark for label, node in named for mark in marks_of(label, node)]
 
 
 async def bury(locked: LockedScope, uids: Sequence[str], cues: Sequence[str] = ()) -> None:
-    """Before these memories, assertions and cues are deleted."""
+    """Leaves tombstones for these memories, assertions and cues. Call it before deleting them."""
     if uids or cues:
         (row,) = await locked.run("read_doomed", uids=uids, cues=cues, names=MARKED_BY)
         await add(locked, marks_in(row["nodes"]))

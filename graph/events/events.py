@@ -29,7 +29,7 @@ _DUSK = datetime.max.replace(tzinfo=UTC)
 
 
 async def append(locked: LockedScope, events: Sequence[NewEvent]) -> None:
-    """Call it last: it locks the tenant until the commit."""
+    """Logs events. Call it last: it locks the tenant until the commit."""
     if events:
         rows = [{"type": type.value, "subject": subject} for type, subject in events]
         step = writing("append_events", tenant=locked.scope.tenant, events=rows, now=locked.now)
@@ -67,7 +67,7 @@ async def between(
     *,
     tailing: bool = False,
 ) -> list[Event]:
-    """`tailing` suits a reader who is near the head, however many scopes it sees."""
+    """The events between two positions. `tailing` suits a reader who is near the head."""
     (row,) = await database.run(
         "tail_events" if tailing and view.subtree else "list_events",
         **_matching(view, filter),

@@ -17,7 +17,7 @@ from graph.recall.lucene import padded
 
 @mapping_rows()
 def replacement_from(link: Row) -> Replacement | None:
-    """None for a caller's word on the whole memory."""
+    """The judge's verdict on a link, or None for a caller's word on the whole memory."""
     if not link.get("earlier"):
         return None
     return Replacement(
@@ -51,7 +51,7 @@ def standing_text(text: str, links: Sequence[Row]) -> str:
 
 
 def standing_memory(properties: Row) -> Memory:
-    """With only the text that still holds, given its links as `outdated`."""
+    """A memory with only the text that still holds, given its links as `outdated`."""
     memory = memory_from(properties)
     text = standing_text(memory.content.text, properties["outdated"])
     return replace(memory, content=replace(memory.content, text=text))
@@ -66,7 +66,7 @@ async def withdraw(locked: LockedScope, uids: Collection[str], erased: bool) -> 
 
 
 async def reject_replacements(locked: LockedScope, uids: Sequence[str], words: str) -> list[str]:
-    """Of those that these memories made with these words. Returns the memories that hold again."""
+    """Rejects what these memories replaced with these words. Returns those that hold again."""
     return list((await locked.run("reject_replacements", uids=uids, words=words))[0]["upheld"])
 
 

@@ -48,7 +48,7 @@ async def support(locked: LockedScope, ids: Sequence[str], oldest: int) -> list[
 async def mark(
     locked: LockedScope, times: Mapping[str, datetime | None], settings: ConsolidationSettings
 ) -> None:
-    """`times` are when each fact is distilled. One that lies ahead is when it is due again."""
+    """Notes when each fact is distilled. A time that lies ahead is when it is due again."""
     rows = [
         {"id": id, "distilled": True}
         if at and at <= locked.now
@@ -73,7 +73,7 @@ async def confidence(locked: LockedScope, ids: Sequence[str]) -> list[FactConfid
 async def write_confidence(
     locked: LockedScope, values: Mapping[str, tuple[float, datetime | None]]
 ) -> None:
-    """Each value comes with when it is due again, which is never for a fact that has faded."""
+    """Stores each confidence with when it is due again, which is never for a faded fact."""
     rows = [{"id": id, "confidence": value, "next": at} for id, (value, at) in values.items()]
     await locked.run("write_confidence", facts=rows)
 

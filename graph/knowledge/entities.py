@@ -13,7 +13,7 @@ from graph.memories.records import memory_pages
 
 
 async def named(runner: Runner, view: View, keys: Sequence[str], now: datetime) -> list[Entity]:
-    """Those that have one of these keys, as their name or as an alias."""
+    """The entities that have one of these keys, as their name or as an alias."""
     rows = await runner.run(
         "entities_named", **seen_by(view), ranges=below(view), keys=keys, now=now
     )

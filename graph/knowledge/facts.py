@@ -71,7 +71,7 @@ class FactSearch:
         return found
 
     async def _in_order(self, start: str, matches: int | None, after: str, limit: int) -> list[Row]:
-        """Only facts with exactly `matches` of the terms, which lead their sort key."""
+        """Reads, in order, the facts that have exactly `matches` of the terms."""
         lead = str(999 - (matches or 0))
         if after[: len(lead)] > lead:
             return []
@@ -138,7 +138,7 @@ async def find(
     now: datetime,
     decay: ConsolidationSettings,
 ) -> tuple[list[Fact], Count]:
-    """A page, and what counts all that match."""
+    """A page of facts, and a function that counts all that match."""
     search = FactSearch(runner, view, query, now)
     return [_fact(each, now, decay) for each in await search.page(after, limit)], search.count
 

@@ -62,7 +62,7 @@ def queue(
     new: Collection[str],
     mark: JudgingMark | None = None,
 ) -> BatchQuery[None]:
-    """`states` says by uid whether a memory has statements. One that is `new` is pending."""
+    """Queues memories for the judge. `states` says which have statements. `new` are pending."""
     rows = [{"uid": uid, "states": has, "new": uid in new or None} for uid, has in states.items()]
     step = writing("queue_for_judge", memories=rows, judging=mark, now=locked.now)
     return step if rows else no_query(None)
@@ -131,14 +131,14 @@ async def write_statements(
 async def nearby(
     database: Database, scope: Scope, uids: Sequence[str], least: float, now: datetime
 ) -> list[NearbyStatements]:
-    """For each statement of these memories."""
+    """The nearest statements to each statement of these memories."""
     return await _nearby(database, scope, [{"uid": uid, "since": 0} for uid in uids], least, now)
 
 
 async def nearby_since(
     database: Database, scope: Scope, later: Statement, position: str, least: float, now: datetime
 ) -> list[tuple[Statement, float]]:
-    """Only among what was said after the memory at `position`."""
+    """The nearest statements among those said after the memory at `position`."""
     wanted = {"uid": later.memory, "start": later.start, "since": _instant(position) + 1}
     found = await _nearby(database, scope, [wanted], least, now)
     return found[0].nearest if found else []
@@ -158,7 +158,7 @@ async def later_in_reach(
 async def read_replaced(
     database: Database, uids: Collection[str]
 ) -> dict[str, tuple[str, list[Claim]]]:
-    """By uid: the opening of each one's text, and its claims."""
+    """The opening of each memory's text, and its claims, by uid."""
     if not uids:
         return {}
     (row,) = await database.run("read_replaced", uids=list(uids), characters=_WHOLE_IF_WITHIN)

@@ -87,7 +87,7 @@ async def judge(locked: LockedScope, links: Sequence[LineageLink]) -> None:
 
 
 async def between(locked: LockedScope, source: str, target: str) -> list[LineageLink]:
-    """A memory may both cause and be replaced by another. The replacement comes first."""
+    """The links from one memory to another. It may have two: the replacement comes first."""
     tenant = locked.scope.tenant
     rows = await locked.run("links_between", source=uid(tenant, source), target=uid(tenant, target))
     return [_link(source, target, each) for each in rows[0]["links"]]

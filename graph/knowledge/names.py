@@ -62,7 +62,7 @@ def _name(row: Row) -> Name:
 
 
 def write(names: Sequence[Name]) -> BatchQuery[None]:
-    """A name that nothing uses is deleted."""
+    """Stores names, and deletes those that nothing uses."""
     rows = [
         {
             "uid": name.uid,
@@ -93,5 +93,5 @@ async def drop_entities(locked: LockedScope, ids: Sequence[str]) -> None:
 async def write_verdicts(
     locked: LockedScope, verdicts: Mapping[str, str], merged: Mapping[str, str]
 ) -> None:
-    """`verdicts` are entities by name's uid. Older verdicts follow the `merged` entities."""
+    """Stores the entity that a caller chose for each name. Older choices follow `merged`."""
     await locked.run("write_verdicts", verdicts=verdicts, merged=merged)

@@ -29,7 +29,7 @@ class PatternSource:
 
 
 async def due(locked: LockedScope, skip: int, limit: int) -> dict[str, datetime]:
-    """When each was said, by its uid."""
+    """The memories that are due to be searched for patterns: when each was said, by uid."""
     (row,) = await locked.run("memories_to_distil", now=locked.now, skip=skip, limit=limit)
     return {uid: native(at) for uid, at in row["due"]}
 
@@ -58,7 +58,7 @@ async def sharing_terms(
 async def read(
     locked: LockedScope, uids: Collection[str], settings: ConsolidationSettings
 ) -> list[PatternSource]:
-    """Only those that may count towards a pattern now."""
+    """Reads those of these memories that may count towards a pattern now."""
     (row,) = await locked.run(
         "read_distillable",
         uids=list(uids),
@@ -82,7 +82,7 @@ async def read(
 async def facts_about(
     locked: LockedScope, keys: Iterable[str]
 ) -> dict[str, list[tuple[str, str, str]]]:
-    """By a name's key: the predicate, object and terms of each fact that is no pattern."""
+    """The predicate, object and terms of each fact that is no pattern, by its subject's key."""
     names = {key: locked.hash("name", key) for key in keys}
     (row,) = await locked.run("facts_of_subjects", names=names, pattern=PREDICATE)
     found = defaultdict(list)

@@ -68,7 +68,7 @@ def write_readings(
     llm: LlmSettings,
     unchanged: Collection[str] = (),
 ) -> BatchQuery[None]:
-    """The last of each is the entities that the caller gave.
+    """Stores what was extracted from each memory, and the entities that the caller gave.
 
     What was distilled or summarised from a memory, or read in it by the LLM, stays if its id is
     `unchanged`.
@@ -139,7 +139,7 @@ def assertion_properties(
 def update_parties(
     locked: LockedScope, arrived: Sequence[Memory], departed: Sequence[Memory]
 ) -> BatchQuery[list[str]]:
-    """Its result is the memories in which "you" now means somebody else."""
+    """Updates who speaks in each session. Its result is where "you" now means somebody else."""
     shrunk = {memory.content.conversation for memory in departed}
     turns: dict[str, list[Memory]] = {}
     for memory in (*arrived, *departed):
@@ -204,7 +204,7 @@ def relink(locked: LockedScope, links: Sequence[SourceLinks]) -> BatchQuery[None
 
 
 async def retract(locked: LockedScope, evidence: Sequence[Evidence]) -> None:
-    """Kept with each source, so that it survives a recompute and is erased with the source."""
+    """Notes a retraction on each source, so that it survives a recompute and goes with it."""
     rows = [
         {"uid": each.source, "retractions": [f"{each.signature} {locked.now.isoformat()}"]}
         for each in evidence
@@ -233,7 +233,7 @@ def _uids(rows: list[Row]) -> list[str]:
 
 
 def _whole_reading(row: Row) -> Extraction:
-    """Distilled claims and the LLM's count like those that the rules found."""
+    """A source's extraction, with distilled claims and the LLM's added to the rules'."""
     own = READING.validate_json(row["reading"])
     further = [READING.validate_json(row[key]) for key in ("repeats", "llmReading") if row[key]]
     return Extraction.joined([own, *further]) if further else own

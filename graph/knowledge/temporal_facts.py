@@ -76,6 +76,6 @@ async def latest_events(
 
 
 async def doubted(database: Database, ids: Sequence[str], confidence: float) -> set[str]:
-    """Those of these facts that another of them may have replaced."""
+    """The ids of those of these facts that another of them may have replaced."""
     (row,) = await database.run("doubted_facts", ids=dict.fromkeys(ids, True), least=confidence)
     return set(row["ids"])

@@ -38,7 +38,7 @@ class StoredFact:
 def read_groups(
     groups: Iterable[str], repeats: Mapping[str, Sequence[Evidence]]
 ) -> BatchQuery[dict[str, StoredFact]]:
-    """`repeats` has the groups that gain plain repeats and change in no other way."""
+    """Reads the facts of groups. `repeats` has the groups that gain only plain repeats."""
     rows: list[Row] = [{"group": group} for group in groups if group not in repeats]
     rows += [
         {
@@ -85,7 +85,7 @@ def write(
     after: Mapping[str, tuple[ValidityInterval, Sequence[str]]],
     gisted: Collection[str],
 ) -> BatchQuery[None]:
-    """`after` holds each fact's run and search terms. Only what differs is written.
+    """Stores what differs from `before`. `after` has each fact's interval and search terms.
 
     `gisted` are the groups whose facts keep gists.
     """

@@ -19,7 +19,7 @@ async def read(runner: Runner, chain: Sequence[Scope]) -> Vocabulary:
 
 
 def at_lock(locked: LockedScope) -> Vocabulary:
-    """As it was when the lock was taken, which costs no round trip."""
+    """The vocabulary as it was when the lock was taken, which costs no round trip."""
     return _vocabulary(locked.opening["terms"])
 
 
@@ -65,13 +65,13 @@ async def mark_pending(locked: LockedScope, ids: Sequence[str]) -> None:
 
 
 async def own(runner: Runner, scopes: list[Scope]) -> list[Calendar]:
-    """Of those that have one, from the root inwards."""
+    """The calendars of those scopes that have one, from the root inwards."""
     rows = await runner.run("read_calendars", scopes=[each.key for each in scopes])
     return [Calendar(row["zone"], row["order"] and DateOrder(row["order"])) for row in rows]
 
 
 async def in_force(runner: Runner, scope: Scope) -> Calendar:
-    """Each part is that of the nearest scope that sets it."""
+    """A scope's calendar. Each part is that of the nearest scope that sets it."""
     found = await own(runner, [*scope.ancestors, scope])
     return reduce(lambda outer, inner: inner.over(outer), found, Calendar())
 

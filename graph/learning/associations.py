@@ -71,7 +71,7 @@ def read(
     sampled: Mapping[str, list[str]] | None = None,
     sample: int = 0,
 ) -> BatchQuery[StoredEdges]:
-    """`withdrawn` are sources by entity, and `sampled` are partners by entity."""
+    """Reads edges. `withdrawn` are sources by entity, and `sampled` are partners by entity."""
     parameters = {
         "ids": [id_of(locked, pair) for pair in pairs],
         "around": list(around),
@@ -98,7 +98,7 @@ def write(
     stored: Collection[str],
     formed: Sequence[str] = (),
 ) -> BatchQuery[list[str]]:
-    """`stored` are the ids that exist. Its result is those that made room for the `formed` ones."""
+    """Stores edges, given the ids that are `stored`. Its result is those dropped to make room."""
     rows = [_properties(edge, trace, locked.now, settings) for edge, trace in written]
     newcomers = int(settings.per_node * settings.newcomer_share)
     parameters = {
@@ -119,7 +119,7 @@ async def due(locked: LockedScope, skip: int, limit: int) -> list[AssociationEdg
 
 
 async def orphanings(locked: LockedScope, entities: Iterable[str], limit: int) -> list[OrphanCheck]:
-    """In the order in which they happened. Call it before the faded edges are deleted."""
+    """When entities lost their last edge, in order. Call it before deleting faded edges."""
     rows = await locked.run("orphaned_entities", ids=list(entities), now=locked.now, limit=limit)
     return [
         OrphanCheck(_moment(row["linkedSince"]), native(row["orphanedAt"]), row["memories"])
@@ -140,7 +140,7 @@ async def strongest(
     now: datetime,
     settings: EdgeSettings,
 ) -> tuple[list[Association], int]:
-    """`at` is in epoch milliseconds. An edge to a memory beyond `horizon` is left out."""
+    """The strongest edges `at` a time in epoch milliseconds, to nothing beyond `horizon`."""
     visible = seen_by(horizon)
     (row,) = await database.run(
         "strongest_edges",

@@ -81,7 +81,7 @@ async def judged_facts(
 async def write_reputations(
     locked: LockedScope, reputations: Mapping[str, Reputation], tally: TraitCounts
 ) -> None:
-    """`reputations` are by uid, and `tally` adds to the scope's."""
+    """Stores reputations by uid, and adds `tally` to the scope's."""
     rows = [reputation_properties(uid, each) for uid, each in reputations.items()]
     flat = [count for trait in Trait for count in tally.get(trait, (0, 0))]
     await locked.run("write_reputations", reputations=rows, tally=flat)
@@ -122,7 +122,7 @@ async def write_cue(
     names: list[str],
     vector: Vector | None,
 ) -> None:
-    """`embedded` is the text that `vector` was made from."""
+    """Stores a judged query. `embedded` is the text that `vector` was made from."""
     await locked.run(
         "write_cue",
         slot=slot.number,
@@ -136,7 +136,7 @@ async def write_cue(
 
 
 async def stale_cues(database: Database, slot: VectorIndex, limit: int) -> dict[str, str]:
-    """Texts by id."""
+    """The texts of the cues that this embedder has yet to embed, by id."""
     rows = await database.run("stale_cues", number=slot.number, limit=limit)
     return {row["id"]: row["text"] for row in rows}
 
@@ -170,7 +170,7 @@ async def track(
 async def tracked(
     database: Database, scope: Scope, id: str, now: datetime
 ) -> tuple[str, list[str]] | None:
-    """Its query, and the ids of its hits."""
+    """A tracked recall's query, and the ids of its hits."""
     rows = await database.run("read_receipt", scope=scope.key, id=id, now=now)
     found = rows and "text" in rows[0]["receipt"]
     return (rows[0]["receipt"]["text"], rows[0]["memories"]) if found else None

@@ -22,7 +22,7 @@ async def outdated(locked: LockedScope, memories: Sequence[Memory]) -> set[str]:
 
 
 async def last_sequence_number(locked: LockedScope) -> int:
-    """Unlike `locked.arrivals`, it counts what this transaction has stored."""
+    """The scope's count of memories, including those that this transaction has stored."""
     return int((await locked.run("current_arrivals"))[0]["arrivals"])
 
 
@@ -35,7 +35,7 @@ async def link(locked: LockedScope, links: Sequence[SourceLink]) -> None:
 async def detach_dependents(
     locked: LockedScope, successors: Mapping[str, Collection[str]]
 ) -> list[SourceLink]:
-    """So that replacing memories takes nothing with them. Each id comes with its new sources.
+    """Detaches what was made from memories, so that replacing them takes nothing with them.
 
     Returns the links to restore. A dependent still has the old words, so it inherits the sources
     that the new ones no longer lead to.

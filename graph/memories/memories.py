@@ -19,13 +19,13 @@ from graph.memories.records import matching, memory_from, memory_pages, revision
 
 @repeated_if_torn
 async def by_ids(runner: Runner, view: View, ids: Sequence[str]) -> list[Memory]:
-    """Expired ones too."""
+    """Reads memories by id, expired ones too."""
     uids = uids_in(view, ids)
     return _memories(await runner.run("memories_by_uid", **seen_by(view), uids=uids)) if ids else []
 
 
 async def by_external_ids(runner: Runner, scope: Scope, ids: Sequence[str]) -> list[Memory]:
-    """Expired ones too."""
+    """Reads memories by external id, expired ones too."""
     uids = [scoped_uid(scope, id) for id in ids]
     return _memories(await runner.run("memories_by_external_uid", uids=uids)) if ids else []
 
@@ -54,7 +54,7 @@ async def preview(
 
 
 async def by_prefix(database: Database, view: View, prefix: str, now: datetime) -> list[Memory]:
-    """At most a few, which is enough to tell whether the prefix is ambiguous."""
+    """A few memories whose ids start so, which is enough to tell whether that is ambiguous."""
     start = uid(view.scope.tenant, prefix)
     # The digits sort from "0" to just before ":".
     continuations = [("", "0"), (":", LAST)] if ends_in_a_number(prefix) else [("", LAST)]

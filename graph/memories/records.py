@@ -40,12 +40,12 @@ def memory_uid(memory: Memory) -> str:
 
 
 def scoped_uid(scope: Scope, name: str) -> str:
-    """For a name that is unique in its scope. Hashed, since index keys are bounded."""
+    """The uid of a name that is unique in its scope. Hashed, since index keys are bounded."""
     return digest(scope.key, name)
 
 
 def turn_of(memory: Memory) -> str | None:
-    """Its session and its position: one key that orders a conversation."""
+    """One key that orders a conversation: the memory's session and its position."""
     session = memory.content.conversation
     return scoped_uid(memory.scope, session) + memory.position if session else None
 
@@ -78,7 +78,7 @@ def memory_properties(memory: Memory) -> Row:
 
 
 def vitals_properties(vitals: RetentionState) -> Row:
-    """`vitals` is all of them, and the rest repeats what queries and people look at."""
+    """The properties of a retention state: all of it in `vitals`, and copies for queries."""
     worth = {
         FeatureTag.IMPORTANCE: vitals.importance,
         FeatureTag.SALIENCE: vitals.endowment.salience,
@@ -118,7 +118,7 @@ def memory_from(properties: Row) -> Memory:
 
 
 def memory_pages(rows: list[Row]) -> dict[str, tuple[list[Memory], int]]:
-    """From rows of an owner's `id`, a page of `items`, and the `count` of all."""
+    """Maps rows of an owner's `id`, a page of `items`, and the `count` of all."""
     return {row["id"]: ([memory_from(each) for each in row["items"]], row["count"]) for row in rows}
 
 
@@ -219,7 +219,7 @@ ATTEMPT = TypeAdapter(Attempt)
 
 
 def episode_properties(memory: Memory) -> Row:
-    """`routine` ends with the outcome, so that its index alone gives the latest outcomes."""
+    """An episode's properties. `routine` ends with the outcome, so its index gives outcomes."""
     content, episode = memory.content, memory.content.details
     if not isinstance(episode, Episode):
         return {"attempt": None, "routine": None}

@@ -108,7 +108,7 @@ async def drop_passages(locked: LockedScope, memories: Sequence[Memory]) -> None
 def write_passages(
     locked: LockedScope, analysed: Sequence[tuple[Memory, Analysis]]
 ) -> Iterator[BatchQuery[None]]:
-    """Each step needs a statement of its own."""
+    """Yields the queries that store passages. Each needs a statement of its own."""
     passages = [(memory, passage) for memory, analysis in analysed for passage in analysis.passages]
     for start in range(0, len(passages), _PASSAGES_PER_STATEMENT):
         rows: list[Row] = [
@@ -134,7 +134,7 @@ def write_passages(
 def write_outlines(
     locked: LockedScope, slot: VectorIndex, analysed: Sequence[tuple[Memory, Analysis, bytes]]
 ) -> BatchQuery[set[str]]:
-    """The last of each is its card. The result is the ids of the memories that stay pending."""
+    """Stores each memory's dates and card. The result is the ids of those that stay pending."""
     outlines = [
         {
             "uid": memory_uid(memory),
@@ -157,6 +157,6 @@ def days_in(reading: Extraction) -> list[date]:
 
 
 async def postpone(database: Database, retries: Sequence[tuple[Memory, datetime, int]]) -> None:
-    """Each is a memory, when to try it again, and the attempts that have failed."""
+    """Notes for each memory when to try it again, and how many attempts have failed."""
     rows = [{"uid": memory_uid(m), "retryAt": at, "attempts": count} for m, at, count in retries]
     await database.run("postpone_memories", memories=rows)

@@ -36,7 +36,7 @@ async def due(
 async def write(
     locked: LockedScope, fingerprint: str, read: Sequence[tuple[Memory, Analysis, bytes]]
 ) -> set[str]:
-    """The last of each is its card. Returns the ids of those whose reading is another now."""
+    """Stores new extractions and cards. Returns the ids of those whose extraction changed."""
 
     def properties(analysis: Analysis, card: bytes) -> Row:
         if not analysis.complete:

@@ -105,7 +105,7 @@ async def store_reembedded(
     vectors: dict[str, Vector],
     now: datetime,
 ) -> None:
-    """Also moves the pass on from `bookmark`. With no passages, the pass is over."""
+    """Stores vectors, and moves the pass on from `bookmark`. With no passages, it is over."""
     await database.run(
         "store_reembedded",
         slot=slot.number,

@@ -17,7 +17,7 @@ from graph.memories.store import VectorIndex
 
 
 async def read(locked: LockedScope, uids: Iterable[str]) -> dict[str, RetentionState]:
-    """By id, of those that are memories of this scope."""
+    """The retention states of those that are memories of this scope, by id."""
     wanted = list(uids)
     return _by_id(await locked.run("read_vitals", uids=wanted)) if wanted else {}
 
@@ -58,7 +58,7 @@ async def by_strength(
     limit: int,
     now: datetime,
 ) -> list[tuple[str, Memory]]:
-    """Each with its place in the list. `at` is in epoch milliseconds."""
+    """Memories by their strength `at` a time in epoch milliseconds, each with its sort key."""
     rows = await database.run(
         "memories_by_strength",
         **matching(view, filter, now),

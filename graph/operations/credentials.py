@@ -75,7 +75,7 @@ async def each_holder(database: Database, look: Callable[[CredentialHolder], Non
 
 
 async def rewrite(locked: LockedScope, holders: Sequence[CredentialHolder], clean: Cleaner) -> None:
-    """One that was written since it was read is left for a repeat."""
+    """Cleans these nodes' texts. One that was written since it was read is left for a repeat."""
     await workspaces.lock(locked.transaction, {h.properties["workspace"] for h in holders} - {None})
     rows = [
         {"node": each.node, "new": new, "old": {name: each.properties[name] for name in new}}

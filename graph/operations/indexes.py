@@ -49,7 +49,7 @@ async def broken(database: Database, state: StoreState) -> set[str]:
 
 
 async def repair(database: Database, state: StoreState, names: Collection[str]) -> None:
-    """In an order of its own, passing over any that another server has begun to build."""
+    """Rebuilds broken indexes, passing over any that another server has begun to build."""
     if names:
         log.warning("Building failed or missing indexes again: %s", ", ".join(sorted(names)))
     for name in random.sample(list(names), len(names)):
@@ -58,7 +58,7 @@ async def repair(database: Database, state: StoreState, names: Collection[str]) 
 
 
 async def rebuild(database: Database, state: StoreState, names: Collection[str]) -> None:
-    """One at a time, so that the others serve meanwhile. `health` tells how each ended."""
+    """Rebuilds indexes one at a time, so that the others serve meanwhile."""
     dimensions = state.embedder and state.embedder.dimensions
     for name, (kind, statement) in _definitions(state).items():
         if name not in names:

@@ -87,7 +87,10 @@ async def scopes_after(database: Database, salt: str) -> list[VerifyPosition]:
 
 
 async def check_page(runner: Runner, scope: Scope, cursors: Cursors, probes: Probes) -> CheckedPage:
-    """Derived nodes come first, since a dangling passage has the uid that its successor needs."""
+    """Checks a page of a scope.
+
+    Derived nodes come first, since a dangling passage has the uid that its successor needs.
+    """
     if cursors.keys() == {MEMORIES}:
         return await _check_memories(runner, scope, cursors[MEMORIES], probes)
     rows = await runner.run("check_derived", scope=scope.key, after=dict(cursors), limit=PAGE)
@@ -97,7 +100,7 @@ async def check_page(runner: Runner, scope: Scope, cursors: Cursors, probes: Pro
 
 
 async def _check_memories(runner: Runner, scope: Scope, after: str, probes: Probes) -> CheckedPage:
-    """A pending memory is passed over, since all that is derived from it is about to be written."""
+    """Checks a page of memories, but not pending ones, which are about to be written."""
     page = {"scope": scope.key, "after": after, "limit": PAGE}
     rows = await runner.run("check_memories", probes.slot, fingerprint=probes.fingerprint, **page)
     settled = [row for row in rows if not row["pending"]]
@@ -156,14 +159,14 @@ async def repair(locked: LockedScope, page: CheckedPage) -> None:
 
 
 async def _still_counted(locked: LockedScope, memory: DamagedMemory) -> str:
-    """A name that is gone took this memory's count with it."""
+    """The names that still count this memory. A name that is gone took its count with it."""
     usages = {locked.hash("name", each[0]): each for each in json.loads(memory.counted or "[]")}
     (row,) = await locked.run("surviving_names", uids=list(usages))
     return json.dumps([usages[uid] for uid in row["found"]])
 
 
 async def stray_parts(database: Database, view: View | None) -> list[StrayNode]:
-    """Passages and revisions of no memory. It scans the whole store, whatever the view."""
+    """Finds passages and revisions of no memory. It scans the whole store, whatever the view."""
     rows = await database.run("stray_parts", subtree=view and view.scope.key)
     return [StrayNode(**row) for row in rows]
 
@@ -180,7 +183,7 @@ async def queue_page(locked: LockedScope, after: str) -> tuple[int, str | None]:
 
 
 async def note_progress(database: Database, turn: VerifyPosition, now: datetime) -> None:
-    """With no cursor left, the scope's check is over."""
+    """Notes how far a scope's check has come. With no cursor left, it is over."""
     noted: Row = {"verifying": None, "faults": turn.faults, "verifiedAt": now}
     if turn.cursors:
         noted = {"verifying": json.dumps([turn.cursors, turn.faults])}

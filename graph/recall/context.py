@@ -44,7 +44,7 @@ async def surroundings(
     hits: Sequence[Memory],
     now: datetime,
 ) -> dict[str, ContextMemory]:
-    """By id: the standing instructions, the hits, and the other memories that those need."""
+    """Reads the standing instructions, the hits, and the memories that those need, by id."""
     wanted: list[Row] = [{"uid": memory_uid(each), "standing": True} for each in standing]
     wanted += [
         {"uid": memory_uid(hit), "previous": needs_previous(hit), "next": needs_next(hit)}

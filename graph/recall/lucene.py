@@ -8,7 +8,7 @@ from domain.memories.kinds import HIDDEN_SHELVES, MemoryKind, shelves_of
 
 
 def scope_tokens(scope: Scope) -> str:
-    """A passage is in its own scope, and under that and each ancestor."""
+    """The tokens that place a passage in its own scope, and under that and each ancestor."""
     return " ".join([_token("in", scope), *(_token("under", s) for s in (*scope.ancestors, scope))])
 
 
@@ -19,7 +19,7 @@ def shelf_token(shelf: str) -> str:
 def search(
     view: View, terms: Mapping[str, float], kinds: Collection[MemoryKind] | None = None
 ) -> str:
-    """`terms` come from `extraction.text.terms`, which leaves no Lucene syntax in them."""
+    """A Lucene query. `terms` come from `extraction.text.terms`, which leaves no syntax in them."""
     sign, shelves = ("-", HIDDEN_SHELVES) if kinds is None else ("+", tuple(shelves_of(kinds)))
     shelved = " ".join(map(shelf_token, shelves or ["none"]))
     weighted = " ".join(f'"{term}"^{weight:.3f}' for term, weight in terms.items())
@@ -27,14 +27,14 @@ def search(
 
 
 def shelves_in(scope: Scope) -> dict[str, str]:
-    """By shelf: a search for all passages of the scope that are on it."""
+    """A Lucene query for all of the scope's passages on each shelf."""
     shelves = {*shelves_of(list(MemoryKind)), *HIDDEN_SHELVES}
     tokens = " ".join(f"+{token}" for token in scope_tokens(scope).split())
     return {shelf: f"+within:({tokens} +{shelf_token(shelf)})" for shelf in shelves}
 
 
 def counting(view: View, terms: Iterable[str]) -> str:
-    """Its score is how many of the terms a node has, since a range always scores 1."""
+    """A Lucene query whose score is how many of the terms a node has. A range always scores 1."""
     ranges = " ".join(f'["{term}" TO "{term}"]' for term in terms)
     return f"{_within(view)} +terms:({ranges})"
 
@@ -50,5 +50,5 @@ def _token(relation: str, scope: Scope) -> str:
 
 
 def padded(terms: Iterable[str]) -> str:
-    """Between spaces, so that CONTAINS finds a padded term only as a whole."""
+    """Puts terms between spaces, so that CONTAINS finds a padded term only as a whole."""
     return f" {' '.join(terms)} "

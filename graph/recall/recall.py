@@ -102,7 +102,7 @@ class SearchIndexes:
     at: datetime
 
     async def look_up(self, lookup: Lookup, found: Candidates) -> LookupResult:
-        """It also describes whatever else has been `found`, adding to what that has."""
+        """Searches, and describes both its matches and whatever else has been `found`."""
         known, view = found.described, seen_by(self.view) | {"ranges": below(self.view)}
         names = {**view, "keys": lookup.keys, "limit": _NAMES_IN_A_SUBTREE}
         candidates = {
@@ -180,13 +180,13 @@ class SearchIndexes:
             ]
 
     async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
-        """By uid: each passage's text and memory, unless it has gone since it was found."""
+        """Each hit's passage and memory by uid, unless it has gone since it was found."""
         (row,) = await self.database.run("read_hits", **seen_by(self.view), hits=_lists(hits))
         with mapping_rows():
             return {memory["uid"]: (text, memory_from(memory)) for text, memory in row["hits"]}
 
     async def excerpts(self, hits: Sequence[Match], before: int) -> dict[str, Excerpt]:
-        """By uid. `before` is how many characters of the previous turn."""
+        """Each hit's text by uid, with `before` characters of the previous turn."""
         (row,) = await self.database.run(
             "read_excerpts", **seen_by(self.view), hits=_lists(hits), before=before, now=self.now
         )
@@ -265,7 +265,7 @@ async def links_from(
     at: datetime,
     now: datetime,
 ) -> list[SpreadLink]:
-    """`before` is the position that memories must precede, and `at` when facts must hold."""
+    """The edges that leave these nodes, to memories `before` a position and facts true `at`."""
     (row,) = await database.run(
         "links_from",
         **seen_by(view),

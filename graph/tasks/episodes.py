@@ -15,7 +15,7 @@ _PER_QUERY = 2_500
 async def newest_attempts(
     database: Database, view: View, filter: MemoryFilter, limit: int, now: datetime
 ) -> list[Attempt]:
-    """In pieces, none of which holds up the event loop for long."""
+    """Reads the newest episodes in pieces, none of which holds up the event loop for long."""
     parameters, stored = matching(view, filter, now), list[str]()
     while len(stored) < limit:
         size = min(_PER_QUERY, limit - len(stored))

@@ -28,7 +28,7 @@ async def due(
 async def latest_of(
     database: Database, scope: Scope, routines: Collection[str], now: datetime, limit: int
 ) -> dict[str, dict[str, Outcome]]:
-    """For each routine, its episodes' outcomes by their ids, the newest first."""
+    """The outcomes of each routine's episodes by their ids, the newest first."""
     (row,) = await database.run(
         "latest_of_routines", scope=scope.key, routines=list(routines), now=now, limit=limit
     )
@@ -51,7 +51,7 @@ async def next_due(locked: LockedScope) -> datetime | None:
 async def outcomes(
     runner: Runner, view: View, uids: Sequence[str], learned: str, latest: int
 ) -> dict[str, Outcomes]:
-    """By uid. `learned` is how a learned procedure's external id starts, before its routine."""
+    """Procedures' outcomes by uid. `learned` is the prefix of a learned one's external id."""
     scopes = seen_by(view)["scopes"]
     (row,) = await runner.run(
         "procedure_outcomes", scopes=scopes, uids=uids, learned=learned, latest=latest
@@ -67,7 +67,7 @@ async def outcomes(
 async def record(
     locked: LockedScope, procedure: Memory, outcome: Outcome, idempotency_key: str | None
 ) -> bool:
-    """False for a repeat."""
+    """Records a procedure's outcome. False for a repeat."""
     rows = await locked.run(
         "record_outcome",
         uid=memory_uid(procedure),

@@ -42,7 +42,7 @@ async def in_order(
     high: int = END,
     limit: int,
 ) -> list[ScratchpadEntry]:
-    """Those whose numbers lie strictly between `low` and `high`."""
+    """The entries whose numbers lie strictly between `low` and `high`."""
     rows = await runner.run(
         "newest_entries" if newest_first else "oldest_entries",
         **parameters_of(workspace),

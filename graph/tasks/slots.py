@@ -34,7 +34,7 @@ async def read(runner: Runner, workspace: Workspace, key: str, now: datetime) ->
 async def write(
     runner: Runner, workspace: Workspace, slot: Slot, if_version: int | None
 ) -> Slot | None:
-    """None, and nothing is written, unless the workspace is open."""
+    """Writes a slot if the workspace is open, and otherwise returns None."""
     at = {
         **parameters_of(workspace),
         "key": slot.key,
@@ -78,7 +78,7 @@ async def read_task(runner: Runner, workspace: Workspace, now: datetime) -> Task
 async def write_task(
     transaction: Transaction, workspace: Workspace, task: Task, now: datetime
 ) -> Task:
-    """The workspace must be open."""
+    """Writes the task of a workspace that is open."""
     value = _TASK.dump_python(task, mode="json", exclude={"version"})
     slot = Slot(key=_TASK_KEY, value=value, updated_at=now)
     return replace(task, version=(await write(transaction, workspace, slot, None) or slot).version)

@@ -38,14 +38,14 @@ async def enter(transaction: Transaction, workspace: Workspace, now: datetime) -
 
 
 async def lock(transaction: Transaction, uids: Collection[str]) -> None:
-    """Only the holder of the scope's lock may take more than one."""
+    """Locks workspaces. Only the holder of the scope's lock may take more than one."""
     await transaction.run("lock_workspaces", workspaces=list(uids))
 
 
 async def under_lock(
     database: Database, workspace: Workspace, work: Callable[[Transaction], Awaitable[T]]
 ) -> T:
-    """For what adds nothing: a deletion, or a read that must not see half of a restore."""
+    """Runs work that adds nothing: a deletion, or a read that mustn't see half of a restore."""
 
     async def locking(transaction: Transaction) -> T:
         await lock(transaction, [workspace_uid(workspace)])
@@ -116,7 +116,7 @@ async def marks(locked: LockedScope, ids: Sequence[str]) -> dict[str, list[str]]
 
 
 def _marks(scope: Scope, label: str, item: Row) -> list[str]:
-    """A checkpoint's copy stands for its original too, which may have been overwritten since."""
+    """The marks of an erased item. A checkpoint's copy stands for its original too."""
     if label == "Slot":
         written = (item["workspace"], item["key"], native(item["updatedAt"]).isoformat())
         return [

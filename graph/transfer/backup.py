@@ -52,7 +52,7 @@ class _Done(Exception):
 
 
 async def reading(database: Database, work: Callable[[Transaction], Awaitable[T]]) -> T:
-    """One transaction, which may take locks and commits nothing. `work` may run more than once."""
+    """Runs `work` in a transaction that may lock and commits nothing, perhaps more than once."""
     results: list[T] = []
 
     async def attempt(transaction: Transaction) -> None:
@@ -69,7 +69,7 @@ async def tenant_ids(database: Database) -> list[str]:
 
 
 async def store_properties(database: Database) -> Row:
-    """With the installation's id, which is made when it is first needed."""
+    """The store's properties, with the installation's id, which is made when first needed."""
     await database.run("name_installation")
     return to_json((await database.run("read_store"))[0]["store"])
 
@@ -100,7 +100,7 @@ def tenant_with_keys(transaction: Transaction, tenant: str) -> AsyncIterator[Bac
 
 
 def unowned(transaction: Transaction) -> AsyncIterator[BackupNode]:
-    """Those with a label that is copied with no scope and no tenant."""
+    """Yields the nodes that belong to no scope and no tenant."""
     named = re.findall(r"\(n:([\w|]+)", "".join(map(query_text, _BY_OWNER)))
     return _nodes(transaction, "copy_all_but", labels=[*NOT_COPIED, *"|".join(named).split("|")])
 
@@ -154,7 +154,10 @@ class Restorer:
         await self._run("restore_store", properties=from_json(store)[0])
 
     async def add_nodes(self, nodes: Sequence[Sequence[Any]]) -> list[tuple[str, str]]:
-        """Each is a name, labels and properties. Returns each name with its node's id."""
+        """Creates nodes from a name, labels and properties.
+
+        Returns each name with its node's id.
+        """
         rows = []
         for name, labels, stored in nodes:
             plain, vectors = from_json(stored)
@@ -164,7 +167,7 @@ class Restorer:
         return [(row["name"], row["id"]) for row in made]
 
     async def add_edges(self, edges: Sequence[tuple[str, str, str, Row]]) -> None:
-        """Each is a source's id, a type, a target's id and properties."""
+        """Creates edges from a source's id, a type, a target's id and properties."""
         rows = []
         for source, type, target, stored in edges:
             plain, vectors = from_json(stored)

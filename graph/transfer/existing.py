@@ -29,14 +29,14 @@ class ExistingMemories:
 
 
 def other_id(scope: Scope, id: str) -> str:
-    """For a memory whose own id is taken in another scope."""
+    """The id for a memory whose own is taken in another scope."""
     return str(uuid.UUID(digest("restored", scope.path, id)))
 
 
 async def memories(
     runner: Runner, scope: Scope, ids: Iterable[tuple[Scope, str]], external_ids: Iterable[str] = ()
 ) -> ExistingMemories:
-    """Each id comes with the scope that it is meant for. `external_ids` are of `scope`."""
+    """Finds memories by id, each with the scope that it is meant for, and by external id."""
     wanted = {each for home, id in set(ids) for each in (id, other_id(home, id))}
     (row,) = await runner.run(
         "existing_memories",
@@ -52,7 +52,7 @@ async def memories(
 
 
 async def assertion_uids(locked: LockedScope, ids: Iterable[str]) -> dict[str, str]:
-    """Of those that the scope has, because it made them or because it imported them."""
+    """The uids of those assertions that the scope has, whether it made or imported them."""
     meant = {each: id for id in ids for each in (id, loaded_assertion_uid(locked, id))}
     if not meant:
         return {}
@@ -61,7 +61,7 @@ async def assertion_uids(locked: LockedScope, ids: Iterable[str]) -> dict[str, s
 
 
 async def session_uids(locked: LockedScope, uids: Sequence[str]) -> set[str]:
-    """Those that are there."""
+    """Those of these sessions' uids that exist."""
     return set((await locked.run("existing_sessions", uids=uids))[0]["found"])
 
 

@@ -73,7 +73,7 @@ class Export:
     async def items(
         self, name: str, scope: Scope, after: object = "", limit: int = _PAGE, **given: object
     ) -> AsyncIterator[Any]:
-        """All that a query's pages hold."""
+        """Yields the items of all of a query's pages."""
         given = seen_by(self.horizon) | {"now": self.now, "vectors": self.vectors} | given
         while True:
             rows = await self.database.run(
@@ -89,7 +89,7 @@ class Export:
 
 
 async def scopes(export: Export) -> AsyncIterator[tuple[Scope, ScopeRecord]]:
-    """Each comes before those below it."""
+    """Yields the scopes to export, each before those below it."""
     async for row in export.items("export_scopes", export.view.scope, **seen_by(export.view)):
         scope = Scope.from_key(row["key"])
         if row.get("erasing"):
@@ -243,7 +243,7 @@ def _assertion(row: Row, salt: str | None) -> AssertionRecord:
 def _retractions(
     stored: list[str] | None, salt: str | None, *readings: Extraction | None
 ) -> tuple[Retraction, ...]:
-    """They are stored as hashes, which the source's own claims give words to."""
+    """A source's retractions in words. They are stored as hashes of its own claims."""
     if not stored:
         return ()
     times = dict(entry.split() for entry in stored)

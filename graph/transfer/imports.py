@@ -91,7 +91,7 @@ async def known_assertions(locked: LockedScope, uids: Sequence[str]) -> set[str]
 async def mark_memories(
     locked: LockedScope, id: str, write: Write, records: Sequence[IncomingRecord]
 ) -> None:
-    """`records` are in the order of the write's results."""
+    """Notes which import wrote each memory. `records` are in the order of the write's results."""
     replaced = {memory.id: memory.revision for memory in write.before.values()}
     rows = {
         memory.id: {
@@ -141,7 +141,7 @@ async def replaced_by(database: Database, record: Import, limit: int) -> list[Re
 
 
 async def drop_revisions(locked: LockedScope, firsts: Sequence[Revision]) -> None:
-    """Each of these goes, with its memory's later ones."""
+    """Deletes each of these revisions, with its memory's later ones."""
     tenant = locked.scope.tenant
     rows = [{"uid": uid(tenant, each.memory_id), "first": each.number} for each in firsts]
     await locked.run("drop_imported_revisions", memories=rows)

@@ -45,7 +45,7 @@ _NOT_OF_THE_TASK = {"session", "checkpoint", "version", "updated_at"}
 
 
 async def scope(locked: LockedScope, record: ScopeRecord) -> None:
-    """It may change the salt, so the transaction must hash nothing afterwards."""
+    """Loads a scope's record. It may change the salt, so hash nothing afterwards."""
     tally = [count for trait in Trait for count in record.tally.get(trait, (0, 0))]
     await locked.run(
         "load_scope",
@@ -79,7 +79,7 @@ async def sessions(
 async def complete_memories(
     locked: LockedScope, records: Mapping[str, MemoryRecord], import_id: str
 ) -> None:
-    """`records` are by the ids under which they have just been written."""
+    """Adds the rest of each record to the memory that has just been written under its id."""
     rows = [
         {
             "uid": uid(locked.scope.tenant, id),
@@ -110,7 +110,7 @@ async def revisions(locked: LockedScope, earlier: Sequence[Revision]) -> int:
 async def assertions(
     locked: LockedScope, records: Collection[AssertionRecord], import_id: str
 ) -> list[str]:
-    """They must be new. Returns their uids."""
+    """Stores assertions, which must be new, and returns their uids."""
     rows = [
         {
             **assertion_properties(each.id, each.reading, _authority(each), each.at, each.arrival),
@@ -143,7 +143,7 @@ async def lineage(locked: LockedScope, records: Sequence[LineageRecord]) -> int:
 
 
 async def reputations(locked: LockedScope, records: Mapping[str, ReputationRecord]) -> int:
-    """By their memories' uids."""
+    """Stores reputations, given by their memories' uids."""
     rows = [
         reputation_properties(
             memory, Reputation(**each.model_dump(exclude={"memory", "at"}), at=each.at)
@@ -154,7 +154,7 @@ async def reputations(locked: LockedScope, records: Mapping[str, ReputationRecor
 
 
 async def track_records(locked: LockedScope, records: Mapping[str, OutcomesRecord]) -> int:
-    """By their procedures' uids."""
+    """Stores the outcomes of procedures, given by their uids."""
     rows = [
         {"memory": memory, "counts": [each.successes, each.partials, each.failures]}
         for memory, each in records.items()
@@ -163,7 +163,7 @@ async def track_records(locked: LockedScope, records: Mapping[str, OutcomesRecor
 
 
 async def add_rows(locked: LockedScope, query: str, rows: Sequence[Row], *identity: str) -> int:
-    """A query sees none of its own writes, so rows with one `identity` are sent once."""
+    """Sends rows once for each `identity`, since a query sees none of its own writes."""
     distinct = {tuple(row[name] for name in identity): row for row in rows}
     if not distinct:
         return 0

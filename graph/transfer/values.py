@@ -36,7 +36,7 @@ class _NamedZone(tzinfo):
 
 
 def to_json(properties: Row) -> dict[str, Any]:
-    """A property is never a map, so a map stands for each type that JSON lacks."""
+    """Properties as JSON. No property is a map, so a map stands for each type that JSON lacks."""
     return {
         key: value if isinstance(value, _PLAIN) else _as_floats(key, value) or _encoded(value)
         for key, value in properties.items()

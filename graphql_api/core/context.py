@@ -23,7 +23,7 @@ class Context:
         return self.caller.redactor.count(self.redacted_before)
 
     def renew(self) -> None:
-        """Between a subscription's items, so that nothing piles up or carries over."""
+        """Clears the loaders between a subscription's items, so that nothing piles up."""
         self._loaders = {}
 
     def load(

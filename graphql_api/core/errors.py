@@ -42,7 +42,7 @@ def extensions_of(error: SynaptomeError) -> dict[str, object]:
 
 
 def failure_of(cause: Exception) -> dict[str, Any]:
-    """As a resolver's error would be reported, which keeps memories out of the log."""
+    """Formats an error as a resolver's would be, which keeps memories out of the log."""
     error = GraphQLError(str(cause), original_error=cause, path=["request"])
     classify(error)
     return {"message": error.message, "extensions": error.extensions}

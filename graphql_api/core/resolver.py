@@ -26,7 +26,7 @@ Method = TypeVar("Method", bound=Callable[..., object])
 
 
 async def admitted(caller: Caller, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A token in a name gets a stand-in, in reads too, and a time without an offset gets one."""
+    """Cleans arguments: a token in a name gets a stand-in, and a naive time gets an offset."""
     unzoned: list[datetime] = []
     named = {
         name: _mapped(partial(_first_pass, caller, unzoned), name, value)
@@ -73,7 +73,7 @@ def subscription(description: str) -> Callable[[Method], Method]:
 
 
 def _repeating(method: Callable[..., Awaitable[object]]) -> Callable[..., Awaitable[object]]:
-    """A mutation is never repeated, since its write may have landed. Its reads repeat alone."""
+    """Repeats a query after a torn read. Never a mutation, whose write may have landed."""
     repeating = repeated_if_torn(method)
 
     @wraps(method)

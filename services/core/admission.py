@@ -114,7 +114,10 @@ class Admission:
 
     @asynccontextmanager
     async def checking(self, credential: object) -> AsyncIterator[None]:
-        """Around a key's look-up. The tenant isn't known yet, so each credential has a share."""
+        """Limits the look-ups of keys.
+
+        The tenant isn't known yet, so each credential has a share.
+        """
         self.active_queries.arriving += 1
         try:
             async with self.key_checks.turn(credential if isinstance(credential, str) else ""):
@@ -124,7 +127,7 @@ class Admission:
 
     @asynccontextmanager
     async def admitted(self, key: Key) -> AsyncIterator["AdmittedRequest"]:
-        """One call of the key's, with a query's deadline."""
+        """Admits one call by this key, and gives a query its deadline."""
         self.rates.spend(key.allowances, 1, self.clock())
         async with self.operations.turn(key.tenant):
             deadline = asyncio.timeout(self.limits.query_seconds)
@@ -159,7 +162,7 @@ class AdmittedRequest:
         return Unavailable("This took longer than limits.query_seconds")
 
     def count(self, calls: int) -> None:
-        """It holds this many calls in all."""
+        """Charges the request for this many calls in all."""
         admission, key = self._admission, self._key
         if calls > self._calls:
             for limit in ("tenant_operations", "operations"):

@@ -27,7 +27,7 @@ _BEARER = re.compile(r"(?i:bearer) +(syn_[0-9a-f]{64}) *")
 
 
 async def authenticate(resources: Resources, authorization: object) -> Caller:
-    """Never cached, so that a revocation holds at once, on every replica."""
+    """Looks up the caller's key. Never cached, so that a revocation holds at once everywhere."""
     bearer = _BEARER.fullmatch(authorization) if isinstance(authorization, str) else None
     if not bearer:
         raise Unauthenticated("Send a key as `Authorization: Bearer syn_...`")
@@ -72,7 +72,7 @@ def expiry_after(seconds: int | None, now: datetime) -> datetime | None:
 async def create_for_tenant(
     database: Database, tenant: str, name: str | None, grant: Grant, limits: Limits, now: datetime
 ) -> tuple[Key, str]:
-    """For the operator. Creates the tenant if it is new, and returns the key and its secret."""
+    """Creates a key for the operator, and its tenant if that is new. Also returns the secret."""
     check_name(tenant, "tenant", limits)
     check_name(name, "name", limits)
     check_path(grant.pin, limits)
@@ -132,7 +132,7 @@ async def list_keys(database: Database, manager: Key, window: PageRequest) -> Pa
 
 
 async def revoke(database: Database, manager: Key, id: str, limits: Limits, now: datetime) -> Key:
-    """Any key may revoke itself."""
+    """Revokes a key that `manager` may manage. Any key may revoke itself."""
     check_name(id, "id", limits)
     rights = manager.grant if id == manager.id else _manager(manager).grant
     key = await keys.key_by_id(database, manager.tenant, id)

@@ -43,7 +43,7 @@ def serving(offered_id: str) -> Iterator[RequestContext]:
 
 
 def current_request() -> RequestContext | None:
-    """A task that a request started may outlive it, and then belongs to none."""
+    """The request being served, or None in a task that has outlived its request."""
     request = _current.get()
     return None if request is None or request.ended else request
 

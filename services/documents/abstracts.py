@@ -61,7 +61,7 @@ class AbstractSources:
 
     @cached_property
     def _sections(self) -> list[AbstractPart]:
-        """Markdown's are labelled with their headings, which makes an overview an outline."""
+        """A document's sections, labelled with their headings so that an overview is an outline."""
         found = []
         for part in self.parts:
             for section in sections_of(part.text, part.markdown):
@@ -112,7 +112,7 @@ async def material_of(tree: FolderTree, entry: Entry, *, stand_ins: bool) -> Abs
 async def _of_children(
     tree: FolderTree, children: Sequence[Entry], stand_ins: bool
 ) -> AbstractSources:
-    """With `stand_ins`, a child's opening takes the place of an abstract that may be stale."""
+    """A folder's sources. With `stand_ins`, a child's opening replaces a stale abstract."""
     abstracts = await stored(tree, [c.uri for c in children if c.settled or not stand_ins])
     missing = [child for child in children if stand_ins and child.uri not in abstracts]
     openings = await layers.openings(tree, missing, _OPENING_TEXTS, _OPENING_CHARACTERS)

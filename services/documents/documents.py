@@ -76,7 +76,7 @@ async def erase(
 
 
 async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool) -> ErasureCounts:
-    """If it is cut short, a repeat finishes it."""
+    """Erases a folder and all in it. If it is cut short, a repeat finishes it."""
     scope, uri = caller.writing(path), uris.parse(uri, caller.limits)
     folder = uris.as_folder(uri)
     uris.check_writable(folder)
@@ -93,7 +93,7 @@ async def erase_folder(caller: Caller, path: str | None, uri: str, dry_run: bool
 
 
 def as_document(caller: Caller, uri: str, draft: Draft, markdown: bool | None = None) -> Draft:
-    """Checked, without credentials, and named after its URI."""
+    """Checks a draft, removes its credentials, and names it after its URI."""
     uri = parse_uri(caller.redactor.name(uri), caller.limits)
     details = Document(uri=uri, markdown=looks_like_markdown(uri) if markdown is None else markdown)
     content = replace(draft.content, kind=MemoryKind.DOCUMENT, details=details)

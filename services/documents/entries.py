@@ -29,7 +29,7 @@ _CUT = "[The rest is left out.]"
 
 
 async def entry(caller: Caller, path: str | None, uri: str) -> Entry | None:
-    """A folder is found without its slash too."""
+    """The entry at a URI. A folder is found without its slash too."""
     scope, uri = caller.reading(path, Reach.SCOPE).scope, uris.parse(uri, caller.limits)
     if name := uris.name_in(uris.PROFILES, uri):
         profile = await facts.profile(caller, View(scope), name, 0)
@@ -46,7 +46,7 @@ async def entry(caller: Caller, path: str | None, uri: str) -> Entry | None:
 async def entries(
     caller: Caller, path: str | None, uri: str, recursive: bool, first: int, after: str | None
 ) -> Page[Entry]:
-    """A folder that doesn't exist is empty."""
+    """A page of a folder's entries. A folder that doesn't exist is empty."""
     tree = FolderTree(caller.database, caller.reading(path, Reach.SCOPE).scope, caller.now)
     folder = uris.as_folder(uris.parse(uri, caller.limits))
     window = caller.window("documents" if recursive else "entries", first, after)
@@ -139,14 +139,14 @@ async def _full_text(caller: Caller, tree: FolderTree, entry: Entry) -> str:
 async def _first_texts(
     caller: Caller, tree: FolderTree, sizes: Mapping[str, int]
 ) -> tuple[list[tuple[str | None, str | None, str]], list[str]]:
-    """As many as one memory could hold, and a line that says so if there are more."""
+    """Reads as many texts as one memory could hold, and adds a line if there are more."""
     fitting = sum(total <= caller.limits.text_characters for total in accumulate(sizes.values()))
     ids = list(sizes)[: min(fitting, _MOST_TEXTS)]
     return await layers.texts(tree.runner, tree.scope, ids), [_CUT] * (len(ids) < len(sizes))
 
 
 def _turn(speaker: str | None, text: str) -> str:
-    """Further lines are indented, so that none passes for another turn."""
+    """Formats a turn. Further lines are indented, so that none passes for another turn."""
     return "\n  ".join((f"{speaker}: {text}" if speaker else text).splitlines())
 
 

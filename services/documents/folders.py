@@ -15,7 +15,7 @@ from graph.documents import folders, layers
 async def refile(
     locked: LockedScope, changed: Sequence[Memory], before: Sequence[Memory]
 ) -> list[NewEvent]:
-    """`before` holds the former state of those `changed` that aren't new."""
+    """Files changed memories in their folders. `before` has the former state of revised ones."""
     contents = {memory.id: memory.content for memory in before}
     revised = [m for m in changed if m.id not in contents or m.content.differences(contents[m.id])]
     # An abstract that the LLM has rewritten changes what its folders are made from.
@@ -38,7 +38,7 @@ async def refile(
 async def abstracts_left_behind(
     locked: LockedScope, changed: Sequence[Memory], before: Sequence[Memory]
 ) -> list[str]:
-    """Those that quote what has left its folder or its session, or is no longer indexed."""
+    """The abstracts that quote what has left its folder or session, or is no longer indexed."""
 
     def place(memory: Memory) -> object:
         return uri_of(memory.content), memory.content.conversation, memory.content.indexed
@@ -62,7 +62,7 @@ def _above(uris: Iterable[str]) -> set[str]:
 
 
 def _uris(memories: Iterable[Memory]) -> dict[str, str]:
-    """Of the documents among them, by id."""
+    """The URIs of the documents among these memories, by id."""
     return {
         m.id: m.content.details.uri for m in memories if isinstance(m.content.details, Document)
     }

@@ -119,7 +119,7 @@ async def _by_entry(
 
 
 def _add_passages(evidence: _Evidence, placed: Mapping[EntryKey, list[RankedMatch]]) -> None:
-    """They speak for their own folder too, which may have no abstract yet."""
+    """Credits passages to their entries, and to their folders, which may have no abstract yet."""
     for (scope, uri), ranked in placed.items():
         evidence.passages[scope, uri] += ranked
         evidence.passages[scope, uris.parent_of(uri)].append(ranked[0])

@@ -77,7 +77,7 @@ async def _refresh(sweep: Sweep, uris: Sequence[str]) -> None:
 
 
 async def _materials(tree: FolderTree, uris: Sequence[str]) -> dict[str, AbstractSources]:
-    """One that has gone has no parts."""
+    """The sources of each entry's abstract. An entry that has gone has none."""
     found = await tree.find(uris)
     return {
         uri: await abstracts.material_of(tree, found[uri], stand_ins=False)

@@ -53,7 +53,7 @@ async def list_sessions(
 async def open_session(
     caller: Caller, path: str | None, name: str | None, terms: SessionTerms
 ) -> Session:
-    """Also changes the terms of one that is open."""
+    """Opens a session, or changes the terms of one that is open."""
     scope = writable(caller, path, name).scope
     terms.check(caller.limits)
     title, metadata = terms.title, caller.redactor.data(terms.metadata)
@@ -71,7 +71,7 @@ async def open_session(
 
 
 async def close(caller: Caller, path: str | None, name: str, archive: bool = False) -> Session:
-    """If it is cut short after the commit, the light cycle writes the summary and the episode."""
+    """Closes a session. If it is cut short, the light cycle writes the summary and episode."""
     workspace = writable(caller, path, name)
 
     async def work(locked: LockedScope) -> Session:
@@ -91,7 +91,7 @@ async def close(caller: Caller, path: str | None, name: str, archive: bool = Fal
 
 
 async def erase(caller: Caller, path: str | None, name: str) -> ErasureCounts:
-    """Working memory goes first, so that no episode is formed from it meanwhile."""
+    """Erases a session, its working memory first, so that no episode is formed meanwhile."""
     workspace = writable(caller, path, name)
     known = await sessions.read(caller.database, workspace.scope, name, caller.now)
     dropped = await caller.write(workspace.scope, partial(release, workspace)) if known else 0
@@ -129,7 +129,7 @@ async def _existing(locked: LockedScope, name: str) -> Session:
 async def add(
     caller: Caller, path: str | None, drafts: Sequence[Draft], wait: bool
 ) -> list[Memory]:
-    """One without a text gets it from its parts."""
+    """Stores messages. One without a text gets it from its parts."""
 
     def with_text(index: int, draft: Draft) -> Draft:
         message = draft.content.details

@@ -48,13 +48,13 @@ async def next_due(locked: LockedScope, resources: Resources) -> datetime | None
 
 
 async def summarise_closed(resources: Resources, scope: Scope, session: str) -> None:
-    """A caller waits for this, so a long backlog is left to the light cycle."""
+    """Summarises a session as it closes. A long backlog is left to the light cycle."""
     sweep = Sweep(resources, scope, resources.clock(), dry=False)
     await _Summariser(sweep, session).run(_ROUNDS_ON_CLOSE)
 
 
 async def summarise_all(resources: Resources, scope: Scope, session: str) -> None:
-    """Also the latest turns, however few."""
+    """Summarises a whole session, including its latest turns, however few."""
     sweep = Sweep(resources, scope, resources.clock(), dry=False)
     await _Summariser(sweep, session, force=True).run()
 
@@ -81,7 +81,7 @@ class _Summariser:
         """How far a dry run has come, since it stores nothing."""
 
     async def run(self, rounds: float = float("inf")) -> bool:
-        """False if the session is still due."""
+        """Writes summaries for up to `rounds` rounds. False if the session is still due."""
         while rounds > 0:
             rounds -= 1
             await self._sweep.commit(self._look)
@@ -111,7 +111,7 @@ class _Summariser:
         return []
 
     async def _store(self, locked: LockedScope) -> list[NewEvent]:
-        """Only what is still wanted: turns may have changed, or been summarised by another."""
+        """Stores the summaries that are still wanted, since the turns may have changed."""
         backlog = await self._backlog(locked)
         wanted = {p.name: p.details for p in await self._plan(locked, backlog)} if backlog else {}
         fresh = [(m, a) for m, a in self._prepared if wanted.get(m.name) == m.content.details]
@@ -149,7 +149,7 @@ class _Summariser:
     async def _plan_closing(
         self, locked: LockedScope, rest: Sequence[Memory]
     ) -> list[_SummaryPlan]:
-        """From its other summaries and the `rest` of its turns, unless it is up to date."""
+        """Plans the closing summary from the others and the `rest` of the turns, if it is stale."""
         name = generated.external_id(self._closing)
         covering, covered = await summaries.covering(locked, self._session, name)
         if not (sources := sorted([*covering, *rest], key=lambda memory: memory.position)):
@@ -191,7 +191,7 @@ class _Summariser:
 
 
 def _parts_of(content: Content) -> list[tuple[str | None, str]]:
-    """An extract's lines go back to their speakers, so that no sentence loses its own."""
+    """Splits an extract by speaker, so that no sentence loses its own."""
     if content.author is not Author.RULES:
         return [(content.speaker, content.text)]
     lines = [line.partition(": ") for line in content.text.splitlines() if line.strip()]
@@ -202,7 +202,7 @@ def _parts_of(content: Content) -> list[tuple[str | None, str]]:
 
 
 def _key_fact(evidence: Evidence) -> str:
-    """In the words of that one source, so that nothing of another outlives its erasure."""
+    """Words a fact as one source did, so that nothing of another outlives its erasure."""
     predicate = evidence.predicate.replace("_", " ")
     fact = f"{evidence.subject} {predicate} {evidence.object}"
     return f"Not so: {fact}" if evidence.negated else fact

@@ -75,7 +75,7 @@ async def store_own(
     covers: Sequence[str],
     external_id: str | None,
 ) -> Memory:
-    """It is the caller's word, so it outlives the turns that it `covers`."""
+    """Stores a caller's own summary, which outlives the turns that it `covers`."""
     scope, limits = caller.writing(path), caller.limits
     details = Summary(key_facts=tuple(key_facts))
     content = Content(

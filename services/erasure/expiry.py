@@ -27,7 +27,7 @@ async def any_due(resources: Resources) -> bool:
 
 
 async def erase_due(resources: Resources) -> None:
-    """All that has expired, and the rest of any scope whose erasure was cut short."""
+    """Erases all that has expired, and finishes any erasure of a scope that was cut short."""
     database, clock = resources.database, resources.clock
     await activation.drop_expired(database, clock())
     await erasure_list.drop_before(database, _list_begins(resources))

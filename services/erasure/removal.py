@@ -31,7 +31,9 @@ async def erase_memories(
     asked: bool = False,
     lasting: bool = False,
 ) -> list[NewEvent]:
-    """Jobs keep replacing what they made, so that is listed only if a caller `asked` it to go.
+    """Erases memories and what is derived from them.
+
+    Jobs keep replacing what they made, so that goes on the list of erasures only if `asked`.
 
     No import brings back what a `lasting` erasure took.
     """
@@ -93,7 +95,7 @@ async def finish_wipe(database: Database, scope: Scope, clock: Clock) -> None:
 
 
 async def erase_tenant(database: Database, tenant: str, clock: Clock) -> int:
-    """Its keys go first, so that nothing is written meanwhile. Returns its number of scopes."""
+    """Erases a tenant, its keys first to stop all writes. Returns its number of scopes."""
     view = View(Scope(tenant, ""), subtree=True)
     await erasure.drop_keys(database, view, clock(), of_tenant=True)
     scopes = await erasure.scopes_in(database, view)

@@ -103,7 +103,7 @@ async def _existing(
 async def set_policy(
     caller: Caller, path: str | None, kind: MemoryKind | None, rules: RetentionRules | None
 ) -> list[RetentionPolicy]:
-    """None removes it. Returns the policies that bear on the scope."""
+    """Sets a policy, or removes it if `rules` is None. Returns those that bear on the scope."""
     scope = caller.writing(path)
     if rules:
         rules.check()
@@ -113,7 +113,7 @@ async def set_policy(
 
 
 async def policies(caller: Caller, path: str | None) -> list[RetentionPolicy]:
-    """Those in force, even if set where the key can't read: they act on its memories."""
+    """The policies in force, even those set where the key can't read, since they apply here."""
     scope = caller.reading(path, Reach.SCOPE).scope
     in_force = governing(await retention.policies_over(caller.database, scope))
     return list(dict.fromkeys(in_force.values()))
@@ -127,7 +127,7 @@ async def prune(
     rules: RetentionRules | None,
     dry_run: bool,
 ) -> SweepReport:
-    """By `rules`, or else by the policies in force."""
+    """Archives and erases what has faded, by `rules` or else by the policies in force."""
     if rules:
         rules.check()
     if rules == RetentionRules():
@@ -185,7 +185,7 @@ async def _review(
     batch: Sequence[RetainedMemory],
     schedule: bool,
 ) -> list[NewEvent]:
-    """With `schedule`, notes when each is next due."""
+    """Applies the policies to a batch. With `schedule`, notes when each is next due."""
     settings, now = resources.tuning.memories, locked.now
     archived, deleted, next_times = {}, [], {}
     for each in batch:

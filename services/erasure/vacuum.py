@@ -28,7 +28,7 @@ class VacuumCounts:
 
 
 async def vacuum(resources: Resources, *, archived: bool, dry_run: bool) -> VacuumCounts:
-    """With `archived`, all of the archive goes but what is pinned."""
+    """Erases what is overdue. With `archived`, also all of the archive that isn't pinned."""
     database, purged = resources.database, VacuumCounts()
     for tenant in await backup.tenant_ids(database):
         wiped = await erasure.unfinished_wipes(database)

@@ -110,7 +110,7 @@ async def clear_events(
 
 
 async def erase_custom_events(caller: Caller, scope: Scope, pattern: str, dry_run: bool) -> int:
-    """Those with `pattern` in their name, or in a key or value of their data."""
+    """Erases the events with `pattern` in their name, or in a key or value of their data."""
     search = compile_pattern(pattern).search
 
     def sift(batch: Sequence[Event]) -> list[int]:
@@ -158,7 +158,7 @@ async def _span(
 
 
 async def _check_nothing_dropped(database: Database, view: View, position: LogPosition) -> None:
-    """Call it after reading, so that it also sees what was dropped during the read."""
+    """Refuses a cursor whose events were dropped. Call it after reading, to see all drops."""
     if await events.dropped_after(database, view, position):
         raise CursorExpired("Events after this cursor were expired or cleared; start without it")
 

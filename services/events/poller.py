@@ -114,11 +114,11 @@ class TenantPoller:
         return [each for each in self.subscribers if isinstance(each, ActivationListener)]
 
     def nudge(self) -> None:
-        """Has the next step come now, rather than at the next poll."""
+        """Polls now, and doesn't wait for the next poll."""
         self._nudged.set()
 
     def recent(self, after: LogPosition, head: LogPosition) -> list[Event] | None:
-        """All of the tenant's events between the two, if they are still in memory."""
+        """The tenant's events between two positions, if they are all still in memory."""
         if after.number < self._floor:
             return None
         start, end = (
@@ -128,7 +128,7 @@ class TenantPoller:
         return self._recent[start:end]
 
     async def run(self) -> None:
-        """Until the last subscriber has left."""
+        """Polls until the last subscriber has left."""
         settings = self._settings
         failing_since: datetime | None = None
         while self.subscribers:
@@ -181,7 +181,7 @@ class TenantPoller:
             del self._recent[:excess]
 
     async def _since_last_step(self, head: LogPosition) -> list[Event] | None:
-        """None leaves each reader to the log: there are too many, or some are gone."""
+        """The events since the last poll, or None if there are too many or some are gone."""
         last = self._head
         if last is None or (due := head.number - last.number) > self._settings.shared_events:
             return None

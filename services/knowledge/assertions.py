@@ -73,7 +73,7 @@ async def correct(
 
 
 async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fact:
-    """One more source that says it holds now. Later news can still close it."""
+    """Adds a source that says that the fact holds now. Later news can still close it."""
     check_name(idempotency_key, "idempotencyKey", caller.limits)
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
@@ -94,7 +94,7 @@ async def reinforce(caller: Caller, id: str, idempotency_key: str | None) -> Fac
 
 
 async def retract(caller: Caller, id: str) -> Fact:
-    """Its sources no longer count for it. A later memory can state it anew."""
+    """Retracts a fact: its sources no longer count for it. A later memory can state it anew."""
 
     async def apply(locked: LockedScope, fact: Fact) -> Fact:
         retracted = await _retract(locked, fact)

@@ -61,7 +61,7 @@ async def mark_distilled(
 async def write_confidence(
     locked: LockedScope, settings: ConsolidationSettings, ids: Sequence[str]
 ) -> list[NewEvent]:
-    """Reads don't use what this writes: it is there for those who look at Neo4j."""
+    """Stores facts' decayed confidence for people who look at Neo4j. Reads don't use it."""
     if not ids:
         return []
     values, new_events = {}, []

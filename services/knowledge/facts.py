@@ -72,7 +72,7 @@ async def traverse(
     as_of: datetime,
     limit: int,
 ) -> tuple[list[tuple[Fact, int]], bool]:
-    """Breadth first: each fact with its hop. Also says whether `limit` cut it short."""
+    """Walks facts breadth first. Gives each with its hop, and whether `limit` cut it short."""
     check_text(text, "query", caller.limits, "query_characters")
     check_page_size(limit, "limit", caller.limits)
     if not 1 <= hops <= _MOST_HOPS:
@@ -138,13 +138,13 @@ async def _predicates(
 
 
 async def people(caller: Caller, view: View, after: str | None, limit: int) -> list[str]:
-    """Their names in order, after the name `after`."""
+    """The names of people in order, after the name `after`."""
     start = key_of(after) if after else ""
     return await temporal_facts.people(caller.database, view, start, limit, caller.now)
 
 
 async def profile(caller: Caller, view: View, name: str, limit: int = 50) -> Profile | None:
-    """`limit` is for each of its sections."""
+    """A person's profile, with up to `limit` items in each section."""
     check_name(name, "name", caller.limits)
     check_page_size(limit, "limit", caller.limits)
     database, now = caller.database, caller.now

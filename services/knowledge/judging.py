@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 async def judge_oldest(resources: Resources, scope: Scope) -> int:
-    """One batch of the scope's queue. Returns how many memories it took."""
+    """Judges one batch of the scope's queue. Returns how many memories it took."""
     busy, now = resources.judging_queue.busy, resources.clock()
     uids = await judging.oldest_due(resources.database, scope, busy, _BATCH, now)
     await judge_memories(resources, scope, uids)
@@ -140,7 +140,7 @@ class _JudgingBatch:
         return await self._judge.compare(later, neighbours, nearby.previous)
 
     async def _judgements(self, scored: Collection[ScoredChange]) -> list[Judgement]:
-        """One for each pair of memories in which the judge saw some sign of a change."""
+        """A judgement for each pair of memories in which the judge saw some sign of a change."""
         by_pair: dict[tuple[str, str], list[ScoredChange]] = defaultdict(list)
         for each in sorted(scored, key=lambda each: (-each.confidence, each.earlier.start)):
             if each.confidence >= ORDERING:

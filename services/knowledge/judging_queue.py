@@ -85,7 +85,7 @@ class JudgingQueue:
 
 
 async def _gather_company(current: _Round) -> None:
-    """Until the scope is quiet, or a reader wants the verdicts."""
+    """Waits for more writes, until the scope is quiet or a reader wants the verdicts."""
     for _ in range(round(_LONGEST_DELAY_SECONDS / _QUIET_SECONDS)):
         size = len(current.uids)
         with suppress(TimeoutError):

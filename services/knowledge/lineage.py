@@ -33,7 +33,7 @@ class LineageStep:
 async def infer_links(
     locked: LockedScope, resources: Resources, changed: Sequence[Memory], before: Sequence[Memory]
 ) -> None:
-    """Anew for the changed memories, and for those that follow where they are or were."""
+    """Infers links anew for changed memories, and for those that follow where they are or were."""
     causal = [memory for memory in (*changed, *before) if memory.content.effective_type.causal]
     if not causal:
         return
@@ -47,7 +47,7 @@ async def infer_links(
 async def judge(
     caller: Caller, source: str, target: str, relation: Relation | None, status: LinkStatus
 ) -> LineageStep:
-    """Without a relation, the verdict is on the links that exist."""
+    """Records a caller's verdict on a link. Without a relation, on the links that exist."""
     check_name(source, "sourceId", caller.limits)
     check_name(target, "targetId", caller.limits)
     if source == target:
@@ -75,7 +75,7 @@ async def judge(
 async def link_replacements(
     locked: LockedScope, resources: Resources, pairs: Sequence[tuple[str, str]]
 ) -> list[NewEvent]:
-    """Each is the id of a memory that a caller says is out of date, and of its successor."""
+    """Links each memory that a caller says is out of date to its successor, given their ids."""
     if not pairs:
         return []
     ids = list({old for old, _ in pairs})
@@ -97,7 +97,7 @@ async def _store_verdicts(
 
 
 async def _existing_links(locked: LockedScope, source: str, target: str) -> list[LineageLink]:
-    """One memory may also replace another by closing its fact, with no link between them."""
+    """The links between two memories, counting one that closes a fact of the other."""
     if links := await lineage.between(locked, source, target):
         return links
     view = View(locked.scope)
@@ -110,7 +110,7 @@ async def _existing_links(locked: LockedScope, source: str, target: str) -> list
 async def trace(
     caller: Caller, id: str, directions: Sequence[bool], depth: int, limit: int
 ) -> tuple[list[LineageStep], bool]:
-    """Breadth first. True in `directions` is forward. Also says whether `limit` cut it short."""
+    """Walks lineage breadth first, and says whether `limit` cut it short. True is forward."""
     if depth < 1:
         raise InvalidInput("depth must be at least 1")
     check_page_size(limit, "limit", caller.limits)

@@ -127,7 +127,7 @@ class _LlmBatch:
         await Sweep(self._resources, item.scope, self._resources.clock(), dry=False).commit(store)
 
     def _prompt(self, material: LlmInput) -> Prompt | None:
-        """None if there is nothing to ask."""
+        """The prompt for a task, or None if there is nothing to ask."""
         memory, content = material.memory, material.memory.content
         if memory.expired(self._resources.clock()) or not (content.hidden or self._settings.facts):
             return None

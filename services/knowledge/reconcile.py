@@ -41,7 +41,7 @@ class EntityRecount:
     """By uid: the former entity of each name that has another now."""
 
     def entities(self) -> tuple[list[EntityNames], dict[str, str | None]]:
-        """Those whose names changed, and those with none left, each with its heir if it has one."""
+        """The entities whose names changed, and those with none left, with their successors."""
         touched = {name.entity for name in self.changed} | set(self.moved.values())
         members: dict[str, list[Name]] = defaultdict(list)
         for name in self.by_key.values():
@@ -61,7 +61,7 @@ class EntityRecount:
 def look_up(
     locked: LockedScope, used: Collection[Mention | NameUsage], blocks: Iterable[str] = ()
 ) -> BatchQuery[StoredNames]:
-    """A block grows with the scope, so it is read only for a new name that may have an alias."""
+    """Reads stored names. A block grows with the scope, so it is read only if need be."""
     uids = {each.key: locked.hash("name", each.key) for each in used}
     personal = {each.key for each in used if may_have_alias(each.key, each.type)}
     return names.read(
@@ -74,7 +74,10 @@ def look_up(
 async def recount(
     locked: LockedScope, sources: Sequence[Source], blocks: set[str], stored: StoredNames | None
 ) -> EntityRecount:
-    """`blocks` have new verdicts. `stored` saves a round trip, if it has all that is needed."""
+    """Counts the names that sources use, and works out their entities.
+
+    `blocks` have new verdicts. `stored` saves a round trip, if it has all that is needed.
+    """
     change: Counter[NameUsage] = Counter()
     for source in sources:
         change.update(source.usages)
@@ -96,7 +99,7 @@ async def recount(
 
 
 async def stored_entities(locked: LockedScope, sources: Sequence[Source]) -> dict[str, str]:
-    """By key: the stored entity of each name that they use."""
+    """The stored entity of each name that these sources use, by the name's key."""
     uids = {locked.hash("name", usage.key) for source in sources for usage in source.usages}
     return {name.key: name.entity for name in (await locked.run_one(names.read(uids=uids))).names}
 
@@ -312,7 +315,7 @@ async def write_knowledge(locked: LockedScope, writes: KnowledgeWrites) -> list[
 
 
 def _as_it_stands(redactor: Redactor, stored: StoredSource, removed: bool) -> Source:
-    """With its speaker, and whom "you" means. One that is removed says nothing."""
+    """A source with its speaker, and whom "you" means. One that is removed says nothing."""
     if removed:
         return replace(stored.source, reading=Extraction(), given=())
     if stored.asserted:  # It may be older than redaction.

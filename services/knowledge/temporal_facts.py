@@ -33,7 +33,7 @@ async def list_events(
     entity: str | None = None,
     keywords: str | None = None,
 ) -> Page[TemporalFact]:
-    """In order of time, or with a question the best answer first."""
+    """Lists temporal facts in order of time, or with a question the best answer first."""
     if query.since and query.before and query.since > query.before:
         raise InvalidInput("since is later than before")
     await caller.judged(view)

@@ -84,7 +84,7 @@ async def statistics(caller: Caller, path: str | None, reach: Reach) -> GraphSta
 
 
 async def find_communities(sweep: Sweep) -> None:
-    """One transaction, bounded by the edges read, so that nobody sees half of a partition."""
+    """Finds communities in one transaction, so that nobody sees half of a partition."""
     database, scope = sweep.resources.database, sweep.scope
     settings = sweep.resources.tuning.consolidation
     edges = await associations.associations(database, scope, settings.community_edges, sweep.now)
@@ -122,7 +122,7 @@ async def of_entities(caller: Caller, ids: Sequence[str]) -> list[Community | No
 async def members(
     caller: Caller, ids: Sequence[str], scope: Scope, window: PageRequest
 ) -> list[Page[Entity]]:
-    """`scope` is that of communities which the caller has already been shown."""
+    """A page of entities for each community, which the caller has already been shown."""
     found = await associations.members(
         caller.database, scope, ids, window.number(0), window.fetch, caller.now
     )

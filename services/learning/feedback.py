@@ -77,7 +77,7 @@ async def track(caller: Caller, scope: Scope, question: str, memories: Sequence[
 
 
 async def reputations(caller: Caller, ids: Sequence[str], path: str | None) -> list[Reputation]:
-    """As of now, in the scope at `path`, or else in each memory's own."""
+    """The memories' reputations now, in the scope at `path`, or else in each one's own."""
     judge = None if path is None else caller.reading(path, Reach.SCOPE).scope
     found = await stored.reputations(caller.database, caller.key.horizon, ids, judge)
     return [found.get(id, Reputation()).aged(caller.now, caller.tuning.feedback) for id in ids]

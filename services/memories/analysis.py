@@ -12,7 +12,7 @@ from services.resources import Resources
 async def analyse(
     resources: Resources, said: Sequence[AnalysisInput], stored: Iterable[Memory], wait: bool = True
 ) -> dict[AnalysisInput, Analysis]:
-    """`stored` are the memories that these texts replace or finish."""
+    """Runs the models on texts, reusing what they found in the `stored` memories."""
     if not said:
         return {}
     earlier = [memory for memory in stored if isinstance(memory.content.details, Document)]

@@ -22,7 +22,7 @@ class WriteRequest(ABC):
 
     @property
     def ids(self) -> Collection[str]:
-        """Of the stored memories that the plan needs to see."""
+        """The ids of the stored memories that the plan needs to see."""
         return ()
 
     @property
@@ -59,7 +59,10 @@ class WriteResult:
 async def commit(
     resources: Resources, scope: Scope, requests: Sequence[AnalysedRequest]
 ) -> list[WriteResult]:
-    """Each stage is one statement. Revisions, links and very long texts add more in `follow_up`."""
+    """Writes the requests in five stages, each of which is one statement.
+
+    Revisions, links and very long texts add more statements, in `follow_up`.
+    """
     named = memories.known(
         scope,
         [id for each in requests for id in each.request.ids],

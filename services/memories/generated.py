@@ -86,7 +86,7 @@ async def store(
 
 
 async def withdraw(locked: LockedScope, resources: Resources, name: str) -> None:
-    """For one that something of another name has replaced."""
+    """Erases a generated memory that one of another name has replaced."""
     found = await memories.by_external_ids(locked.transaction, locked.scope, [external_id(name)])
     await erase_memories(resources, [memory.id for memory in found], locked)
 
@@ -99,7 +99,7 @@ async def sources(caller: Caller, ids: Sequence[str], window: PageRequest) -> li
 
 
 def _expiring(made: GeneratedMemory) -> Content:
-    """It stops being read when it would be erased."""
+    """Gives it the expiry of its sources, so that it stops being read when they do."""
     ends = [m.content.expires_at for m in made.sources if m.content.expires_at]
     if not ends or not (made.quotes or len(ends) == len(made.sources)):
         return made.content

@@ -28,7 +28,7 @@ class GroupCommitter:
         return sum(len(queue) for queue, _ in self._queues.values())
 
     async def join(self, key: Hashable, item: T, commit: Commit[T, R]) -> R:
-        """All who use a key must pass the same `commit`."""
+        """Adds an item to the key's next commit. All who use a key must pass the same `commit`."""
         if key not in self._queues:
             # A task of its own, so that a caller who hangs up takes nobody else along.
             self._queues[key] = deque(), asyncio.create_task(self._drain(key, commit))

@@ -39,7 +39,7 @@ async def existing(caller: Caller, runner: Runner, id: str) -> Memory:
 
 
 def require_memory(caller: Caller, found: Sequence[Memory], id: str) -> Memory:
-    """`found` is what a look-up of `id` gave."""
+    """The memory that a look-up of `id` has `found`. Raises NotFound if the caller has none."""
     if not found or found[0].expired(caller.now):
         raise NotFound(f"No memory has the id {id!r}")
     return found[0]

@@ -49,7 +49,7 @@ async def any_stale(resources: Resources) -> bool:
 
 
 async def reembed_all(resources: Resources) -> None:
-    """Cues first: they are few, and hold what feedback taught."""
+    """Embeds everything anew, cues first: they are few, and hold what feedback taught."""
     database, slot, analyser = resources.database, resources.slot, resources.analyser
     while stale := await feedback.stale_cues(database, slot, _BATCH):
         results = zip(stale, await analyser.embed_queries(list(stale.values())), strict=True)
@@ -82,7 +82,7 @@ async def take_turn(resources: Resources, scope: Scope) -> int:
 
 
 async def _turns(resources: Resources) -> AsyncIterator[Scope]:
-    """Tenants take turns, and so do each one's scopes, so that no backlog holds up another."""
+    """Yields scopes with pending work, tenants in turn, so that no backlog holds up another."""
 
     async def first_after(key: str) -> Scope | None:
         database, busy, now = resources.database, resources.judging_queue.busy, resources.clock()
@@ -103,7 +103,7 @@ async def _turns(resources: Resources) -> AsyncIterator[Scope]:
 async def _finish_some(
     resources: Resources, scope: Scope, due: Sequence[tuple[Memory, int]]
 ) -> int:
-    """Each is a memory, and the attempts that have failed."""
+    """Finishes pending memories, each given with its number of failed attempts."""
     waiting = [memory for memory, _ in due]
     analyses = await analyse(
         resources, [memory.content.analysis_input for memory in waiting], waiting
@@ -120,7 +120,7 @@ async def _finish_some(
 
 
 async def reembed_batch(resources: Resources) -> bool:
-    """One step of filling a new embedder's slot. False once nothing is left."""
+    """Fills a batch of a new embedder's index. False once nothing is left."""
     state = await store.read_state(resources.database)
     if state.reembed_after is None or not owns_store(resources, state):
         return False
@@ -140,7 +140,7 @@ async def reembed_batch(resources: Resources) -> bool:
 
 
 def owns_store(resources: Resources, state: store.StoreState) -> bool:
-    """False once a server with another embedder has started on this database."""
+    """Whether ours is still the store's embedder. Another server may have changed it."""
     embedder = state.embedder
     return embedder is not None and embedder.fingerprint == resources.slot.fingerprint
 

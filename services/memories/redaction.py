@@ -30,7 +30,10 @@ class Redactor:
         return pseudonym(name, self.found) if self.enabled else name
 
     def data(self, value: Any, key: str = "") -> Any:
-        """JSON. A value is read with its key, since only the key may give a password away."""
+        """Redacts JSON.
+
+        A value is read with its key, since only the key may give a password away.
+        """
         if not self.enabled:
             return value
         if isinstance(value, dict):
@@ -70,7 +73,7 @@ class Redactor:
         return replace(change, reason=change.reason and self.text(change.reason))
 
     def assertion(self, reading: Extraction) -> Extraction:
-        """An object is read with its predicate, which may be "password"."""
+        """Redacts an assertion. An object is read with its predicate, which may be "password"."""
         names = {m.name: self.text(m.name) for c in reading.claims for m in (c.subject, c.object)}
         for claim in reading.claims:
             label = f"{names[claim.subject.name]} {claim.predicate.replace('_', ' ')}"

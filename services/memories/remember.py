@@ -109,7 +109,7 @@ async def remember(
 
 
 def admitted(caller: Caller, draft: Draft, where: str) -> Draft:
-    """Checked, and without credentials."""
+    """Checks a draft, and removes its credentials."""
     draft.check(where, caller.limits)
     content, change = caller.redactor.content(draft.content), caller.redactor.change(draft.change)
     return replace(draft, content=content, change=change)
@@ -118,7 +118,7 @@ def admitted(caller: Caller, draft: Draft, where: str) -> Draft:
 async def update(
     caller: Caller, id: str, patch: Mapping[str, Any], change: Change, if_revision: int | None
 ) -> Memory:
-    """`patch` maps fields of `Content` to their new values."""
+    """Revises a memory. `patch` maps fields of `Content` to their new values."""
     change.check("change", caller.limits)
     stored = await existing(caller, caller.database, id)
     scope = caller.writing(stored.scope.path)

@@ -37,7 +37,7 @@ async def any_due(resources: Resources) -> bool:
 
 
 async def reread_all(resources: Resources) -> str | None:
-    """A scope that fails waits for the next run. Returns the kind of the last such error."""
+    """Runs the extractor again where due. Returns the kind of the last error, if a scope failed."""
     failed: dict[Scope, str] = {}
     while due := await _due(resources, _BATCH, failed):
         for scope, work in due.items():
@@ -122,7 +122,7 @@ async def progress(caller: Caller, path: str | None, reach: Reach) -> Progress:
 async def _parse(
     resources: Resources, said: Sequence[AnalysisInput]
 ) -> dict[AnalysisInput, Analysis]:
-    """Every passage counts as embedded already, so only the parser works."""
+    """Runs only the parser, by counting every passage as embedded already."""
     analyser = resources.analyser
     outlines = zip(said, await analyser.outline(said), strict=True)
     passages = [(each.speaker, p.text) for each, outline in outlines for p in outline.passages]

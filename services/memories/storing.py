@@ -97,7 +97,7 @@ class StoredMemories:
     """The uids that a revised memory had replaced, which may now hold again."""
 
     def as_read(self, memories: Sequence[Memory]) -> list[Memory]:
-        """As a read straight after the commit would give them."""
+        """The memories as a read straight after the commit would give them."""
         return [
             replace(m, pending=m.id in self.pending, dates=self.dates[m.id])
             if m.id in self.dates
@@ -186,7 +186,7 @@ def _departed(changes: MemoryChanges) -> list[Memory]:
 
 
 async def to_judge(resources: Resources, memories: Sequence[Memory]) -> dict[str, bool]:
-    """By uid: whether the judge has anything to do."""
+    """Whether the judge has anything to do for each memory, by uid."""
     judges = resources.analyser.judge is not None
     return {memory_uid(m): judges and may_have_statements(m.content) async for m in paced(memories)}
 
@@ -198,7 +198,7 @@ def _judged_by(content: Content) -> object:
 def _names_in(
     locked: LockedScope, parsed: Sequence[tuple[Memory, Extraction, tuple[Mention, ...]]]
 ) -> BatchQuery[StoredNames | None]:
-    """New memories' names can be read as they are stored, unless one is "you"."""
+    """Reads new memories' names as they are stored, unless one of them is "you"."""
     used = {each for _, reading, given in parsed for each in (*reading.named, *given)}
     if not used or YOU in used:
         return no_query(None)
@@ -206,7 +206,7 @@ def _names_in(
 
 
 def without_actions(content: Content, analysis: Analysis) -> Analysis:
-    """An episode's actions would be hubs, associated with all that any task names."""
+    """Drops an episode's actions from its entities. They would be linked to everything."""
     if not isinstance(content.details, Episode):
         return analysis
     actions = set(map(key_of, content.details.steps))

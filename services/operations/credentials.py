@@ -45,7 +45,7 @@ async def find(database: Database) -> list[CredentialFinding]:
 
 
 async def redact(resources: Resources, findings: Sequence[CredentialFinding]) -> None:
-    """In place, with no revision to keep them. If it is cut short, a repeat finishes it."""
+    """Redacts in place, keeping no revision. If it is cut short, a repeat finishes it."""
     by_scope: dict[Scope, list[CredentialHolder]] = defaultdict(list)
     for each in findings:
         by_scope[each.holder.scope].append(each.holder)

@@ -22,7 +22,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=5)
 
 
 async def is_ready(resources: Resources) -> bool:
-    """It waits for a busy Neo4j. Once a write has shown a failing disk, this is refused too."""
+    """Whether Neo4j answers and takes writes. It waits for a busy one."""
     try:
         health = await index_health(resources.database)
     except (Unavailable, SetupError):
@@ -59,7 +59,7 @@ class IndexKeeper:
 
 
 async def plan_queries(resources: Resources) -> None:
-    """If Neo4j is away, the first callers wait for the plans instead."""
+    """Has Neo4j plan the common queries. If it is away, the first callers wait instead."""
     now, nowhere = resources.clock(), View(Scope("", ""))
     search = SearchIndexes(
         resources.database, resources.slot, nowhere, MemoryFilter(archived=False), now, now

@@ -25,7 +25,10 @@ class Installation:
     _resources: Resources | None = field(default=None, init=False)
 
     async def resources(self) -> Resources:
-        """Unlike a server's start, it never changes the store's embedder."""
+        """Resources for a command.
+
+        Unlike a server's start, it never changes the store's embedder.
+        """
         if self._resources is None:
             analyser = await asyncio.to_thread(self.load_analyser)
             own = analyser.embedder.identity

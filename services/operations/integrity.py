@@ -80,7 +80,7 @@ class Inspection:
             )
 
     async def page(self, scope: Scope, cursors: Cursors) -> CheckedPage:
-        """A write that is committing looks like damage, so a suspect is seen again under lock."""
+        """Checks a page. A write in progress looks like damage, so suspects are seen under lock."""
 
         async def confirm(locked: LockedScope) -> CheckedPage:
             page = await integrity.check_page(locked.transaction, scope, cursors, self.probes)
@@ -123,7 +123,7 @@ async def index_health(database: Database) -> list[IndexHealth]:
 async def inspect_store(
     database: Database, view: View | None, clock: Clock, mends: bool
 ) -> Verification:
-    """For the operator: the indexes, and one tenant's view or else every scope."""
+    """Verifies the indexes, and one tenant's view or else every scope, for the operator."""
     broken = index_faults(await index_health(database)) if mends else []
     if broken:
         await rebuild_indexes(database, [fault.subject for fault in broken])
@@ -148,7 +148,7 @@ async def inspect_store(
 
 
 async def rebuild_indexes(database: Database, names: Sequence[str]) -> list[IndexHealth]:
-    """For the operator. Without names, those that recall searches. Returns how each ended."""
+    """Rebuilds the named indexes, or else those that recall searches. Returns how each ended."""
     state = await store.read_state(database)
     kinds = {each.name: each.kind for each in await indexes.health(database, state)}
     searched = [n for n, kind in kinds.items() if kind in (IndexKind.KEYWORD, IndexKind.VECTOR)]
@@ -160,7 +160,7 @@ async def rebuild_indexes(database: Database, names: Sequence[str]) -> list[Inde
 
 
 async def queue_memories(database: Database, view: View | None, clock: Clock) -> int:
-    """Each keeps its passages until its turn, so recall goes on finding it."""
+    """Queues memories to be analysed anew. Recall goes on finding them meanwhile."""
     queued = 0
     async for scope in _scopes(database, view):
         after: str | None = ""
@@ -197,7 +197,7 @@ async def _locked(
     work: Callable[[LockedScope], Awaitable[T]],
     keep: bool,
 ) -> T | None:
-    """None if the scope is being erased, or has been."""
+    """Runs `work` under the scope's lock. None if the scope is being erased, or has been."""
     result: T | None = None
 
     async def unless_erased(locked: LockedScope) -> None:

@@ -56,7 +56,10 @@ JOBS = {
 async def run(
     resources: Resources, name: str, terms: JobLimits, since: datetime | None = None
 ) -> bool:
-    """False if it was another's turn, nothing was due, or a run has begun and ended `since`."""
+    """Runs a job under its lease.
+
+    False if it was another's turn, nothing was due, or a run has begun and ended `since`.
+    """
     definition, database = JOBS[name], resources.database
     if definition.is_due and not await definition.is_due(resources):
         return False

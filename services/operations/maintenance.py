@@ -46,7 +46,7 @@ async def consolidate(sweep: Sweep) -> None:
 async def maintain(
     caller: Caller, path: str | None, reach: Reach, cycle: Cycle, dry_run: bool, at: datetime | None
 ) -> SweepReport:
-    """It needs no lease: each batch holds the scope's lock, and takes only what is still due."""
+    """Runs a cycle on request. It needs no lease: each batch locks its scope."""
     now = caller.now
     if at and at > now and not dry_run:
         raise InvalidInput("A future `at` needs `dryRun: true`")
@@ -58,7 +58,7 @@ async def maintain(
 
 
 async def run_cycle(cycle: Cycle, resources: Resources) -> str | None:
-    """A scope that fails waits for the next run. Returns the kind of the last such error."""
+    """Runs a cycle on each due scope. Returns the kind of the last error, if a scope failed."""
     database, started, failure = resources.database, resources.clock(), None
     while due := await jobs.due_scopes(database, cycle, started, _SCOPES_AT_ONCE):
         for scope in due:

@@ -47,7 +47,7 @@ class Sweep:
     """By a caller, who wants no change left to settle first."""
 
     async def commit(self, work: Work) -> None:
-        """One transaction under the scope's lock, in which it is `now`."""
+        """Runs `work` in one transaction under the scope's lock, with the sweep's time."""
         done: Sequence[NewEvent] = ()
 
         async def logged(locked: LockedScope) -> None:

@@ -85,7 +85,7 @@ async def context(
 
 
 def _shown(redactor: Redactor, value: Any) -> Any:
-    """Without the credentials that were stored before redaction was on."""
+    """Masks the credentials that were stored before redaction was on."""
     shown = partial(_shown, redactor)
     match value:
         case dict():
@@ -126,7 +126,7 @@ async def _leading(
     limit: int,
     search: Callable[..., Awaitable[RecallPage]],
 ) -> tuple[list[Memory], list[Hit]]:
-    """Standing instructions, and corrections: searched apart, so that no crowd hides one."""
+    """Finds standing instructions and corrections, apart from the hits, so none is crowded out."""
     standing, corrected = await instructions_and_corrections(
         caller.database, view, filter, limit, caller.now
     )
@@ -139,7 +139,7 @@ async def _leading(
 async def _facts_for(
     caller: Caller, view: View, filter: MemoryFilter, question: ParsedQuery
 ) -> list[ContextFact]:
-    """Answers to the question, and assertions about what it names, which no hit can bring."""
+    """The facts that answer the question, and assertions about what it names."""
     asked = [term for term, weight in question.terms.items() if weight == 1]
     # A filter is about memories, and these facts may come from any.
     if replace(filter, archived=None).selects or not asked:

@@ -90,7 +90,7 @@ class SearchResult:
 async def path_to(
     caller: Caller, result: SearchResult, memory: Memory
 ) -> list[tuple[SpreadNode, NodeLabel, EdgeType | None]]:
-    """From a seed to the memory: each node, and the type of the edge that reached it."""
+    """The path from a seed to the memory: each node, and the type of the edge that reached it."""
     node = SpreadNode(NodeKind.MEMORY, memory_uid(memory))
     links = result.lit.path_to(node)
     steps: list[tuple[SpreadNode, EdgeType | None]] = [(links[0].source if links else node, None)]
@@ -102,7 +102,7 @@ async def path_to(
 async def activated_facts(
     caller: Caller, result: SearchResult, limit: int
 ) -> list[tuple[Fact, float]]:
-    """Those that hold, the most activated first."""
+    """The facts that hold and were activated, the most activated first."""
     lit, search = result.lit.lit, result.indexes
     levels = {node.key: each.level for node, each in lit.items() if node.kind is NodeKind.FACT}
     query = FactQuery(as_of=search.at, ids=list(levels))

@@ -105,7 +105,7 @@ def features_of(
 
 
 async def reranker_scores(request: SearchRequest, best: list[Match]) -> dict[str, float]:
-    """Logits by uid. A short turn means little without the one before it."""
+    """The reranker's logits by uid. It reads each turn with the one before it."""
     excerpts = await request.indexes.excerpts(best, _PREVIOUS_CHARACTERS)
     texts = [
         f"{each.previous or ''} {each.speaker + ': ' if each.speaker else ''}{each.text}".strip()
@@ -188,7 +188,7 @@ async def _reranked(
 
 
 def _continued(first: list[RankedMatch], deep: Sequence[RankedMatch]) -> list[RankedMatch]:
-    """The first pages stay as they were, and no later hit scores more than their last."""
+    """Appends deeper hits, so that the first pages stay as they were and scores never rise."""
     shown, ceiling = {e.match.memory for e in first}, first[-1].score if first else 1.0
     later = (
         RankedMatch(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown

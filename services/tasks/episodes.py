@@ -26,7 +26,7 @@ from services.resources import Caller
 async def record(
     caller: Caller, path: str | None, drafts: Sequence[Draft], wait: bool = True
 ) -> list[Memory]:
-    """Each draft has an `Episode` as its details."""
+    """Stores episodes. Each draft has an `Episode` as its details."""
     return await remember.remember(caller, path, drafts, wait, where="episodes[{}]")
 
 
@@ -71,7 +71,7 @@ async def search(
 async def summary(
     caller: Caller, path: str | None, reach: Reach, filter: MemoryFilter, limit: int
 ) -> tuple[EpisodeSummary, bool]:
-    """Also says whether there were more episodes than may be read."""
+    """Summarises episodes, and says whether there were more than may be read."""
     check_page_size(limit, "limit", caller.limits)
     found, truncated = await attempts(caller, caller.reading(path, reach), filter)
     return await asyncio.to_thread(summarise, found, limit), truncated
@@ -94,7 +94,7 @@ async def with_ids(caller: Caller, ids: Sequence[str]) -> list[Memory | None]:
 async def reflect(
     caller: Caller, path: str | None, reach: Reach, filter: MemoryFilter, limit: int
 ) -> tuple[Reflection, bool]:
-    """Also says whether there were more episodes than may be read."""
+    """Finds patterns in episodes, and says whether there were more than may be read."""
     view, settings = caller.reading(path, reach), caller.tuning.experience
     check_page_size(limit, "limit", caller.limits)
     period, truncated = await attempts(caller, view, filter)

@@ -88,7 +88,7 @@ async def _propose(sweep: Sweep, routines: Collection[str]) -> list[GeneratedMem
 
 
 def _generated(routine: str, successes: Sequence[Memory], sweep: Sweep) -> GeneratedMemory:
-    """Each source has all of its words, so it can stay until the last of them is erased."""
+    """A learned procedure. Each source has all its words, so it stays until the last is erased."""
     fewest = sweep.resources.tuning.experience.min_successes
     procedure = procedure_from(list(map(_episode, successes)), fewest, content_terms_of)
     content = Content(
@@ -103,7 +103,7 @@ def _generated(routine: str, successes: Sequence[Memory], sweep: Sweep) -> Gener
 
 
 async def _add_sources(locked: LockedScope, sweep: Sweep, due: Sequence[Memory]) -> None:
-    """A learned procedure is never rewritten, so it keeps its outcomes and feedback."""
+    """Adds sources to learned procedures, which are never rewritten and so keep their feedback."""
     learned, links = await _procedures(locked.transaction, sweep, _routines(due)), []
     for memory in due:
         episode = _episode(memory)
@@ -116,7 +116,7 @@ async def _add_sources(locked: LockedScope, sweep: Sweep, due: Sequence[Memory])
 
 
 async def _procedures(runner: Runner, sweep: Sweep, routines: Collection[str]) -> dict[str, Memory]:
-    """Those that have been learned, by their routine."""
+    """The procedures that have been learned, by their routine."""
     names = [generated.external_id(LEARNED + routine) for routine in routines]
     found = await memories.by_external_ids(runner, sweep.scope, names)
     return {generated.name_of(memory).removeprefix(LEARNED): memory for memory in found}
@@ -125,7 +125,7 @@ async def _procedures(runner: Runner, sweep: Sweep, routines: Collection[str]) -
 async def _state_lessons(
     locked: LockedScope, resources: Resources, due: Sequence[Memory]
 ) -> list[NewEvent]:
-    """The claims are kept on their episodes, so they are revised and erased with them."""
+    """Turns lessons into claims, kept on their episodes so that they are erased with them."""
     claims = {memory_uid(m): _claims(m, resources) for m in due if _episode(m).lessons}
     if not claims:
         return []

@@ -40,7 +40,7 @@ class ProcedureMatch:
 
 
 def procedure_in(memory: Memory) -> Procedure:
-    """A memory that has only been given the kind is all trigger."""
+    """A memory's procedure. One that has only been given the kind is all trigger."""
     text, details = memory.content.text, memory.content.details
     if isinstance(details, Procedure):
         return details
@@ -77,7 +77,7 @@ async def search(
     limit: int,
     min_fit: float,
 ) -> list[ProcedureMatch]:
-    """Every candidate of the recall is weighed by its outcomes, and only the best are read."""
+    """Finds procedures for a situation, weighing each candidate by its outcomes."""
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_fit, "minFit")
     filter = replace(filter, kinds=[MemoryKind.PROCEDURE])
@@ -100,7 +100,7 @@ async def search(
 
 
 async def outcomes(caller: Caller, ids: Sequence[str], path: str | None) -> list[Outcomes]:
-    """As seen from `path`, for procedures that the caller has read."""
+    """The outcomes of procedures that the caller has read, as seen from `path`."""
     view = caller.reading(path, Reach.ANCESTORS)
     uids = uids_in(view, ids)
     found = await _outcomes(caller, view, uids)

@@ -33,7 +33,7 @@ async def put(
     expires: bool = True,
     if_version: int | None = None,
 ) -> Slot:
-    """One round trip, unless it is the first write to the workspace since that opened."""
+    """Sets a slot, in one round trip unless it is the first write since the workspace opened."""
     workspace, now = workspaces.writable(caller, path, session), caller.now
     check_name(key, "key", caller.limits)
     check_metadata(value, "value", caller.limits, "slot_bytes")

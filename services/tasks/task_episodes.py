@@ -33,7 +33,7 @@ async def form_due(sweep: Sweep) -> None:
 
 
 async def form(sweep: Sweep, workspace: Workspace) -> bool:
-    """False if the workspace changed while the models ran, which leaves it to the next cycle."""
+    """Forms a task's episode. False if the workspace changed while the models ran."""
     resources, settled = sweep.resources, False
 
     async def draft(transaction: Transaction) -> GeneratedMemory | None:

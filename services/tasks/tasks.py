@@ -38,7 +38,7 @@ async def put(
     given: Mapping[str, Any],
     if_version: int | None,
 ) -> Task:
-    """`given` maps fields of `Task` to their new values. Another goal starts another task."""
+    """Updates the task's `given` fields. Another goal starts another task."""
     workspace = workspaces.writable(caller, path, session)
     check_expected(if_version)
 
@@ -120,7 +120,7 @@ async def list_entries(
 def _numbered(
     entries: Sequence[ScratchpadEntry], known: Sequence[ScratchpadEntry], last: int
 ) -> list[ScratchpadEntry]:
-    """A repeat of an id stands for the entry that has it."""
+    """Numbers new entries. A repeat of an id stands for the entry that has it."""
     by_id, numbered = {entry.id: entry for entry in known}, []
     for index, entry in enumerate(entries):
         stored = by_id.get(entry.id) if entry.id else None

@@ -42,7 +42,7 @@ async def clear(caller: Caller, path: str | None, session: str | None) -> int:
 
 
 async def empty(workspace: Workspace, transaction: Transaction) -> int:
-    """Under its lock. Returns the number of tasks, slots and entries, with checkpoints' copies."""
+    """Deletes a locked workspace's tasks, slots and entries, and returns how many there were."""
     dropped = await workspaces.empty(transaction, workspace, workspaces.workspace_uid(workspace))
     while found := await checkpoints.latest(transaction, workspace, limit=BATCH):
         for checkpoint in found:

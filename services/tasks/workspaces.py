@@ -36,7 +36,7 @@ def writable(caller: Caller, path: str | None, session: str | None) -> Workspace
 
 
 async def write(caller: Caller, workspace: Workspace, work: WorkspaceWork[T]) -> T:
-    """One transaction, which waits for the scope's lock only if the workspace isn't open."""
+    """Runs `work` in one transaction. It locks the scope only if the workspace isn't open."""
 
     async def entering(transaction: Transaction) -> T:
         if not await workspaces.enter(transaction, workspace, caller.now):

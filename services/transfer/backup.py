@@ -67,7 +67,7 @@ async def write_erasures(database: Database, out: IO[bytes], now: datetime) -> i
 
 
 async def _end_with_erasures(database: Database, writer: BackupWriter) -> None:
-    """Last, so that a restore replays those that came after their scope's copy."""
+    """Writes the erasures last, so that a restore replays those made after a scope's copy."""
     rewind = writer.mark()
 
     async def copy(transaction: Transaction) -> None:
@@ -108,7 +108,7 @@ class _Copier:
         copied: ScopeVersion | None = None
 
         async def finish(last: bool, transaction: Transaction) -> ScopeVersion | None:
-            """Or else returns the version whose body to copy without the lock."""
+            """Finishes a scope's copy, or else returns the version to copy without the lock."""
             nonlocal copied
             version, since = await backup.hold(transaction, scope), time.monotonic()
             # If this transaction is tried again, what it wrote is in the way.
@@ -180,7 +180,7 @@ async def copy_out(database: Database, out: IO[bytes], now: datetime) -> int:
 
 
 async def fingerprint(database: Database) -> int:
-    """Of every label, property and relationship, in whatever order."""
+    """A hash of every label, property and relationship, in whatever order."""
 
     async def add_up(transaction: Transaction) -> int:
         total = 0

@@ -98,7 +98,7 @@ class CheckedFile:
     store: Row
 
     def batches(self, kind: str, most: int) -> Iterator[list[list[Any]]]:
-        """Of one kind's records, without their first item. The file is checked once more."""
+        """Yields one kind's records in batches, without their first item, and checks the file."""
         prefix, size = f'["{kind}",'.encode(), 0
         batch: list[list[Any]] = []
         for line in _lines(self.path, self.form):
@@ -139,7 +139,7 @@ def check(path: Path, form: FileKind) -> CheckedFile:
 
 
 def _lines(path: Path, form: FileKind) -> Iterator[bytes]:
-    """All but the checksum's. It ends without an error only if they are all as written."""
+    """Yields all lines but the checksum's, and raises at the end if any was changed."""
     with gzip.open(path, "rb") as file:
         hash = hashlib.sha256(header := _header(file, path, form))
         yield header

@@ -15,7 +15,7 @@ _CHUNK_BYTES = 2**17
 
 
 def export(caller: Caller, path: str | None, reach: Reach, vectors: bool) -> AsyncIterator[bytes]:
-    """Whole lines, in chunks. A refusal comes at once, before the first."""
+    """Streams an export as chunks of whole lines. A refusal comes before the first."""
     if reach.upward:
         raise InvalidInput("An export never reaches an ancestor; reach must be SCOPE or SUBTREE")
     view, resources, now = caller.reading(path, reach), caller.resources, caller.now
@@ -46,7 +46,7 @@ async def _chunks(header: ExportHeader, records: AsyncIterator[Record]) -> Async
 
 
 async def _records(source: Export) -> AsyncIterator[Record]:
-    """No record names one that comes later. Feedback may be on a scope below, so it is last."""
+    """Yields the records so that none names a later one. Feedback spans scopes, so it is last."""
     current = None
     async for current, heading in stored.scopes(source):
         yield heading

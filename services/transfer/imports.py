@@ -192,7 +192,7 @@ async def add_facts(
 async def _write_statement(
     caller: Caller, locked: LockedScope, uid: str, statement: AssertionInput
 ) -> None:
-    """Without an end, it counts as said at its start, so that later news can close it."""
+    """Stores an imported fact. With no end, it dates from its start, so news can close it."""
     start, end = statement.validity(locked.now)
     binding = end or statement.authoritative
     authority = Authority(start, end, statement.authoritative) if binding else None

@@ -43,7 +43,7 @@ async def undo(caller: Caller, id: str, limit: int | None) -> UndoCounts:
 
 
 async def _undo_some(caller: Caller, record: Import, size: int, undone: UndoCounts) -> int:
-    """Adds to `undone`, and returns how many items it found."""
+    """Undoes a batch, adds to `undone`, and returns how many items it found."""
     if found := await imports.memories_of(caller.database, record, size):
         for scope, ids in found.items():
             erase = partial(erase_asked, caller.resources, ids, lasting=False)

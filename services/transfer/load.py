@@ -84,7 +84,7 @@ _JOBS_WAIT = timedelta(minutes=1)
 
 
 async def add(job: LoadJob, scope: Scope, rule: Rule) -> bool:
-    """False if the scope has its own."""
+    """Adds a rule to the scope. False if the scope has its own."""
     if await _exists(job.caller, scope, rule):
         return False
     name = await _set(job.caller, scope.path, rule)
@@ -130,7 +130,9 @@ async def load(
     dry_run: bool,
     restore_erased: bool = False,
 ) -> Counter[str]:
-    """A piece is the header, the scope line in force or a blank one, and lines from `first` on.
+    """Loads a piece of an export.
+
+    A piece is the header, the scope line in force or a blank one, and lines from `first` on.
 
     Nothing is written unless all of it is valid. Returns counts by name.
     """
@@ -155,7 +157,7 @@ async def load(
 
 
 def _root(caller: Caller, path: str | None, header: ExportHeader) -> Scope:
-    """By default the scope that was exported, so that one user's memories never land above it."""
+    """Where to load: by default the exported scope, so one user's memories never land above it."""
     if path is None and caller.key.home.contains(Scope(caller.key.tenant, header.scope)):
         path = header.scope
     return caller.writing(path)
@@ -204,7 +206,7 @@ def _references(record: Record) -> Sequence[Reference]:
 async def _load_group(
     job: LoadJob, scope: Scope, records: list[Any], dry_run: bool
 ) -> Counter[str]:
-    """`records` are of one type."""
+    """Loads records of one type."""
     kind, now = type(records[0]), job.caller.now
     counts: Counter[str] = Counter()
     if kind in (MemoryRecord, SlotRecord):

@@ -45,7 +45,7 @@ class LoadJob:
         return self.caller.writing("/".join(filter(None, (self.root.path, path))))
 
     def vector_bytes(self, vector: str | None, item_bytes: int) -> bytes | None:
-        """None unless it is a vector of our embedder."""
+        """A vector's bytes, or None unless it is a vector of our embedder."""
         try:
             raw = b64decode(vector or "", validate=True) if self.same_embedder else b""
         except ValueError:

@@ -81,7 +81,7 @@ async def track_records(
 async def _memory_uids(
     job: LoadJob, locked: LockedScope, references: Iterable[Reference]
 ) -> dict[Reference, str]:
-    """Only of memories on which this key could give feedback in this scope."""
+    """The uids of those memories on which this key could give feedback in this scope."""
     scope, view = locked.scope, job.caller.reading(locked.scope.path, Reach.ALL)
     homes = {r: scope if r.scope is None else job.scope_at(r.scope) for r in set(references)}
     if not homes:
@@ -126,7 +126,7 @@ async def _learn(
 async def _pulses(
     locked: LockedScope, learned: Mapping[NodePair, LearningPart]
 ) -> dict[NodePair, list[EdgeActivation]]:
-    """One whose source the scope lacks is left out, since nothing could ever erase it."""
+    """Each pair's activations, but for those whose source is missing, which couldn't be erased."""
     scope, every = locked.scope, [each for edge in learned.values() for each in edge.activations]
     known = await existing.memories(
         locked.transaction, scope, ((scope, a.memory) for a in every if a.memory)
@@ -149,7 +149,7 @@ async def _pulses(
 
 
 def _ever_strengthened(edge: LearningPart) -> bool:
-    """Otherwise there would be no edge, and a cue must have one to be erased with."""
+    """Whether it makes an edge. A cue must have one, to be erased with."""
     return any(
         each.cause != "contradicted" and not (each.memory or each.assertion)
         for each in edge.activations
@@ -157,7 +157,7 @@ def _ever_strengthened(edge: LearningPart) -> bool:
 
 
 def _vector(job: LoadJob, cue: CueRecord) -> Vector | None:
-    """Without one, a job embeds the cue."""
+    """A cue's vector from the export. Without one, a job embeds the cue."""
     if not (raw := job.vector_bytes(cue.vector, 4)):
         return None
     vector = np.frombuffer(raw, "<f4").astype(np.float32)

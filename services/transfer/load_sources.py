@@ -52,7 +52,7 @@ class PreparedMemory:
 async def missing_memories(
     runner: Runner, scope: Scope, records: Sequence[MemoryRecord]
 ) -> tuple[dict[str, MemoryRecord], Counter[str]]:
-    """Those that the scope lacks, by the id that each gets there; and notes on them all."""
+    """The memories that the scope lacks, by the id that each gets there, and notes on them."""
     names = [each.external_id for each in records if each.external_id]
     known = await existing.memories(runner, scope, ((scope, each.id) for each in records), names)
     new: dict[str, MemoryRecord] = {}
@@ -71,7 +71,7 @@ async def missing_memories(
 
 
 async def prepare(job: LoadJob, records: Sequence[MemoryRecord]) -> dict[str, PreparedMemory]:
-    """By the export's ids. Splitting texts takes a while, so it comes before the lock."""
+    """Prepares memories, by the export's ids. Splitting texts is slow, so it precedes the lock."""
     contents = [content_of(record) for record in records]
     outlines = await job.caller.resources.analyser.outline(
         [each.analysis_input for each in contents]
@@ -159,7 +159,7 @@ async def lineage(
 
 
 async def _with_stored_ends(locked: LockedScope, records: Sequence[L]) -> list[L]:
-    """Those whose ends the scope has, with the ids that it has them under."""
+    """The links whose ends the scope has, with the ids that it has them under."""
     scope = locked.scope
     ends = ((scope, id) for each in records for id in (each.source, each.target))
     known = await existing.memories(locked.transaction, scope, ends)
@@ -206,7 +206,7 @@ async def _store(
 async def _open_missing_sessions(
     job: LoadJob, locked: LockedScope, stored: Sequence[Memory]
 ) -> BatchQuery[Any]:
-    """Only the sessions that the export didn't bring, since a write would reopen the others."""
+    """Opens the sessions that the export didn't bring. A write would reopen the others too."""
     turns = Counter(name for memory in stored if (name := memory.content.conversation))
     there = await existing.session_uids(locked, [scoped_uid(locked.scope, name) for name in turns])
     missing = {name: n for name, n in turns.items() if scoped_uid(locked.scope, name) not in there}

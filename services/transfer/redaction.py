@@ -47,7 +47,7 @@ _WITHOUT_READINGS = {
 
 
 def without_tokens_in_names(redactor: Redactor, value: Any, key: str = "") -> Any:
-    """Of a line's JSON. A name gets the same stand-in wherever the export uses it."""
+    """Replaces tokens in the names in a line's JSON, each with the same stand-in everywhere."""
     if key in _READINGS:
         return value
     if isinstance(value, dict):
@@ -58,7 +58,7 @@ def without_tokens_in_names(redactor: Redactor, value: Any, key: str = "") -> An
 
 
 def admitted(redactor: Redactor, record: Record) -> Record:
-    """A memory that loses its reading is stored as pending, and the models read it anew."""
+    """Redacts a record. A memory that loses its reading is stored as pending, and read anew."""
     if isinstance(record, MemoryRecord):
         readings = record.reading, record.distilled, record.llm_reading, Extraction(record.given)
         if not all(map(is_storable, filter(None, readings))):

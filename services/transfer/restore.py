@@ -134,7 +134,7 @@ async def _erase_working_memory(caller: Caller, held: ErasableItems, listed: _Er
 
 
 def check_files(file: Path, erasures: Path | None) -> tuple[CheckedFile, CheckedFile | None]:
-    """Before anything is changed."""
+    """Checks a backup and a list of erasures, before anything is changed."""
     copy = check(file, FileKind.BACKUP)
     if erasures is None:
         return copy, None

@@ -110,7 +110,7 @@ def _usual_page(uri: str) -> str:
 
 
 def _address(page: str, neo4j: _Neo4j, editor: dict[str, str]) -> str:
-    """Never with the password, which would stay in the web browser's history."""
+    """The Browser's link. It has no password, which would stay in the web browser's history."""
     if not page.startswith(("http://", "https://")):
         raise InvalidInput("--browser-url is no address; write it like http://host:7474/browser/")
     bolt = urlsplit(neo4j.uri)
@@ -120,7 +120,7 @@ def _address(page: str, neo4j: _Neo4j, editor: dict[str, str]) -> str:
 
 
 def _write_style_and_queries(folder: Path) -> tuple[Path, Path]:
-    """The Browser takes a style sheet, and a zip of queries as a folder of favourites."""
+    """Writes a style sheet, and a zip of queries that the Browser loads as favourites."""
     import zipfile
     from importlib import resources
 

@@ -149,7 +149,7 @@ class _Erasure:
         return "\n".join(lines)
 
     def _examples(self) -> list[Any]:
-        """Only where the API can list just what the selectors match."""
+        """Lists some of what would go, if the API can list exactly what the selectors match."""
         selectors = set(self.selectors)
         if selectors <= {"filter"}:
             return list(self._ask(_FILTERED, first=_EXAMPLES)["nodes"])

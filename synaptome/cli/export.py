@@ -62,7 +62,7 @@ def export(
 
 
 def _check_exists(remote: "Remote", scope: str | None, subtree: bool) -> None:
-    """Or a mistyped scope would replace a good export with an empty one."""
+    """Refuses an empty scope, so that a typo can't replace a good export with an empty one."""
     path = remote.pin() if scope is None else scope
     found = [each["path"] for each in remote(_SCOPES, scope=scope)["nodes"]]
     if not found:

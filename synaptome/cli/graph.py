@@ -68,7 +68,7 @@ def graph(
 
 
 def dot_string(text: str) -> str:
-    """ASCII, in which Graphviz finds no escape or entity but ours."""
+    """Quotes text for DOT as ASCII, in which Graphviz finds no escape or entity but ours."""
     lines = textwrap.wrap(one_line(text, _LONGEST_LABEL), _DOT_COLUMNS)
     escaped = (
         line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines
@@ -98,7 +98,7 @@ def _dot_attributes(edge: DrawnEdge) -> str:
 
 
 def _forest(found: Subgraph) -> "Tree":
-    """Breadth first from the centre, or from the hubs. Every edge is shown once."""
+    """Lays the graph out as trees, from its centre or its hubs. Every edge is shown once."""
     from rich.tree import Tree
 
     between: dict[str, dict[str, list[DrawnEdge]]] = {id: defaultdict(list) for id in found.nodes}

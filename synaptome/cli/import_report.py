@@ -41,7 +41,7 @@ def bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def wait_for(remote: Remote, id: str, wait: bool | None) -> ModelBacklog:
-    """With `wait` None, only while the end is near. Ctrl-C ends the wait, and nothing else."""
+    """Waits for the models, or with `wait` None only if the end is near. Ctrl-C ends the wait."""
     backlogs = follow(remote, id)
     backlog = first = next(backlogs)
     if wait is False or not first.pending:

@@ -167,7 +167,7 @@ def context(
 
 
 def _opening(remote: "Remote", asked: dict[str, Any], max_tokens: int) -> dict[str, Any]:
-    """With no query: as many of the latest memories as may fit, however little they match."""
+    """Builds a context for no query, from as many of the latest memories as fit."""
     count = min(_MOST_LATEST, max_tokens // _TOKENS_PER_MEMORY + 1)
     latest = remote(_LATEST, first=count, **asked)["nodes"]
     since = given(since=latest[-1]["at"] if latest else None)

@@ -36,7 +36,7 @@ def working_scope(folder: Path, pin: str) -> str:
 
 
 def repository_scope(folder: Path) -> str | None:
-    """`projects/NAME-HASH`, the same in every subfolder and worktree. None outside a repository.
+    """The git repository's scope, `projects/NAME-HASH`, the same in all its worktrees, or None.
 
     The hash is of the repository's place on disk, which commits and remotes don't change.
     """

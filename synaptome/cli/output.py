@@ -78,7 +78,7 @@ def confirm_erasure(preview: str) -> None:
 
 
 def inert(text: str) -> str:
-    """With escapes in place of whatever would move the cursor, reorder a line or hide."""
+    """Escapes whatever in a text would move the cursor, reorder a line or hide."""
 
     def shown(found: re.Match[str]) -> str:
         unseen = unicodedata.category(found[0]) in _UNSEEN and found[0] not in _JOINERS
@@ -93,7 +93,7 @@ def one_line(text: str, most: int = _LONGEST_CELL) -> str:
 
 
 def words_of(name: str) -> str:
-    """`edgesPruned` and `EDGES_PRUNED` are "edges pruned"."""
+    """Turns a name into words: `edgesPruned` and `EDGES_PRUNED` are "edges pruned"."""
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
 
 
@@ -116,17 +116,17 @@ def write(text: str) -> None:
 
 
 def discard_output() -> None:
-    """After a failed write, or Python would fail on what is left in the buffer as it exits."""
+    """Drops buffered output after a failed write, or Python would fail on it again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def write_json(value: object) -> None:
-    """One line, unless a person is reading."""
+    """Prints JSON on one line, or indented if a person is reading."""
     write(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
 
 
 def write_rich(shown: "RenderableType") -> None:
-    """Lines are wrapped only for a terminal, so that grep finds what is in them."""
+    """Prints rich text. Lines are wrapped only for a terminal, so that grep can match them."""
     from rich.console import Console
 
     console = Console(width=None if sys.stdout.isatty() else _UNWRAPPED, highlight=False)
@@ -159,7 +159,7 @@ def write_list(
     more: bool,
     folding: Collection[str],
 ) -> None:
-    """A table of `what`, with a remark if it is empty or `--limit` cut it short."""
+    """Prints a table of `what`, with a remark if it is empty or `--limit` cut it short."""
     if not rows:
         note(f"No {what} were found.")
         return

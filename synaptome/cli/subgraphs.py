@@ -79,7 +79,7 @@ class Subgraph:
     truncated: bool = False
 
     def admit(self, *nodes: DrawnNode) -> bool:
-        """All of them if there is room, or else none."""
+        """Adds all of these nodes if there is room, or else none."""
         new = {node.id: node for node in nodes if node.id not in self.nodes}
         if len(self.nodes) + len(new) > self.most_nodes:
             self.truncated = True

@@ -79,7 +79,7 @@ class _Libraries:
         return _respond(request, name, files[name])
 
     async def problem(self, _: Request) -> Response:
-        """A page can't read the reply that its script tag got."""
+        """Says why a library is missing, since a page can't read the reply to its script tag."""
         return PlainTextResponse(self._problem, headers={"Cache-Control": "no-store"})
 
 

@@ -42,7 +42,7 @@ class DrainingServer(uvicorn.Server):
 
     @asynccontextmanager
     async def holding_requests(self) -> AsyncIterator[None]:
-        """Those under way end first, and new ones wait."""
+        """Lets the requests under way finish, and makes new ones wait."""
         self._open.clear()
         try:
             await self._drain()
@@ -57,7 +57,7 @@ class DrainingServer(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again on its way out, before Neo4j has stopped."""
+        """Handles signals without raising them again, as uvicorn would before Neo4j stops."""
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

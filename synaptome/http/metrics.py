@@ -41,7 +41,7 @@ def metrics_route(resources: Resources, settings: Settings) -> Route:
 
 
 def _objection(settings: Settings, headers: Headers) -> Response | None:
-    """The token is no API key, so that a scrape needs nothing of Neo4j."""
+    """The refusal for a bad metrics token. It is no API key, so a scrape works without Neo4j."""
     if token := settings.metrics_token:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         matches = hmac.compare_digest(given.encode("latin-1"), token.get_secret_value().encode())

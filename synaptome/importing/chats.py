@@ -88,7 +88,7 @@ class _ClaudeMessage(BaseModel):
 
     @property
     def shown_text(self) -> str:
-        """Beside blocks, `text` also holds the thinking, and a notice in place of each tool."""
+        """The text that the user saw. `text` also holds the thinking and notices of tools."""
         if not isinstance(self.content, list):
             return text_of_content(self.text or self.content)
         said = [block for block in self.content if block.get("type") in ("text", "voice_note")]
@@ -138,7 +138,7 @@ def read_claude(line: int, value: object) -> Iterator[ReadResult]:
 def _branch(
     turns: Mapping[str, _Turn], parents: Mapping[str, str | None], leaf: str | None
 ) -> list[_Turn]:
-    """From the root to `leaf`, or else to the last message that has no reply."""
+    """The turns from the root to `leaf`, or else to the last message that has no reply."""
     if leaf not in parents:
         answered = set(parents.values())
         ends = [turn for turn in reversed(list(turns.values())) if turn.id not in answered]

@@ -36,13 +36,13 @@ FIELDS = tuple(_NAMES)
 
 @lru_cache(maxsize=1_024)
 def plain(name: str) -> str:
-    """Without case, accents, spacing, punctuation or a remark in brackets."""
+    """A column's name without case, accents, spacing, punctuation or a remark in brackets."""
     name = normalised("NFKD", name).casefold()
     return re.sub(r"[\W_]", "", re.sub(r"(?s)^(.[^(\[]*)[(\[].*[)\]]", r"\1", name))
 
 
 def assign(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
-    """Names by field. `chosen` are those that --column gave, and a name serves one field."""
+    """Picks a column for each field. `chosen` come from --column. No column is used twice."""
     free = {plain(name): name for name in reversed(list(names))}
     found = {field: free.pop(plain(name)) for field, name in chosen.items() if plain(name) in free}
     for field, ranks in _RANKS.items():

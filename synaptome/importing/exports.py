@@ -77,7 +77,7 @@ def _is_intact(file: Path) -> bool:
 
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes, dict[str, Any] | None]]:
-    """Each with its number and its value, which a blank one lacks."""
+    """Yields each line with its number and its value, which a blank line lacks."""
     with file.open("rb") as stream:
         for number, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), b""), 1):
             try:
@@ -91,7 +91,7 @@ def _lines(file: Path) -> Iterator[tuple[int, bytes, dict[str, Any] | None]]:
 
 
 def _pieces(file: Path) -> Iterator[_Piece]:
-    """Each opens with the header and the scope line in force, so the server keeps no state."""
+    """Splits an export into requests. Each repeats the header and scope, so it stands alone."""
     lines, header, heading, read = _lines(file), b"", b"", 0
     for _, line, value in lines:
         read += len(line)

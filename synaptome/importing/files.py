@@ -46,7 +46,7 @@ _SIGNS_OF_AN_EXPORT = {"chat.html", "user.json", "users.json", "export_manifest.
 
 
 def encoding_of(sample: bytes) -> str | None:
-    """UTF-8 with a few stray bytes is UTF-8, although the detector would rule that out."""
+    """Detects the encoding. A few stray bytes don't rule out UTF-8, as the detector would."""
     text, _ = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < SAMPLE_BYTES)
     stray = len(UNDECODED.findall(text))
     fitting = len(text) - len(text.encode("ascii", "ignore")) - stray
@@ -98,7 +98,7 @@ class File:
 
     @contextmanager
     def text(self, encoding: str) -> Iterator[TextIO]:
-        """Bytes that don't fit the encoding stay, so that only their own record is refused."""
+        """Opens it as text. Undecodable bytes are kept, so that only their record is refused."""
         with self.binary() as stream:
             encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
             yield io.TextIOWrapper(stream, encoding, errors="surrogateescape")
@@ -115,7 +115,7 @@ class File:
             yield path
 
     def detect_encoding(self) -> str | None:
-        """None for what is not text."""
+        """Its encoding, or None if it is not text."""
         with self.binary() as stream:
             sample = stream.read(SAMPLE_BYTES)
             # JSON is UTF-8 by its standard, and may be too long to read twice.
@@ -126,7 +126,7 @@ class File:
 
 
 def files_at(path: Path, archives: ExitStack) -> list[File]:
-    """`archives` keeps the zip files open, and the copy of a pipe."""
+    """Lists the files at a path. `archives` keeps zip files, and the copy of a pipe, open."""
     whole = path.resolve()
     if path == STANDARD_INPUT or not path.is_dir():
         if path != STANDARD_INPUT and path.is_file():
@@ -145,7 +145,7 @@ def files_at(path: Path, archives: ExitStack) -> list[File]:
 
 
 def without_companions(files: Sequence[File]) -> list[File]:
-    """A chat export comes with its account's data, and with files that were uploaded."""
+    """Drops the account data and the uploads that come with a chat export."""
     homes = {file.path.parent for file in files if _CONVERSATIONS.fullmatch(file.path.name)}
     exports = homes & {file.path.parent for file in files if file.path.name in _SIGNS_OF_AN_EXPORT}
     return [
@@ -170,7 +170,7 @@ def _on_disk(path: Path, name: PurePosixPath) -> File:
 
 
 def _piped(pipe: Path, copy: Path) -> File:
-    """Readers go through a file several times, and a pipe can be read only once."""
+    """Copies a pipe to a file, since readers go through their input several times."""
     is_standard = pipe == STANDARD_INPUT
     with copy.open("w+b") as kept:
         with nullcontext(sys.stdin.buffer) if is_standard else pipe.open("rb") as stream:
@@ -186,7 +186,7 @@ def _piped(pipe: Path, copy: Path) -> File:
 
 
 def _unpacked(file: File, archives: ExitStack, depth: int) -> Iterator[File]:
-    """An archive that can't be opened comes back as it is."""
+    """Yields the files in an archive. One that can't be opened comes back as it is."""
     if file.path.suffix.lower() != ".zip" or not depth or file.is_hidden:
         yield file
         return

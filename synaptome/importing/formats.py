@@ -156,7 +156,7 @@ class FormatReader:
             yield from json_stream.unpaged(read(text))
 
     def _records(self) -> Iterator[JsonItem | Problem]:
-        """Without what a document says about itself, which is accounted for apart."""
+        """The JSON records, without what a document says about itself."""
         self._beside, records = [], 0
         for item in self._items():
             if isinstance(item, JsonItem) and item.under == OUTSIDE_LISTS:

@@ -120,7 +120,7 @@ class _Scanner:
         self._expect("]")
 
     def document(self) -> Iterator[JsonItem]:
-        """Its other keys come last, as one item."""
+        """Yields the items of a document's lists, and then its other keys as one item."""
         line, rest, listed = self.line, dict[str, Any](), False
         self._expect("{")
         while self.peek() != "}":
@@ -148,14 +148,14 @@ class _Scanner:
         self.line, self._at = self.line_at(position), position
 
     def _fill(self) -> bool:
-        """Doubling keeps the repeated decoding of a long value linear."""
+        """Reads more text. It doubles the buffer, so that decoding a long value stays linear."""
         if more := self._stream.read(max(_CHUNK, len(self._text) - self._at)):
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)
 
 
 def unpaged(items: Iterable[JsonItem | Problem]) -> Iterator[JsonItem | Problem]:
-    """A page in a list of pages gives its records, and then the rest of it, as a document does."""
+    """Flattens a list of pages: each page's records, and then the rest of it as one item."""
     for item in items:
         if isinstance(item, Problem) or item.under:
             yield item
@@ -170,7 +170,7 @@ def unpaged(items: Iterable[JsonItem | Problem]) -> Iterator[JsonItem | Problem]
 
 
 def account_of(rest: JsonItem, records: int) -> Iterator[ReadResult]:
-    """Of what a page or a document holds beside its records."""
+    """Reports on what a page or a document holds besides its records."""
     given = rest.value
     total = next((given[key] for key in _TOTALS if type(given.get(key)) is int), None)
     if total is not None or given.keys() & _ONWARDS:

@@ -31,7 +31,7 @@ class _Mem0Relation(BaseModel):
 
 
 def read_mem0(items: Items, name: str, options: ImportOptions, ids: RowIds) -> Iterator[ReadResult]:
-    """Each memory's user is its speaker, unless there is only one, whom --me names."""
+    """Reads Mem0's records. A memory's user is its speaker, or --me if there is only one user."""
     users: set[str] = set()
     for item in items():
         if isinstance(item, JsonItem) and item.under == "relations":
@@ -55,7 +55,7 @@ def read_mem0(items: Items, name: str, options: ImportOptions, ids: RowIds) -> I
 
 
 def _field(row: Json, name: str) -> object:
-    """Its JavaScript library writes `userId`."""
+    """A field in either spelling, since Mem0's JavaScript library writes `userId`."""
     first, *others = name.split("_")
     return row.get(name) or row.get(first + "".join(map(str.title, others)))
 

@@ -73,7 +73,7 @@ def is_message(value: object) -> bool:
 def read_message_lists(
     items: Iterable[JsonItem | Problem], options: ImportOptions
 ) -> Iterator[ReadResult]:
-    """Each item is a conversation, or else the file is one, and each item a message of it."""
+    """Reads conversations: one for each item, or one for the file if its items are messages."""
     openings: Counter[str] = Counter()
 
     def read(
@@ -114,7 +114,7 @@ def _is_whole(value: object) -> bool:
 def _without_problems(
     items: Iterable[JsonItem | Problem], problems: list[Problem]
 ) -> Iterator[JsonItem]:
-    """A broken line doesn't end a conversation."""
+    """Sets broken lines aside in `problems`, so that they don't end a conversation."""
     for item in items:
         if isinstance(item, Problem):
             problems.append(item)

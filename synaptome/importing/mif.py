@@ -79,7 +79,7 @@ class _Relationship(BaseModel, coerce_numbers_to_str=True):
 
 
 def read_mif(items: Items) -> Iterator[ReadResult]:
-    """A first pass takes the names, since the parts of a document come in any order."""
+    """Reads MIF in two passes, names first, since the parts of a document come in any order."""
     names: dict[str, str] = {}
     remembered: set[str] = set()
     for item in items():

@@ -142,7 +142,7 @@ class _Note:
 
 
 def _time(value: object, order: DateOrder | None) -> datetime | None:
-    """None for what is no date, such as a recipe's "time: 30 min"."""
+    """Reads a date, or gives None for something else, such as a recipe's "time: 30 min"."""
     try:
         return times.parse_time(value, order)
     except times.AmbiguousDate:
@@ -152,7 +152,7 @@ def _time(value: object, order: DateOrder | None) -> datetime | None:
 
 
 def _headings(text: str) -> dict[int, str]:
-    """By the index of its line, the start of each heading that might be a date."""
+    """The start of each heading that might be a date, by the index of its line."""
     tokens = MarkdownIt().disable("inline").parse(text)
     starts = {
         opening.map[0]: _AFTER_A_DATE.split(words.content)[0].strip("*_[] ")

@@ -189,7 +189,7 @@ def entity(name: str, type: str) -> Json:
 
 
 def predicate_words(identifier: str) -> str:
-    """'works_at' and 'worksAt' are 'works at'."""
+    """Turns an identifier into words: 'works_at' and 'worksAt' are 'works at'."""
     return re.sub(r"_+|(?<=[a-z])(?=[A-Z])", " ", identifier).strip().lower()
 
 

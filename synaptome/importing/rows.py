@@ -40,12 +40,12 @@ class RowIds:
         return id if first.setdefault(id, content) == content else f"{id}#{content[:12]}"
 
     def begin_file(self) -> None:
-        """The server keeps the other ids of two files apart."""
+        """Starts a new file. The server keeps the ids of two files apart."""
         self._local = {}
 
 
 def read_rows(items: Items, name: str, options: ImportOptions, ids: RowIds) -> Iterator[ReadResult]:
-    """Nothing of a file is imported while one of its dates is ambiguous."""
+    """Turns rows into records. Nothing is imported while one of the dates is ambiguous."""
     reader = _Reader(name, options, ids)
     if not options.date_order:
         reader.order, shown_at, doubtful = times.survey(reader.times(items()))
@@ -183,7 +183,7 @@ def _name(fields: Json, field: str) -> str | None:
 
 
 def _decoded(value: object) -> object:
-    """A table holds lists and objects as JSON in a cell."""
+    """Decodes a cell that holds a list or an object as JSON."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             return json.loads(value, parse_constant=lambda _: None)

@@ -43,7 +43,7 @@ class ImportRun:
         self._pages: list[tuple[str, ExportPage]] = []
 
     def inputs(self) -> Iterator[PendingRecord]:
-        """All that the files hold. It needs no server."""
+        """Yields every record in the files. It needs no server."""
         for reader in self._readers():
             if reader.format is Format.SYNAPTOME:
                 raise InvalidInput(f"{reader.file.label} is an export; only a server reads one")
@@ -58,7 +58,10 @@ class ImportRun:
         wait: bool,
         progress: Callable[[int], None],
     ) -> None:
-        """With `wait`, the models read a small import at once. `progress` takes bytes."""
+        """Sends the records. With `wait`, the models read a small import at once.
+
+        `progress` is given the bytes that have been read.
+        """
         remote.http.patience_seconds = _PATIENCE_SECONDS
         chosen = remote.http.headers.get(ZONE_HEADER)
         if zone := chosen or remote(_ZONE, scope=scope)["calendar"]["timeZone"]:
@@ -95,7 +98,7 @@ class ImportRun:
         self._check_pages()
 
     def _check_pages(self) -> None:
-        """All of one listing's pages name the same total, and its last has no next."""
+        """Checks that no page of a listing is missing, by its total and its last page's link."""
         by_total: dict[int | None, list[tuple[str, ExportPage]]] = defaultdict(list)
         for file, page in self._pages:
             by_total[page.total].append((file, page))

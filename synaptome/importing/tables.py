@@ -31,7 +31,7 @@ class TableHeader:
 
 
 def find_header(head: str, chosen: Mapping[str, str]) -> TableHeader | None:
-    """Of the first rows under any separator, the one that names a text and the most else."""
+    """Finds the header: the first row that names a text column and the most other fields."""
     lines = head.split("\n")
     declared = re.fullmatch(r'"?sep=(.)"?\W*', lines[0], re.IGNORECASE)
     candidates = [
@@ -50,7 +50,7 @@ def find_header(head: str, chosen: Mapping[str, str]) -> TableHeader | None:
 
 
 def is_table(head: str, header: TableHeader) -> bool:
-    """For a file that doesn't say so by its name. A sentence with commas may look like a header."""
+    """Whether a file is a table, if its name doesn't say. A sentence may look like a header."""
     lines = (f"{line}\n" for line in head.split("\n"))
     below = (row for row in _rows(lines, header.separator) if row.line > header.line)
     rows = [row for row in islice(below, _ROWS_SAMPLED) if not _is_fence(row)]
@@ -97,7 +97,7 @@ def _is_fence(row: JsonItem | Problem) -> bool:
 
 
 def _likelier(earlier: TableHeader, later: TableHeader) -> TableHeader:
-    """A title may look like a header, and so may a row with a cell such as "note"."""
+    """Picks the likelier header. A title may look like one, as may a row with a cell "note"."""
 
     def merit(header: TableHeader) -> tuple[int, int, int]:
         return len(header.fields), len(header.names), -columns.text_rank(header.fields["text"])
@@ -117,7 +117,7 @@ def _distinct(cells: list[str]) -> list[str]:
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[JsonItem | Problem]:
-    """Those that aren't empty. A quote that is never closed costs only its own line."""
+    """Yields the rows that aren't empty. A quote that is never closed costs only its own line."""
     csv.field_size_limit(_LONGEST_CELL)
     numbered = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()
@@ -151,7 +151,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[JsonItem | Problem]:
 
 
 def _loosely(line: str, separator: str) -> list[str]:
-    """For a line whose quotes are partly text, as in: "Hello" she said."""
+    """Splits a line whose quotes are partly text, as in: "Hello" she said."""
     mark = re.escape(separator)
     cell = re.compile(rf'(?:^|{mark}) *(?:"((?:[^"]|"")*)" *(?={mark}|$)|([^{mark}]*))')
     return [bare or quoted.replace('""', '"') for quoted, bare in cell.findall(line.rstrip("\n"))]

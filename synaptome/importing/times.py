@@ -40,7 +40,7 @@ class AmbiguousDate(ValueError):
 
 
 def parse_time(value: object, order: DateOrder | None = None) -> datetime:
-    """Naive if `value` names no zone."""
+    """Parses a time, which is naive if `value` names no zone."""
     if isinstance(value, datetime):
         return value
     text = normalised("NFKC", str(value)).strip().lstrip("'")
@@ -70,7 +70,7 @@ class DateSurvey(NamedTuple):
 
 
 def survey(values: Iterable[tuple[int, object]]) -> DateSurvey:
-    """Each value comes with its line."""
+    """Works out whether a column's dates put the day or the month first."""
     shown: dict[DateOrder, int] = {}
     doubtful = None
     year_first = _YearFirst()
@@ -123,7 +123,7 @@ def _full_year(year: int) -> int:
 
 
 def _is_ambiguous(value: object) -> bool:
-    """With dots, the day comes first everywhere."""
+    """Whether day and month could be swapped. With dots, the day comes first everywhere."""
     if not (short := _short_date(value)) or short[2] == ".":
         return False
     first, second = int(short[1]), int(short[3])

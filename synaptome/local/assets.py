@@ -87,7 +87,7 @@ def load_assets(settings: FetchSettings) -> dict[str, bytes]:
 
 
 def prefetch_assets(settings: FetchSettings) -> None:
-    """The API doesn't need them, so a failure is only logged."""
+    """Downloads the pages' libraries. The API doesn't need them, so a failure is only logged."""
     try:
         _ensure_webjars(settings)
     except (SetupError, OSError) as error:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def in_background(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
-    """Like `asyncio.to_thread`, but the process can end while it runs."""
+    """Runs a call in a thread, like `asyncio.to_thread`, but the process can end meanwhile."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 

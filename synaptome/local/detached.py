@@ -65,7 +65,7 @@ def stop_server(folder: DataFolder) -> bool:
 
 
 def server_process(folder: DataFolder) -> psutil.Process | None:
-    """Also while it is starting, and whether or not it is detached."""
+    """The folder's server, even while it is starting, and whether or not it is detached."""
     try:
         process = psutil.Process(int(_pid_file(folder).read_text()))
     except (OSError, ValueError, psutil.Error):
@@ -86,7 +86,7 @@ def _pid_file(folder: DataFolder) -> Path:
 
 
 def _works_in(folder: DataFolder, process: psutil.Process) -> bool:
-    """A server holds its lock or its log open, unlike a stranger that has inherited its id."""
+    """Whether a process has the folder's lock or log open, and didn't just inherit the id."""
     try:
         return any(Path(file.path).parent == folder.path for file in process.open_files())
     except psutil.Error:
@@ -94,7 +94,7 @@ def _works_in(folder: DataFolder, process: psutil.Process) -> bool:
 
 
 def _is_taken(folder: DataFolder) -> bool:
-    """The process counts from before it has claimed the folder."""
+    """Whether a server has the folder, or has started and is about to claim it."""
     return server_process(folder) is not None or folder.in_use()
 
 

@@ -94,7 +94,7 @@ class DataFolder:
 
     @contextmanager
     def rewriting(self) -> Iterator[None]:
-        """Commands that would write straight to Neo4j wait meanwhile."""
+        """Marks the store as being rewritten. Commands that write straight to Neo4j wait."""
         with FileLock(self._rewriting_file):
             yield
 
@@ -125,7 +125,7 @@ def _is_locked(file: Path) -> bool:
 
 
 def write_private(path: Path, text: str) -> None:
-    """Whole or not at all, and never readable by others."""
+    """Writes a file whole or not at all, and never readable by others."""
     partial = path.with_name(f"{path.name}.partial")
     partial.unlink(missing_ok=True)
     with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:

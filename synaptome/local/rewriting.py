@@ -19,7 +19,7 @@ _LONGEST_SECONDS = 7 * 86_400
 
 
 def patient(settings: Settings) -> Settings:
-    """One query reads a whole scope, so the servers' limit on transactions doesn't apply."""
+    """The settings without the limit on transactions, since one query reads a whole scope."""
     neo4j = settings.neo4j.model_copy(update={"timeout_seconds": _LONGEST_SECONDS})
     return settings.model_copy(update={"neo4j": neo4j})
 
@@ -62,7 +62,7 @@ async def build(
 
 
 def last_rewritten(folder: DataFolder) -> datetime | None:
-    """Nothing that was erased before then is in its files."""
+    """When the store was last rewritten. Nothing erased before then is in its files."""
     try:
         return datetime.fromisoformat(_stamp(folder).read_text().strip())
     except (OSError, ValueError):

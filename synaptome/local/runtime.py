@@ -39,7 +39,7 @@ def _pins() -> list[list[str]]:
 
 
 def java_version(java: Path | str) -> int | None:
-    """None when it doesn't run."""
+    """The major version of this Java, or None if it doesn't run."""
     try:
         banner = subprocess.run([java, "-version"], capture_output=True, text=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired):

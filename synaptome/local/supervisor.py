@@ -53,7 +53,7 @@ class Supervisor:
                     self._home.stopped.touch()
 
     def tend(self, watchdog: Watchdog, frozen_seconds: float) -> None:
-        """From now on, restarts a Neo4j that dies, stays frozen, or has given up on its disk."""
+        """Starts restarting a Neo4j that dies, stays frozen, or has given up on its disk."""
         watchdog.is_busy = self._busy_meter()
         self._keep = partial(self._keep_running, watchdog, frozen_seconds)
         self._tending = asyncio.create_task(self._keep())
@@ -130,7 +130,7 @@ class Supervisor:
         return served
 
     def _busy_meter(self) -> Callable[[], bool]:
-        """Each call says whether Neo4j has used the processor since the last."""
+        """Makes a function that says whether Neo4j has used the processor since its last call."""
         used = 0.0
 
         def is_busy() -> bool:
@@ -143,7 +143,7 @@ class Supervisor:
         return is_busy
 
     def _stop_leftovers(self) -> None:
-        """We hold the data folder, so any Neo4j on it has lost its server."""
+        """Stops any Neo4j that still runs on our data folder, since it has lost its server."""
         for process in psutil.process_iter(["cmdline"]):
             if self._home.marker in (process.info["cmdline"] or ()):
                 log.warning("Stopping a Neo4j that was left behind (process %s)", process.pid)

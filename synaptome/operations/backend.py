@@ -39,7 +39,7 @@ async def connected(settings: ConnectionSettings, seconds: float) -> AsyncIterat
 
 @asynccontextmanager
 async def backend_for(settings: Settings, folder: DataFolder) -> AsyncIterator[Backend]:
-    """For whoever has claimed `folder`. Runs the local Neo4j unless another is named."""
+    """Connects whoever has claimed `folder`. Runs the local Neo4j unless another is named."""
     if settings.neo4j.uri:
         async with connected(settings.neo4j, settings.neo4j.wait_seconds) as database:
             yield Backend(database)
@@ -74,7 +74,7 @@ def connection_of(running: RunningServer) -> ConnectionSettings:
 
 @asynccontextmanager
 async def database_beside(settings: Settings, restoring: bool = False) -> AsyncIterator[Database]:
-    """For a command: the running server's database, or else one that lasts for the command."""
+    """Connects a command to the running server's database, or starts one for the command."""
     async with AsyncExitStack() as stack:
         database = await _reach(settings, stack)
         await migrate(database, restoring)

@@ -119,7 +119,7 @@ class StoreCommands:
 
     @staticmethod
     def _check_exists(folder: DataFolder) -> None:
-        """Or a mistyped folder would give an empty backup."""
+        """Refuses a folder with no store, so that a typo can't give an empty backup."""
         if not (folder.neo4j_home.exists() or folder.rewrite.exists() or folder.in_use()):
             raise InvalidInput(
                 f"{folder.path} holds no database. Check --data, or pass --neo4j-uri"
