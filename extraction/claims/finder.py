@@ -13,10 +13,7 @@ from domain.memories.messages import Voice
 from extraction.claims.aliases import other_names
 from extraction.claims.clauses import Clause, clauses_of
 from extraction.claims.context import is_meant, worded
-from extraction.claims.effects import effects_on_speaker, remarks
 from extraction.claims.findings import ClaimPart, SubjectAndPart
-from extraction.claims.idioms import asked_after, idioms
-from extraction.claims.implied import implied_by_noun, implied_by_verb
 from extraction.claims.nouns import equations, identity_findings
 from extraction.claims.objects import object_of
 from extraction.claims.phrases import Phrases, mention_of
@@ -124,38 +121,8 @@ def _claims_of(sentence: "Span", phrases: Phrases) -> Iterator[Claim]:
         yield from (
             c for c in presupposed if c.predicate == "values" or _may_be_said_of_you(c, True)
         )
-        yield from _idiomatic(own, stance, stated, phrases)
-        yield from _implied(verbs, nouns, phrases)
-        yield from _asked_after([token for token in own if stance.asks_after(token)], phrases)
         if own[0] == sentence[0]:
             yield from instructions(sentence, phrases)
-
-
-def _implied(verbs: list["Token"], nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
-    for verb in verbs:
-        yield from _claims(implied_by_verb(verb, phrases), phrases)
-    for noun in nouns:
-        yield from _claims(implied_by_noun(noun, phrases), phrases)
-
-
-def _idiomatic(
-    own: list["Token"], stance: Stance, stated: list[Claim], phrases: Phrases
-) -> Iterator[Claim]:
-    """Only where the parse gave no such fact, which would be the same one in other words."""
-    known = {claim.predicate for claim in stated}
-    for word in own:
-        for claim in _claims(idioms(word, phrases), phrases):
-            if claim.predicate not in known and stance.asserts(word):
-                yield claim
-
-
-def _asked_after(nouns: list["Token"], phrases: Phrases) -> Iterator[Claim]:
-    """ "How is your studio going?" doesn't ask whether there is one."""
-    for noun in nouns:
-        if noun.dep_ == "attr" and noun.head.i < noun.i - 2:
-            continue  # "Is this your dog?"
-        for rule in (presupposed_by, implied_by_noun, asked_after):
-            yield from (c for c in _claims(rule(noun, phrases), phrases) if c.subject == YOU)
 
 
 def _is_main_verb(token: "Token") -> bool:
@@ -175,8 +142,6 @@ def _stated(
         yield from parsed
         return
     is_asserted = stance.covers(sentence[-1])
-    if is_asserted and not parsed:
-        parsed = list(_claims(remarks(sentence, phrases), phrases))
     clauses = note_clauses(sentence, phrases) if is_asserted else ()
     noted = [claim for clause in clauses for claim in _claims_of_clause(clause, phrases)]
     yield from noted if _reads_more(noted, parsed) else parsed
@@ -209,11 +174,8 @@ def _claims_of_verb(verb: "Token", phrases: Phrases) -> Iterator[Claim]:
     tense = tense_of(verb)
     if tense is VerbForm.PRESENT or (tense is VerbForm.PERFECT and verb.lemma_ in ("be", "become")):
         is_equation = verb.lemma_ in ("be", "become") or verb.lower_ in ("called", "named")
-        equated = list(_claims(equations(verb, phrases), phrases)) if is_equation else []
+        equated = _claims(equations(verb, phrases), phrases) if is_equation else ()
         yield from (replace(claim, negated=is_negated(verb)) for claim in equated)
-        if equated:
-            return
-    yield from _claims(effects_on_speaker(verb, phrases), phrases)
 
 
 def _claims_of_clause(clause: Clause, phrases: Phrases) -> Iterator[Claim]:

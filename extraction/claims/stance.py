@@ -31,7 +31,6 @@ class Stance:
             start = next((token.i for token in sentence[1:] if _gives_reason(token)), sentence.end)
         end = next((token.i for token in sentence if _supposes(token)), sentence.end)
         self._presupposed = range(start, end)
-        self._asked = range(question, end)
         doubted = False
         for token in sentence.doc[start : max(start, end)]:
             if token.lower_ in _REASONS or (token.i < question and _starts_afresh(token)):
@@ -44,10 +43,6 @@ class Stance:
     def presupposes(self, token: "Token") -> bool:
         """What is taken for granted, like the sister in "I hope my sister calls"."""
         return token.i in self._presupposed
-
-    def asks_after(self, token: "Token") -> bool:
-        """In a question, and before any "if"."""
-        return token.i in self._asked
 
     def covers(self, token: "Token") -> bool:
         return token.i in self._asserted

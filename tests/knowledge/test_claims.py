@@ -84,14 +84,11 @@ def test_a_short_note_is_read_whatever_the_name(facts, name, said, fact):
         ("bruno lives in ghent", "bruno lives_in ghent"),
         ("I love anything with cardamom", "Kim likes anything with cardamom"),
         ("I love films that end badly.", "Kim likes films that end badly"),
-        ("Love hiking!", "Kim likes hiking"),
         ("Always been interested in maps.", "Kim interested_in maps"),
         ("I'm 34 and live in Leeds, can you help?", "Kim age 34; Kim lives_in Leeds"),
         ("Which tram is best, given that I live in Ghent?", "Kim lives_in Ghent"),
-        ("I took up yoga. It calms me.", "Kim practices yoga; Kim helped_by yoga"),
-        ("Chess is my way to unwind.", "Kim likes Chess"),
-        ("Honesty matters a lot to me.", "Kim values Honesty"),
-        ("I find gardening relaxing.", "Kim likes gardening"),
+        ("I took up yoga. It calms me.", "Kim practices yoga"),
+        ("I got into origami.", "Kim likes origami"),
         ("I have a passion for jazz.", "Kim likes jazz"),
         ("I can't live without coffee.", "Kim values coffee"),
         ("I can't eat peanuts.", "Kim not can eat peanuts"),
@@ -267,29 +264,6 @@ def test_any_text_is_read(read, text):
         assert claim.predicate
         assert claim.object.key
         assert len(claim.object.name) <= 100
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("I took the dogs to the lake.", "Kim has dogs"),
-        ("I won a chess tournament.", "Kim competes_in chess tournament"),
-        ("I painted this heron on holiday.", "Kim practices painting"),
-        ("I wrote a poem about herons.", "Kim has_written poem"),
-        ("We had another sailing trip.", "Kim practices sailing"),
-        ("The storm woke my family.", "Kim has family"),
-        ("My goal is to restore old clocks.", "Kim aims_to restore old clocks"),
-        ("I got into origami.", "Kim likes origami"),
-        ("Piano's mostly my thing.", "Kim likes Piano"),
-        ("Pottery always cheers me up.", "Kim likes Pottery"),
-        ("Been busy with rowing.", "Kim practices rowing"),
-        ("Damp ruined my favourite spy novels.", "Kim likes spy novels"),
-        ("How is your studio going?", "you has studio"),
-        ("How's the cafe doing?", "you has cafe"),
-    ],
-)
-def test_what_small_talk_gives_away(facts, text, expected):
-    assert facts(text) == {expected}
 
 
 @pytest.mark.parametrize(
