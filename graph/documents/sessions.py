@@ -20,6 +20,7 @@ from domain.memories.memories import Memory, position_at
 from graph.core.batches import BatchQuery, no_query
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import DAWN, LAST, native, seen_by
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.memories.records import memory_from, scoped_uid
 from graph.tasks import workspaces
@@ -178,12 +179,9 @@ def _sessions(rows: list[Row]) -> list[Session]:
 def _session(row: Row) -> Session:
     stored = row["session"]
     written_at = native(stored["writtenAt"])
-    return Session(
-        id=stored["id"],
-        scope=Scope.from_key(stored["scope"]),
-        name=stored["name"],
-        position=stored["position"],
-        state=SessionState(stored["state"]),
+    return from_row(
+        Session,
+        stored,
         terms=SessionTerms(
             title=stored.get("title"),
             metadata=json.loads(stored.get("metadata", "null")),
@@ -191,9 +189,6 @@ def _session(row: Row) -> Session:
             max_messages=stored.get("maxMessages"),
         ),
         messages=row["messages"],
-        created_at=native(stored["createdAt"]),
         written_at=max(written_at, native(row["workedAt"]) or written_at),
-        closed_at=native(stored.get("closedAt")),
         close_reason=CloseReason(stored["closeReason"]) if "closeReason" in stored else None,
-        archived_at=native(stored.get("archivedAt")),
     )

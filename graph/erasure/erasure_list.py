@@ -8,6 +8,7 @@ from domain.core.scopes import Scope
 from domain.erasure.marks import Erasure, ErasureKind, erasure_of
 from graph.core.database import Database, Row, Runner, Transaction
 from graph.core.parameters import DAWN, native, to_utc
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 
 _AT_ONCE = 1_000
@@ -59,7 +60,7 @@ async def every(transaction: Transaction) -> AsyncIterator[Erasure]:
     async for row in transaction.stream("every_erasure"):
         # One that is trimmed while it is being read comes back without properties.
         if {"id", "at", "marks"} <= (row["erasure"] or {}).keys():
-            yield _erasure(row["erasure"])
+            yield from_row(Erasure, row["erasure"])
 
 
 async def any_before(database: Database, before: datetime) -> bool:
@@ -86,7 +87,7 @@ async def outstanding_places(database: Database) -> set[str]:
 
 async def outstanding(database: Database, place: str | None) -> list[Erasure]:
     rows = await database.run("outstanding_erasures", place=place or "")
-    return [_erasure(row["erasure"]) for row in rows]
+    return [from_row(Erasure, row["erasure"]) for row in rows]
 
 
 async def mark_applied(database: Database) -> None:
@@ -103,13 +104,3 @@ async def erasable(database: Database, scope: Scope) -> ErasableItems:
     (memories,) = await database.run("erasable_memories", scope=scope.key)
     (holders,) = await database.run("erasable_holders", scope=scope.key)
     return ErasableItems(**memories, **holders)
-
-
-def _erasure(stored: Row) -> Erasure:
-    return Erasure(
-        native(stored["at"]),
-        stored.get("place"),
-        stored["marks"],
-        native(stored.get("eventsBefore")),
-        stored["id"],
-    )

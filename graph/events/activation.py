@@ -8,7 +8,8 @@ from domain.core.scopes import Scope
 from domain.core.torn_reads import mapping_rows
 from domain.events.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from graph.core.database import Database, Row
-from graph.core.parameters import native, to_utc
+from graph.core.parameters import to_utc
+from graph.core.rows import from_row
 
 
 async def announce(
@@ -66,10 +67,9 @@ def _record(sequence: int, activation: Activation) -> Row:
 
 @mapping_rows()
 def _activation(record: Row) -> Activation:
-    return Activation(
-        query=record["query"],
-        scope=Scope.from_key(record["scope"]),
-        at=native(record["at"]),
+    return from_row(
+        Activation,
+        record,
         nodes=[
             ActivatedNode(id, NodeKind(kind), Scope.from_key(scope), label, level, hop)
             for id, kind, scope, label, level, hop in json.loads(record["nodes"])

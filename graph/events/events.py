@@ -22,6 +22,7 @@ from domain.events.events import (
 from graph.core.batches import writing
 from graph.core.database import Database, Row
 from graph.core.parameters import DAWN, native, seen_by, to_utc
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.erasure.erasure_list import entries_in
 
@@ -152,13 +153,11 @@ def _events(row: Row, drops: int) -> list[Event]:
 
 
 def _event(properties: Row, drops: int) -> Event:
-    return Event(
+    return from_row(
+        Event,
+        properties,
         position=LogPosition(properties["number"], drops),
-        type=EventType(properties["type"]),
-        scope=Scope.from_key(properties["scope"]),
         subject_id=properties["subject"],
-        at=native(properties["at"]),
-        name=properties.get("name"),
         data=json.loads(properties.get("data", "null")),
     )
 

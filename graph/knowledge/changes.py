@@ -10,6 +10,7 @@ from domain.knowledge.changes import Replacement, without
 from domain.memories.memories import Memory
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import seen_by, uids_in
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.memories.records import memory_from
 from graph.recall.lucene import padded
@@ -20,14 +21,7 @@ def replacement_from(link: Row) -> Replacement | None:
     """The judge's verdict on a link, or None for a caller's word on the whole memory."""
     if not link.get("earlier"):
         return None
-    return Replacement(
-        earlier=tuple(link["earlier"]),
-        later=link["later"],
-        partial=bool(link.get("partial")),
-        ends=tuple(link.get("ends") or ()),
-        terms=tuple((link.get("terms") or "").split()),
-        passages=tuple(link.get("passages") or ()),
-    )
+    return from_row(Replacement, link, terms=tuple((link.get("terms") or "").split()))
 
 
 def replacement_properties(replacement: Replacement) -> Row:

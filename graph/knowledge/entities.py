@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from domain.core.scopes import Scope, View
-from domain.core.torn_reads import mapping_rows, repeated_if_torn
+from domain.core.scopes import View
+from domain.core.torn_reads import repeated_if_torn
 from domain.knowledge.entities import Entity
 from domain.memories.memories import Memory
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, below, seen_by, uids_in
+from graph.core.rows import from_row
 from graph.memories.records import memory_pages
 
 
@@ -59,13 +60,5 @@ async def memories_of(
     return memory_pages(rows)
 
 
-@mapping_rows()
 def entity_from(properties: Row) -> Entity:
-    return Entity(
-        id=properties["id"],
-        scope=Scope.from_key(properties["scope"]),
-        key=properties["key"],
-        name=properties["name"],
-        type=properties["type"],
-        aliases=properties["aliases"],
-    )
+    return from_row(Entity, properties)

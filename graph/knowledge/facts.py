@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from domain.core.paging import Count
-from domain.core.scopes import Scope, View
+from domain.core.scopes import View
 from domain.core.torn_reads import mapping_rows, repeated_if_torn
 from domain.knowledge.claims import FactType
 from domain.knowledge.consolidation import ConsolidationSettings, decayed
@@ -19,6 +19,7 @@ from domain.knowledge.facts import Fact, FactQuery, FactStatistics
 from domain.memories.memories import Memory, position_at
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, UNLIMITED, native, seen_by, to_utc, uids_in
+from graph.core.rows import from_row
 from graph.memories.records import memory_pages
 from graph.recall import lucene
 
@@ -206,30 +207,10 @@ def _confidence(
 
 @mapping_rows()
 def _fact(row: Row, now: datetime, decay: ConsolidationSettings) -> Fact:
-    return Fact(
-        id=row["id"],
-        scope=Scope.from_key(row["scope"]),
-        position=row["position"],
-        subject_id=row["subjectId"],
-        subject=row["subject"],
-        predicate=row["predicate"],
-        object_id=row.get("objectId"),
-        object=row["object"],
-        negated=row["negated"],
-        type=FactType(row["type"]),
+    return from_row(
+        Fact,
+        row,
         confidence=_confidence(
             row["confidence"], row["support"], row["asserted"], native(row["statedAt"]), now, decay
         ),
-        support=row["support"],
-        valid_from=native(row.get("validFrom")),
-        valid_to=native(row.get("validTo")),
-        learned_at=native(row["learnedAt"]),
-        closed_at=native(row.get("closedAt")),
-        retracted_at=native(row.get("retractedAt")),
-        asserted=row["asserted"],
-        authoritative=row["authoritative"],
-        distilled=row.get("distilled", False),
-        by_llm=bool(row.get("byLlm")),
-        statement=row.get("statement"),
-        article=row.get("article"),
     )

@@ -21,6 +21,7 @@ from domain.memories.analysis import EmbeddingBaseline
 from domain.memories.messages import DEFAULT_SPEAKER
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import seen_by, uid, uids_in
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.knowledge.changes import replacement_from
 from graph.memories.store import VectorIndex
@@ -107,15 +108,7 @@ async def links_of(
 async def statistics(database: Database, view: View) -> list[LinkCount]:
     rows = await database.run("lineage_statistics", **seen_by(view))
     with mapping_rows():
-        return [
-            LinkCount(
-                Relation(row["relation"]),
-                LinkStatus(row["status"]),
-                row["count"],
-                row["confidence"],
-            )
-            for row in rows
-        ]
+        return [from_row(LinkCount, row, mean_confidence=row["confidence"]) for row in rows]
 
 
 @mapping_rows()

@@ -12,6 +12,7 @@ from domain.knowledge.consolidation import PREDICATE, ConsolidationSettings, Sen
 from domain.knowledge.readings import Extraction
 from domain.memories.messages import Voice
 from graph.core.parameters import native
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.knowledge.sources import READING
 from graph.memories.records import memory_from
@@ -67,13 +68,12 @@ async def read(
         now=locked.now,
     )
     return [
-        PatternSource(
-            each["uid"],
-            each["text"],
-            each.get("speaker"),
-            memory_from(each).content.voice,
-            READING.validate_json(each["reading"]),
-            READING.validate_json(each.get("repeats") or "{}").claims,
+        from_row(
+            PatternSource,
+            each,
+            voice=memory_from(each).content.voice,
+            reading=READING.validate_json(each["reading"]),
+            repeats=READING.validate_json(each.get("repeats") or "{}").claims,
         )
         for each in row["memories"]
     ]

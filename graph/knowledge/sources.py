@@ -20,6 +20,7 @@ from domain.tasks.episodes import Episode
 from graph.core.batches import BatchQuery, no_query, writing
 from graph.core.database import Row
 from graph.core.parameters import id_in, native, to_utc
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.knowledge.changes import replacement_from
 from graph.memories.records import memory_uid, scoped_uid
@@ -270,11 +271,4 @@ def _stored(row: Row) -> StoredSource:
         replaced=sorted(map(_replaced, row["replaced"]), key=lambda each: each.by.position),
         upheld=tuple(sorted(row["upheld"])),
     )
-    return StoredSource(
-        source,
-        row["speaker"],
-        row["speakers"] or [],
-        row["groups"],
-        row["entities"],
-        row["asserted"],
-    )
+    return from_row(StoredSource, row, source=source, speakers=row["speakers"] or [])

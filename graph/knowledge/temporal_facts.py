@@ -6,10 +6,11 @@ from typing import Any
 
 from domain.core.scopes import View
 from domain.core.torn_reads import mapping_rows
-from domain.knowledge.dates import DateSpan, TemporalFactType
+from domain.knowledge.dates import DateSpan
 from domain.knowledge.facts import TemporalFact, TemporalQuery
 from graph.core.database import Database, Row
 from graph.core.parameters import LAST, UNLIMITED, seen_by, uids_in
+from graph.core.rows import from_row
 from graph.memories.records import memory_from
 from graph.recall import lucene
 
@@ -46,13 +47,10 @@ def _matching(view: View, query: TemporalQuery, now: datetime) -> dict[str, Any]
 
 @mapping_rows()
 def _temporal_fact(row: Row) -> TemporalFact:
-    return TemporalFact(
-        id=row["id"],
-        position=row["position"],
-        text=row["text"],
-        type=TemporalFactType(row["type"]),
+    return from_row(
+        TemporalFact,
+        row,
         when=DateSpan(row["start"].to_native(), row["end"].to_native()),
-        dated=row["dated"],
         participants=sorted(row["participants"]),
         terms=frozenset(row["terms"].split()),
         source=memory_from(row["source"]),

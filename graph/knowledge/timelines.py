@@ -12,6 +12,7 @@ from domain.memories.memories import position_at
 from graph.core.batches import BatchQuery, writing
 from graph.core.database import Row
 from graph.core.parameters import LAST
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.recall.lucene import padded, scope_tokens
 
@@ -57,14 +58,11 @@ def _stance(evidence: Evidence) -> str:
 
 def _stored(rows: Sequence[Row]) -> dict[str, StoredFact]:
     return {
-        row["id"]: StoredFact(
-            row["state"],
-            row["closed"],
-            row["retracted"],
-            {_EVIDENCE.validate_json(evidence): edge for edge, evidence in row["edges"]},
-            row["group"],
-            row["repeated"],
-            _GIST.validate_json(row["gist"]) if row["gist"] else None,
+        row["id"]: from_row(
+            StoredFact,
+            row,
+            edges={_EVIDENCE.validate_json(evidence): edge for edge, evidence in row["edges"]},
+            gist=_GIST.validate_json(row["gist"]) if row["gist"] else None,
         )
         for row in rows
     }

@@ -13,6 +13,7 @@ from domain.memories.vitals import RetentionState
 from graph.core.database import Database, Row
 from graph.core.parameters import native, seen_by, uids_in
 from graph.core.queries import in_slot
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.memories.records import VITALS
 from graph.memories.store import VectorIndex
@@ -53,14 +54,12 @@ async def judged_memories(
         now=locked.now,
     )
     return [
-        JudgedMemory(
-            id=each["id"],
-            uid=each["uid"],
+        from_row(
+            JudgedMemory,
+            each,
             own=each["scope"] == locked.scope.key,
             said_at=native(each["at"]),
             vitals=VITALS.validate_json(each["vitals"]),
-            entities=each["entities"],
-            terms=each["terms"],
             reputation=REPUTATION.validate_json(each["reputation"] or "{}"),
         )
         for each in row["memories"]

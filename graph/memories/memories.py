@@ -13,6 +13,7 @@ from domain.memories.statistics import MemoryStatistics
 from graph.core.batches import BatchQuery, send
 from graph.core.database import Database, Row, Runner
 from graph.core.parameters import LAST, native, seen_by, uid, uids_in
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.memories.records import matching, memory_from, memory_pages, revision_from, scoped_uid
 
@@ -195,11 +196,8 @@ async def count_scopes(database: Database, view: View) -> int:
 async def memory_statistics(database: Database, view: View, now: datetime) -> MemoryStatistics:
     (row,) = await database.run("scope_statistics", **seen_by(view), now=now)
     with mapping_rows():
-        return MemoryStatistics(
+        return from_row(
+            MemoryStatistics,
+            row,
             kinds={MemoryKind(kind): count for kind, count in sorted(row["kinds"])},
-            pending=row["pending"],
-            passages=row["passages"],
-            sessions=row["sessions"],
-            earliest=native(row["earliest"]),
-            latest=native(row["latest"]),
         )

@@ -9,8 +9,9 @@ from domain.memories.analysis import EmbedderIdentity, Vector
 from domain.memories.statistics import Progress
 from domain.recall.cards import sketch
 from graph.core.database import Database
-from graph.core.parameters import native, seen_by
+from graph.core.parameters import seen_by
 from graph.core.queries import vector_properties
+from graph.core.rows import from_row
 from graph.operations.migrations import await_indexes
 
 VECTOR_INDEXES = ("create_vector_index", "create_cue_index", "create_entity_index")
@@ -59,15 +60,7 @@ async def read_state(database: Database) -> StoreState:
     embedder = None
     if "fingerprint" in store:
         embedder = EmbedderIdentity(store["embedder"], store["dimensions"], store["fingerprint"])
-    return StoreState(
-        format=store["format"],
-        embedder=embedder,
-        fingerprints=store["embedders"],
-        reembed_after=store.get("reembedAfter"),
-        extractor=store.get("extractor"),
-        verify_after=store.get("verifyAfter"),
-        verify_began=native(store.get("verifyBegan")),
-    )
+    return from_row(StoreState, store, embedder=embedder, fingerprints=store["embedders"])
 
 
 async def adopt_embedder(

@@ -3,10 +3,9 @@
 import uuid
 from datetime import datetime
 
-from domain.core.torn_reads import mapping_rows
 from domain.tasks.working_memory import Checkpoint, Workspace
 from graph.core.database import Database, Row, Transaction
-from graph.core.parameters import native
+from graph.core.rows import from_row
 from graph.tasks import workspaces
 from graph.tasks.scratchpads import END
 from graph.tasks.workspaces import parameters_of, workspace_uid
@@ -34,7 +33,7 @@ async def create(
     ends: Row = parameters_of(workspace) | {"source": workspace_uid(workspace), "target": id}
     await transaction.run("copy_slots", **ends)
     await transaction.run("copy_entries", **ends)
-    return _checkpoint(row["checkpoint"])
+    return from_row(Checkpoint, row["checkpoint"])
 
 
 async def restore(
@@ -61,7 +60,7 @@ async def latest(
     rows = await transaction.run(
         "list_checkpoints", **parameters_of(workspace), id=id, name=name, before=before, limit=limit
     )
-    return [_checkpoint(row["checkpoint"]) for row in rows]
+    return [from_row(Checkpoint, row["checkpoint"]) for row in rows]
 
 
 async def count(database: Database, workspace: Workspace) -> int:
@@ -72,15 +71,3 @@ async def drop(transaction: Transaction, workspace: Workspace, checkpoint: Check
     """Returns the number of slots and entries that went with it."""
     await transaction.run("drop_checkpoint", **parameters_of(workspace), number=checkpoint.number)
     return await workspaces.empty(transaction, workspace, checkpoint.id)
-
-
-@mapping_rows()
-def _checkpoint(row: Row) -> Checkpoint:
-    return Checkpoint(
-        id=row["id"],
-        name=row.get("name"),
-        number=row["number"],
-        created_at=native(row["createdAt"]),
-        slots=row["slots"],
-        entries=row["entries"],
-    )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from domain.core.torn_reads import mapping_rows
 from domain.tasks.working_memory import ScratchpadEntry, ScratchpadEntryKind, Workspace
 from graph.core.database import Row, Runner, Transaction
-from graph.core.parameters import native
+from graph.core.rows import from_row
 from graph.tasks.workspaces import parameters_of
 
 END = 2**62
@@ -65,11 +65,4 @@ async def count(
 
 @mapping_rows()
 def _entry(row: Row) -> ScratchpadEntry:
-    return ScratchpadEntry(
-        text=row["text"],
-        kind=ScratchpadEntryKind(row["kind"]),
-        data=json.loads(row["data"]),
-        id=row.get("id"),
-        at=native(row["at"]),
-        number=row["number"],
-    )
+    return from_row(ScratchpadEntry, row, data=json.loads(row["data"]))

@@ -11,7 +11,8 @@ from domain.core.torn_reads import mapping_rows
 from domain.erasure.marks import ErasureKind, erasure_of
 from domain.tasks.working_memory import Slot, Task, Workspace, check_version
 from graph.core.database import Database, Row, Runner, Transaction
-from graph.core.parameters import LAST, native
+from graph.core.parameters import LAST
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.erasure.erasure_list import entries
 from graph.tasks import workspaces
@@ -101,10 +102,4 @@ async def drop_expired(locked: LockedScope, skip: int, limit: int) -> int:
 @mapping_rows()
 def _slot(row: Row) -> Slot:
     version, value = row["versioned"]
-    return Slot(
-        key=row["key"],
-        value=json.loads(value),
-        version=int(version),
-        updated_at=native(row["updatedAt"]),
-        expires_at=native(row["expiresAt"]),
-    )
+    return from_row(Slot, row, value=json.loads(value), version=int(version))

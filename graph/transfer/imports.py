@@ -17,7 +17,8 @@ from domain.transfer.imports import (
     ReplacedMemory,
 )
 from graph.core.database import Database, Row, Runner
-from graph.core.parameters import LAST, native, seen_by, uid
+from graph.core.parameters import LAST, seen_by, uid
+from graph.core.rows import from_row
 from graph.core.transactions import LockedScope
 from graph.erasure.erasure_list import entries_in
 from graph.memories.records import memory_uid, revision_from, scoped_uid
@@ -186,11 +187,4 @@ async def _by_scope(
 @mapping_rows()
 def _import(row: Row) -> Import:
     stored = row["import"]
-    return Import(
-        id=stored["id"],
-        scope=Scope.from_key(stored["scope"]),
-        source=stored["caption"],
-        started_at=native(stored["startedAt"]),
-        position=stored["position"],
-        undoing=stored.get("undoing", False),
-    )
+    return from_row(Import, stored, source=stored["caption"])

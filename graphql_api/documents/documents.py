@@ -27,6 +27,7 @@ from graphql_api.core.arguments import (
 )
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from graphql_api.erasure.erasure import EraseResult
@@ -75,16 +76,7 @@ class Entry:
 
     @staticmethod
     def of(entry: folders.Entry) -> "Entry":
-        return Entry(
-            entry=entry,
-            uri=entry.uri,
-            name=entry.name,
-            type=entry.type,
-            scope=entry.scope.path,
-            size=entry.size,
-            revision=entry.revision,
-            updated_at=entry.updated_at,
-        )
+        return copy_as(Entry, entry, entry=entry)
 
     @resolver("One of its layers, as of now. Use aliases to read several.")
     async def text(self, info: Info, layer: Depth = Layer.FULL) -> str:

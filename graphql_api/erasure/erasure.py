@@ -9,6 +9,7 @@ from domain.core.scopes import Reach
 from domain.erasure.erasure import ErasureCounts, Selection
 from graphql_api.core.arguments import DryRun, ScopePath, WriteReachArg
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.memories.filters import FilterArg, filter_of
 from services.erasure import erasure
@@ -28,14 +29,7 @@ class EraseResult:
 
     @staticmethod
     def of(erased: ErasureCounts) -> "EraseResult":
-        return EraseResult(
-            erased=erased.memories,
-            revisions=erased.revisions,
-            assertions=erased.assertions,
-            scopes=erased.scopes,
-            events=erased.events,
-            working_memory=erased.working,
-        )
+        return copy_as(EraseResult, erased, erased=erased.memories, working_memory=erased.working)
 
 
 @strawberry.type

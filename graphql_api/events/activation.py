@@ -9,6 +9,7 @@ from strawberry import ID, field
 from domain.events.activation import Delivery, EdgeType, NodeKind
 from graphql_api.core.arguments import ScopePath
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import subscription
 from graphql_api.core.scalars import expose
 from graphql_api.sockets import streamed
@@ -66,14 +67,7 @@ class Activation:
     def of(delivery: Delivery) -> "Activation":
         given = delivery.activation
         nodes = [
-            ActivatedNode(
-                id=ID(node.id),
-                kind=node.kind,
-                scope=node.scope.path,
-                label=node.label,
-                level=float(node.level),
-                hop=int(node.hop),
-            )
+            copy_as(ActivatedNode, node, level=float(node.level), hop=int(node.hop))
             for node in given.nodes
         ]
         return Activation(
@@ -81,15 +75,7 @@ class Activation:
             scope=given.scope.path,
             at=given.at,
             nodes=nodes,
-            edges=[
-                ActivatedEdge(
-                    source=ID(edge.source),
-                    target=ID(edge.target),
-                    type=edge.type,
-                    level=float(edge.level),
-                )
-                for edge in given.edges
-            ],
+            edges=[copy_as(ActivatedEdge, edge, level=float(edge.level)) for edge in given.edges],
             seeds=[node for node in nodes if node.hop == 0],
             hops=max((node.hop for node in nodes), default=0),
             missed=delivery.missed,

@@ -14,6 +14,7 @@ from domain.events.events import EventType
 from graphql_api.core.arguments import After, First, ReachArg, ScopePath, WriteReachArg
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver, subscription
 from graphql_api.core.scalars import expose
 from graphql_api.sockets import streamed
@@ -78,15 +79,7 @@ class Event:
 
     @staticmethod
     def of(event: domain.Event) -> "Event":
-        return Event(
-            type=event.type,
-            subject_id=ID(event.subject_id),
-            scope=event.scope.path,
-            at=event.at,
-            name=event.name,
-            data=event.data,
-            cursor=event.position.cursor,
-        )
+        return copy_as(Event, event, cursor=event.position.cursor)
 
 
 @strawberry.input(description="Every field that is given must match.")

@@ -12,6 +12,7 @@ from domain.knowledge.claims import FactType
 from graphql_api.core.arguments import After, First, Limit, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.memories.types import Fact
 from services.knowledge import assertions, facts
@@ -127,10 +128,4 @@ class FactQueries:
     ) -> FactStats:
         found = await facts.statistics(info.context.caller, scope, reach)
         types = [FactTypeCount(type=type, count=count) for type, count in found.types.items()]
-        return FactStats(
-            holding=found.holding,
-            closed=found.closed,
-            retracted=found.retracted,
-            mean_confidence=found.mean_confidence,
-            types=types,
-        )
+        return copy_as(FactStats, found, types=types)

@@ -12,6 +12,7 @@ from domain.knowledge.dates import TemporalFactType
 from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from graphql_api.memories.parts import DateSpan
@@ -42,14 +43,8 @@ class TemporalFact:
 
     @staticmethod
     def of(event: domain.TemporalFact) -> "TemporalFact":
-        return TemporalFact(
-            id=ID(event.id),
-            text=event.text,
-            type=event.type,
-            when=DateSpan.of(event.when),
-            dated=event.dated,
-            participants=event.participants,
-            source=Memory.of(event.source),
+        return copy_as(
+            TemporalFact, event, when=DateSpan.of(event.when), source=Memory.of(event.source)
         )
 
 
@@ -127,13 +122,11 @@ class ProfileQueries:
         found = await facts.profile(caller, caller.reading(scope, reach), name, limit)
         if found is None:
             return None
-        return Profile(
-            name=found.name,
-            aliases=found.aliases,
+        return copy_as(
+            Profile,
+            found,
             attributes=list(map(Fact.of, found.attributes)),
             preferences=list(map(Fact.of, found.preferences)),
             people=list(map(Fact.of, found.people)),
             temporal_facts=list(map(TemporalFact.of, found.events)),
-            markdown=found.markdown,
-            truncated=found.truncated,
         )

@@ -12,6 +12,7 @@ from domain.knowledge import vocabulary as domain
 from domain.knowledge.claims import FactType
 from graphql_api.core.arguments import ScopePath
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from services.knowledge import vocabulary
@@ -34,12 +35,7 @@ class Predicate:
 
     @staticmethod
     def of(known: claims.Predicate) -> "Predicate":
-        return Predicate(
-            name=known.name,
-            single_valued=known.single,
-            type=known.type,
-            phrases=list(known.phrases),
-        )
+        return copy_as(Predicate, known, single_valued=known.single)
 
 
 expose(

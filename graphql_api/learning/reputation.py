@@ -5,6 +5,7 @@ from strawberry import field
 
 from domain.learning import feedback as domain
 from domain.learning.feedback import Trait
+from graphql_api.core.copying import copy_as
 from graphql_api.core.scalars import expose
 
 expose(
@@ -28,12 +29,10 @@ class Reputation:
 
     @staticmethod
     def of(reputation: domain.Reputation, settings: domain.FeedbackSettings) -> "Reputation":
-        return Reputation(
-            helpful=reputation.helpful,
-            misleading=reputation.misleading,
+        return copy_as(
+            Reputation,
+            reputation,
             accesses=reputation.helpful + reputation.misleading + reputation.neutral,
-            momentum=reputation.momentum,
-            velocity=reputation.velocity,
             velocity_boost=reputation.velocity_boost(settings),
         )
 

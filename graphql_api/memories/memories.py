@@ -13,6 +13,7 @@ from domain.memories.memories import Order
 from graphql_api.core.arguments import After, First, ReachArg, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from graphql_api.memories.filters import FilterArg, filter_of
@@ -88,12 +89,7 @@ class Scope:
 
     @staticmethod
     def of(summary: ScopeSummary) -> "Scope":
-        return Scope(
-            path=summary.scope.path,
-            memory_count=summary.memory_count,
-            created_at=summary.created_at,
-            written_at=summary.written_at,
-        )
+        return copy_as(Scope, summary, path=summary.scope.path)
 
 
 @strawberry.type(description="How many memories are of one kind.")
@@ -131,14 +127,11 @@ class ScopeQueries:
     ) -> Stats:
         found = await scopes.statistics(info.context.caller, scope, reach)
         memories = found.memories
-        return Stats(
+        return copy_as(
+            Stats,
+            memories,
             memories=sum(memories.kinds.values()),
             kinds=[KindCount(kind=kind, count=count) for kind, count in memories.kinds.items()],
-            pending=memories.pending,
-            passages=memories.passages,
-            sessions=memories.sessions,
             entities=found.entities,
             scopes=found.scopes,
-            earliest=memories.earliest,
-            latest=memories.latest,
         )

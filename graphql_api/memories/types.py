@@ -25,6 +25,7 @@ from domain.tasks.episodes import Outcome, Outcomes
 from graphql_api.core.arguments import After, First
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.core.scalars import expose
 from graphql_api.learning.reputation import Reputation
@@ -273,13 +274,7 @@ class Entity:
 
     @staticmethod
     def of(entity: StoredEntity) -> "Entity":
-        return Entity(
-            id=ID(entity.id),
-            scope=entity.scope.path,
-            name=entity.name,
-            aliases=entity.aliases,
-            type=entity.type,
-        )
+        return copy_as(Entity, entity)
 
     @resolver("The memories that mention it, the newest first.")
     async def memories(
@@ -411,15 +406,12 @@ class Episode:
     def of(memory: domain.Memory) -> "Episode":
         episode = memory.content.details
         assert isinstance(episode, StoredEpisode)
-        return Episode(
+        return copy_as(
+            Episode,
+            episode,
             id=ID(memory.id),
-            task=episode.task,
-            task_type=episode.task_type,
             actions=[Action(**vars(action)) for action in episode.actions],
-            outcome=episode.outcome,
             duration_seconds=episode.seconds,
-            tokens=episode.tokens,
-            lessons=list(episode.lessons),
             at=memory.content.at,
             memory=Memory.of(memory),
         )

@@ -10,6 +10,7 @@ from domain.recall.context import MIN_SCORE
 from domain.recall.recall import Effort
 from graphql_api.core.arguments import MinScore, QueryText, ReachArg, ScopePath
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.memories.filters import FilterArg, filter_of
 from graphql_api.memories.types import Memory
@@ -61,10 +62,9 @@ class PromptContextQueries:
             min_score=min_score,
             effort=effort,
         )
-        return PromptContext(
-            text=packed.text,
-            tokens=packed.tokens,
+        return copy_as(
+            PromptContext,
+            packed,
             tokenizer=context.tokenizer(caller),
             sources=[Memory.of(memory) for memory in packed.sources],
-            omitted=packed.omitted,
         )

@@ -11,6 +11,7 @@ from domain.tasks import working_memory as domain
 from graphql_api.core.arguments import After, First, ScopePath
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from services.tasks import checkpoints, slots
 
@@ -111,12 +112,8 @@ class Checkpoint:
 
     @staticmethod
     def of(checkpoint: domain.Checkpoint) -> "Checkpoint":
-        return Checkpoint(
-            id=ID(checkpoint.id),
-            name=checkpoint.name,
-            created_at=checkpoint.created_at,
-            slot_count=checkpoint.slots,
-            entry_count=checkpoint.entries,
+        return copy_as(
+            Checkpoint, checkpoint, slot_count=checkpoint.slots, entry_count=checkpoint.entries
         )
 
 

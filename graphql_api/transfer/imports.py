@@ -11,6 +11,7 @@ from domain.transfer import imports as domain
 from graphql_api.core.arguments import After, First, ScopePath, Wait, WriteReachArg
 from graphql_api.core.connections import Connection, connection
 from graphql_api.core.context import Info
+from graphql_api.core.copying import copy_as
 from graphql_api.core.resolver import resolver
 from graphql_api.knowledge.assertions import FactInput
 from graphql_api.memories.remember import MemoryInput
@@ -88,14 +89,7 @@ class Import:
 
     @staticmethod
     def of(record: domain.Import) -> "Import":
-        return Import(
-            record=record,
-            id=ID(record.id),
-            scope=record.scope.path,
-            source=record.source,
-            started_at=record.started_at,
-            undoing=record.undoing,
-        )
+        return copy_as(Import, record, record=record)
 
 
 @strawberry.type
