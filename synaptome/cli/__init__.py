@@ -2,12 +2,15 @@
 
 import io
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperOption
+from typer.main import get_command
 
 from domain.core.errors import SetupError, SynaptomeError
 from synaptome.cli import (
@@ -51,7 +54,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
     ],
     CARE: [backup.backup, backup.erasures, backup.restore, backup.vacuum, integrity.credentials],
     SERVER: [mcp.mcp, mcp.status, mcp.stop],
-    "Check and mend": [integrity.verify, integrity.repair, integrity.reindex],
+    "Check and repair": [integrity.verify, integrity.repair, integrity.reindex],
 }
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
@@ -61,6 +64,8 @@ app.add_typer(imports.app, name="imports", rich_help_panel=FILES)
 app.command(rich_help_panel=FILES)(export.export)
 app.add_typer(keys.app, name="key", rich_help_panel=SERVER)
 app.add_typer(keys.tenant_app, name="tenant", rich_help_panel=SERVER)
+
+_VALUES = {"bool": "", "str": "TEXT", "int": "N", "float": "NUMBER", "path": "PATH", "file": "FILE"}
 
 Port = Annotated[int | None, typer.Option(help="The port to listen on. Default: 8740.")]
 
@@ -108,7 +113,7 @@ def serve(
 def doctor(
     data: Data = None, port: Port = None, neo4j_uri: Neo4jUri = None, config: Config = None
 ) -> None:
-    """Say what is wrong with this set-up, and how to mend it. Changes nothing."""
+    """Say what is wrong with this set-up, and how to fix it. Changes nothing."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -127,10 +132,24 @@ def doctor(
     raise typer.Exit(any(verdict is CheckStatus.PROBLEM for _, verdict, _ in findings))
 
 
+def _with_plain_help(command: Any) -> Any:
+    """Has `--help` show no value for a flag, and a word in place of a Python type."""
+    context = typer.Context(command)
+    for parameter in command.get_params(context):
+        if not isinstance(parameter, TyperOption):
+            parameter.display_type_rich = lambda ctx: None
+        elif parameter.metavar is None:
+            shown = re.sub(r"list\[|[<>\]]| range", "", parameter.display_type(context))
+            parameter.metavar = _VALUES.get(shown, shown)
+    for inner in getattr(command, "commands", {}).values():
+        _with_plain_help(inner)
+    return command
+
+
 def run(arguments: Sequence[str]) -> int:
     """Runs a command, and returns its exit status."""
     try:
-        app(arguments, prog_name="synaptome")
+        _with_plain_help(get_command(app))(arguments, prog_name="synaptome")
     except SystemExit as ending:
         return int(ending.code or 0)
     except SynaptomeError as error:
