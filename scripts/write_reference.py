@@ -19,6 +19,36 @@ ROOT = Path(__file__).parent.parent
 _NOTICE = "<!-- Written by scripts/write_reference.py. -->"
 
 
+_OFTEN_CHANGED = (
+    "data",
+    "host",
+    "port",
+    "allowed_hosts",
+    "allowed_origins",
+    "log_level",
+    "neo4j.uri",
+    "neo4j.password",
+    "neo4j.heap",
+    "embedder.model",
+    "llm.url",
+    "llm.model",
+)
+_SETTINGS_OPENING = """\
+No setting is needed to start. To change one, put it in a TOML file:
+
+```toml
+port = 9000
+
+[neo4j]
+heap = "2g"
+```
+
+The file is `synaptome/config.toml` in your configuration folder, unless `--config` or
+`SYNAPTOME_CONFIG` names another. Each setting is also a variable, such as `SYNAPTOME_NEO4J_HEAP`,
+in which a list or a table is JSON. A flag outranks a variable, and a variable outranks the file.
+"""
+
+
 def generated_files() -> dict[str, str]:
     pages = {"settings": _settings(), "cli": _cli(), "errors": _errors()}
     return {"schema.graphql": f"{schema.as_str()}\n"} | {
@@ -29,14 +59,13 @@ def generated_files() -> dict[str, str]:
 
 def _settings() -> Iterator[str]:
     yield "# Settings\n"
-    yield (
-        "Flags outrank variables, which outrank the file. The file is TOML: the one that "
-        "`--config` or `SYNAPTOME_CONFIG` names, or else `synaptome/config.toml` in the user's "
-        "configuration folder. `limits.page_size` is `page_size` under `[limits]` there, and "
-        "`SYNAPTOME_LIMITS_PAGE_SIZE` as a variable. A list or a table in a variable is JSON.\n"
-    )
-    yield "| Setting | Default | Meaning |\n|---|---|---|"
-    yield from _setting_rows(Settings, "")
+    yield _SETTINGS_OPENING
+    rows = {row.split("`")[1]: row for row in _setting_rows(Settings, "")}
+    heading = "| Setting | Default | Meaning |\n|---|---|---|"
+    yield f"## Those that people change\n\n{heading}"
+    yield from (rows.pop(name) for name in _OFTEN_CHANGED)
+    yield f"\n## All the others\n\n{heading}"
+    yield from rows.values()
 
 
 def _setting_rows(model: type[BaseModel], prefix: str) -> Iterator[str]:

@@ -23,7 +23,7 @@ settings.register_profile(
 settings.register_profile("ci", settings.get_profile("seeded"), max_examples=200)
 settings.load_profile("seeded")
 
-SLOWEST = (
+BOOT_THEIR_OWN = (
     "test_faults.py",
     "test_backup.py",
     "test_upgrade.py",
@@ -34,9 +34,13 @@ SLOWEST = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Those that boot servers go first, or one process would end long after the other."""
-    items.sort(key=lambda item: item.path.name not in SLOWEST)
+    """Marks those that need Neo4j. Those that boot their own go first, to balance the processes."""
+    for item in items:
+        if "server" in item.fixturenames or item.path.name in BOOT_THEIR_OWN:
+            item.add_marker(pytest.mark.neo4j)
+    items.sort(key=lambda item: item.path.name not in BOOT_THEIR_OWN)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -141,3 +145,16 @@ def read():
         return parser.read(text, speaker, datetime.fromisoformat(at), order)
 
     return reading_of
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes a file, and returns its path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

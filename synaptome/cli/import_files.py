@@ -13,7 +13,7 @@ from domain.core.errors import InvalidInput, Unavailable
 from synaptome.cli.options import Config, Data, DryRun, HereOption, Json, Scope, locate
 from synaptome.cli.output import FAILED, note, write
 from synaptome.importing import columns
-from synaptome.importing.records import Format, ImportOptions
+from synaptome.importing.options import Format, ImportOptions
 
 if TYPE_CHECKING:
     from synaptome.importing.run import ImportRun

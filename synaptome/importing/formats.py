@@ -12,10 +12,9 @@ from synaptome.importing.memory_servers import read_mcp, read_mem0
 from synaptome.importing.message_lists import is_message, read_message_lists
 from synaptome.importing.mif import read_mif
 from synaptome.importing.notes import read_note
+from synaptome.importing.options import Format, ImportOptions
 from synaptome.importing.records import (
     OUTSIDE_LISTS,
-    Format,
-    ImportOptions,
     JsonItem,
     Problem,
     ReadResult,

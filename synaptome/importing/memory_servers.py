@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pydantic import AliasChoices, BaseModel, Field
 
 from domain.core.digests import digest
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.records import (
     FactToImport,
-    ImportOptions,
     Items,
     Json,
     JsonItem,

@@ -11,8 +11,8 @@ from pydantic import AliasChoices, BaseModel, Field
 from domain.core.digests import digest
 from domain.memories.messages import MessagePart, PartType, Role
 from synaptome.importing.messages import role_named, text_of_content
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.records import (
-    ImportOptions,
     Json,
     JsonItem,
     MemoryToImport,

@@ -1,20 +1,19 @@
 """What readers are told about a file, what they find in it, and the same as the API takes it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from domain.core.calendars import DateOrder
 from domain.core.digests import digest
 from domain.core.unicode_forms import normalised
 from domain.knowledge.entities import UNKNOWN_TYPE
 from domain.memories.messages import USERS, Role
 from synaptome.importing.files import UNDECODED
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.times import localised
 
 Json = dict[str, Any]
@@ -28,34 +27,6 @@ _RANDOM = re.compile(
     r"|(?<![a-z0-9])(?=(?:[a-z]*[0-9]+[a-z]){2})[a-z0-9]{16}"
 )
 _ENTITY_TYPES = {"LOCATION": "PLACE", "UNKNOWN": UNKNOWN_TYPE, "": UNKNOWN_TYPE}
-
-
-class Format(StrEnum):
-    CHATGPT = "chatgpt"
-    CLAUDE = "claude"
-    OPENAI = "openai"
-    MEM0 = "mem0"
-    MIF = "mif"
-    MCP = "mcp"
-    CSV = "csv"
-    JSONL = "jsonl"
-    MARKDOWN = "markdown"
-    TEXT = "text"
-    SYNAPTOME = "synaptome"
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportOptions:
-    format: Format | None = None
-    me: str | None = None
-    zone: tzinfo | None = None
-    usual_zone: tzinfo | None = None
-    """The scope's or this machine's. Unlike `zone`, it is no part of what a record is known by."""
-    restore_erased: bool = False
-    date_order: DateOrder | None = None
-    encoding: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Names in the file, by the field that each holds."""
 
 
 class JsonItem(NamedTuple):

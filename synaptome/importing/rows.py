@@ -11,8 +11,8 @@ from domain.core.digests import digest
 from domain.core.unicode_forms import normalised
 from synaptome.importing import columns, times
 from synaptome.importing.messages import role_named
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.records import (
-    ImportOptions,
     Items,
     Json,
     JsonItem,

@@ -11,10 +11,9 @@ from domain.core.errors import InvalidInput
 from synaptome.importing.exports import send_export
 from synaptome.importing.files import File, files_at, without_companions
 from synaptome.importing.formats import FormatReader
+from synaptome.importing.options import Format, ImportOptions
 from synaptome.importing.records import (
     ExportPage,
-    Format,
-    ImportOptions,
     MemoryToImport,
     Problem,
     ReadResult,

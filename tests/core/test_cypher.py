@@ -6,16 +6,11 @@ from domain.core.errors import SetupError
 from graph.core.queries import batches, named_queries
 from graph.core.queries import migrations as statements
 from graph.operations import migrations
+from tests.support.plans import operators
 
 SCANS = ("AllNodesScan", "LabelScan", "LabelsScan", "IndexScan", "TypeScan", "AllRelationshipsScan")
 PARTS = {part for parts in batches().values() for part in parts}
 """Each is planned with its batch."""
-
-
-def operators(plan):
-    yield plan["operatorType"].partition("@")[0]
-    for child in plan.get("children", []):
-        yield from operators(child)
 
 
 @pytest.mark.parametrize("name", sorted(named_queries().keys() - PARTS))

@@ -33,7 +33,7 @@ from extraction.text.questions import phrases_in, read_question
 from extraction.text.quoted import borrowed_ranges
 from extraction.text.redaction import redact
 from extraction.text.terms import terms_of
-from synaptome.importing.records import ImportOptions
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.run import opened
 from synaptome.importing.times import localised, parse_time
 from tests.support import hostile

@@ -11,21 +11,9 @@ from domain.documents import uris
 from domain.memories.analysis import AnalysisMode
 from extraction.text.passages import PASSAGE_CHARACTERS, stretches_of
 from services.memories.pending import finish_pending
+from tests.support.documents import entry, write
 from tests.support.event_log import listed
 from tests.support.harness import ApiError
-
-
-def write(api, uri, text, *, scope=None, if_revision=None, wait=True, **fields):
-    document = """mutation ($scope: String, $uri: String!, $it: DocumentInput!, $if: Int, $wait: Boolean!) {
-        writeDocument(scope: $scope, uri: $uri, document: $it, ifRevision: $if, wait: $wait) {
-            uri revision memory { id pending } } }"""
-    it = {"text": text, **fields}
-    return api(document, scope=scope, uri=uri, it=it, wait=wait, **{"if": if_revision})
-
-
-def entry(api, uri, fields="text"):
-    found = api(f"query ($uri: String!) {{ entry(uri: $uri) {{ {fields} }} }}", uri=uri)
-    return found and found.get(fields, found)
 
 
 def ls(api, uri, recursive=False):

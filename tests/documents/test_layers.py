@@ -17,7 +17,7 @@ from services.documents import abstracts, layers
 from services.memories.commits import apply_changes
 from services.memories.storing import MemoryChanges
 from services.operations.sweep import Sweep
-from tests.documents.test_documents import entry, write
+from tests.support.documents import entry, write
 
 LAYERS = "l0: text(layer: ABSTRACT) l1: text(layer: OVERVIEW) l2: text"
 GUIDE = "# Bees\n" + "\n".join(

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from domain.documents.summaries import SummarySettings, SummaryTurn, runs_to_summarise
-
-FIELDS = "id text keyFacts closing messageCount author memory { sources { nodes { text } } }"
+from tests.support.summaries import FIELDS, say, summaries, summarise
 
 
 @pytest.fixture(autouse=True)
@@ -13,27 +12,12 @@ def _short_runs(server, monkeypatch):
     monkeypatch.setitem(vars(server.resources.tuning), "summaries", settings)
 
 
-def say(api, *texts, session="s", **fields):
-    turns = ({"text": text, "session": session, "speaker": "Tove", **fields} for text in texts)
-    return [memory["id"] for memory in api.remember(*turns)]
-
-
 def numbered(*numbers):
     return [f"Item {n}" for n in numbers]
 
 
-def summaries(api, session="s"):
-    document = f"query ($s: String!) {{ summaries(session: $s) {{ nodes {{ {FIELDS} }} }} }}"
-    return api(document, s=session)["nodes"][::-1]
-
-
 def sources(api):
     return [[m["text"] for m in s["memory"]["sources"]["nodes"]] for s in summaries(api)]
-
-
-def summarise(api, session="s"):
-    document = f"mutation ($s: String!) {{ summariseSession(name: $s) {{ nodes {{ {FIELDS} }} }} }}"
-    return api(document, s=session)["nodes"]
 
 
 def store(api, **summary):

@@ -8,8 +8,8 @@ from services.erasure.expiry import erase_due
 from services.erasure.removal import erase_tenant
 from services.resources import Caller
 from synaptome.welcome import DEMO_SCOPE, load_demo
+from tests.support.every_label import fill_with_every_label
 from tests.support.harness import said
-from tests.tasks.test_experience import save, used
 
 MEMORIES = [
     said("a: Odile speaks Greek", "2020-01-01", tags=["old"], importance=0.1),
@@ -147,37 +147,6 @@ def test_erasing_many(api, selector):
     api.remember("one", "two", "three", scope="small")
     assert api.erase(scope="big", **selector) == 1205
     assert api("{ stats(reach: SUBTREE) { memories sessions } }") == {"memories": 3, "sessions": 0}
-
-
-def fill_with_every_label(api, scope):
-    (stored, _) = api.remember(
-        {"text": "Bruno moved to Porto yesterday", "session": "s"},
-        "Odile speaks Greek",
-        scope=scope,
-    )
-    api.update(stored["id"], tags=["revised"])
-    api.assert_fact("Ana", "likes", "tea", scope=scope)
-    first, second = api.entities("id", scope=scope)[:2]
-    api(
-        "mutation ($ids: [ID!]!, $into: ID!) { mergeEntities(ids: $ids, into: $into) { id } }",
-        ids=[first["id"]],
-        into=second["id"],
-    )
-    api(
-        'mutation ($s: String) { declarePredicate(scope: $s, name: "x", singleValued: true) { name } }',
-        s=scope,
-    )
-    api.feedback("HELPFUL", [stored["id"]], query="where", idempotencyKey="k", scope=scope)
-    api("mutation ($s: String) { setRetentionPolicy(scope: $s, rules: {}) { kind } }", s=scope)
-    api(
-        """mutation ($s: String) { setSlot(scope: $s, key: "k", value: 1) { key }
-        appendScratchpad(scope: $s, session: "s", entries: [{text: "noted"}]) { number }
-        createCheckpoint(scope: $s) { id } beginImport(scope: $s, source: "notes.csv") { id }
-        writeDocument(scope: $s, uri: "resources/notes/a.txt", document: {text: "noted"}) { uri } }""",
-        s=scope,
-    )
-    used(api, save(api, "Restart", "It hangs", scope=scope)["id"], "SUCCESS")
-    return api.mint(pin=scope)
 
 
 def test_erasing_a_scope_leaves_nothing_of_it(api, server):

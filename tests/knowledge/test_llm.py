@@ -21,9 +21,9 @@ from services.memories import generated
 from synaptome.operations import doctor
 from synaptome.operations.doctor import CheckStatus
 from synaptome.settings import load_settings
-from tests.documents.test_summaries import say, summaries, summarise
 from tests.support.endpoint import Endpoint
 from tests.support.harness import START, eventually
+from tests.support.summaries import say, summaries, summarise
 
 KEY = "sk-not-for-logs"
 SECRET, COMMUTE = "My gate word is marzipan77", "Most mornings it's the tandem for me"

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.memories.test_redaction import TOKENS
 from tests.support.calls import MUTATIONS, WORDS, call_tool
 from tests.support.commands import as_json, command, point_at, printed
+from tests.support.credentials import TOKENS
 from tests.support.transfers import imported, mutate, written
 
 TOKEN, PASSWORD = TOKENS[3], "s3cret" + "Pw9"

@@ -12,8 +12,8 @@ from services.core.metrics import Metrics
 from services.operations import jobs, store_metrics
 from synaptome.http.app import create_app
 from synaptome.settings import load_settings
-from tests.core.test_cypher import operators
 from tests.support.harness import eventually
+from tests.support.plans import operators
 from tests.support.sockets import socket_of, until
 
 TOKEN = "a-token-for-scrapes"

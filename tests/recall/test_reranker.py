@@ -93,6 +93,7 @@ def test_a_failed_fetch_is_tried_again(prepared, reranker_of, caplog):
         assert len(asyncio.run(reranker.rerank(QUERY, PASSAGES))) == len(PASSAGES)
 
 
+@pytest.mark.slow
 def test_a_failed_export_falls_back_on_a_model_that_agrees(prepared, reranker_of, tmp_path):
     failed = RerankerManifest(max_tokens=512, export_error="unsupported operator")
     (tmp_path / MANIFEST).write_text(failed.model_dump_json())

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graph.knowledge import facts
+from tests.support.procedures import save, used
 
-OUTCOMES = "outcomes { successes partials failures }"
 LEARNED = "lessonsLearned proceduresLearned"
 
 
@@ -15,16 +15,6 @@ def episode(task, outcome="SUCCESS", actions=(), **fields):
 def record(api, *episodes, fields="id"):
     document = f"mutation ($e: [EpisodeInput!]!) {{ recordEpisodes(episodes: $e) {{ memories {{ {fields} }} }} }}"
     return [each.get(fields, each) for each in api(document, e=episodes)["memories"]]
-
-
-def save(api, name, trigger, steps=("Do it",), scope=None):
-    document = f"mutation ($p: ProcedureInput!, $s: String) {{ saveProcedure(procedure: $p, scope: $s) {{ id {OUTCOMES} memory {{ revision }} }} }}"
-    return api(document, p={"name": name, "trigger": trigger, "steps": steps}, s=scope)
-
-
-def used(api, id, outcome, key=None):
-    document = f"mutation ($id: ID!, $o: Outcome!, $k: String) {{ recordProcedureOutcome(id: $id, outcome: $o, idempotencyKey: $k) {{ {OUTCOMES} }} }}"
-    return tuple(api(document, id=id, o=outcome, k=key)["outcomes"].values())
 
 
 def test_episodes_are_kept_found_and_summarised(api):

@@ -19,11 +19,11 @@ from synaptome.operations import commands as care_module
 from synaptome.operations.backend import database_beside
 from synaptome.operations.commands import StoreCommands
 from synaptome.settings import load_settings
-from tests.erasure.test_erasure import fill_with_every_label
 from tests.support.commands import command, printed
+from tests.support.every_label import fill_with_every_label
 from tests.support.harness import START, LiveServer, said
+from tests.support.imports import ADD, BEGIN, UNDO
 from tests.support.processes import using
-from tests.transfer.test_import import ADD, BEGIN, UNDO
 
 VALUES = """[
     1, 1.0, -0.0, 1.0 / 0, 9223372036854775807, '', 'é\\n😀', true, [], [1, 2], [0.1, 2.0], ['a'],

@@ -11,13 +11,8 @@ from domain.core.scopes import Scope
 from services.memories.pending import take_turn
 from synaptome.importing import sending
 from tests.support.commands import as_json, command, point_at, printed
+from tests.support.imports import ADD, BEGIN, CSV, SAMPLES, UNDO, tally
 from tests.support.samples import blocks
-from tests.transfer.test_import_reading import CSV, SAMPLES
-
-BEGIN = 'mutation ($scope: String) { beginImport(scope: $scope, source: "a") { id } }'
-ADD = """mutation ($id: ID!, $records: [ImportRecordInput!]!) {
-    importMemories(id: $id, records: $records, wait: false) { added } }"""
-UNDO = "mutation ($id: ID!, $limit: Int) { undoImport(id: $id, limit: $limit) { erased done } }"
 
 
 @pytest.fixture
@@ -30,10 +25,6 @@ def imported(api, monkeypatch, tmp_path):
         return json.loads(command("import", tmp_path / name, "--json", *flags).out)
 
     return run
-
-
-def tally(added=0, revised=0, unchanged=0, erased=0):
-    return {"added": added, "revised": revised, "unchanged": unchanged, "erased": erased}
 
 
 def test_every_format_is_done_at_once_repeats_nothing_and_is_undone(api, server, imported):

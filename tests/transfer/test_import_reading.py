@@ -7,20 +7,17 @@ import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from synaptome.importing import json_stream
-from synaptome.importing.records import ImportOptions
+from synaptome.importing.options import ImportOptions
 from synaptome.importing.run import opened
 from tests.support.commands import command, printed
 from tests.support.hostile import examples
-
-SAMPLES = Path(__file__).parents[1] / "data" / "imported"
-CSV, JSONL = ((SAMPLES / name).read_text("utf-8") for name in ("notes.csv", "notes.jsonl"))
+from tests.support.imports import CSV, JSONL, SAMPLES
 
 
 def records(path, *flags, status=0):
@@ -32,17 +29,6 @@ def records(path, *flags, status=0):
 def fields(path, names, *flags, **expected):
     memories = [each["memory"] for each in records(path, *flags, **expected) if "memory" in each]
     return [tuple(map(memory.get, names.split())) for memory in memories]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return save
 
 
 def test_chatgpt_gives_the_branch_that_was_shown():

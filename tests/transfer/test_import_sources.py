@@ -5,12 +5,8 @@ import shutil
 import pytest
 
 from tests.support.commands import as_json, command, point_at, printed
+from tests.support.imports import SAMPLES, tally
 from tests.support.transfers import exported, fill, imported, mutate
-from tests.transfer.test_import import tally
-from tests.transfer.test_import_reading import (
-    SAMPLES,
-    saved,  # noqa: F401
-)
 
 
 @pytest.fixture
