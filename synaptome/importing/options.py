@@ -1,4 +1,4 @@
-"""What a user can say about an import. It is apart from the readers, so `--help` needn't load them."""
+"""What a user can say about an import. `--help` loads this, and none of the readers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
