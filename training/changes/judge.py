@@ -8,11 +8,10 @@ import torch
 from extraction.onnx_export.judge import padded
 from training.changes import examples
 from training.changes.data import Data
-from training.changes.descent import descend
 from training.changes.examples import Embed, Example
+from training.descent import batched, descend
 
-RANK = 22
-_BATCH = 32
+RANK = 20
 _RATE = 1e-3
 _NEIGHBOURS = 13_000
 """Unchanged neighbours in each epoch. After the first, half are those that it gets most wrong."""
@@ -50,7 +49,4 @@ def train(
 
 
 def _batches(epoch: list[Example], chance: random.Random) -> list[list[Example]]:
-    """Pairs of like length go together, which saves padding."""
-    epoch = sorted(epoch, key=lambda each: len("".join(each.pair)) + 12 * chance.random())
-    batches = [epoch[at : at + _BATCH] for at in range(0, len(epoch), _BATCH)]
-    return chance.sample(batches, len(batches))
+    return batched(epoch, lambda each: len("".join(each.pair)), chance)

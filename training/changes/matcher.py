@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from extraction.changes.models import SentencePair
 from extraction.onnx_export.judge import padded
 from training.changes.data import Data, Sentence
-from training.changes.descent import descend
+from training.descent import descend
 
 RANK = 12
 _EPOCHS = 3

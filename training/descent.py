@@ -1,5 +1,6 @@
 """The loop that trains an adapter."""
 
+import random
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -8,9 +9,20 @@ from typing import Any, TypeVar
 import torch
 
 Batch = TypeVar("Batch")
+Example = TypeVar("Example")
 
+_BATCH = 32
 _WARMING_UP = 0.04
 _REPORTS = 4
+
+
+def batched(
+    examples: Sequence[Example], length: Callable[[Example], int], chance: random.Random
+) -> list[list[Example]]:
+    """Shuffled batches. Examples of like length go together, which saves padding."""
+    ordered = sorted(examples, key=lambda each: length(each) + 12 * chance.random())
+    batches = [ordered[at : at + _BATCH] for at in range(0, len(ordered), _BATCH)]
+    return chance.sample(batches, len(batches))
 
 
 def descend(
