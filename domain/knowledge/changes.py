@@ -1,5 +1,6 @@
 """Statements that go out of date, and what replaces them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,14 +10,17 @@ from domain.knowledge.claims import Claim
 from domain.memories.analysis import Vector
 from domain.memories.messages import Voice
 
-MARKING = 0.7
+MARKING = 0.78
 """The judge's confidence from which the earlier statement is marked as out of date."""
 MARKING_A_CORRECTION = 0.25
 """The same, where the caller says that the later one corrects something."""
-ORDERING = 0.05
-"""From this on, recall puts the later one first. That costs little when it is wrong."""
+ORDERING = 0.04
+"""From this on, recall may put the later one first."""
 MOST_SUCCESSORS = 5
 """Of one memory, where they are listed."""
+_NEAR, _FOR_DISTANCE = 0.5, 3.0
+_WEIGHTY, _FOR_CHATTER = 3.0, 0.4
+"""In log-odds: what the judge's confidence loses below that cosine, and below that substance."""
 
 
 class EmbeddedSentence(NamedTuple):
@@ -92,6 +96,18 @@ class ReplacedStatement:
         if claim.is_quotation:
             return self.covers(claim.object.name)
         return claim_key(claim) in self.replacement.ends
+
+
+def discounted(confidence: float, cosine: float, earlier: Statement, later: Statement) -> float:
+    """Lowers a confidence where changes are rare: between unlike texts, and in chatter."""
+    chatter = sum(min(_log_odds(each.substance) - _WEIGHTY, 0) for each in (earlier, later))
+    odds = _log_odds(confidence) + _FOR_DISTANCE * min(cosine - _NEAR, 0) + _FOR_CHATTER * chatter
+    return confidence if later.corrects else 1 / (1 + math.exp(-odds))
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
 
 
 def claim_key(claim: Claim) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from domain.recall.cards import Integers
 from domain.recall.pool import CandidateFact, CandidateFlags, Numbers, Successor
-from domain.recall.questions import Era, ParsedQuery
+from domain.recall.questions import Era, ParsedQuery, Shape
 from domain.recall.signals import MatchFeatures
 
 _ONE_STATEMENT = 80
@@ -16,6 +16,9 @@ _OUTDATED_PENALTY = 1.0
 _STEP = 0.02
 _CONTENDING = 3
 """Only among so many best hits does a faint sign of a change bring up the later memory."""
+_PLAUSIBLE = 0.2
+"""Below this confidence, the later memory must be among those hits too."""
+_LIKELY = 0.6
 _NEAR_ENOUGH = 0.5
 _SLIGHT = 0.1
 
@@ -43,11 +46,14 @@ def current_first(
     for row in sorted(
         map(pool.rows.__getitem__, replaced), key=lambda row: pool.ranks_in_time[row]
     ):
-        steps = [
+        every = list(_steps(fit, row, starts[row]))
+        steps = [step for step in every if step.marks] or [
             step
-            for step in _steps(fit, row, starts[row])
-            if step.marks
-            or (moved[row] >= contending and feedback[step.row] >= feedback[row] - _SLIGHT)
+            for step in every
+            if moved[row] >= contending
+            and feedback[step.row] >= feedback[row] - _SLIGHT
+            and (step.confidence >= _PLAUSIBLE or logits[step.row] >= contending)
+            and (step.confidence >= _LIKELY or not _is_exact(fit, row, step.row))
         ]
         era, place = Era.NOW if as_of else _era(fit, row), moved[row]
         for step in steps:
@@ -68,6 +74,18 @@ def current_first(
 def is_asked(fact: CandidateFact, question: ParsedQuery) -> bool:
     """Whether the query has more of the fact than its subject. "I" is a subject, but no term."""
     return fact.terms + question.first_person > 1
+
+
+def is_answer(fact: CandidateFact, question: ParsedQuery) -> bool:
+    """Whether a fact answers the query. A question may have its words, but makes no fact."""
+    return fact.terms == len(question.terms) and is_asked(fact, question)
+
+
+def _is_exact(fit: MatchFeatures, row: int, later: int) -> bool:
+    """Whether a hit fits so plainly that a faint sign of a change must not displace it."""
+    question, facts = fit.asked.question, fit.pool.facts.get(fit.pool.candidates[row].uid, ())
+    by_name = question.shape is Shape.IDENTIFIER or fit.names[row] > fit.names[later]
+    return bool(by_name) or any(is_answer(fact, question) for fact in facts)
 
 
 def _era(fit: MatchFeatures, row: int) -> Era:

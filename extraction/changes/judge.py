@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from domain.core.digests import digest
-from domain.knowledge.changes import MARKING, EmbeddedSentence, Statement
+from domain.knowledge.changes import MARKING, EmbeddedSentence, Statement, discounted
 from domain.memories.memories import Content, moment_of
 from extraction.changes.models import WEIGHTS, JudgeModels, SentencePair
 from extraction.changes.selection import matched, statements_in
@@ -20,7 +20,7 @@ from extraction.models.worker import ModelWorker
 
 T = TypeVar("T")
 
-LEAST_COSINE = 0.18
+LEAST_COSINE = 0.13
 _CROWD = 10
 _ABOVE_THE_CROWD = 0.08
 """A neighbour must be so much nearer than the tenth, since a large scope is near everything."""
@@ -108,7 +108,9 @@ class ChangeJudge:
                 break
             (scores[pair],) = await self.score([pair])
         scored = [
-            ScoredChange(e.statement, later, scores[pair]) for pair in scores for e in copies[pair]
+            ScoredChange(earlier, later, discounted(scores[pair], cosine, earlier, later))
+            for pair in scores
+            for earlier, cosine in copies[pair]
         ]
         return scored, bar
 

@@ -169,7 +169,7 @@ def test_reinforcing_counts_once_and_does_not_block_news(api, clock, refused):
 def test_a_declared_predicate_recomputes_the_subtree(api):
     api.remember(
         said("Ana drives a Volvo", "2024-01-01"),
-        said("Ana drives a Fiat", "2025-01-01"),
+        said("Ana also drives a Fiat", "2025-01-01"),
         scope="a/b",
     )
     assert len(api.facts(scope="a/b")) == 2

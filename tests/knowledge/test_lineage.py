@@ -16,6 +16,8 @@ ENDS = "source { id } relation target { id }"
 def links(api, memory, direction="BOTH"):
     document = f"query ($id: ID!, $way: LineageDirection!) {{ lineage(id: $id, direction: $way) {{ links {{ {ENDS} }} }} }}"
     found = api(document, id=memory["id"], way=direction)["links"]
+    # The judge of changes may add that the fix put the task out of date.
+    found = [each for each in found if each["relation"] != "SUPERSEDED_BY"]
     return sorted(
         f"{NAMES[e['source']['id']]} {e['relation']} {NAMES[e['target']['id']]}" for e in found
     )
@@ -85,8 +87,9 @@ def test_verdicts_stick_and_inferences_do_not(api, refused):
     api.update(FIX["id"], text="Lunch was good")
     assert links(api, FIX) == ["fix INFORMED other", "task RESOLVED_BY fix"]
     assert links(api, ERROR) == []
-    counts = api("{ lineageStats { status count } }")
-    assert sorted(each["status"] for each in counts) == ["CONFIRMED", "CONFIRMED", "REJECTED"]
+    counts = api("{ lineageStats { relation status count } }")
+    statuses = [each["status"] for each in counts if each["relation"] != "SUPERSEDED_BY"]
+    assert sorted(statuses) == ["CONFIRMED", "CONFIRMED", "REJECTED"]
     with refused("NOT_FOUND"):
         judge(api, "confirm", ERROR, OTHER)
     with refused("INVALID_INPUT"):

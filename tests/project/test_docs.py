@@ -26,6 +26,7 @@ def test_the_readmes_commands_and_python_run(api, monkeypatch, capsys):
     for line in "".join(blocks("README.md", "sh")).splitlines():
         if line.startswith("synaptome "):
             assert cli.run(shlex.split(line)[1:]) == 0
-    assert "Ana: I moved to Porto" in capsys.readouterr().out
+    first, second = capsys.readouterr().out.splitlines()[-2:]
+    assert "The doctor upped" in first and "(superseded) I take 10 mg" in second
     exec(*blocks("README.md", "python"), {})
     assert "a cat called Miso" in capsys.readouterr().out
