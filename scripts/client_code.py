@@ -26,7 +26,7 @@ PACKAGE = Path(__file__).parent.parent / "client" / "synaptome_client"
 snake = runpy.run_path(str(PACKAGE / "_names.py"))["snake"]
 
 _SCALARS = {"String": "str", "ID": "str", "Int": "int", "Float": "float", "Boolean": "bool"}
-_READ = _SCALARS | {"JSON": "Any", "Date": "date", "DateTime": "datetime"}
+_READ = _SCALARS | {"JSON": "Any", "Date": "date", "DateTime": "datetime", "Time": "str"}
 _GIVEN = _READ | {"Date": "date | str", "DateTime": "datetime | str"}
 _BY_HAND = ("mutation remember",)
 _COSTLY = ("explain", "totalCount", "Entry.text")

@@ -1,5 +1,6 @@
 """Days and ranges of days, and the events that they date."""
 
+import datetime
 from dataclasses import dataclass
 from datetime import date
 from enum import Enum
@@ -49,3 +50,5 @@ class Occurrence:
     when: DateSpan
     dated: bool
     participants: tuple[Mention, ...] = ()
+    time: datetime.time | None = None
+    """The time of day, as it was said."""

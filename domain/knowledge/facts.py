@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from domain.core.scopes import Scope
 from domain.knowledge.claims import FactType, built_in
@@ -146,6 +146,7 @@ class TemporalFact:
     text: str
     type: TemporalFactType
     when: DateSpan
+    time: time | None
     dated: bool
     participants: list[str]
     terms: frozenset[str]

@@ -7,22 +7,25 @@ from domain.core.calendars import DateOrder
 from extraction.dates.context import DateContext, DateRules, Match, SimpleReader
 from extraction.dates.periods import DAY, Period, existing, one_day, shifted, weekday_in_week
 from extraction.dates.tense import Tense
-from extraction.dates.words import WEEKDAYS, month_of, number_of, step_of, weekday_of
+from extraction.dates.words import WEEKDAYS, month_of, number_of, pattern_of, step_of, weekday_of
 from extraction.text.words import is_verbal, words
 
 rule: DateRules[SimpleReader] = DateRules()
 
-_CUES = words("on by until till from since before after due between dated")
-_WEEKDAY = r"(?:(?:@which )?@weekday[\x20,.()-]{1,4})?"
+_CUES = words("on by until till til from since before after due between dated")
 _YEAR = r"(?:(?:~| of | in )@year|,? (?:of )?@which2 year)?"
 _TIME_OF_DAY = "(?:morning|afternoon|evening|night)"
+_WEEKDAY = rf"(?:(?:@which )?@weekday(?: {_TIME_OF_DAY})?[\x20,.()-]{{1,4}})?"
+_GOES_ON = pattern_of(r"\. [a-z]{1,3} ")
+_TO_ANOTHER_PAIR = pattern_of(" ?- ?[0-9]{1,2}/[0-9]{1,2}(?![0-9/])")
 _CLOCK = r"(?:t[0-9]{2}:?[0-9]{2}[0-9:.]{0,13}(?:z|[+-][0-9:]{2,5})?)?"
 
 
 @rule(
-    rf"today|tonight|tonite|this (?:morning|afternoon|evening|day)|(?:the )?current date"
-    rf"|(?:the )?end of (?:the )?day|(?P<back>yesterday(?: {_TIME_OF_DAY})?|last (?:night|evening))"
-    rf"|(?P<ahead>tomm?orr?ow|tmrw?)(?: {_TIME_OF_DAY})?"
+    r"today|tonight|tonite|2(?:day|nite|night)|this (?:morning|afternoon|evening|day)"
+    r"|(?:the )?current date|(?:the )?end of (?:the )?day|eod"
+    rf"|(?P<back>(?:yesterday|y'?day)(?: {_TIME_OF_DAY})?|last (?:night|nite|evening))"
+    rf"|(?P<ahead>tomm?orr?ow|tmr?w|tmr|2morr?ow?)(?: {_TIME_OF_DAY})?"
 )
 def _near_day(match: Match, context: DateContext) -> Period:
     return one_day(context.today + DAY * (bool(match["ahead"]) - bool(match["back"])))
@@ -52,7 +55,7 @@ def _weekday(match: Match, context: DateContext) -> Period | None:
         return None
     day = weekday_in_week(today, weekday_of(name))
     word = which.split()[-1] if which else ""
-    if word in ("last", "past"):
+    if word in ("last", "lst", "past"):
         return one_day(day if day < today else day - 7 * DAY)
     if word in ("coming", "upcoming"):
         return one_day(day if day > today else day + 7 * DAY)
@@ -69,6 +72,15 @@ def _weekday_two_weeks_off(match: Match, context: DateContext) -> Period:
     if match["ahead"]:
         return one_day(weekday_in_week(today, weekday) + 14 * DAY)
     return one_day(today - DAY * ((today.weekday() - weekday - 1) % 7 + 8))
+
+
+@rule(f"@count (?P<weekday>{'|'.join(WEEKDAYS)})s (?:ago|(?P<ahead>from now))")
+def _weekdays_off(match: Match, context: DateContext) -> Period:
+    if match["ahead"]:
+        until = (weekday_of(match["weekday"]) - context.today.weekday() - 1) % 7 + 1
+        return one_day(context.today + DAY * (until + 7 * (number_of(match["count"]) - 1)))
+    since = (context.today.weekday() - weekday_of(match["weekday"]) - 1) % 7 + 1
+    return one_day(context.today - DAY * (since + 7 * (number_of(match["count"]) - 1)))
 
 
 def _is_short_weekday(match: Match, context: DateContext, cued: bool) -> bool:
@@ -128,16 +140,20 @@ def _is_no_month(match: Match, context: DateContext) -> bool:
 
 
 @rule(
-    rf"{_WEEKDAY}(?P<year>[12][0-9]{{3}})(?P<mark>[-/.\\])(?P<a>[0-9]{{1,2}})(?P=mark)"
+    rf"{_WEEKDAY}(?P<year>[12][0-9]{{3}})(?P<mark>[-/._\\])(?P<a>[0-9]{{1,2}})(?P=mark)"
     rf"(?P<b>[0-9]{{1,2}}){_CLOCK}",
     rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}}) ?(?P<mark>[-/.\\]) ?(?P<b>[0-9]{{1,2}}) ?(?P=mark) ?"
     r"(?P<year>(?:1[5-9]|2[01])[0-9]{2})(?!-[0-9]{3})",
     rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}})(?P<mark>[-/])(?P<b>[0-9]{{1,2}})(?P=mark)"
     r"(?P<year>[0-9]{2})(?!-[0-9])",
+    r"(?P<weekday>)(?P<a>[0-3][0-9])(?P<mark>\.)(?P<b>[01][0-9])\.(?P<year>[0-9]{2})",
     rf"{_WEEKDAY}(?P<a>[0-9]{{1,2}})(?P<mark>/)(?P<b>[0-9]{{1,2}}), ?(?P<year>20[0-9]{{2}})",
 )
 def _day_in_figures(match: Match, context: DateContext) -> Period | None:
     if len(match["year"]) == 2 and context.counts_something(match):
+        return None
+    is_version = match["mark"] == "." and context.words_before(match.start()) not in ("on", "dated")
+    if len(match["year"]) == 2 and is_version:
         return None
     if context.order is DateOrder.YMD and len(match["year"]) == len(match["a"]) == 2:
         return one_day(date(context.year(match["a"]), int(match["b"]), int(match["year"])))
@@ -181,7 +197,8 @@ def _day_in_figures_without_year(match: Match, context: DateContext) -> Period |
     month, day = int(match["a"]), int(match["b"])
     if not _is_cued_pair(match, context, month, day) or context.counts_something(match):
         return None
-    if not (pairs := _months_and_days(match, context.order is DateOrder.DMY)):
+    day_leads = context.order is DateOrder.DMY or (match["mark"] == "." and len(match["b"]) == 2)
+    if not (pairs := _months_and_days(match, day_leads)):
         return None
     if match["weekday"]:
         # In "next Friday 5/12", "next" goes with the weekday.
@@ -200,13 +217,16 @@ def _is_cued_pair(match: Match, context: DateContext, first: int, second: int) -
     """Fractions, scores and versions look the same as a month and a day."""
     before = context.words_before(match.start())
     if match["mark"] == ".":
-        return match["weekday"] in WEEKDAYS and len(match["b"]) == 1
+        closed = before in _CUES and len(match["b"]) == 2 and _GOES_ON.match(context.after(match))
+        return (match["weekday"] in WEEKDAYS and len(match["b"]) == 1) or bool(closed)
     is_named_day = bool(match["weekday"]) or before == "on"
     if match["mark"] == "-":
         return is_named_day and second > 12 and context.ends_clause(match)
     if (first, second) == (24, 7) or (first < second <= 4 and not is_named_day):
         return False
     if is_named_day or match["which"] or before in _CUES or context.pivot:
+        return True
+    if _TO_ANOTHER_PAIR.match(context.after(match)) and max(first, second) > 12:
         return True
     padded = len(match["a"]) == len(match["b"]) == 2 and min(first, second) < 10
     # Nobody writes 4/22 as a fraction, or marks out of 22.
@@ -245,8 +265,10 @@ def _day_of_some_month(match: Match, context: DateContext) -> Period | None:
     if not context.ends_clause(match):
         token = context.token_at(match.end() + 1)
         goes_on = token and token.pos_ in ("ADP", "CCONJ", "SCONJ", "PRON", "PART", "PUNCT")
-        if not in_figures or not goes_on or context.after(match).startswith((" of ", "-")):
+        if not (in_figures or (token and token.pos_ == "CCONJ")) or not goes_on:
             return None
-    if not in_figures and (before != "on" or number_of(match["nth"]) < 4):
+        if context.after(match).startswith((" of ", "-")):
+            return None
+    if not in_figures and (before != "on" or number_of(match["nth"]) < 3):
         return None
     return context.choose(match, _monthly(context, number_of(match["nth"]), 2))

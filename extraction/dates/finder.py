@@ -12,7 +12,7 @@ import regex
 
 from domain.core.calendars import DateOrder
 from domain.knowledge.dates import DateMention, DateSpan
-from extraction.dates import compounds, days, holidays, named, relative
+from extraction.dates import compounds, days, holidays, named, relative, stretches
 from extraction.dates.compounds import Modifier
 from extraction.dates.context import DateContext, SimpleReader
 from extraction.dates.periods import NO_SUCH_DAY, Period
@@ -28,10 +28,12 @@ _NEAR_YEARS, _FAR_YEARS = 3, 6
 # Of equally long matches, the earlier module's wins.
 _MODULES = (holidays, days, relative, named, compounds)
 _SIMPLE = [rule for module in _MODULES for rule in module.rule.all]
+_PREFIXES = [*stretches.prefix.all, *compounds.prefix.all]
+_SUFFIXES = [*compounds.suffix.all, *stretches.suffix.all]
 _MOST_PREFIXES = 3
 _WORD = regex.compile(r"(?<![^\W_])(?:[a-z]{1,16}(?![a-z])|'?[0-9])")
 _SPACE = regex.compile(r"[ -]{1,3}")
-_RANGE_JOINT = pattern_of(r" ?- ?| (?:to|through|thru|until|till|(?P<and>and)) ")
+_RANGE_JOINT = pattern_of(r" ?- ?| ?\.\. ?| (?:to|through|thru|until|till?|(?P<and>and)) ")
 # These are searched backwards from where an expression starts.
 _LABEL = pattern_of(
     r"(?r)(?:[$€£#] ?|[0-9][.,:/]|(?<![0-9]{4})(?<=[0-9])-|\b(?:ports?|version|v|id|pid|build"
@@ -116,7 +118,7 @@ def _candidates(word: str) -> _DateMatches:
     """The rules that can start with `word`: for most words, none."""
     return _DateMatches(
         [rule for rule in _SIMPLE if rule[0].match(word, partial=True)],
-        [rule for rule in compounds.prefix.all if rule[0].match(word, partial=True)],
+        [rule for rule in _PREFIXES if rule[0].match(word, partial=True)],
     )
 
 
@@ -157,7 +159,7 @@ def _prefixed(
 
 
 def _suffixed(context: DateContext, found: _DateMatch) -> _DateMatch:
-    for pattern, modify in compounds.suffix.all:
+    for pattern, modify in _SUFFIXES:
         if match := pattern.match(context.text, found.stop):
             with suppress(*NO_SUCH_DAY):
                 if period := modify(match, found.period, context):

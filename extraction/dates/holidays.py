@@ -31,6 +31,17 @@ def _from_easter(days: int) -> _DayInYear:
 _HOLIDAYS: dict[str, _DayInYear] = {
     "new year'?s(?: day)?(?! resolution)|new year day": _fixed(1, 1),
     "(?:martin luther king(?: jr\\.?)?|mlk) day": _floating(3, "monday", 1),
+    "epiphany(?= day)|(?:three )?kings'? day": _fixed(1, 6),
+    "burns'? night": _fixed(1, 25),
+    "australia day": _fixed(1, 26),
+    "leap day": _fixed(2, 29),
+    "pi day": _fixed(3, 14),
+    "mothering sunday": _from_easter(-21),
+    "anzac day": _fixed(4, 25),
+    "ascension day": _from_easter(39),
+    "whit monday": _from_easter(50),
+    "canadian thanksgiving": _floating(2, "monday", 10),
+    "remembrance sunday": _floating(2, "sunday", 11),
     "groundhog day": _fixed(2, 2),
     "(?:(?:st\\.?|saint) )?valentine'?s(?: day)?": _fixed(2, 14),
     "president'?s'? day": _floating(3, "monday", 2),
@@ -67,7 +78,7 @@ _HOLIDAYS: dict[str, _DayInYear] = {
     "(?:christmas|xmas) eve": _fixed(12, 24),
     "(?:christmas|xmas)(?: day)?": _fixed(12, 25),
     "boxing day": _fixed(12, 26),
-    "new year'?s? eve": _fixed(12, 31),
+    "new year'?s? eve|nye|hogmanay": _fixed(12, 31),
 }
 _NAMES = "|".join(f"(?P<holiday{index}>{name})" for index, name in enumerate(_HOLIDAYS))
 _ON_THE_DAY = (" dinner", " lunch", " party", " morning", " night", " parade")
@@ -75,13 +86,16 @@ _ON_THE_DAY = (" dinner", " lunch", " party", " morning", " night", " parade")
 
 @rule(
     rf"(?:@which |(?P<weekend>(?:the )?weekend of ))?(?:@year )?(?:{_NAMES})(?! eve| monday)"
-    r"(?P<weekend> weekend)?(?:,? (?:of |in )?(?:@year|@which2 year))?(?P<weekend> weekend)?"
+    r"(?P<weekend> weekend)?(?P<week> week)?"
+    r"(?:,? (?:of |in )?(?:@year|@which2 year))?(?P<weekend> weekend)?"
 )
 def _holiday(match: Match, context: DateContext) -> Period | None:
-    if not (match["year"] or match["which"] or match["weekend"]) and _is_theme(match, context):
+    if not any(match.group("year", "which", "weekend", "week")) and _is_theme(match, context):
         return None
     day_in = next(day for n, day in enumerate(_HOLIDAYS.values()) if match[f"holiday{n}"])
     width = _long_weekend if match["weekend"] else one_day
+    if match["week"]:
+        return context.yearly(match, lambda year: around(day_in(year), "week"))
     return context.yearly(match, lambda year: width(day_in(year)))
 
 

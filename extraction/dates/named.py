@@ -25,6 +25,7 @@ rule: DateRules[SimpleReader] = DateRules()
 _SURE_CUES = words("in since during until till throughout")
 _CUES = _SURE_CUES | {"of", "from", "by", "before", "after", "between", "through", "for", "around"}
 _ALSO_NAMES = words("march april may june august")
+_DECADES = ("fifties", "sixties", "seventies", "eighties", "nineties")
 _OF_YEAR = r"(?:(?:~| of | in )@year|,? (?:of |in )?@which2 year)"
 _UP_TO_MONTH = pattern_of(" ?- ?@month| (?:to|through|until|(?P<and>and)) @month")
 
@@ -115,6 +116,8 @@ def _season(match: Match, context: DateContext) -> Period | None:
 @rule(
     rf"(?P<kind>[qh])(?P<nth>[1-4]){_OF_YEAR}?",
     rf"(?P<nth>[1-4])(?P<kind>[qh]){_OF_YEAR}",
+    "(?P<nth>[1-4])(?P<kind>[qh])(?P<year>[0-9]{2})",
+    "(?P<kind>q)(?P<nth>[1-4]) ?fy ?(?P<year>(?:20)?[0-9]{2})",
     rf"(?:the )?@nth (?P<kind>q)uarter{_OF_YEAR}?",
     "@year~(?P<kind>[qh])(?P<nth>[1-4])",
     "@year,? (?:the )?@nth (?P<kind>q)uarter",
@@ -132,7 +135,8 @@ def _quarter_or_half(match: Match, context: DateContext) -> Period | None:
 
 
 @rule(
-    rf"(?:the )?week (?:number |#)?(?P<week>[0-9]{{1,2}}){_OF_YEAR}?",
+    rf"(?:(?:the |calendar )?week (?:number |#)?|(?:wk|cw) ?)(?P<week>[0-9]{{1,2}}){_OF_YEAR}?",
+    rf"weeks (?P<week>[0-9]{{1,2}}) ?(?:-|to) ?(?P<last>[0-9]{{1,2}}){_OF_YEAR}?",
     "(?P<year>[0-9]{4})-?w(?P<week>[0-9]{2})",
 )
 def _numbered_week(match: Match, context: DateContext) -> Period | None:
@@ -144,7 +148,27 @@ def _numbered_week(match: Match, context: DateContext) -> Period | None:
         int(match["week"]) <= 12 and context.words_before(match.start()) not in _CUES
     ):
         return None
-    return around(date.fromisocalendar(year, int(match["week"]), 1), "week")
+    first = around(date.fromisocalendar(year, int(match["week"]), 1), "week")
+    if last := match.groupdict().get("last"):
+        return Period(first.start, around(date.fromisocalendar(year, int(last), 1), "week").end)
+    return first
+
+
+@rule(rf"q(?P<first>[1-3]) ?(?:-|to|and) ?q(?P<last>[2-4]){_OF_YEAR}")
+def _run_of_quarters(match: Match, context: DateContext) -> Period | None:
+    first, last = int(match["first"]), int(match["last"])
+    months = 3 * (last - first + 1)
+    return context.yearly(match, lambda year: months_from(year, 3 * first - 2, months, "range"))
+
+
+@rule("(?:the )?@season before last", "@count (?P<season>spring|summer|autumn|fall|winter)s ago")
+def _seasons_ago(match: Match, context: DateContext) -> Period:
+    month, today = SEASONS[match["season"]], context.today
+    last = max(
+        y for y in range(today.year - 2, today.year + 1) if months_from(y, month, 3).end <= today
+    )
+    count = number_of(match.groupdict().get("count") or "2")
+    return months_from(last - count + 1, month, 3, "season")
 
 
 @rule(
@@ -167,9 +191,13 @@ def _lone_year(match: Match, context: DateContext) -> Period | None:
     return whole_year(year) if is_cued and is_recent else None
 
 
-@rule(r"(?P<year>(?:19|20)[0-9]{2}) ?- ?(?P<year2>(?:19|20)[0-9]{2})")
+@rule(
+    r"(?P<year>(?:19|20)[0-9]{2}) ?(?:-|to) ?(?P<year2>(?:19|20)[0-9]{2})",
+    r"(?P<year>(?:19|20)[0-9]{2})[-/](?P<year2>1[3-9]|[2-9][0-9])(?![-/][0-9])",
+)
 def _run_of_years(match: Match, context: DateContext) -> Period | None:
     first, last = int(match["year"]), int(match["year2"])
+    last += first // 100 * 100 if last < 100 else 0
     if context.counts_something(match) or not first < last <= context.today.year + 15:
         return None
     return Period(date(first, 1, 1), date(last + 1, 1, 1))
@@ -184,6 +212,15 @@ def _decade(match: Match, context: DateContext) -> Period | None:
     if year < 100:
         year = context.today.year - (context.today.year - year) % 100
     return months_from(year, 1, 120, "decade")
+
+
+@rule(f"(?:the )?(?P<decade>{'|'.join(_DECADES)})")
+def _spelled_decade(match: Match, context: DateContext) -> Period | None:
+    """Reads "in the sixties". "Her sixties" are an age."""
+    before = context.words_before(match.start(), 3).split()
+    if not (match[0].startswith("the") or (context.inside and "the" in before)):
+        return None
+    return months_from(1950 + 10 * _DECADES.index(match["decade"]), 1, 120, "decade")
 
 
 @rule(r"(?:the )?@nth[\x20-]century")

@@ -75,10 +75,10 @@ def weekday_in_week(day: date, weekday: int) -> date:
 
 
 def nth_weekday(period: Period, weekday: int, place: int) -> date:
-    """The last one if `place` is -1."""
+    """The last one if `place` is -1, and the one before it if -2."""
     if place < 0:
         last = period.end - DAY
-        return last - DAY * ((last.weekday() - weekday) % 7)
+        return last - DAY * ((last.weekday() - weekday) % 7 - 7 * (place + 1))
     return period.start + DAY * ((weekday - period.start.weekday()) % 7 + 7 * (place - 1))
 
 
@@ -89,7 +89,8 @@ def nth_part(period: Period, unit: str, place: int) -> Period | None:
     elif unit == "workday":
         day = shifted(period.end if place < 0 else period.start - DAY, place, unit)
     else:
-        day = period.end - DAY if place < 0 else shifted(period.start, place - 1, unit)
+        day = shifted(period.start, place - 1, unit)
+        day = shifted(period.end - DAY, place + 1, unit) if place < 0 else day
     return around(day, unit) if period.start <= day < period.end else None
 
 

@@ -31,7 +31,12 @@ _TENTHS = _numbered(
 ) | {"thirtieth": 30}
 _VALUES = _ONES | _TEENS | _TENS | _FIRSTS | _TENTHS
 _ROUGH_COUNTS = {"couple": 2, "few": 3, "several": 4, "some": 3}
-_UNITS = {"wk": "week", "yr": "year", "mo": "month", "night": "day"}
+_UNITS = {"wk": "week", "yr": "year", "mo": "month", "mth": "month", "night": "day"} | {
+    "week-end": "weekend",
+    "wknd": "weekend",
+    "mnth": "month",
+    "qtr": "quarter",
+}
 _PLAIN = str.maketrans(
     string.ascii_uppercase + "’‘–—‑\t\xa0\u202f", string.ascii_lowercase + "''---   "
 )
@@ -51,8 +56,8 @@ _PARTS = {
     "weekday": _any([*WEEKDAYS, *_WEEKDAY_STEMS, "tues", "weds", "thur", "thurs"]) + "(?![a-z])",
     "season": _any(SEASONS),
     "nth": _NTH,
-    "place": rf"{_NTH}|last|final",
-    "day": rf"(?:{_NTH}|[0-3]?[0-9]{_NO_CLOCK}|{_BELOW_100})(?![a-z]{{4}})",
+    "place": rf"(?:second|next)[\x20-](?:to[\x20-])?last|penultimate|{_NTH}|last|final",
+    "day": rf"(?:{_NTH}|[0-3]?[0-9]{_NO_CLOCK}|{_BELOW_100})(?!(?!{_any(MONTHS)})[a-z]{{4}})",
     "year": (
         rf"(?:1[5-9]|2[01])[0-9][0-9](?![0-9%])|'[0-9][0-9]"
         rf"|two\x20thousand(?:(?:\x20and)?\x20{_BELOW_100})?"
@@ -61,12 +66,14 @@ _PARTS = {
     ),
     "count": rf"[0-9]{{1,4}}|{_BELOW_100}|(?:a\x20)?(?:couple(?:\x20of)?|few)|several|some|an?",
     "unit": (
-        r"(?:(?:business|working|work)\x20?day|day|night|weekend|work(?:ing)?[\x20-]?week|week|wk"
-        r"|fortnight|month|quarter|(?:(?:calendar|fiscal|financial)\x20)?year|yr|decade)s?"
+        r"(?:(?:business|working|work)\x20?day|day|night|week-?end|wknd|work(?:ing)?[\x20-]?week"
+        r"|week|wk|fortnight|month|mn?th|qtr"
+        r"|mo(?=s?\x20ago)|quarter|(?:(?:calendar|fiscal|financial)\x20)?year|yr|decade)s?"
     ),
     "which": (
-        r"(?:this|the)\x20(?:past|last|coming|upcoming|next|following|previous|current)"
-        r"|this|last|past|previous|next|coming|upcoming|following|current"
+        r"(?:this|the)\x20(?:past|last|coming|upcoming|next|following|previous|current|prior"
+        r"|preceding|trailing)|this|last|lst|past|previous|prev|prior|preceding|trailing|next|nxt"
+        r"|coming|upcoming|following|current"
     ),
     "gap": r"[\x20,./-]{0,4}",
 }
@@ -109,6 +116,8 @@ def number_of(words: str) -> int:
         return int(words.rstrip(string.ascii_lowercase))
     if words in ("last", "final"):
         return -1
+    if words.endswith(("last", "penultimate")):
+        return -2
     parts = words.replace("-", " ").split()
     return sum(_VALUES.get(part) or _ROUGH_COUNTS.get(part, 0) for part in parts) or 1
 
@@ -131,6 +140,6 @@ def year_of(words: str, this_year: int) -> int:
 def step_of(which: str) -> int:
     """The direction of a word: -1 for "last" and its like, 1 for "next", 0 for "this"."""
     word = which.split()[-1]
-    if word in ("last", "past", "previous"):
+    if word in ("last", "lst", "past", "previous", "prev", "prior", "preceding", "trailing"):
         return -1
-    return 1 if word in ("next", "coming", "upcoming", "following") else 0
+    return 1 if word in ("next", "nxt", "coming", "upcoming", "following") else 0

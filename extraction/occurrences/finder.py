@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from domain.knowledge.dates import DateMention, DateSpan, Occurrence, TemporalFactType
 from domain.knowledge.entities import YOU, Mention
 from domain.memories.messages import Voice
+from extraction.dates.clock import clock_in
 from extraction.dates.periods import DAY, NO_SUCH_DAY
 from extraction.dates.relative import at_distance
 from extraction.dates.tense import Tense, tense_at
@@ -66,6 +67,7 @@ def _events_of(
         if utterance.is_quoted(clause.verb):
             continue
         when = _own_date(clause, dates) or _beginning(clause, today)
+        clock = clock_in(clause.text, when is not None) if not when or when.days == 1 else None
         kind = dated_kind(clause, when, today) if when else undated_kind(clause)
         if when:
             frame = when
@@ -80,6 +82,7 @@ def _events_of(
             when=when or DateSpan(today, today + DAY),
             dated=when is not None,
             participants=_participants(clause, utterance),
+            time=clock,
         )
 
 

@@ -4,7 +4,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from domain.knowledge.dates import DateSpan, TemporalFactType
-from extraction.dates.tense import Tense, tense_at
+from extraction.dates.tense import Tense, opens_with_past_verb, tense_at
 from extraction.dates.words import WEEKDAYS
 from extraction.occurrences.clauses import DOUBTING, EventClause
 from extraction.text.words import auxiliaries_of, words
@@ -34,6 +34,8 @@ _PERIODS = words(
 _PLURAL_DAYS = {f"{day}s" for day in (*WEEKDAYS, "weekend", "weekday")}
 _VAGUE_SUBJECTS = words("it that this which there what you these those everything something")
 _GREETINGS = words("good nice great lovely happy merry thanks congrats congratulations")
+_ADDRESSING = words("me us you your please")
+_ASKING = words("have enjoy find show list give tell suggest recommend write plan help imagine")
 _LIGHT_VERBS = words("do try get make")
 _CONTENT = ("NOUN", "PROPN", "NUM")
 # Last December is an earlier year in January, but hardly history.
@@ -42,7 +44,9 @@ _RECENT_DAYS = 183
 
 def dated_kind(clause: EventClause, when: DateSpan, today: date) -> TemporalFactType | None:
     """The kind of a dated clause. With a date even a state is an event: "it is on Friday"."""
-    if _is_unreal(clause) or _is_request(clause) or _is_pleasantry(clause):
+    if _is_unreal(clause) or _is_pleasantry(clause):
+        return None
+    if _is_request(clause) and not _is_to_do(clause, when, today):
         return None
     if _repeats(clause):
         return TemporalFactType.RECURRING
@@ -159,7 +163,16 @@ def _is_unreal(clause: EventClause) -> bool:
 def _is_request(clause: EventClause) -> bool:
     verb = clause.verb
     is_imperative = verb.tag_ == "VB" and clause.subject is None and not auxiliaries_of(verb)
+    if verb.is_sent_start and opens_with_past_verb(verb):
+        return False
     return is_imperative and verb.lower_ not in ("let", "see", "check", "look", "guess")
+
+
+def _is_to_do(clause: EventClause, when: DateSpan, today: date) -> bool:
+    """Whether an imperative is a note to oneself, "Renew the lease by 3 May", and asks nothing."""
+    addressed = any(word.lower_ in _ADDRESSING for word in clause.tokens)
+    is_task = clause.verb.lower_ == "remind" or not (addressed or clause.verb.lower_ in _ASKING)
+    return is_task and when.start > today and when.days == 1
 
 
 def _is_pleasantry(clause: EventClause) -> bool:

@@ -221,6 +221,7 @@ def _event(locked: LockedScope, source: Source, index: int, told: OccurrenceRow)
         "type": occurrence.type.value,
         "start": occurrence.when.start,
         "end": occurrence.when.end,
+        "time": occurrence.time and occurrence.time.isoformat("minutes"),
         "dated": occurrence.dated,
         "position": f"{occurrence.when.start.isoformat()} {source.position} {index:06d}",
         "terms": padded(told.terms),

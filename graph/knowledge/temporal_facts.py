@@ -1,7 +1,7 @@
 """Reading temporal facts, and the people that have them."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, time
 from typing import Any
 
 from domain.core.scopes import View
@@ -51,6 +51,7 @@ def _temporal_fact(row: Row) -> TemporalFact:
         TemporalFact,
         row,
         when=DateSpan(row["start"].to_native(), row["end"].to_native()),
+        time=time.fromisoformat(row["time"]) if row.get("time") else None,
         participants=sorted(row["participants"]),
         terms=frozenset(row["terms"].split()),
         source=memory_from(row["source"]),

@@ -1,5 +1,6 @@
 """Events and their dates, and people's profiles."""
 
+import datetime
 from datetime import date
 from typing import Annotated
 
@@ -35,6 +36,7 @@ class TemporalFact:
     text: str = field(description="The words that tell it.")
     type: TemporalFactType = field(description="Whether it was planned or had happened.")
     when: DateSpan = field(description="When it happens.")
+    time: datetime.time | None = field(description="The time of day as it was told, if it was.")
     dated: bool = field(
         description="False when no date was told, and `when` is the day it was said."
     )

@@ -20,6 +20,10 @@ def events(read):
         ("I've worked at Fernbank for three years.", "historical", "2021-01-01", True),
         ("The launch is on Friday.", "planned", "2024-03-15", True),
         ("I'm flying to Lima next month.", "planned", "2024-04-01", True),
+        ("Went hiking at Mount Si on Saturday with Max", "occurred", "2024-03-09", True),
+        ("deployed v2 on thursday", "occurred", "2024-03-07", True),
+        ("I have a test on Monday", "planned", "2024-03-18", True),
+        ("Renew the passport by 3 May", "planned", "2024-05-03", True),
         ("I adopted a cat.", "occurred", "2024-03-13", False),
         ("The deploy failed.", "occurred", "2024-03-13", False),
         ("I'm moving to Porto.", "planned", "2024-03-13", False),
@@ -32,6 +36,20 @@ def test_an_event_has_a_type_and_a_time(events, text, kind, start, dated):
     (event,) = events(text)
     assert (event.type.value, event.when.start.isoformat(), event.dated) == (kind, start, dated)
     assert event.text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("My dentist appointment is on April 8 at 3pm", "15:00:00"),
+        ("The interview is on Friday at half past two", "14:30:00"),
+        ("I fly to Oslo tomorrow at 06:15", "06:15:00"),
+        ("We moved Friday's call from 2pm to 4pm", "16:00:00"),
+        ("I preached on John 3:16", "None"),
+    ],
+)
+def test_an_event_has_the_time_of_day_that_was_told(events, text, time):
+    assert [str(event.time) for event in events(text)] == [time]
 
 
 def test_new_years_eve_is_not_history_the_day_after(read):
