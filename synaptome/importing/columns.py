@@ -9,6 +9,7 @@ from domain.core.unicode_forms import normalised
 _NAMES = {
     "text": "text memory content message note body entry observation fact comment description "
     "messagetext notetext memorytext memories notes messages summary texte texto inhalt notiz",
+    "title": "title subject headline heading titel titre titulo",
     "at": "at timestamp datetime createdat created createtime sentat saidat date createdon "
     "datecreated when day datum fecha ts sent time updatedat",
     "time": "time timeofday uhrzeit",

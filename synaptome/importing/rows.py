@@ -86,14 +86,14 @@ class _Reader:
         text, role = _text_of(row, names), role_named(fields.get("role"))
         at = self._moment(fields)
         speaker, session = _name(fields, "speaker"), _name(fields, "session")
-        unused = {"role": role is None, "time": "time" in fields}
+        unused = {"role": role is None, "time": "time" in fields, "title": True}
         used = {name for field, name in names.items() if not unused.get(field)}
         more = self._more(fields, {k: v for k, v in row.items() if k not in used})
         said = digest(normalised("NFC", text), at and _instant(at), speaker, session)
         external_id, identity = self._identify(fields, said)
         yield MemoryToImport(
             line=line,
-            text=text,
+            text=_titled(text, fields.get("title")),
             identity=digest(identity, more),
             external_id=external_id,
             at=at,
@@ -165,6 +165,12 @@ def _text_of(row: Json, names: Mapping[str, str]) -> str:
     if text is None or not str(text).strip():
         raise ValueError(f"{names['text'].strip()!r} is empty")
     return str(text).strip()
+
+
+def _titled(text: str, title: object) -> str:
+    """A row's title opens its text, so that it is found. It stays in the metadata too."""
+    title = title.strip() if isinstance(title, str) else ""
+    return text if title.casefold() in text.casefold() else f"{title}\n{text}"
 
 
 def _has_value(value: object) -> bool:

@@ -109,3 +109,10 @@ def test_a_scope_that_is_not_there_replaces_no_export(api, load, saved):
     for scope, advice in (("typo/none", "Nothing is stored"), ("shop", "--reach subtree")):
         ran = command("export", "--scope", scope, file)
         assert (ran.status > 0, advice in ran.err, file.read_text()) == (True, True, "precious")
+
+
+def test_a_row_is_found_by_its_title(api, load, saved):
+    table = saved("notes.csv", "Title,Content\nSourdough,Feed it twice a day\nTax,Due in May\n")
+    assert (load(table), load(table)) == (tally(added=2), tally(unchanged=2))
+    found = api.recalled("sourdough", options={"mode": "KEYWORD"})
+    assert found == ["Sourdough\nFeed it twice a day"]
