@@ -37,7 +37,13 @@ class RememberingAnalyser(Analyser):
 
     def __init__(self, real: Analyser) -> None:
         super().__init__(
-            real.embedder, real.parser, real.validators, real.redacts, real.reranker, real.judge
+            real.embedder,
+            real.parser,
+            real.validators,
+            real.redacts,
+            real.reranker,
+            real.judge,
+            real.relevance,
         )
         self._read_before: dict[AnalysisInput, Analysis] = {}
 

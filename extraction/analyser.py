@@ -29,6 +29,8 @@ from extraction.models.embedder import Embedder
 from extraction.models.reranker import Reranker
 from extraction.models.worker import ModelWorker
 from extraction.parser import Parser, TextPiece, pieces_of
+from extraction.relevance.judge import RelevanceJudge
+from extraction.text.echoes import without_echoes
 from extraction.text.passages import split_passages, stretches_of
 from extraction.text.redaction import blanked
 from extraction.text.terms import terms_of
@@ -36,6 +38,9 @@ from extraction.validators import Extracted, Validator, vetted
 
 _CACHED_QUERIES = 256
 _QUERY_DATES = 4
+_NOTE_PASSAGE = 420
+"""Characters. In a longer passage on mixed subjects, one sentence hardly moves the vector."""
+_WHOLE = (AnalysisMode.RECORD, AnalysisMode.DIGEST)
 # Up to this many characters, splitting a text costs less than handing it to a thread.
 _INLINE = 2_000
 
@@ -59,6 +64,7 @@ class Analyser:
         redacts: bool,
         reranker: Reranker,
         judge: ChangeJudge | None = None,
+        relevance: RelevanceJudge | None = None,
     ) -> None:
         self.validators = validators
         self.redacts = redacts
@@ -66,6 +72,7 @@ class Analyser:
         self.parser = parser
         self.reranker = reranker
         self.judge = judge
+        self.relevance = relevance
         self.fingerprint = digest(parser.identity.fingerprint, redacts, judge and weights_digest())[
             :12
         ]
@@ -79,8 +86,9 @@ class Analyser:
         self._embedding.close()
         self._parsing.close()
         self.reranker.close()
-        if self.judge:
-            self.judge.worker.close()
+        for judge in (self.judge, self.relevance):
+            if judge:
+                judge.worker.close()
 
     def queue_depths(self) -> dict[str, int]:
         """The texts that wait for each model."""
@@ -89,12 +97,13 @@ class Analyser:
             "parser": self._parsing,
             "reranker": self.reranker.worker,
             **({"judge": self.judge.worker} if self.judge else {}),
+            **({"relevance": self.relevance.worker} if self.relevance else {}),
         }
         return {name: worker.depth for name, worker in lanes.items()}
 
     def readable(self, text: str) -> str:
-        """What any model may read of a stored text, which may be older than redaction."""
-        return blanked(text) if self.redacts else text
+        """What any model may read of a stored text: no credential, and no context of ours."""
+        return without_echoes(blanked(text) if self.redacts else text)
 
     async def outline(
         self, said: Sequence[AnalysisInput], known: EarlierAnalysis = NOTHING_KNOWN
@@ -185,7 +194,8 @@ class Analyser:
         text = self.readable(text)
 
         def fits(piece: str) -> bool:
-            return self.embedder.fits(_attributed(speaker, piece))
+            short = speaker is not None or len(piece) <= _NOTE_PASSAGE or handling in _WHOLE
+            return short and self.embedder.fits(_attributed(speaker, piece))
 
         stretches = stretches_of(text, handling)
         # Headings are terms only, so renaming one embeds nothing under it again.
@@ -193,7 +203,8 @@ class Analyser:
             Passage(
                 stretch.start + offset,
                 piece,
-                terms_of("\n".join([*stretch.headings, _attributed(speaker, piece)])),
+                terms_of("\n".join([*stretch.titles_above(offset), _attributed(speaker, piece)])),
+                heading=" > ".join(stretch.trail) or None,
             )
             for stretch in stretches
             for offset, piece in split_passages(stretch.text, fits)

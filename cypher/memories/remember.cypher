@@ -94,7 +94,8 @@ UNWIND $passages AS row
 MATCH (m:Memory {uid: row.memory, scope: $scope})
 CREATE (p:Passage {
   uid: row.uid, memory: row.memory, scope: $scope, shelf: row.shelf, within: $within + row.shelved,
-  start: row.start, text: row.text, terms: row.terms, card: row.card, sketch: row.bytes
+  start: row.start, text: row.text, heading: row.heading, terms: row.terms, card: row.card,
+  sketch: row.bytes
 })-[:OF]->(m)
 WITH p, row WHERE row.vector IS NOT NULL
 CALL db.create.setNodeVectorProperty(p, 'embedding', row.vector);

@@ -28,6 +28,15 @@ SET m += row, m.readBy = $fingerprint
 FOREACH (p IN [(m)<-[:OF]-(p:Passage) WHERE p.readingKey IS NOT NULL | p] | REMOVE p.readingKey, p.reading)
 RETURN collect(CASE WHEN changed THEN m.id END) AS changed;
 
+// name: remake_stale_passages
+// Makes a memory pending if it would now be split in other places, or under other headings.
+UNWIND $memories AS row
+MATCH (m:Memory {uid: row.uid, scope: $scope})
+WHERE m.retryAt IS NULL AND row.passages <> COLLECT {
+  MATCH (m)<-[:OF]-(p:Passage) RETURN [p.start, coalesce(p.heading, '')] ORDER BY p.start
+}
+SET m.retryAt = $now;
+
 // name: rereading_progress
 MATCH (scope:Scope)
 WHERE scope.key IN $scopes OR scope.key STARTS WITH $subtree

@@ -200,18 +200,18 @@ UNWIND $hits AS hit
 MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
-RETURN collect([p.text, m {
+RETURN collect([p.start, p.text, p.heading, m {
   .* /* as read */,
   updatedAt: CASE WHEN m.revision > 1 THEN m.updatedAt END
 }]) AS hits;
 
 // name: read_excerpts
-// For the reranker: each passage with its speaker, and the end of the turn before it.
+// For a cross-encoder: each passage with its speaker and heading, and the end of the turn before it.
 UNWIND $hits AS hit
 MATCH (m:Memory {uid: hit[0]})
 WHERE m.scope IN $scopes OR m.scope STARTS WITH $subtree
 MATCH (m)<-[:OF]-(p:Passage {start: hit[1]})
-RETURN collect([hit[0], m.speaker, p.text, head([
+RETURN collect([hit, m.speaker, p.text, p.heading, head([
   (previous)-[:NEXT]->(m) WHERE previous.expiresAt IS NULL OR previous.expiresAt > $now
   | right(previous.text, $before)
 ])]) AS excerpts;

@@ -62,6 +62,8 @@ class Passage:
     text: str
     terms: list[str]
     vector: Vector | None = None
+    heading: str | None = None
+    """In Markdown, the headings over it, the outermost first."""
 
 
 @dataclass(frozen=True)

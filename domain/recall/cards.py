@@ -38,6 +38,7 @@ class FeatureTag(IntEnum):
     SPAN_END = 12
     ENTITY = 13
     TYPE = 14
+    WORDING = 15
 
 
 def hashed(text: str) -> int:

@@ -8,7 +8,7 @@ from domain.knowledge.facts import third_person
 from domain.memories.memories import Memory
 
 MIN_SCORE = 0.15
-"""The default. Few unrelated queries score this much, and few answers score less."""
+"""The default chance of bearing on the query that a hit needs."""
 TOKENS_PER_SOURCE = 20
 """A context has no more sources than its budget holds of these, or than FEW_SOURCES."""
 FEW_SOURCES = 20
@@ -34,6 +34,7 @@ class ContextFact:
     scope: str
     since: datetime | None
     answers: bool = False
+    asserted: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class ContextMemory:
     """A memory with what surrounds it. `previous` and `next` are memories' ids."""
 
     memory: Memory
+    text: str
+    """What may be shown of it."""
     prefix_is_unique: bool
     replaced: list[SupersededText]
     """By the latest successor first."""

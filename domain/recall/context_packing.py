@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from datetime import date
+from functools import cache, partial
 
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory
 from domain.recall.context import ContextFact, ContextMemory, PromptContext, SupersededText
 from domain.recall.context_layout import ContextLine, ContextSection, in_order, lines_of
 from domain.recall.recall import SCORE_FALLOFF, Hit
+from domain.recall.timely import Plan
 
 _SHORT_REPLY = 80
 """Characters. A turn this short may mean nothing without the one before."""
@@ -43,19 +45,25 @@ def needs_next(memory: Memory) -> bool:
 
 
 class Packer:
-    """`count` gives a line's tokens, and `shorten` a text's best part in so many characters."""
+    """`count` gives a line's tokens, and `shorten` a text's best part in so many characters.
+
+    `plans` are by the id of the memory that tells each.
+    """
 
     def __init__(
         self,
         scope: str,
+        today: date,
         placed: Mapping[str, ContextMemory],
+        plans: Mapping[str, Plan],
         max_tokens: int,
         max_sources: int,
         count: Callable[[str], int],
         shorten: Callable[[str, int], str],
     ) -> None:
-        self._scope = scope
+        self._lines_of = partial(lines_of, scope, today)
         self._placed = placed
+        self._plans = plans
         self._max_tokens = max_tokens
         self._max_sources = max_sources
         self._count = cache(count)
@@ -94,18 +102,24 @@ class Packer:
             if hit.memory.id not in self._entries
         ]
         self._add_facts([*stated, *(fact for fact in facts if not fact.answers)], _MOST_FACTS)
-        for hit in sorted(rest, key=self._worth, reverse=True):
+        for hit in leading:
+            self._add_further(hit)
+        # The nearest plans matter most, whatever they cost.
+        for hit in rest if self._plans else sorted(rest, key=self._worth, reverse=True):
             self._add(hit, _BRIEF)
         for hit in hits:
             if (
                 entry := self._entries.get(hit.memory.id)
             ) and entry.part is not ContextSection.STANDING:
-                self._try([replace(entry, text=hit.excerpt)])
-        lines = lines_of(self._scope, self._entries.values(), self._facts)
+                self._try([replace(entry, text=self._text_of(hit), passage=hit.passage)])
+        for hit in rest:
+            self._add_further(hit)
+        sources = {e.placed.memory.id: e.placed.memory for e in in_order(self._entries.values())}
+        lines = self._lines_of(self._entries.values(), self._facts)
         return PromptContext(
             text="\n".join(lines),
             tokens=sum(map(self._count, lines)),
-            sources=[entry.placed.memory for entry in in_order(self._entries.values())],
+            sources=list(sources.values()),
             omitted=len({m.id for m in (*standing, *(h.memory for h in hits))} - {*self._entries}),
         )
 
@@ -114,9 +128,7 @@ class Packer:
         for memory in standing:
             placed = self._placed.get(memory.id)
             if placed and not any(each.whole for each in placed.replaced):
-                entry = ContextLine(
-                    placed, placed.memory.content.text.strip(), ContextSection.STANDING
-                )
+                entry = ContextLine(placed, placed.text, ContextSection.STANDING)
                 if len(entry.text) <= _CHARACTERS_PER_TOKEN * max_tokens:
                     self._try([entry], max_tokens=max_tokens)
 
@@ -139,7 +151,7 @@ class Packer:
         return math.pow(hit.score, SCORE_FALLOFF) / self._count(entry.line)
 
     def _add_leading(self, hit: Hit, part: ContextSection = ContextSection.MEMORIES) -> None:
-        for characters in (len(hit.excerpt), *_SHORTER):
+        for characters in (len(self._text_of(hit)), *_SHORTER):
             if self._add(hit, characters, part):
                 return
 
@@ -147,7 +159,9 @@ class Packer:
         self, hit: Hit, characters: int, part: ContextSection = ContextSection.MEMORIES
     ) -> bool:
         placed = self._placed[hit.memory.id]
-        entry = ContextLine(placed, self._shorten(hit.excerpt, characters), part)
+        plan, text = self._plans.get(hit.memory.id), self._shorten(self._text_of(hit), characters)
+        part = ContextSection.PLANS if plan else part
+        entry = ContextLine(placed, text, part, hit.passage, times=hit.times, plan=plan)
         if not self._try([entry]):
             return False
         for each in entry.successors:
@@ -155,16 +169,26 @@ class Packer:
                 self._try([self._successor(each)])
         for id in (placed.previous, placed.next):
             other = self._placed.get(id or "")
-            if other and id not in self._entries:
-                text = other.memory.content.text.strip()
+            if other and other.text and id not in self._entries and not plan:
+                text = other.text
                 # A reply is to the end of the turn before.
                 shown = _tail(text) if id == placed.previous else _head(text)
                 self._try([ContextLine(other, shown)])
         return True
 
+    def _text_of(self, hit: Hit) -> str:
+        """Its passage, or the words of its plan if those are in another."""
+        plan = self._plans.get(hit.memory.id)
+        return plan.text if plan and plan.text not in hit.excerpt else hit.excerpt
+
+    def _add_further(self, hit: Hit) -> None:
+        if entry := self._entries.get(hit.memory.id):
+            for each in hit.further:
+                self._try([ContextLine(entry.placed, each.text, entry.part, each, is_further=True)])
+
     def _successor(self, superseded: SupersededText) -> ContextLine:
         placed = self._placed[superseded.successor]
-        text = placed.memory.content.text.strip()
+        text = placed.text
         return ContextLine(placed, text if len(text) <= _BRIEF else superseded.now[:_BRIEF])
 
     def _add_facts(self, facts: Sequence[ContextFact], most: int) -> None:
@@ -181,13 +205,13 @@ class Packer:
         What is out of date never goes in without its successor.
         """
         needed = [self._successor(entry.needs) for entry in entries if entry.needs]
-        every = {entry.placed.memory.id: entry for entry in needed} | self._entries
-        every |= {entry.placed.memory.id: entry for entry in entries}
+        every = {entry.key: entry for entry in needed} | self._entries
+        every |= {entry.key: entry for entry in entries}
         said = {
             fact.id for entry in every.values() if entry.is_whole for fact in entry.placed.facts
         }
         known = [fact for fact in (*self._facts, *facts) if fact.id not in said]
-        tokens = sum(map(self._count, lines_of(self._scope, every.values(), known)))
+        tokens = sum(map(self._count, self._lines_of(every.values(), known)))
         if (
             tokens > (self._max_tokens if max_tokens is None else max_tokens)
             or len(every) > self._max_sources

@@ -1,10 +1,12 @@
 """The memories that one recall considers, as columns."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import IntFlag
 from functools import cached_property
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,6 +105,8 @@ class Candidates:
     """The candidates so far. `starts` has each memory, with its passages that matched."""
 
     starts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    others: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """For a memory of which several passages matched: their starts, the likeliest first."""
     seeds: Sequence[str] = ()
     lessons: Sequence[FeedbackEffect] = ()
     taught: Mapping[str, float] = field(default_factory=dict)
@@ -116,6 +120,18 @@ class Candidates:
             starts[match.memory] = [*starts.get(match.memory, ()), match.start]
         seeded = dict.fromkeys([*self.seeds, *(each.memory for each in best[:seeds])])
         return replace(self, starts=starts, seeds=list(seeded))
+
+    def noting(self, passages: Iterable[Match]) -> "Candidates":
+        """A copy that knows of one index's passages, and puts them in turns with another's."""
+        starts: dict[str, list[int]] = defaultdict(list)
+        for match in passages:
+            starts[match.memory].append(match.start)
+        others = dict(self.others)
+        for uid, found in starts.items():
+            turns = chain.from_iterable(zip_longest(found, others.get(uid, ())))
+            if len(merged := [at for at in dict.fromkeys(turns) if at is not None]) > 1:
+                others[uid] = merged
+        return replace(self, others=others)
 
     @property
     def undescribed(self) -> list[str]:
@@ -163,6 +179,28 @@ class CandidateTable:
         self.firsts: Integers = np.cumsum(counts) - counts
         self.passages = FeatureTable([card for each in candidates for card, _ in each.passages])
         self.vectors = vectors_of([sketch for each in candidates for _, sketch in each.passages])
+
+    @cached_property
+    def wordings(self) -> Integers:
+        """A number that copies of a statement share. It is 0 for what can be no copy."""
+        rows, halves = self.cards.all(FeatureTag.WORDING)
+        wordings = np.zeros(self.size, np.int64)
+        wordings[rows[::2]] = halves[::2] << 32 | halves[1::2]
+        return wordings
+
+    def shared(self, values: Numbers) -> Numbers:
+        """Gives each copy of a statement the sum of all its copies' values."""
+        keys = np.where(self.wordings > 0, self.wordings, -np.arange(self.size) - 1)
+        groups = np.unique(keys, return_inverse=True)[1]
+        return np.asarray(np.bincount(groups, values)[groups], float)
+
+    def position_of(self, match: Match) -> str:
+        return self.candidates[self.rows[match.memory]].position
+
+    def replacing(self, uid: str) -> list[str]:
+        """The uids of the memories that replaced this one, or may have."""
+        by_facts = [fact.replaced_by for fact in self.facts.get(uid, ()) if fact.replaced_by]
+        return [*by_facts, *(each.uid for each in self.successors.get(uid, ()))]
 
     def has(self, trait: CandidateFlags) -> NDArray[np.bool_]:
         return np.asarray(self._traits & trait != 0)

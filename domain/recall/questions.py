@@ -10,7 +10,7 @@ from domain.knowledge.dates import DateSpan, TemporalFactType
 
 # What each sign is worth, where the best hit's recall score is 1.
 _OWN_TERMS = 0.3
-_DATED = 0.3
+_DATED = 0.15
 _WRONG_TENSE = 0.2
 _ASKS_AHEAD = re.compile(
     r"\b(?:will|going to|plan(?:s|ned|ning)?|scheduled|due|upcoming|when(?:'s| is| are| am))\b",
@@ -36,6 +36,17 @@ class Era(Enum):
     """The one that was replaced."""
 
 
+class Timeframe(Enum):
+    """The time that a question is about."""
+
+    AHEAD = "ahead"
+    SAID = "said"
+    """What was said on the days that it names."""
+    HAPPENED = "happened"
+    LATEST = "latest"
+    LAST_SESSION = "last session"
+
+
 @dataclass(frozen=True, kw_only=True)
 class ParsedQuery:
     text: str
@@ -57,6 +68,7 @@ class ParsedQuery:
     may_be_dated: bool
     any_year: bool
     """It names a month and no year."""
+    timeframe: Timeframe | None
     spans: Sequence[DateSpan] = ()
 
 

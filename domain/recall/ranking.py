@@ -1,11 +1,13 @@
 """Fuses the signals into one order, and into scores that mean the same for every query.
 
 A linear model orders the candidates. A second one says how likely it is that the best of them
-has to do with the query at all. `benchmarks/fit_ranker.py` fits both.
+has to do with the query at all, which stands where the judge of relevance isn't asked.
+`benchmarks/fit_ranker.py` fits both.
 """
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -14,9 +16,9 @@ import numpy as np
 
 from domain.learning.feedback import TraitCounts, trait_lifts, traits_of
 from domain.recall.cards import FeatureTag
-from domain.recall.latest_first import current_first, is_asked
-from domain.recall.pool import CandidateFact, Match, Numbers
-from domain.recall.questions import ParsedQuery, Shape
+from domain.recall.latest_first import current_first, is_answer
+from domain.recall.pool import Match, Numbers
+from domain.recall.questions import Shape
 from domain.recall.recall import SCORE_FALLOFF, RecallOptions, Stage
 from domain.recall.signals import MatchFeatures, query_signals, signals
 from domain.tuning import FeatureSettings
@@ -66,6 +68,21 @@ _DIVERSIFIED = 100
 class RankedMatch(NamedTuple):
     match: Match
     score: float
+    wording: int = 0
+    """Shared by the copies of a statement, unless it is 0."""
+    times: int = 1
+
+
+def without_copies(ranked: Sequence[RankedMatch]) -> list[RankedMatch]:
+    """Keeps the best of each statement's copies, with how many `times` it was said."""
+    counts, seen, kept = Counter(each.wording for each in ranked), set(), []
+    for each in ranked:
+        if not each.wording:
+            kept.append(each)
+        elif each.wording not in seen:
+            seen.add(each.wording)
+            kept.append(each._replace(times=counts[each.wording]))
+    return kept
 
 
 class Signal(NamedTuple):
@@ -105,7 +122,7 @@ class Ranking:
             for name, weight in weights.items():
                 self.add(stage, name, weight * values[name])
         answers = {
-            uid: any(_is_answer(fact, question) for fact in facts)
+            uid: any(is_answer(fact, question) for fact in facts)
             for uid, facts in pool.facts.items()
         }
         self.add(Stage.FACTS, "states_answer", _ANSWER_BONUS * pool.column(answers))
@@ -131,6 +148,8 @@ class Ranking:
             feedback = np.sum([np.zeros(pool.size), *effects], axis=0)
             moved, starts = current_first(fit, logits, feedback, starts, bool(self._options.as_of))
             logits = self._adjust(Stage.FACTS, "holds_now", logits, moved)
+        if timely := fit.asked.timely:
+            logits = self._adjust(Stage.DATES, "asked_time", logits, timely.reordered(pool, logits))
         if self._options.diversity:
             logits = self._adjust(Stage.PRIORS, "diversity", logits, self._diversified(logits))
         logits = logits.round(6)  # Or noise would part equals.
@@ -140,10 +159,13 @@ class Ranking:
         odds = sum(weight * known[name][0] for name, weight in CONFIDENCE.items())
         taught = self._learned.taught.get(pool.candidates[rows[0]].uid, 0.0)
         confidence = max(1 / (1 + math.exp(-odds)), taught)
+        if timely and timely.is_all:
+            confidence = float(pool.candidates[rows[0]].uid in timely.uids)
         scores = confidence * np.exp((logits - logits.max()) / SCORE_FALLOFF)
-        ordered = zip(rows.tolist(), starts[rows].tolist(), scores[rows].tolist(), strict=True)
+        columns = (rows, starts[rows], scores[rows], pool.wordings[rows])
         return [
-            RankedMatch(Match(pool.candidates[row].uid, at), score) for row, at, score in ordered
+            RankedMatch(Match(pool.candidates[row].uid, at), score, wording)
+            for row, at, score, wording in zip(*(each.tolist() for each in columns), strict=True)
         ]
 
     def explain(self, uid: str) -> list[Signal]:
@@ -164,12 +186,13 @@ class Ranking:
 
     def _add_feedback(self, tuning: FeatureSettings, now: datetime) -> None:
         pool, settings = self.pool, tuning.feedback
-        self.add(Stage.FEEDBACK, "taught", settings.cue_weight * pool.column(self._learned.taught))
+        taught = pool.shared(pool.column(self._learned.taught)).clip(-1, 1)
+        self.add(Stage.FEEDBACK, "taught", settings.cue_weight * taught)
         reputations = {
             uid: sum(each.lift(now, settings) for each in found)
             for uid, found in pool.reputations.items()
         }
-        self.add(Stage.FEEDBACK, "momentum", pool.column(reputations))
+        self.add(Stage.FEEDBACK, "momentum", pool.shared(pool.column(reputations)))
         lifts = trait_lifts(self._learned.tally, settings)
         traits = traits_of(self.fit.coverage, pool.ages(now), pool.importance, settings)
         posteriors = np.array([lifts[trait] * has for trait, has in traits.items()]).sum(axis=0)
@@ -191,8 +214,3 @@ class Ranking:
 
 def routed(shape: Shape, stage: Stage) -> float:
     return _ROUTES.get(shape, {}).get(stage, 1.0)
-
-
-def _is_answer(fact: CandidateFact, question: ParsedQuery) -> bool:
-    """Whether a fact answers the query. A question may have its words, but makes no fact."""
-    return fact.terms == len(question.terms) and is_asked(fact, question)

@@ -98,8 +98,22 @@ class TimedStep(NamedTuple):
     milliseconds: float
 
 
+class ShownPassage(NamedTuple):
+    start: int
+    text: str
+    heading: str | None
+
+
 @dataclass(frozen=True)
 class Hit:
+    """`passage` is the one that matched best, and `further` are others that bear on the query."""
+
     score: float
-    excerpt: str
+    passage: ShownPassage
     memory: Memory
+    times: int = 1
+    further: tuple[ShownPassage, ...] = ()
+
+    @property
+    def excerpt(self) -> str:
+        return self.passage.text

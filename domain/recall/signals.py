@@ -13,6 +13,7 @@ from domain.memories.analysis import EmbeddingBaseline, Vector
 from domain.recall.cards import FeatureTag, Integers, hashed
 from domain.recall.pool import CandidateFlags, CandidateTable, Numbers
 from domain.recall.questions import ParsedQuery
+from domain.recall.timely import Timely
 
 _FULL_MATCH_DISTINCTNESS = 7.0
 """What stands in for the vector of a passage that has every term of the query."""
@@ -40,6 +41,7 @@ class RankingQuery:
     """The terms of names that are all over the scope, and so say nothing of a text."""
     speakers: frozenset[str]
     by_words: bool = True
+    timely: Timely | None = None
 
 
 class MatchFeatures:

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+from domain.core.digests import digest
 from domain.knowledge.claims import FactType
 from domain.knowledge.entities import YOU
-from domain.memories.analysis import Analysis, AnalysisInput
+from domain.memories.analysis import Analysis, AnalysisMode
+from domain.memories.memories import Memory
 from domain.memories.messages import USERS
 from domain.recall.cards import FeatureTag, hashed, pack
 from domain.recall.pool import CandidateFlags
@@ -12,9 +14,11 @@ from extraction.text.names import key_of
 from extraction.text.terms import content_terms_of
 
 _MOST_OF_A_TAG = 64
+_TERMS_OF_A_STATEMENT = 2
 
 
-def card_of(said: AnalysisInput, analysis: Analysis) -> bytes:
+def card_of(memory: Memory, analysis: Analysis) -> bytes:
+    said = memory.content.analysis_input
     reading, speaker = analysis.reading, said.speaker or ""
     # "User" is a role: a question calls them "I", and means something else by the word.
     by_user = speaker.lower() in USERS
@@ -41,5 +45,20 @@ def card_of(said: AnalysisInput, analysis: Analysis) -> bytes:
             FeatureTag.SPAN_END: [span.end.toordinal() for span in spans],
             FeatureTag.ENTITY: [hashed(each.key) for each in named],
             FeatureTag.TYPE: map(hashed, sorted(types)),
+            FeatureTag.WORDING: _wording_of(memory, analysis),
         }
     )
+
+
+def _wording_of(memory: Memory, analysis: Analysis) -> list[int]:
+    """Two hashes that copies of a statement share. "Ran today" on two days is two statements."""
+    content = memory.content
+    terms = (term for passage in analysis.passages[:1] for term in content_terms_of(passage.text))
+    # A bare "Yes" means something else after each question.
+    is_reply = content.session is not None and len(set(terms)) < _TERMS_OF_A_STATEMENT
+    if content.handling is not AnalysisMode.PROSE or is_reply:
+        return []
+    words = " ".join(content.text.casefold().split()).rstrip(".!")
+    days = [str(each.span) for each in analysis.reading.dates]
+    key = digest(memory.scope.path, content.speaker, words, days)
+    return [hashed(key[:16]), hashed(key[16:])]

@@ -40,6 +40,16 @@ def best_part(terms: Mapping[str, float], text: str, characters: int) -> str:
     return max(windows, key=lambda window: window[0])[1]
 
 
+def best_sentence(terms: Mapping[str, float], text: str) -> str:
+    """The sentence with most of the query's weighted `terms`. Empty if none has any."""
+
+    def weight(sentence: str) -> float:
+        return sum(terms.get(term, 0) for term in set(terms_of(sentence)))
+
+    best = max(re.split(r"(?<=[.!?])\s+|\n\s*\n", text), key=weight)
+    return best if weight(best) else ""
+
+
 @dataclass(frozen=True)
 class _Sentence:
     part: int

@@ -87,7 +87,13 @@ class TextStretch(NamedTuple):
 
     start: int
     text: str
-    headings: tuple[str, ...] = ()
+    trail: tuple[str, ...] = ()
+    opens: int = 0
+    """How many of the last titles in `trail` are in its own text."""
+
+    def titles_above(self, offset: int) -> tuple[str, ...]:
+        """The titles that a passage at this offset stands under, and doesn't hold."""
+        return self.trail if offset else self.trail[: len(self.trail) - self.opens]
 
 
 def stretches_of(text: str, handling: AnalysisMode) -> list[TextStretch]:
@@ -97,9 +103,11 @@ def stretches_of(text: str, handling: AnalysisMode) -> list[TextStretch]:
     stretches = []
     for section in sections_of(text, handling is AnalysisMode.MARKDOWN):
         for start, end in pairwise(_steady_cuts(text, section.start, section.end)):
-            headings = section.above + (section.titles[-1:] if start > section.start else ())
+            own = section.titles[-1:]
             stretches += [
-                TextStretch(start + offset, piece, headings)
+                TextStretch(
+                    start + offset, piece, section.above + own, len(own) * (start == section.start)
+                )
                 for offset, piece in split_passages(text[start:end], lambda _: True)
             ]
     return stretches

@@ -8,6 +8,7 @@ from domain.recall.questions import Era, ParsedQuery, Shape
 from extraction.dates.words import MONTHS
 from extraction.text.names import key_of
 from extraction.text.terms import STOP_WORDS, content_terms_of, terms_of
+from extraction.text.time_questions import timeframe_of
 
 _ANSWERED_BY = {
     type: re.compile(rf"^(?:\w+ ){{0,4}}(?:{words})\b", re.IGNORECASE)
@@ -124,6 +125,7 @@ def read_question(query: str) -> ParsedQuery:
         about_taste=bool(_TASTE.search(focus)) and not about_reply,
         era=_era_of(focus),
         may_be_dated=dated and not _BOUNDED.search(focus),
+        timeframe=timeframe_of(focus, dated and not _BOUNDED.search(focus)),
         any_year=bool(_NAMES_MONTH.search(focus)) and not _NAMES_YEAR.search(focus),
     )
 

@@ -119,6 +119,7 @@ def write_passages(
                 "shelved": " " + shelf_token(memory.content.shelf),
                 "start": passage.start,
                 "text": passage.text,
+                "heading": passage.heading,
                 "terms": " ".join(passage.terms),
                 "card": pack(
                     {FeatureTag.START: [passage.start], FeatureTag.TERM: map(hashed, passage.terms)}

@@ -46,6 +46,11 @@ async def write(
 
     rows = [{"uid": memory_uid(m), **properties(analysis, card)} for m, analysis, card in read]
     (row,) = await locked.run("write_rereadings", fingerprint=fingerprint, memories=rows)
+    outlines = [
+        {"uid": memory_uid(m), "passages": [[p.start, p.heading or ""] for p in analysis.passages]}
+        for m, analysis, _ in read
+    ]
+    await locked.run("remake_stale_passages", memories=outlines, now=locked.now)
     return set(row["changed"])
 
 

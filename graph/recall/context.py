@@ -83,6 +83,7 @@ def _placed(
             facts.append(ContextFact(id, statement, memory.scope.path, native(since)))
     return ContextMemory(
         memory=memory,
+        text=memory.content.text.strip(),
         prefix_is_unique=row["unique"],
         replaced=[
             SupersededText(whole, clauses, id, now, id in available)

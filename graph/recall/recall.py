@@ -28,6 +28,7 @@ from domain.recall.pool import (
     Successor,
 )
 from domain.recall.questions import NamedEntity
+from domain.recall.recall import ShownPassage
 from domain.recall.signals import TOLD_WITHIN_DAYS
 from domain.recall.spreading import SpreadLink, SpreadNode
 from graph.core.database import Database, Row
@@ -57,6 +58,7 @@ _LISTS = {
 class Excerpt(NamedTuple):
     speaker: str | None
     text: str
+    heading: str | None
     previous: str | None
 
 
@@ -179,18 +181,22 @@ class SearchIndexes:
                 for cue, memory, likeness, warns, curve in row["lessons"]
             ]
 
-    async def read(self, hits: Sequence[Match]) -> dict[str, tuple[str, Memory]]:
+    async def read(self, hits: Sequence[Match]) -> dict[str, tuple[ShownPassage, Memory]]:
         """Each hit's passage and memory by uid, unless it has gone since it was found."""
         (row,) = await self.database.run("read_hits", **seen_by(self.view), hits=_lists(hits))
         with mapping_rows():
-            return {memory["uid"]: (text, memory_from(memory)) for text, memory in row["hits"]}
+            return {
+                memory["uid"]: (ShownPassage(*passage), memory_from(memory))
+                for *passage, memory in row["hits"]
+            }
 
-    async def excerpts(self, hits: Sequence[Match], before: int) -> dict[str, Excerpt]:
-        """Each hit's text by uid, with `before` characters of the previous turn."""
+    async def excerpts(self, hits: Sequence[Match], before: int) -> dict[Match, Excerpt]:
+        """Each hit's text, in their order, with `before` characters of the previous turn."""
         (row,) = await self.database.run(
             "read_excerpts", **seen_by(self.view), hits=_lists(hits), before=before, now=self.now
         )
-        return {uid: Excerpt(*excerpt) for uid, *excerpt in row["excerpts"]}
+        found = {Match(*hit): Excerpt(*excerpt) for hit, *excerpt in row["excerpts"]}
+        return {hit: found[hit] for hit in hits if hit in found}
 
     @cached_property
     def _matching(self) -> Row:

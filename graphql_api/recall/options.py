@@ -15,7 +15,7 @@ from graphql_api.events import activation  # noqa: F401 (it describes EdgeType)
 expose(
     Effort,
     "THOROUGH adds a reranker.",
-    FAST="One embedding and no other model.",
+    FAST="Ranks by one embedding. A small model sets the best hit's `score`, if that is read.",
     THOROUGH="A cross-encoder reads the best hits again. It is fetched on first use.",
 )
 expose(

@@ -1,12 +1,15 @@
 """Recall, and its reasons."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import strawberry
 from strawberry import ID, argument, field
+from strawberry.types.nodes import SelectedField, Selection
 
 from domain.core.checks import check_page_size
 from domain.core.scopes import Reach
+from domain.documents.documents import Document
 from domain.events.activation import EdgeType, NodeKind
 from domain.recall import recall as domain
 from domain.recall.questions import Shape
@@ -58,12 +61,29 @@ class HitExplanation:
     path: list[PathStep] = field(description="From a seed. Just the hit, if an index found it.")
 
 
+@strawberry.type(description="A part of a memory, and where it is.")
+class HitPassage:
+    text: str = field(description="As it is in the memory.")
+    uri: str | None = field(description="The path, if the memory is a document.")
+    heading: str | None = field(description="The headings over it, as in `Backups > Restoring`.")
+
+
 @strawberry.type(description="A memory that bears on the query.")
 class Hit:
     hit: strawberry.Private[domain.Hit]
     result: strawberry.Private[explanation.SearchResult]
     score: float = field(description="From 0 to 1. It means the same from one query to the next.")
     excerpt: str = field(description="The part that matched, or all of a short memory.")
+    times_said: int = field(description="How many copies of this statement the hit stands for.")
+
+    @resolver("The excerpt, and then the other parts of a long memory that bear on the query.")
+    def passages(self) -> list[HitPassage]:
+        details = self.hit.memory.content.details
+        uri = details.uri if isinstance(details, Document) else None
+        return [
+            HitPassage(text=each.text, uri=uri, heading=each.heading)
+            for each in (self.hit.passage, *self.hit.further)
+        ]
 
     @resolver("The memory.")
     def memory(self) -> Memory:
@@ -142,6 +162,7 @@ class RecallQueries:
         ] = False,
         after: After = None,
     ) -> Recall:
+        selected = _names_in(info.selected_fields)
         found = await recall.recall(
             info.context.caller,
             scope,
@@ -153,14 +174,28 @@ class RecallQueries:
             after=after,
             min_score=min_score,
             track=track,
+            judged=min_score > 0 or "score" in selected,
+            with_further="passages" in selected,
         )
         return Recall(
             recalled=found,
             id=ID(found.id) if found.id else None,
             hits=[
-                Hit(hit=hit, result=found.result, score=hit.score, excerpt=hit.excerpt)
+                Hit(
+                    hit=hit,
+                    result=found.result,
+                    score=hit.score,
+                    excerpt=hit.excerpt,
+                    times_said=hit.times,
+                )
                 for hit in found.hits
             ],
             page_info=PageInfo(has_next_page=found.has_next, end_cursor=found.end_cursor),
             keyword_only=found.keyword_only,
         )
+
+
+def _names_in(selections: Sequence[Selection]) -> set[str]:
+    """Of all the fields that are asked for, so that no model runs for one that isn't."""
+    own = {each.name for each in selections if isinstance(each, SelectedField)}
+    return own.union(*(_names_in(each.selections) for each in selections))

@@ -13,6 +13,7 @@ from domain.documents.layers import Layers
 from domain.documents.uris import is_folder
 from domain.memories.kinds import MemoryKind
 from domain.memories.memories import Memory
+from extraction.text.echoes import without_echoes
 from extraction.text.extracts import quotations
 from extraction.text.passages import sections_of
 from graph.documents import layers
@@ -97,7 +98,10 @@ async def material_of(tree: FolderTree, entry: Entry, *, stand_ins: bool) -> Abs
     if entry.type is EntryType.SESSION:
         turns = await layers.sampled_turns(tree, entry.name, TURNS, _TURN_CHARACTERS)
         return AbstractSources(
-            [AbstractPart(turn.content.speaker, turn.content.text, turn) for turn in turns]
+            [
+                AbstractPart(turn.content.speaker, without_echoes(turn.content.text), turn)
+                for turn in turns
+            ]
         )
     found = await memories.by_ids(tree.runner, View(tree.scope), [entry.memory_id or ""])
     return AbstractSources(

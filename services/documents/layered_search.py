@@ -146,5 +146,5 @@ async def _hits(
         if (ranked := evidence.passages.get(key))
     }
     read = await search.excerpts(list(best.values()), 0)
-    excerpts = {key: read[match.memory].text for key, match in best.items() if match.memory in read}
+    excerpts = {key: read[match].text for key, match in best.items() if match in read}
     return [EntryHit(entries[key], scores[key], excerpts.get(key)) for key in shown]

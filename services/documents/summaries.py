@@ -13,6 +13,7 @@ from domain.events.events import EventType, NewEvent
 from domain.knowledge.timeline import Evidence
 from domain.memories.kinds import Author, MemoryKind
 from domain.memories.memories import Content, Memory
+from extraction.text.echoes import without_echoes
 from extraction.text.extracts import extract
 from graph.core.transactions import LockedScope
 from graph.documents import summaries
@@ -193,7 +194,7 @@ class _Summariser:
 def _parts_of(content: Content) -> list[tuple[str | None, str]]:
     """Splits an extract by speaker, so that no sentence loses its own."""
     if content.author is not Author.RULES:
-        return [(content.speaker, content.text)]
+        return [(content.speaker, without_echoes(content.text))]
     lines = [line.partition(": ") for line in content.text.splitlines() if line.strip()]
     return [
         (head, said) if said and len(head) <= _LONGEST_SPEAKER else (None, head + colon + said)

@@ -1,16 +1,20 @@
 """Finding events: by entity, keywords, type and range, or as answers to a question."""
 
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import partial
 from operator import attrgetter
 
 from domain.core.checks import check_text
+from domain.core.digests import digest
 from domain.core.errors import InvalidInput
 from domain.core.paging import Page, PageRequest
 from domain.core.scopes import View
+from domain.knowledge.dates import DateSpan, TemporalFactType
 from domain.knowledge.facts import TemporalFact, TemporalQuery
+from domain.memories.memories import Memory
 from domain.recall.questions import DatedAnswer, answer_scores
-from domain.recall.recall import RecallOptions
+from domain.recall.recall import RecallOptions, ShownPassage
 from extraction.text.questions import read_question
 from extraction.text.terms import terms_of
 from graph.knowledge import temporal_facts
@@ -20,6 +24,7 @@ from services.recall.search import parse_query, search
 from services.resources import Caller
 
 _MEMORIES_ASKED = 20
+_STAND_INS = 3
 _MOST_ANSWERS = 1_000
 
 
@@ -60,13 +65,17 @@ async def _answers(
     ranked = (await search(request, asked)).ranked[:asked]
     read = await request.indexes.read([each.match for each in ranked])
     hits = {
-        found[1].id: (each.score, frozenset(terms_of(found[0])))
+        found[1].id: (each.score, frozenset(terms_of(found[0].text)))
         for each in ranked
         if (found := read.get(each.match.memory))
     }
     events = await temporal_facts.page(
         caller.database, view, replace(query, memories=list(hits)), "", _MOST_ANSWERS, caller.now
     )
+    if query == TemporalQuery() and "DATE" in request.question.asks_for:
+        told = {event.source.id for event in events}
+        best = filter(None, (read.get(each.match.memory) for each in ranked[:_STAND_INS]))
+        events += [_said_then(text, memory) for text, memory in best if memory.id not in told]
     answers = [
         DatedAnswer(
             recall_score=hits[event.source.id][0] / ranked[0].score,
@@ -80,3 +89,22 @@ async def _answers(
     ]
     scores = answer_scores(text, request.question.terms, answers) if answers else []
     return [event for _, event in sorted(zip(scores, events, strict=True), key=lambda p: -p[0])]
+
+
+def _said_then(passage: ShownPassage, memory: Memory) -> TemporalFact:
+    """Stands in for the event of a hit in which none was read. Chat tells things as they happen."""
+    day = memory.content.at.date()
+    that_day = DateSpan(day, day + min(timedelta(days=1), date.max - day))
+    when = memory.dates[0] if len(memory.dates) == 1 else that_day
+    return TemporalFact(
+        id=digest("said", memory.id, passage.text),
+        position=memory.position,
+        text=passage.text,
+        type=TemporalFactType.PLANNED if when.start > day else TemporalFactType.OCCURRED,
+        when=when,
+        time=None,
+        dated=len(memory.dates) == 1,
+        participants=[memory.content.speaker] if memory.content.speaker else [],
+        terms=frozenset(terms_of(passage.text)),
+        source=memory,
+    )

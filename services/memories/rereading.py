@@ -1,6 +1,7 @@
 """The pass that reads memories again after the extractor has changed.
 
-It replaces only readings. Passages, vectors and all that callers said or taught stay as they are.
+It replaces readings, and has passages made anew only where they would now differ. All that
+callers said or taught stays as it is.
 """
 
 import asyncio
@@ -85,9 +86,7 @@ async def reread(resources: Resources, scope: Scope, ids: Sequence[str]) -> None
             for m in current
             if m.content.analysis_input in analyses
         ]
-        carded = [
-            (m, analysis, card_of(m.content.analysis_input, analysis)) for m, analysis in read
-        ]
+        carded = [(m, analysis, card_of(m, analysis)) for m, analysis in read]
         differing = await rereading.write(locked, resources.extractor, carded)
         await folders.keep_readings(locked, read)
         leaking = [memory for memory in current if memory.content.text in with_credentials]

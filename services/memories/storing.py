@@ -120,9 +120,7 @@ async def store_memories(
     restored = await replacements.withdraw(locked, revised, erased=False)
 
     passages = remember.write_passages(locked, analysed)
-    carded = [
-        (m, each, card_of(m.content.analysis_input, each)) async for m, each in paced(analysed)
-    ]
+    carded = [(m, each, card_of(m, each)) async for m, each in paced(analysed)]
     outlines = remember.write_outlines(locked, resources.slot, carded)
     terms = vocabulary.at_lock(locked)
     parsed = [(m, each.reading, await given_in(m.content, terms)) for m, each in analysed]

@@ -14,9 +14,11 @@ from domain.memories.analysis import Vector
 from domain.recall.pool import CandidateData, Candidates, Match, Matches
 from domain.recall.questions import NamedEntity, ParsedQuery
 from domain.recall.recall import RecallOptions, Stage, TimedStep
+from domain.recall.timely import Timely
 from extraction.text.questions import phrases_in, without_names
 from graph.recall.recall import Lookup, LookupResult, SearchIndexes
 from services.knowledge.changes import await_other_servers
+from services.recall.timely import find_timely
 from services.resources import Caller
 
 T = TypeVar("T")
@@ -64,6 +66,7 @@ class ResolvedQuery:
     """The keys of speakers whom much of the scope mentions."""
     text: str
     vector: Vector | None
+    timely: Timely | None = None
 
 
 async def find_candidates(
@@ -88,7 +91,11 @@ async def find_candidates(
     praised = sorted((uid for uid in taught if taught[uid] > 0), key=lambda uid: -taught[uid])
     found = replace(found, taught=taught).adding((Match(uid, 0) for uid in dated), seeds=0)
     found = found.adding((Match(uid, 0) for uid in praised[:POOL]), _SEEDS)
-    resolved = replace(resolved, question=replace(request.question, spans=spans))
+    question, timely = replace(request.question, spans=spans), None
+    if question.timeframe and request.uses(Stage.DATES):
+        timely = await find_timely(request.caller, request.indexes, question, resolved.common)
+        found = found.adding((Match(uid, 0) for uid in (timely.uids if timely else ())), seeds=0)
+    resolved = replace(resolved, question=question, timely=timely)
     return resolved, await described(request, found)
 
 
@@ -205,7 +212,7 @@ def _suffices(matches: Matches, pool: int) -> bool:
 def _with_best(found: Candidates, reply: LookupResult, pool: int) -> Candidates:
     matches = reply.matches
     exhausted = found.exhausted and matches.exhausted and len(matches.best) <= pool
-    found = replace(found, described=reply.described, exhausted=exhausted)
+    found = replace(found, described=reply.described, exhausted=exhausted).noting(matches.passages)
     return found.adding(islice(matches.best.values(), pool), _SEEDS)
 
 

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from domain.core.checks import check_text
+from domain.core.checks import check_fraction, check_text
 from domain.core.errors import InvalidInput
 from domain.core.scopes import Reach, View
 from domain.knowledge.claims import built_in
@@ -25,19 +25,29 @@ from domain.recall.context import (
 )
 from domain.recall.context_packing import MOST_CORRECTIONS, Packer
 from domain.recall.questions import ParsedQuery
-from domain.recall.recall import Effort, Hit, RecallOptions
+from domain.recall.ranking import without_copies
+from domain.recall.recall import Effort, Hit, RecallOptions, ShownPassage
+from domain.recall.timely import Plan
+from extraction.text.echoes import closed_up, without_echoes
 from extraction.text.extracts import best_part
 from extraction.text.questions import read_question
 from extraction.text.terms import content_terms_of
+from graph.core.parameters import id_in
 from graph.knowledge import facts
 from graph.recall.context import instructions_and_corrections, surroundings
 from services.memories.redaction import Redactor
-from services.recall.recall import RecallPage, recall
+from services.recall import relevance, search
+from services.recall.recall import read_hits
 from services.resources import Caller
 
 _FACTS_READ = 12
 _ANSWERING_SHARE = 0.6
 """Of the query's terms: what a fact must have to be its answer."""
+
+
+class _Found(NamedTuple):
+    hits: list[Hit]
+    plans: dict[str, Plan]
 
 
 async def context(
@@ -53,6 +63,7 @@ async def context(
 ) -> PromptContext:
     view, limits = caller.reading(path, reach), caller.limits
     check_text(query, "query", limits, "query_characters")
+    check_fraction(min_score, "minScore")
     if max_tokens < 1:
         raise InvalidInput(f"maxTokens must be at least 1, not {max_tokens}")
     limits.check("context_tokens", max_tokens, "maxTokens")
@@ -61,31 +72,45 @@ async def context(
     await caller.judged(view)
     question, limit = read_question(query), most_sources(max_tokens, limits.page_size)
     options = RecallOptions(effort=effort)
-    search = partial(recall, caller, path, query, reach=reach, options=options, min_score=min_score)
 
-    recalled, (standing, corrections), known = await asyncio.gather(
-        search(filter=filter, limit=limit),
-        _leading(caller, view, filter, limit, search),
+    async def find(filter: MemoryFilter, limit: int, announce: bool = False) -> _Found:
+        request = search.parse_query(caller, view, query, filter, options)
+        result = await search.search(request, limit)
+        ranked = without_copies(result.ranked)[:limit]
+        ranked = await relevance.bearing(request, result, ranked, min_score)
+        hits = await read_hits(request, result, ranked, with_further=True)
+        if announce:
+            await search.announce(request, query, result)
+        plans = result.resolved.timely.plans if result.resolved.timely else {}
+        return _Found(hits, {id_in(uid): plan for uid, plan in plans.items()})
+
+    recalled, (standing, corrections), known, calendar = await asyncio.gather(
+        find(filter, limit, announce=True),
+        _leading(caller, view, filter, limit, find),
         _facts_for(caller, view, filter, question),
+        caller.calendar_in(view.scope),
     )
     found = [hit.memory for hit in (*corrections, *recalled.hits)]
     placed = await surroundings(caller.database, view, filter, standing, found, caller.now)
     if not recalled.hits:
         # An asserted fact may be all that is known, but a shared word is no reason to show one.
-        known = [fact for fact in known if fact.answers]
+        known = [fact for fact in known if fact.answers and fact.asserted]
     count = caller.resources.analyser.embedder.tokens.count
     shorten = partial(best_part, question.terms)
 
     def pack() -> PromptContext:
         shown = partial(_shown, Redactor(caller.redactor.enabled))
-        packer = Packer(view.scope.path, shown(placed), max_tokens, limit, count, shorten)
+        today, plans = calendar.local(caller.now).date(), shown(recalled.plans)
+        packer = Packer(
+            view.scope.path, today, shown(placed), plans, max_tokens, limit, count, shorten
+        )
         return packer.pack(standing, *map(shown, (corrections, recalled.hits, known)))
 
     return await asyncio.to_thread(pack)
 
 
 def _shown(redactor: Redactor, value: Any) -> Any:
-    """Masks the credentials that were stored before redaction was on."""
+    """Masks the credentials that were stored before redaction was on, and cuts out echoes."""
     shown = partial(_shown, redactor)
     match value:
         case dict():
@@ -93,13 +118,17 @@ def _shown(redactor: Redactor, value: Any) -> Any:
         case list():
             return list(map(shown, value))
         case Hit():
-            return replace(value, excerpt=redactor.text(value.excerpt))
+            further = tuple(map(shown, value.further))
+            return replace(value, passage=shown(value.passage), further=further)
+        case ShownPassage() | Plan():
+            return value._replace(text=closed_up(redactor.text(value.text)))
         case ContextMemory():
             memory = replace(value.memory, content=redactor.content(value.memory.content))
             lists = {
                 name: shown(getattr(value, name)) for name in ("replaced", "facts", "outdated")
             }
-            return replace(value, memory=memory, **lists)
+            text = closed_up(without_echoes(memory.content.text)).strip()
+            return replace(value, memory=memory, text=text, **lists)
         case SupersededText():
             return replace(
                 value, clauses=redactor.data(value.clauses), now=redactor.text(value.now)
@@ -124,7 +153,7 @@ async def _leading(
     view: View,
     filter: MemoryFilter,
     limit: int,
-    search: Callable[..., Awaitable[RecallPage]],
+    find: Callable[[MemoryFilter, int], Awaitable[_Found]],
 ) -> tuple[list[Memory], list[Hit]]:
     """Finds standing instructions and corrections, apart from the hits, so none is crowded out."""
     standing, corrected = await instructions_and_corrections(
@@ -133,7 +162,7 @@ async def _leading(
     if not corrected:
         return standing, []
     only = replace(filter, kinds=[MemoryKind.CORRECTION])
-    return standing, (await search(filter=only, limit=MOST_CORRECTIONS, announce=False)).hits
+    return standing, (await find(only, MOST_CORRECTIONS)).hits
 
 
 async def _facts_for(
@@ -160,7 +189,8 @@ async def _facts_for(
         answers = len(_terms_of(fact).intersection(asked)) >= _ANSWERING_SHARE * len(asked)
         subject = set(content_terms_of(fact.subject))
         if answers or (fact.asserted and subject and subject.issubset(asked)):
-            known.append(ContextFact(fact.id, statement, fact.scope.path, fact.valid_from, answers))
+            where, since = fact.scope.path, fact.valid_from
+            known.append(ContextFact(fact.id, statement, where, since, answers, fact.asserted))
     return known
 
 

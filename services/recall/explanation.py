@@ -6,7 +6,7 @@ from functools import cached_property
 from domain.events.activation import ActivatedEdge, ActivatedNode, Activation, EdgeType, NodeKind
 from domain.knowledge.facts import Fact, FactQuery
 from domain.memories.memories import Memory
-from domain.recall.pool import Candidates
+from domain.recall.pool import Candidates, CandidateTable, Match
 from domain.recall.ranking import RankedMatch, Ranking, Signal
 from domain.recall.spreading import NodeActivation, Spread, SpreadLink, SpreadNode
 from graph.knowledge import facts
@@ -33,6 +33,13 @@ class SearchResult:
     def signals(self, memory: Memory) -> list[Signal]:
         uid = memory_uid(memory)
         return next(each.explain(uid) for each in self.rankings if uid in each.pool.rows)
+
+    def pool_of(self, match: Match) -> CandidateTable:
+        return next(each.pool for each in self.rankings if match.memory in each.pool.rows)
+
+    def distinctness_of(self, match: Match) -> float:
+        fit = next(each.fit for each in self.rankings if match.memory in each.pool.rows)
+        return float(fit.distinctness[fit.pool.rows[match.memory]])
 
     @cached_property
     def lit(self) -> Spread:

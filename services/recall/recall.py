@@ -1,14 +1,20 @@
 """Recall: one page of the hits of a search."""
 
-from dataclasses import dataclass
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from domain.core.checks import check_fraction, check_page_size
 from domain.core.scopes import Reach
 from domain.memories.filters import MemoryFilter
 from domain.recall.questions import Shape
-from domain.recall.recall import Hit, RecallOptions, Stage, TimedStep
+from domain.recall.ranking import RankedMatch, without_copies
+from domain.recall.recall import Hit, RecallOptions, ShownPassage, Stage, TimedStep
+from graph.memories.records import memory_uid
 from services.learning import feedback
-from services.recall import search
+from services.recall import relevance, search
+from services.recall.candidates import SearchRequest
 from services.recall.explanation import SearchResult
 from services.resources import Caller
 
@@ -37,9 +43,13 @@ async def recall(
     after: str | None = None,
     min_score: float = 0.0,
     track: bool = False,
-    announce: bool = True,
+    judged: bool = False,
+    with_further: bool = False,
 ) -> RecallPage:
-    """Parses, finds, ranks and reads. A part of a larger search doesn't `announce` itself."""
+    """Parses, finds, ranks and reads.
+
+    If `judged`, the judge of relevance sets the best hit's score. It changes no order.
+    """
     check_page_size(limit, "limit", caller.limits)
     check_fraction(min_score, "minScore")
     request = search.parse_query(caller, caller.reading(path, reach), query, filter, options)
@@ -48,23 +58,47 @@ async def recall(
     start = window.number(0)
 
     result = await search.search(request, start + limit)
-    ranked = [each for each in result.ranked if each.score >= min_score]
-    page = ranked[start : start + limit]
-    found = {}
-    if page:
-        found = await request.timed("reading", request.indexes.read([e.match for e in page]), len)
-    if announce:
-        await search.announce(request, query, result)
+    ranked = without_copies(result.ranked)
+    reading = read_hits(request, result, ranked[start : start + limit], with_further)
+    scale = 1.0
+    if judged and ranked:
+        hits, best = await asyncio.gather(reading, relevance.confidence(request, result, ranked))
+        scale = best / (ranked[0].score or 1)
+    else:
+        hits = await reading
+    hits = [replace(hit, score=min(scale * hit.score, 1.0)) for hit in hits]
+    hits = [hit for hit in hits if hit.score >= min_score]
+    reached = sum(scale * each.score >= min_score for each in ranked)
+    await search.announce(request, query, result)
     id = None
     if tracked_in:  # Last, since a torn read before it would repeat it.
-        id = await feedback.track(caller, tracked_in, request.question.text, list(found))
+        uids = [memory_uid(hit.memory) for hit in hits]
+        id = await feedback.track(caller, tracked_in, request.question.text, uids)
     return RecallPage(
         id=id,
-        hits=[Hit(e.score, *found[e.match.memory]) for e in page if e.match.memory in found],
-        end_cursor=window.cursor(start + len(page)) if page else None,
-        has_next=len(ranked) > start + limit,
+        hits=hits,
+        end_cursor=window.cursor(min(start + limit, reached)) if reached > start else None,
+        has_next=reached > start + limit,
         keyword_only=request.uses(Stage.VECTOR) and result.resolved.vector is None,
         shape=request.question.shape,
         steps=request.steps,
         result=result,
     )
+
+
+async def read_hits(
+    request: SearchRequest, result: SearchResult, ranked: Sequence[RankedMatch], with_further: bool
+) -> list[Hit]:
+    """Leaves out those that have gone since they were found."""
+    if not (matches := [each.match for each in ranked]):
+        return []
+    found = await request.timed("reading", request.indexes.read(matches), len)
+    further: dict[str, list[ShownPassage]] = defaultdict(list)
+    if with_further:
+        for match, each in (await relevance.further_passages(request, result, matches)).items():
+            further[match.memory].append(ShownPassage(match.start, each.text, each.heading))
+    return [
+        Hit(each.score, *found[uid], each.times, tuple(further[uid]))
+        for each in ranked
+        if (uid := each.match.memory) in found
+    ]

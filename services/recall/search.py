@@ -13,7 +13,13 @@ from domain.memories.filters import MemoryFilter
 from domain.memories.memories import position_at
 from domain.recall.pool import Candidates, CandidateTable, Match
 from domain.recall.questions import Shape
-from domain.recall.ranking import RERANKER_WEIGHT, LearnedEffects, RankedMatch, Ranking
+from domain.recall.ranking import (
+    RERANKER_WEIGHT,
+    LearnedEffects,
+    RankedMatch,
+    Ranking,
+    without_copies,
+)
 from domain.recall.recall import SCORE_FALLOFF, Effort, RecallOptions, Stage
 from domain.recall.signals import MatchFeatures, RankingQuery
 from domain.recall.spreading import Spread, SpreadNode
@@ -77,7 +83,8 @@ async def search(request: SearchRequest, depth: int) -> SearchResult:
     if ranking and request.options.effort is Effort.THOROUGH and request.uses(Stage.RERANKER):
         ranked = await _reranked(request, ranking, ranked)
     rankings = [ranking] if ranking else []
-    if not found.exhausted and depth >= min(POOL, len(ranked)):
+    # Copies of one statement may have filled the pool.
+    if not found.exhausted and depth >= len(without_copies(ranked[:POOL])):
         deeper, deep = await _rank(request, *await find_candidates(request, DEEP_POOL))
         rankings += [deeper] if deeper else []
         ranked = _continued(ranked[:POOL], deep)
@@ -100,6 +107,7 @@ def features_of(
         frozenset(term for key in resolved.common for term in content_terms_of(key)),
         asked_of(resolved.question, resolved.common),
         by_words=request.uses(Stage.KEYWORD),
+        timely=resolved.timely,
     )
     return MatchFeatures(asked, CandidateTable(found.described))
 
@@ -112,7 +120,7 @@ async def reranker_scores(request: SearchRequest, best: list[Match]) -> dict[str
         for each in excerpts.values()
     ]
     logits = await request.caller.resources.analyser.rerank(request.question.text, texts)
-    return dict(zip(excerpts, logits, strict=True))
+    return {match.memory: logit for match, logit in zip(excerpts, logits, strict=True)}
 
 
 async def _rank(
@@ -190,7 +198,5 @@ async def _reranked(
 def _continued(first: list[RankedMatch], deep: Sequence[RankedMatch]) -> list[RankedMatch]:
     """Appends deeper hits, so that the first pages stay as they were and scores never rise."""
     shown, ceiling = {e.match.memory for e in first}, first[-1].score if first else 1.0
-    later = (
-        RankedMatch(e.match, min(e.score, ceiling)) for e in deep if e.match.memory not in shown
-    )
+    later = (e._replace(score=min(e.score, ceiling)) for e in deep if e.match.memory not in shown)
     return [*first, *later]

@@ -180,7 +180,7 @@ async def _store(
     resources, terms = job.caller.resources, vocabulary.at_lock(locked)
     stored, slot = [memory for memory, _ in pairs], resources.slot
     passages = remember.write_passages(locked, [(m, each.analysis) for m, each in pairs])
-    carded = [(m, a.analysis, card_of(m.content.analysis_input, a.analysis)) for m, a in pairs]
+    carded = [(m, a.analysis, card_of(m, a.analysis)) for m, a in pairs]
     readings = []
     for memory, each in pairs:
         given = {m.key: m for m in (*await given_in(memory.content, terms), *each.record.given)}

@@ -44,7 +44,7 @@ _RECALL = """query ($scope: String, $reach: Reach!, $query: String!, $limit: Int
     keywordOnly
     explain @include(if: $explain) { shape steps { name candidates milliseconds } }
     hits {
-      score excerpt
+      score excerpt timesSaid passages { text uri heading }
       memory { id scope kind text speaker session at tags metadata externalId superseded }
       explain @include(if: $explain) {
         signals { stage name effect share }
@@ -123,11 +123,18 @@ def _show(found: dict[str, Any], path: str | None) -> None:
 def _rows(hit: dict[str, Any], with_scope: bool) -> Iterator[tuple[str, ...]]:
     memory = hit["memory"]
     speaker = f"{memory['speaker']}: " if memory["speaker"] else ""
-    text = f"{'(superseded) ' * memory['superseded']}{speaker}{hit['excerpt']}"
+    best, *further = map(_placed, hit["passages"])
+    times = f" (said {hit['timesSaid']} times)" * (hit["timesSaid"] > 1)
+    text = f"{'(superseded) ' * memory['superseded']}{speaker}{best}{times}"
     scope = scope_name(memory["scope"]) if with_scope else ""
     yield f"{hit['score']:.2f}", short_id(memory["id"]), memory["at"][:10], scope, text
-    for reason in _reasons(hit["explain"]) if "explain" in hit else ():
-        yield "", "", "", "", reason
+    for line in (*further, *(_reasons(hit["explain"]) if "explain" in hit else ())):
+        yield "", "", "", "", line
+
+
+def _placed(passage: dict[str, Any]) -> str:
+    place = " > ".join(filter(None, (passage["uri"], passage["heading"])))
+    return f"[{place}] {passage['text']}" if place else str(passage["text"])
 
 
 def _reasons(explained: dict[str, Any]) -> Iterator[str]:

@@ -23,6 +23,8 @@ from extraction.models.embedder import Embedder, describe_endpoint
 from extraction.models.loading import MANIFEST
 from extraction.models.reranker import Reranker
 from extraction.parser import Parser
+from extraction.relevance.judge import RelevanceJudge
+from extraction.relevance.pairs import ADAPTER, adapter_digest
 from extraction.settings import EmbedderSettings, ExtractionSettings
 from extraction.validators import installed_validators
 from synaptome.local.cache import FetchSettings, ensure_entry
@@ -41,9 +43,10 @@ class _Role(NamedTuple):
 
 _EMBEDDER = _Role("embedder", "extraction.onnx_export.embedder", "SYNAPTOME_EMBEDDER_MODEL")
 _RERANKER = _Role("reranker", "extraction.onnx_export.reranker", "SYNAPTOME_EXTRACTION_RERANKER")
-
-
-_JUDGE = _Role("judge", "extraction.onnx_export.judge", "SYNAPTOME_FETCH_CACHE")
+_JUDGE = _Role("judge of changes", "extraction.onnx_export.judge", "SYNAPTOME_FETCH_CACHE")
+_RELEVANCE = _Role(
+    "judge of relevance", "extraction.onnx_export.relevance", "SYNAPTOME_FETCH_CACHE"
+)
 
 
 def find_pipeline(name: str, settings: FetchSettings) -> str | Path | None:
@@ -114,6 +117,16 @@ def ensure_judge(settings: FetchSettings) -> Path:
     )
 
 
+def relevance_entry(settings: FetchSettings) -> Path:
+    return settings.cache / "judges" / f"relevance-{adapter_digest()[:12]}"
+
+
+def ensure_relevance(settings: FetchSettings) -> Path:
+    return ensure_entry(
+        relevance_entry(settings), lambda into: _export(_RELEVANCE, str(ADAPTER), into, settings)
+    )
+
+
 def load_analyser(
     embedder: EmbedderSettings, extraction: ExtractionSettings, fetch: FetchSettings
 ) -> Analyser:
@@ -132,13 +145,20 @@ def load_analyser(
     fetch_reranker = partial(ensure_reranker, extraction.reranker, fetch)
     reranker = Reranker(extraction.reranker, fetch_reranker, hub_cache(fetch))
     judge = ChangeJudge(partial(ensure_judge, fetch)) if extraction.judge_changes else None
-    if judge:
-        # Without it the server still serves. The judge tries again, and logs why it can't.
+    relevance = RelevanceJudge(partial(ensure_relevance, fetch))
+    # Without a judge the server still serves. Each tries again, and logs why it can't.
+    for ensure in (ensure_relevance, *[ensure_judge] * bool(judge)):
         with suppress(SetupError):
-            ensure_judge(fetch)
+            ensure(fetch)
     try:
         return Analyser(
-            model, Parser(pipeline), validators, extraction.redact_credentials, reranker, judge
+            model,
+            Parser(pipeline),
+            validators,
+            extraction.redact_credentials,
+            reranker,
+            judge,
+            relevance,
         )
     except Exception as error:
         raise SetupError(
@@ -169,7 +189,7 @@ def _ensure_model(role: _Role, model: str, settings: FetchSettings) -> Path:
 
 
 def _export(role: _Role, model: str, into: Path, settings: FetchSettings) -> None:
-    what = "the judge of changes" if role is _JUDGE else f"the {role.name} {model}"
+    what = f"the {role.name}" if role in (_JUDGE, _RELEVANCE) else f"the {role.name} {model}"
     Console(stderr=True).print(f"Fetching and preparing {what}", markup=False)
     environment = os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"}
     if settings.hub_mirror:

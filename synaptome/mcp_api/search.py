@@ -15,7 +15,8 @@ _RECALL = f"""query ($scope: String, $query: String!, $filter: MemoryFilter, $li
         $minScore: Float!, $after: String) {{
     recall(scope: $scope, query: $query, filter: $filter, limit: $limit, minScore: $minScore,
             after: $after) {{
-        keywordOnly {PAGE_FIELDS} hits {{ score excerpt memory {{ {MEMORY_FIELDS} }} }} }} }}"""
+        keywordOnly {PAGE_FIELDS} hits {{ score timesSaid passages {{ text uri heading }}
+            memory {{ {MEMORY_FIELDS} }} }} }} }}"""
 _CONTEXT = """query ($scope: String, $query: String!, $filter: MemoryFilter, $maxTokens: Int!) {
     context(scope: $scope, query: $query, filter: $filter, maxTokens: $maxTokens) {
         text omitted } }"""
@@ -31,8 +32,10 @@ _EVENTS = f"""query ($scope: String, $entity: String, $query: String, $first: In
         $after: String) {{
     temporalFacts(scope: $scope, reach: ANCESTORS, entity: $entity, query: $query, first: $first,
             after: $after) {{
-        totalCount {PAGE_FIELDS} nodes {{ text type dated when {{ start end }} source {{ id }} }}
+        totalCount {PAGE_FIELDS}
+        nodes {{ text type dated time when {{ start end }} source {{ id }} }}
     }} }}"""
+_LONGEST_PLACE = 120
 _MOMENTS = {"validFrom": "since", "validTo": "until", "retractedAt": "retracted"}
 
 _STATS = """query ($scope: String, $reach: Reach!) { stats(scope: $scope, reach: $reach) {
@@ -68,11 +71,20 @@ class Recall(FilteredTool):
 
         def line(hit: Node, width: int) -> str:
             heading = replies.memory_heading(hit["memory"], api.scope)
-            partial = " excerpt" * (hit["excerpt"].strip() != hit["memory"]["text"].strip())
-            return f"{heading} score {hit['score']:.2f}{partial} {clipped(hit['excerpt'], width)}"
+            passages, text = hit["passages"], hit["memory"]["text"]
+            shown = (_passage(each, text, width // len(passages)) for each in passages)
+            times = f" (said {hit['timesSaid']} times)" * (hit["timesSaid"] > 1)
+            return f"{heading} score {hit['score']:.2f} {' '.join(shown)}{times}"
 
         title = f"Best first; get_memories reads one in full.{caveat}"
         return replies.page(title, found["hits"], found["pageInfo"], line)
+
+
+def _passage(passage: Node, whole: str, width: int) -> str:
+    places = (("in", passage["uri"]), ("under", passage["heading"]))
+    words = [f"{word} {clipped(place, _LONGEST_PLACE)}" for word, place in places if place]
+    words += ["excerpt"] * (passage["text"].strip() != whole.strip())
+    return " ".join([*words, clipped(passage["text"], width)])
 
 
 class GetContext(FilteredTool):
@@ -136,7 +148,8 @@ def _fact_line(fact: Node, width: int) -> str:
 
 def _event_line(event: Node, width: int) -> str:
     text, source = clipped(event["text"], width), shown_id(event["source"]["id"])
-    return f"{days_of(event)} {event['type'].lower()} {text} from memory {source}"
+    clock = f" {event['time'][:5]}" if event["time"] else ""
+    return f"{days_of(event)}{clock} {event['type'].lower()} {text} from memory {source}"
 
 
 class GetMemoryStats(Tool):

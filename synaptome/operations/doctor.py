@@ -20,12 +20,19 @@ from extraction.models.embedder import Manifest, OnnxEncoder
 from extraction.models.loading import MANIFEST
 from extraction.models.remote_embedder import RemoteEncoder
 from extraction.models.reranker import OnnxScorer, RerankerManifest
+from extraction.relevance.pairs import BASE
 from graph.core.settings import ConnectionSettings
 from graph.memories.store import read_state
 from graph.operations.migrations import await_server, stored_format
 from synaptome.local.assets import assets_entry, load_assets
 from synaptome.local.folder import DataFolder
-from synaptome.local.models import embedder_entry, find_pipeline, judge_entry, reranker_entry
+from synaptome.local.models import (
+    embedder_entry,
+    find_pipeline,
+    judge_entry,
+    relevance_entry,
+    reranker_entry,
+)
 from synaptome.local.runtime import OLDEST_JAVA, find_java, jars_entry, java_version, pinned_jars
 from synaptome.operations.backend import connected, connection_of
 from synaptome.settings import Settings
@@ -55,6 +62,7 @@ def examine(settings: Settings) -> list[tuple[str, CheckStatus, str]]:
         "Embedder": _embedding_endpoint if settings.embedder.url else _embedder,
         **({"LLM": _llm} if settings.llm.url else {}),
         **({"Judge of changes": _judge} if settings.extraction.judge_changes else {}),
+        "Judge of relevance": _relevance,
         "Reranker": _reranker,
         "Explorer": _explorer,
         "Server": _server,
@@ -182,6 +190,18 @@ def _judge(settings: Settings) -> CheckResult:
     except Exception as error:
         return CheckStatus.PROBLEM, f"it doesn't run: {error}. Delete {entry} to make it again"
     return CheckStatus.OK, f"{JUDGE.base} and {MATCHER.base}, with our adapters"
+
+
+def _relevance(settings: Settings) -> CheckResult:
+    entry = relevance_entry(settings.fetch)
+    if not entry.exists():
+        return CheckStatus.NOTE, _TO_BE_FETCHED
+
+    def probe(manifest: RerankerManifest) -> str:
+        OnnxScorer(entry, manifest).score("probe", ["probe"])
+        return f"{BASE}, with our adapter"
+
+    return _prepared_model(BASE, entry, RerankerManifest, probe)
 
 
 def _reranker(settings: Settings) -> CheckResult:

@@ -147,11 +147,11 @@ def test_a_document_that_goes_leaves_no_name(api, server, clock, how):
 
 def test_markdown_splits_at_its_headings():
     text = "---\na: b\n---\n# Top\n## One\nx\n```\n# code\n```\nTwo\n---\ny\n### Deep\nz"
-    assert [each[1:] for each in stretches_of(text, AnalysisMode.MARKDOWN)] == [
+    assert [each[1:3] for each in stretches_of(text, AnalysisMode.MARKDOWN)] == [
         ("---\na: b\n---", ()),
-        ("# Top\n## One\nx\n```\n# code\n```", ("Top",)),
-        ("Two\n---\ny", ("Top",)),
-        ("### Deep\nz", ("Top", "Two")),
+        ("# Top\n## One\nx\n```\n# code\n```", ("Top", "One")),
+        ("Two\n---\ny", ("Top", "Two")),
+        ("### Deep\nz", ("Top", "Two", "Deep")),
     ]
 
 

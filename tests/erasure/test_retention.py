@@ -49,7 +49,7 @@ def test_importance_breaks_a_tie_and_a_new_one_stands_as_given(api):
     api.remember(
         note("high", text="The gate code", importance=0.9), note("low", text="The gate code")
     )
-    assert [hit["memory"]["id"] for hit in api.recall("gate code")["hits"]] == ["high", "low"]
+    assert [hit["memory"]["id"] for hit in api.recall("gate code")["hits"]] == ["high"]
     api.feedback("HELPFUL", ["low"])
     assert api.update("low", "importance", tags=["kept"]) == {"importance": 0.55}
     assert api.update("low", "importance", importance=0.2) == {"importance": 0.2}

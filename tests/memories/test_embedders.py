@@ -14,11 +14,12 @@ from extraction.analyser import Analyser
 from extraction.models.embedder import MANIFEST, Embedder, Manifest
 from extraction.models.reranker import Reranker
 from extraction.parser import Parser, identify
+from extraction.relevance.judge import RelevanceJudge
 from extraction.settings import EmbedderSettings
 from services.memories import rereading
 from services.memories.pending import finish_pending, reembed_all, reembed_batch
 from synaptome.local.cache import FetchSettings
-from synaptome.local.models import ensure_embedder, ensure_endpoint
+from synaptome.local.models import ensure_embedder, ensure_endpoint, ensure_relevance
 from synaptome.settings import load_settings
 from tests.support.endpoint import Endpoint
 from tests.support.harness import said
@@ -35,7 +36,10 @@ def start(server, stack, tmp_path):
 
     def started(embedder=own.embedder, parser=own.parser):
         unused = Reranker("none", lambda: tmp_path, tmp_path)
-        analyser = stack.enter_context(closing(Analyser(embedder, parser, [], False, unused)))
+        relevance = RelevanceJudge(lambda: ensure_relevance(server.settings.fetch))
+        analyser = stack.enter_context(
+            closing(Analyser(embedder, parser, [], False, unused, relevance=relevance))
+        )
         resources = replace(server.resources, analyser=analyser)
         replica = Replica(
             SimpleNamespace(**vars(server) | {"resources": resources}, run=server.run)

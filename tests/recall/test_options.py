@@ -96,16 +96,17 @@ def test_as_of_goes_back_in_time(notes):
 
 
 def test_a_half_life_halves_the_score(api):
-    api.remember(*(said("The gate code", day, id=day) for day in ("2026-01-05", "2026-01-15")))
-    new, old = api.recall("gate code", options={"recencyHalfLifeDays": 10})["hits"]
+    for day in ("2026-01-05", "2026-01-15"):
+        api.remember(said("The gate code", day, id=day), scope=day)
+    new, old = api.recall("gate code", reach="SUBTREE", options={"recencyHalfLifeDays": 10})["hits"]
     assert old["score"] / new["score"] == pytest.approx(0.5, abs=0.01)
 
 
 def test_diversity_makes_room_beside_near_duplicates(api):
-    api.remember(*["Marta likes green apples"] * 4, "Marta adores ripe pears")
-    query = "Which fruit does Marta like, apples?"
-    assert set(api.recalled(query, limit=2)) == {"Marta likes green apples"}
-    assert len(set(api.recalled(query, limit=2, options={"diversity": 1}))) == 2
+    pears, query = "Marta adores ripe pears", "Which fruit does Marta like, apples?"
+    api.remember(*(f"Marta likes green apples{end}" for end in ("", " a lot", " too")), pears)
+    assert pears not in api.recalled(query, limit=2)
+    assert pears in api.recalled(query, limit=2, options={"diversity": 1})
 
 
 def test_activation_reaches_what_shares_no_word_and_shows_the_way(notes):

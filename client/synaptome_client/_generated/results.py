@@ -526,6 +526,8 @@ class Hit(Result):
 
     score: float
     excerpt: str
+    times_said: int
+    passages: list[HitPassage]
     memory: Memory
     explain: OnRequest[HitExplanation]
 
@@ -535,6 +537,14 @@ class HitExplanation(Result):
 
     signals: list[Signal]
     path: list[PathStep]
+
+
+class HitPassage(Result):
+    """A part of a memory, and where it is."""
+
+    text: str
+    uri: str | None
+    heading: str | None
 
 
 class Import(Result):
@@ -1133,6 +1143,7 @@ class TemporalFact(Result):
     text: str
     type: TemporalFactType
     when: DateSpan
+    time: str | None
     dated: bool
     participants: list[str]
     source: Memory
