@@ -39,7 +39,10 @@ def check(writes: Sequence[Write], survey: Survey) -> list[Finding]:
         if memory.revision != note.revision:
             wrong = Violation.DOUBLED if memory.revision > note.revision else Violation.TORN
             findings.append((wrong, f"{memory} should be at revision {note.revision}"))
-        missed = [way for way in WAYS_IN if memory.id not in survey.found[way]]
+        # A write without an id that was sent again leaves copies, which are one hit of a search.
+        same = {each.id for each in survey.listed if each.text == memory.text}
+        wanted = {way: {memory.id} if way == "id" else same for way in WAYS_IN}
+        missed = [way for way in WAYS_IN if wanted[way].isdisjoint(survey.found[way])]
         findings += [(Violation.UNFINDABLE, f"{memory} by {way}") for way in missed]
     for number, life in lives.items():
         for violation in _of_memory(number, life, copies[number], survey):
