@@ -202,6 +202,7 @@ RETURN blocks, checkpoints, sessions;
 // One with no working memory goes with its last message, and at once if it has none.
 UNWIND $uids AS uid
 MATCH (session:Session {uid: uid})
+USING INDEX SEEK session:Session(uid)
 WHERE NOT EXISTS {
   MATCH (n:Slot) USING INDEX SEEK n:Slot(scope, holder, key)
   WHERE n.scope = $scope AND n.holder = uid AND n.key >= ''
@@ -213,6 +214,7 @@ WHERE NOT EXISTS {
   WHERE n.scope = $scope AND n.holder = uid AND n.number > 0
 }
 OPTIONAL MATCH (workspace:Workspace {uid: uid})
+USING INDEX SEEK workspace:Workspace(uid)
 DELETE workspace
 REMOVE session.kept
 WITH session WHERE NOT EXISTS { (session)<-[:IN]-() }
