@@ -247,7 +247,7 @@ class AssertionRecord(Record, record="assertion"):
     """One with no `valid_from` only reinforces a fact."""
 
     id: Hash
-    at: ServerTime
+    at: Time
     arrival: Arrival
     reading: Extraction
     valid_from: Time | None = None

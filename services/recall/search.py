@@ -25,7 +25,7 @@ from domain.recall.signals import MatchFeatures, RankingQuery
 from domain.recall.spreading import Spread, SpreadNode
 from extraction.text.questions import asked_of, read_question
 from extraction.text.terms import content_terms_of
-from graph.core.parameters import LAST
+from graph.core.parameters import LAST, to_utc
 from graph.recall.recall import SearchIndexes, links_from
 from services.recall.candidates import (
     POOL,
@@ -61,9 +61,8 @@ def parse_query(
     if options.as_of and options.as_of < now:
         then = options.as_of + timedelta(microseconds=1)
         filter = replace(filter, before=min(then, filter.before or then))
-    indexes = SearchIndexes(
-        caller.database, caller.resources.slot, view, filter, now, options.as_of or now
-    )
+    at = to_utc(options.as_of) or now
+    indexes = SearchIndexes(caller.database, caller.resources.slot, view, filter, now, at)
     return SearchRequest(caller, read_question(query), options, indexes)
 
 

@@ -75,6 +75,14 @@ def test_a_valid_call_with_a_few_odd_values(tenant, chance):
     send(tenant, operation, odd)
 
 
+def test_every_time_may_be_in_the_first_year_at_the_widest_offset(tenant):
+    """Neo4j takes no offset past 18 hours. The fixture then exports what was stored."""
+    for operation in QUERIES + MUTATIONS:
+        for path, kind in operation.leaves.items():
+            if kind.name == "DateTime":
+                send(tenant, operation, {path: "0001-01-01T23:59:00+23:59"})
+
+
 class Plausible(Visitor):
     """Gives a generated operation a scope that has data, a short page, and a forged cursor."""
 
