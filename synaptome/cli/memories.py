@@ -101,7 +101,7 @@ def remember(
         write_json(stored)
         return
     write("\n".join(memory["id"] for memory in stored["memories"]))
-    if any(memory["pending"] for memory in stored["memories"]):
+    if not wait and any(memory["pending"] for memory in stored["memories"]):
         note("Stored. Until the models have read it, it is found by keyword only.")
 
 

@@ -167,7 +167,7 @@ class GetMemoryStats(Tool):
         if own["earliest"]:
             lines.append(f"Said from {own['earliest'][:10]} to {own['latest'][:10]}")
         if own["pending"]:
-            lines.append(f"Found only by keyword for now: {own['pending']}")
+            lines.append(f"Still being read by the models: {own['pending']}")
         if (inherited := seen["memories"] - own["memories"]) > 0:
             lines.append(f"Inherited from the scopes above: {inherited}")
         lines.append(f"Entities: {own['entities']}")
