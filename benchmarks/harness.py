@@ -17,7 +17,7 @@ from domain.core.digests import digest
 from synaptome.local.folder import DataFolder
 
 BATCH = 100
-_REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!) {
+REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!) {
   remember(scope: $scope, memories: $memories) { memories { id } } }"""
 
 
@@ -75,7 +75,7 @@ def scope_of(conversation: Conversation) -> str:
 
 def remember(api: Api, scope: str, turns: Sequence[Turn]) -> None:
     memories = [t.model_dump(mode="json", exclude={"id"}) | {"externalId": t.id} for t in turns]
-    api(_REMEMBER, scope=scope, memories=memories)
+    api(REMEMBER, scope=scope, memories=memories)
 
 
 def await_models(api: Api, scope: str) -> None:

@@ -11,30 +11,19 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
-
-from benchmarks.harness import Api, add_store_option, await_models, serving
+from benchmarks.changes.pairs import Pair, read_pairs
+from benchmarks.harness import REMEMBER, Api, add_store_option, await_models, serving
 from benchmarks.operations import erase_scope
 from benchmarks.reporting import print_heading, print_row
 
 _PAIRS_IN_A_SCOPE = 20
 _SAID = {"earlier": datetime(2025, 1, 6, 9, tzinfo=UTC), "later": datetime(2025, 6, 2, tzinfo=UTC)}
-_REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!) {
-  remember(scope: $scope, memories: $memories) { memories { id } } }"""
 _RECALL = """query ($scope: String, $query: String!) {
   recall(scope: $scope, query: $query, limit: 40) { hits { memory { externalId } } } }"""
 _CONTEXT = """query ($scope: String, $query: String!) {
   context(scope: $scope, query: $query) { sources { externalId superseded } } }"""
 _MARKED = """query ($scope: String, $id: String) {
   memory(scope: $scope, externalId: $id) { superseded } }"""
-
-
-class Pair(BaseModel):
-    earlier: str
-    later: str
-    question: str
-    changed: bool
-    domain: str = "all"
 
 
 class Outcome(NamedTuple):
@@ -57,7 +46,7 @@ def measure(api: Api, pairs: Sequence[Pair]) -> list[Outcome]:
                 }
                 for number, pair in enumerate(pairs)
             ]
-            api(_REMEMBER, scope=scope, memories=memories)
+            api(REMEMBER, scope=scope, memories=memories)
         await_models(api, scope)
         return [_outcome(api, scope, number, pair) for number, pair in enumerate(pairs)]
     finally:
@@ -99,8 +88,7 @@ def main() -> None:
     arguments = parser.parse_args()
     sets: dict[str, list[Pair]] = defaultdict(list)
     for path in arguments.pairs:
-        for line in filter(str.strip, path.read_text(encoding="utf-8-sig").split("\n")):
-            pair = Pair.model_validate_json(line)
+        for pair in read_pairs(path):
             sets[f"{path.stem}: {pair.domain}"].append(pair)
     with serving(arguments.store) as api:
         print_heading(

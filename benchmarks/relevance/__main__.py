@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.changes.__main__ import Pair
-from benchmarks.harness import Api, add_store_option, await_models, serving
+from benchmarks.changes.pairs import read_pairs
+from benchmarks.harness import REMEMBER, Api, add_store_option, await_models, serving
 from benchmarks.operations import erase_scope
 from benchmarks.reporting import print_heading, print_row
 from benchmarks.scopes import LabelledScope, Note, Query, read_scopes
@@ -21,8 +21,6 @@ from benchmarks.scopes import LabelledScope, Note, Query, read_scopes
 _FEW_SOURCES = 5
 _STORED = 20
 _CLOSE, _UNRELATED = 0.5, 0.2
-_REMEMBER = """mutation ($scope: String, $memories: [MemoryInput!]!) {
-  remember(scope: $scope, memories: $memories) { memories { id } } }"""
 _CONTEXT = """query ($scope: String, $query: String!) {
   context(scope: $scope, query: $query) { sources { externalId } } }"""
 _RECALL = """query ($scope: String, $query: String!) {
@@ -37,8 +35,7 @@ class Outcome(NamedTuple):
 
 
 def halved(path: Path) -> Iterator[LabelledScope]:
-    lines = filter(str.strip, path.read_text(encoding="utf-8-sig").split("\n"))
-    pairs = [Pair.model_validate_json(line) for line in lines]
+    pairs = read_pairs(path)
     for start in range(0, len(pairs), 2 * _STORED):
         some = list(enumerate(pairs[start : start + 2 * _STORED]))
         yield LabelledScope(
@@ -56,7 +53,7 @@ def measure(api: Api, labelled: LabelledScope) -> list[Outcome]:
         for note in labelled.notes
     ]
     try:
-        api(_REMEMBER, scope=scope, memories=memories)
+        api(REMEMBER, scope=scope, memories=memories)
         await_models(api, scope)
         return [_outcome(api, scope, query) for query in labelled.queries]
     finally:
