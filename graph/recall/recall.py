@@ -108,7 +108,7 @@ class SearchIndexes:
         known, view = found.described, seen_by(self.view) | {"ranges": below(self.view)}
         names = {**view, "keys": lookup.keys, "limit": _NAMES_IN_A_SUBTREE}
         candidates = {
-            **self._matching,
+            **self.filter_parameters,
             **self._index_parameters(lookup),
             "narrows": self.filter.narrows,
             "pool": lookup.pool,
@@ -135,7 +135,7 @@ class SearchIndexes:
         return LookupResult(matches, described, named, summed(row["tallies"]), row["judging"])
 
     async def matching_uids(self) -> list[str]:
-        rows = await self.database.run("matching_memories", **self._matching, named=True)
+        rows = await self.database.run("matching_memories", **self.filter_parameters, named=True)
         return list(rows[0]["uids"])
 
     async def by_dates(self, spans: Sequence[DateSpan], offset: timedelta, limit: int) -> list[str]:
@@ -199,7 +199,7 @@ class SearchIndexes:
         return {hit: found[hit] for hit in hits if hit in found}
 
     @cached_property
-    def _matching(self) -> Row:
+    def filter_parameters(self) -> Row:
         return matching(self.view, self.filter, self.now)
 
     def _index_parameters(self, lookup: Lookup) -> Row:
@@ -209,7 +209,7 @@ class SearchIndexes:
             "limit": lookup.limit,
             "searches": [lucene.search(self.view, words, self.filter.kinds)] if words else [],
             "vector": None if vector is None else vector.tolist(),
-            "chains": [self._matching["scopes"]] if anywhere else [],
+            "chains": [self.filter_parameters["scopes"]] if anywhere else [],
             "ranges": below(self.view) if anywhere else [],
             "chunks": [among[n : n + _CHUNK] for n in range(0, len(among), _CHUNK)],
         }

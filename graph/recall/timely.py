@@ -8,7 +8,6 @@ from domain.knowledge.dates import DateSpan, TemporalFactType
 from domain.memories.memories import moment_of, position_at
 from domain.recall.timely import Plan, RecentSession
 from graph.core.parameters import seen_by
-from graph.memories.records import matching
 from graph.recall.recall import SearchIndexes
 
 _LONGEST_EVENT = timedelta(days=35)
@@ -23,7 +22,7 @@ async def said_within(
     bounds = [list(map(position_at, span)) for span in spans]
     (row,) = await indexes.database.run(
         "memories_said",
-        **matching(indexes.view, indexes.filter, indexes.now),
+        **indexes.filter_parameters,
         spans=bounds,
         limit=limit,
     )
@@ -63,7 +62,7 @@ async def events_within(
 async def recent_sessions(indexes: SearchIndexes, limit: int) -> list[RecentSession]:
     rows = await indexes.database.run(
         "recent_sessions",
-        **matching(indexes.view, indexes.filter, indexes.now),
+        **indexes.filter_parameters,
         reach=_TURNS_SEARCHED,
         limit=limit,
     )

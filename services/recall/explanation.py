@@ -32,14 +32,17 @@ class SearchResult:
 
     def signals(self, memory: Memory) -> list[Signal]:
         uid = memory_uid(memory)
-        return next(each.explain(uid) for each in self.rankings if uid in each.pool.rows)
+        return self._ranking_of(uid).explain(uid)
 
     def pool_of(self, match: Match) -> CandidateTable:
-        return next(each.pool for each in self.rankings if match.memory in each.pool.rows)
+        return self._ranking_of(match.memory).pool
 
     def distinctness_of(self, match: Match) -> float:
-        fit = next(each.fit for each in self.rankings if match.memory in each.pool.rows)
+        fit = self._ranking_of(match.memory).fit
         return float(fit.distinctness[fit.pool.rows[match.memory]])
+
+    def _ranking_of(self, uid: str) -> Ranking:
+        return next(each for each in self.rankings if uid in each.pool.rows)
 
     @cached_property
     def lit(self) -> Spread:

@@ -45,8 +45,8 @@ async def confidence(
     request: SearchRequest, result: SearchResult, hits: Sequence[RankedMatch]
 ) -> float:
     """The chance that one of the first hits answers the query."""
-    if not hits or not _is_judged(request, result):
-        return hits[0].score if hits else 0.0
+    if not _is_judged(request, result):
+        return hits[0].score
     first = hits[:_READ_FOR_A_SCORE]
     chances = await _chances(request, result, first, lambda found, _: found[-1] >= _SURE)
     return max(chances.values(), default=0.0)
